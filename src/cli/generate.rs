@@ -1,0 +1,119 @@
+//! `hrd generate`: make puzzles of an exact difficulty.
+
+use super::Exit;
+use super::flags::{LimitFlags, PuzzleFlags};
+use super::input::display_name;
+use super::output::OutputFlag;
+use super::solvers::Solvers;
+use crate::referee::generate::{Generator, Source};
+use crate::search::Stop;
+use crate::text::Problem;
+use anyhow::{Context, Result, anyhow, ensure};
+use std::fs::{self, File};
+use std::io::Write;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+const EXAMPLES: &str = "\
+It stops after 60 seconds, unless told otherwise.
+
+Examples:
+  hrd generate --moves 100 --count 5 --seed 7
+  hrd generate --moves 20..30 --count 10 --like '1 2 3/4 5 6/7 8 0' --dir exam
+  hrd generate --unsolvable";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The length of the shortest solution: N, or A..B with both included
+    #[arg(long, value_name = "N", value_parser = range, required_unless_present = "unsolvable")]
+    moves: Option<RangeInclusive<u32>>,
+    /// Make puzzles that have no solution
+    #[arg(long, conflicts_with = "moves")]
+    unsolvable: bool,
+    /// Take this puzzle's family, size, pieces and goal [default: standard Hua Rong Dao]
+    #[arg(long, value_name = "PUZZLE")]
+    like: Option<PathBuf>,
+    /// How many distinct puzzles
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    count: u32,
+    /// The same seed makes the same puzzles
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Write each puzzle to a new file in this folder
+    #[arg(long, conflicts_with = "outputfile")]
+    dir: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlag,
+    #[command(flatten)]
+    puzzle: PuzzleFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (low, high) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
+    let range = low.parse().ok().zip(high.parse().ok()).map(|(low, high)| low..=high);
+    range.filter(|range| !range.is_empty()).ok_or("expected a number, or a rising range such as 20..30")
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        let mut out = self.output.open(&self.like)?;
+        let problems = self.puzzle.load_or_standard(self.like.as_deref())?;
+        let (solvers, budget) = (Solvers::default(), self.limits.or_seconds(60).start());
+        let listers =
+            problems.iter().map(|problem| solvers.plain(&problem.rules)).collect::<Result<Vec<_>>>()?;
+        let sources = problems.iter().zip(&listers).map(|(Problem { rules, start, .. }, lister)| Source {
+            rules,
+            example: start,
+            solver: &**lister,
+        });
+        let generator = Generator {
+            sources: sources.collect(),
+            count: self.count as usize,
+            rng: fastrand::Rng::with_seed(self.seed),
+            budget,
+        };
+
+        let solve = |start: &[u16]| {
+            solvers.shortest(&problems[0].rules, start, budget)?.map_err(|stop| match stop {
+                Stop::Limit(limit) => limit.into(),
+                _ => anyhow!("a space this large needs a solvable puzzle after --like"),
+            })
+        };
+        let made = match self.moves.clone() {
+            Some(moves) => generator.solvable(moves, solve)?,
+            None => generator.unsolvable()?,
+        };
+        match &self.dir {
+            Some(folder) => {
+                write_files(folder, made.iter().map(|(source, start)| problems[*source].puzzle_file(start)))?
+            }
+            None => made.iter().try_for_each(|(source, start)| {
+                writeln!(out, "{}", problems[*source].puzzle_inline(start))
+            })?,
+        }
+        out.finish().map(|()| Exit::Yes)
+    }
+}
+
+/// Replaces no file.
+fn write_files(folder: &Path, puzzles: impl ExactSizeIterator<Item = String>) -> Result<()> {
+    let digits = puzzles.len().to_string().len();
+    let paths: Vec<PathBuf> =
+        (1..=puzzles.len()).map(|number| folder.join(format!("puzzle{number:0digits$}.txt"))).collect();
+    for path in &paths {
+        ensure!(
+            path.symlink_metadata().is_err(),
+            "{}: it exists already; choose another --dir",
+            display_name(path)
+        );
+    }
+    fs::create_dir_all(folder)
+        .with_context(|| format!("{}: cannot make the folder", display_name(folder)))?;
+    paths.iter().zip(puzzles).try_for_each(|(path, puzzle)| {
+        let written = File::create_new(path).and_then(|mut file| file.write_all(puzzle.as_bytes()));
+        written.with_context(|| format!("{}: cannot write it", display_name(path)))
+    })
+}

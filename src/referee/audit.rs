@@ -1,0 +1,111 @@
+//! Testing a heuristic on every state, against the true distances.
+
+use crate::rules::{Position, Rules};
+use crate::search::Budget;
+use crate::solver::{MAX_LISTED_STATES, Solver, Space};
+use anyhow::{Context, Result, ensure};
+
+/// Differences below this are rounding in somebody's arithmetic.
+const TOLERANCE: f64 = 1e-6;
+
+/// Blocks: every arrangement of the pieces. Tiles and Hanoi: every state that can reach the goal.
+/// The solver must fold nothing.
+pub fn population<'a>(rules: &Rules, solver: &'a dyn Solver, budget: Budget) -> Result<Box<dyn Space + 'a>> {
+    let too_many =
+        || format!("this puzzle has too many states to test them all: the limit is {MAX_LISTED_STATES}");
+    ensure!(rules.solvable_states().is_none_or(|states| states <= MAX_LISTED_STATES as f64), too_many());
+    let sources = match rules {
+        Rules::Blocks(blocks) => blocks.arrangements(MAX_LISTED_STATES),
+        _ => rules.goals(1),
+    };
+    Ok(solver.explore(&sources.with_context(too_many)?, u32::MAX, usize::MAX, budget)?)
+}
+
+/// A state that shows a property failing.
+pub struct Witness {
+    /// Which of the audited puzzles it belongs to.
+    pub puzzle: usize,
+    pub position: Position,
+    pub value: f64,
+    pub distance: f64,
+    pub baseline: f64,
+    /// For an inconsistency, the state one move on and its value.
+    pub neighbour: Option<(Position, f64)>,
+}
+
+/// How often a property fails, and the case nearest the goal.
+#[derive(Default)]
+pub struct Failures {
+    pub count: u64,
+    pub nearest: Option<Witness>,
+}
+
+impl Failures {
+    fn note(&mut self, fails: bool, distance: f64, witness: impl FnOnce() -> Witness) {
+        self.count += u64::from(fails);
+        if fails && self.nearest.as_ref().is_none_or(|nearest| distance < nearest.distance) {
+            self.nearest = Some(witness());
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Audit {
+    pub boards: u64,
+    pub solvable: u64,
+    pub overestimates: Failures,
+    pub nonzero_at_goals: Failures,
+    /// States with a move that lowers the value by more than one.
+    pub inconsistent: Failures,
+    pub below_baseline: Failures,
+    pub above_baseline: u64,
+    /// Sums over the solvable states.
+    value_sum: f64,
+    distance_sum: f64,
+}
+
+impl Audit {
+    /// Adds one puzzle's states. `values` is the heuristic on each; `baseline` is what it should dominate.
+    pub fn add(
+        &mut self,
+        puzzle: usize,
+        space: &dyn Space,
+        values: &[f64],
+        truth: &dyn Solver,
+        baseline: &dyn Solver,
+    ) {
+        for (state, &value) in values.iter().enumerate() {
+            let position = space.position(state);
+            let (distance, baseline) = (truth.estimate(&position), baseline.estimate(&position));
+            let witness =
+                || Witness { puzzle, position: position.clone(), value, distance, baseline, neighbour: None };
+            let cliff =
+                space.neighbours(state).into_iter().find(|&next| value > values[next] + 1.0 + TOLERANCE);
+
+            self.overestimates.note(value > distance + TOLERANCE, distance, witness);
+            self.nonzero_at_goals.note(distance == 0.0 && value.abs() > TOLERANCE, distance, witness);
+            self.below_baseline.note(value < baseline - TOLERANCE, distance, witness);
+            self.inconsistent.note(cliff.is_some(), distance, || Witness {
+                neighbour: cliff.map(|next| (space.position(next), values[next])),
+                ..witness()
+            });
+            self.above_baseline += u64::from(value > baseline + TOLERANCE);
+            self.boards += 1;
+            if distance.is_finite() {
+                self.solvable += 1;
+                self.value_sum += value;
+                self.distance_sum += distance;
+            }
+        }
+    }
+
+    /// Never below the baseline, and somewhere above it.
+    pub fn dominates(&self) -> bool {
+        self.below_baseline.count == 0 && self.above_baseline > 0
+    }
+
+    /// The mean value and the mean true distance, over the solvable states.
+    pub fn means(&self) -> (f64, f64) {
+        (self.value_sum / self.solvable as f64, self.distance_sum / self.solvable as f64)
+    }
+}

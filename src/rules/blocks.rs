@@ -1,0 +1,231 @@
+//! Sliding blocks of any size and shape. Hua Rong Dao is one case of them.
+
+use super::{Direction, Move, Position, Size};
+use std::borrow::Cow;
+use std::ops::Range;
+
+pub const MAX_SIDE: usize = 32;
+pub const COURSE_SIZE: Size = Size { rows: 5, columns: 4 };
+/// Where the 2x2's first cell must get to in Hua Rong Dao.
+pub const EXIT: u16 = 13;
+
+/// A piece's cells in reading order, as rows down and columns right from the first.
+pub type Shape = [(i8, i8)];
+
+pub const BIG: &Shape = &[(0, 0), (0, 1), (1, 0), (1, 1)];
+pub const WIDE: &Shape = &[(0, 0), (0, 1)];
+pub const TALL: &Shape = &[(0, 0), (1, 0)];
+pub const SINGLE: &Shape = &[(0, 0)];
+pub const COURSE_SHAPES: [&Shape; 4] = [BIG, WIDE, TALL, SINGLE];
+
+/// What counts as one move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
+pub enum Metric {
+    /// One piece, one cell
+    #[default]
+    Step,
+    /// One piece, straight, any distance
+    Line,
+    /// One piece, any route
+    Piece,
+}
+
+impl Metric {
+    pub fn name(self) -> &'static str {
+        ["step", "line", "piece"][self as usize]
+    }
+
+    /// The moves that take a lone piece so many rows and columns away.
+    pub fn distance(self, rows: usize, columns: usize) -> u32 {
+        match self {
+            Metric::Step => (rows + columns) as u32,
+            Metric::Line => u32::from(rows > 0) + u32::from(columns > 0),
+            Metric::Piece => u32::from(rows + columns > 0),
+        }
+    }
+
+    /// The moves that one piece's route counts as.
+    pub fn cost(self, route: &[Direction]) -> usize {
+        match self {
+            Metric::Step => route.len(),
+            Metric::Line => route.chunk_by(|a, b| a == b).count(),
+            Metric::Piece => route.len().min(1),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Terrain {
+    Floor,
+    Wall,
+    Door,
+}
+
+/// Pieces that are interchangeable.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Kind {
+    pub shape: Cow<'static, Shape>,
+    pub opens_doors: bool,
+    /// Which entries of a position are its pieces.
+    pub pieces: Range<usize>,
+    /// The first cells, in order, that the goal wants pieces of this kind on.
+    pub goals: Vec<u16>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct BlockRules {
+    pub size: Size,
+    /// Empty when the whole board is floor.
+    pub terrain: Vec<Terrain>,
+    pub kinds: Vec<Kind>,
+    /// Each piece's letter, in a letter grid.
+    pub letters: Vec<u8>,
+    pub metric: Metric,
+}
+
+impl BlockRules {
+    /// A board without walls that has so many of each of the [`COURSE_SHAPES`], and no goal yet.
+    pub fn with_course_pieces(size: Size, counts: [usize; 4]) -> Self {
+        let mut kinds: Vec<Kind> = Vec::with_capacity(4);
+        for (shape, count) in COURSE_SHAPES.into_iter().zip(counts).filter(|&(_, count)| count > 0) {
+            let first = kinds.last().map_or(0, |kind| kind.pieces.end);
+            let pieces = first..first + count;
+            kinds.push(Kind { shape: shape.into(), opens_doors: false, pieces, goals: Vec::new() });
+        }
+        BlockRules { size, terrain: Vec::new(), kinds, letters: Vec::new(), metric: Metric::Step }
+    }
+
+    /// Hua Rong Dao with the standard ten pieces, of whose five 1x2s `wide` lie horizontally.
+    pub fn standard(wide: usize, metric: Metric) -> Self {
+        let mut rules = Self::with_course_pieces(COURSE_SIZE, [1, wide, 5 - wide, 4]);
+        rules.kinds[0].goals.push(EXIT);
+        BlockRules { metric, ..rules }
+    }
+
+    /// The same board and goal with only some kinds of piece on it.
+    pub fn keeping(&self, keep: impl Fn(&Kind) -> bool) -> Self {
+        let mut kinds: Vec<Kind> = self.kinds.iter().filter(|kind| keep(kind)).cloned().collect();
+        let mut first = 0;
+        for kind in &mut kinds {
+            kind.pieces = first..first + kind.pieces.len();
+            first = kind.pieces.end;
+        }
+        BlockRules { kinds, letters: Vec::new(), terrain: self.terrain.clone(), ..*self }
+    }
+
+    pub fn piece_count(&self) -> usize {
+        self.kinds.last().map_or(0, |kind| kind.pieces.end)
+    }
+
+    pub fn kind_of(&self, piece: usize) -> &Kind {
+        self.kinds.iter().find(|kind| piece < kind.pieces.end).expect("a piece of this puzzle")
+    }
+
+    pub fn terrain(&self, cell: usize) -> Terrain {
+        self.terrain.get(cell).copied().unwrap_or(Terrain::Floor)
+    }
+
+    /// The cells that a piece covers, given a first cell where it [fits](Self::fits).
+    pub fn cells<'a>(&self, kind: &'a Kind, first: usize) -> impl Iterator<Item = usize> + use<'a> {
+        let columns = self.size.columns as isize;
+        kind.shape
+            .iter()
+            .map(move |&(down, right)| first.wrapping_add_signed(down as isize * columns + right as isize))
+    }
+
+    /// Whether a piece could stand there if it were alone on the board.
+    pub fn fits(&self, kind: &Kind, first: usize) -> bool {
+        kind.shape.iter().all(|&offset| {
+            self.size.offset(first, offset).is_some_and(|cell| match self.terrain(cell) {
+                Terrain::Floor => true,
+                Terrain::Door => kind.opens_doors,
+                Terrain::Wall => false,
+            })
+        })
+    }
+
+    /// The piece on each cell.
+    pub fn owners(&self, position: &[u16]) -> Vec<Option<usize>> {
+        let mut owners = vec![None; self.size.cells()];
+        for (piece, &first) in position.iter().enumerate() {
+            self.cells(self.kind_of(piece), first.into()).for_each(|cell| owners[cell] = Some(piece));
+        }
+        owners
+    }
+
+    /// Where the piece's first cell gets by one step from `first`, if nothing is in the way.
+    pub fn step(
+        &self,
+        owners: &[Option<usize>],
+        piece: usize,
+        first: usize,
+        way: Direction,
+    ) -> Option<usize> {
+        let kind = self.kind_of(piece);
+        self.size.offset(first, way.offset()).filter(|&next| {
+            self.fits(kind, next)
+                && self.cells(kind, next).all(|cell| owners[cell].is_none_or(|owner| owner == piece))
+        })
+    }
+
+    /// Each place that one move takes the piece to, with a shortest route there.
+    fn routes(&self, owners: &[Option<usize>], piece: usize, first: usize) -> Vec<(usize, Vec<Direction>)> {
+        let mut routes = vec![(first, Vec::new())];
+        let mut next = 0;
+        while let Some((place, route)) = routes.get(next).cloned() {
+            for way in Direction::ALL {
+                let longer = [route.as_slice(), &[way]].concat();
+                if self.metric.cost(&longer) == 1
+                    && let Some(to) = self.step(owners, piece, place, way)
+                    && routes.iter().all(|&(seen, _)| seen != to)
+                {
+                    routes.push((to, longer));
+                }
+            }
+            next += 1;
+        }
+        routes.split_off(1)
+    }
+
+    /// The steps of the move from `from` to `to`, if one move does that.
+    pub fn route(&self, position: &[u16], from: u16, to: u16) -> Option<Vec<Direction>> {
+        let piece = position.iter().position(|&first| first == from)?;
+        let routes = self.routes(&self.owners(position), piece, from.into());
+        routes.into_iter().find(|&(place, _)| place == usize::from(to)).map(|(_, route)| route)
+    }
+
+    /// Pieces by their first cell; for each, its destinations in reading order.
+    pub fn moves(&self, position: &[u16]) -> Vec<Move> {
+        let owners = self.owners(position);
+        let mut slides = Vec::new();
+        for (piece, &first) in position.iter().enumerate() {
+            let from = usize::from(first);
+            slides.extend(self.routes(&owners, piece, from).iter().map(|&(to, _)| (from, to)));
+        }
+        slides.sort_unstable();
+        slides.into_iter().map(|(from, to)| Move::slide(from, to)).collect()
+    }
+
+    pub fn is_goal(&self, position: &[u16]) -> bool {
+        let is_met = |kind: &Kind| kind.goals.iter().all(|goal| position[kind.pieces.clone()].contains(goal));
+        self.kinds.iter().any(|kind| !kind.goals.is_empty()) && self.kinds.iter().all(is_met)
+    }
+
+    /// The goal position, if the goal says where every piece stands.
+    pub fn only_goal(&self) -> Option<Position> {
+        let is_whole = self.kinds.iter().all(|kind| kind.goals.len() == kind.pieces.len());
+        is_whole.then(|| self.kinds.iter().flat_map(|kind| kind.goals.iter().copied()).collect())
+    }
+
+    /// The place that the goal names, if it speaks of nothing but the only 2x2.
+    pub fn exit(&self) -> Option<u16> {
+        let mut wanted = self.kinds.iter().filter(|kind| !kind.goals.is_empty());
+        let kind = wanted.next().filter(|kind| *kind.shape == *BIG && kind.pieces.len() == 1)?;
+        wanted.next().is_none().then(|| kind.goals[0])
+    }
+
+    /// Whether the board and its goal are Hua Rong Dao's, so that a file need not show the goal.
+    pub fn has_course_goal(&self) -> bool {
+        self.size == COURSE_SIZE && self.exit() == Some(EXIT)
+    }
+}

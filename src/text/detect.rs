@@ -1,0 +1,61 @@
+//! Telling the dialect from the content, and a title from a row.
+
+use super::Dialect;
+use super::lines::Line;
+
+pub fn dialect(lines: &[Line]) -> Dialect {
+    let mut counts = [0usize; 256];
+    // A `#` may start a comment or be a wall. Only the lines' beginnings are sure to be board.
+    let boards = lines.iter().map(|line| line.text.split('#').next().unwrap_or(""));
+    boards.clone().flat_map(str::bytes).for_each(|byte| counts[usize::from(byte)] += 1);
+    let count = |bytes: &[u8]| bytes.iter().map(|&byte| counts[usize::from(byte)]).sum::<usize>();
+    let (digits, arrows) = (count(b"0123456789"), count(b"<>^"));
+    let letters = count(b"abcdefghijklmnopqrstuwxyzABCDEFGHIJKLMNOPQRSTUWXYZ");
+
+    if lines.iter().all(|line| line.text.starts_with('|')) {
+        Dialect::Hanoi
+    } else if letters > digits + arrows
+        || digits + arrows == 0 && lines.iter().any(|line| line.text.contains(char::is_alphabetic))
+    {
+        // With a stray digit among its letters it is still a letter grid, and will be refused as one.
+        Dialect::Letters
+    } else if arrows > 0 || digits == count(b"12") && (count(b"1") > 1 || count(b"2") > 1 || count(b".") > 1)
+    {
+        Dialect::Symbols
+    } else if count(b"1") >= 3 && count(b"[(") == 0 && is_single_digits(boards, digits, count(b"1")) {
+        Dialect::Digits
+    } else {
+        Dialect::Tiles
+    }
+}
+
+/// Twenty digits with four `1`s, or so near it that an error should speak of that dialect.
+fn is_single_digits<'a>(lines: impl Iterator<Item = &'a str>, digits: usize, ones: usize) -> bool {
+    let numbers =
+        lines.flat_map(|line| line.split(|c: char| !c.is_ascii_digit())).filter(|number| !number.is_empty());
+    let (count, pairs) =
+        numbers.fold((0, 0), |(count, pairs), number| (count + 1, pairs + usize::from(number.len() == 2)));
+    (digits, ones) == (20, 4) || digits >= 15 && pairs == 0 && (digits != 9 * count) && ones * 9 > digits
+}
+
+/// Fewer than half of a title's characters are board symbols. Those of the course always count, so that a
+/// mistyped row of theirs cannot pass for the title of some other kind of board.
+pub fn is_title(line: &str, dialect: Dialect) -> bool {
+    let is_symbol = |c: char| {
+        "12<>^vV.".contains(c)
+            || match dialect {
+                Dialect::Symbols => false,
+                Dialect::Digits | Dialect::Hanoi => c.is_ascii_digit() || c == '|',
+                Dialect::Tiles => c.is_ascii_digit() || "_[](),;/".contains(c),
+                Dialect::Letters => c.is_ascii_alphabetic() || "#-".contains(c),
+            }
+    };
+    let characters = line.chars().filter(|c| !c.is_whitespace());
+    2 * characters.clone().filter(|&c| is_symbol(c)).count() < characters.count()
+}
+
+/// Whether a line is as wide as the row right below it, so that an error had better treat it as a row.
+pub fn looks_like_row(line: &Line, next: &Line) -> bool {
+    let width = |line: &Line| line.text.chars().filter(|c| !c.is_whitespace()).count();
+    next.blanks_before == 0 && width(line) == width(next)
+}

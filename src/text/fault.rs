@@ -1,0 +1,92 @@
+//! What is wrong with a text, and where.
+
+use std::fmt;
+use unicode_width::UnicodeWidthStr;
+
+/// How many characters of a long line are shown on each side of the fault.
+const CONTEXT: usize = 40;
+
+/// The readers pass slices of one source text around, so a slice is all that a fault needs for a place.
+#[derive(Debug)]
+pub struct Fault<'a> {
+    place: &'a str,
+    cause: String,
+    hint: &'static str,
+}
+
+pub type Reading<'a, T> = Result<T, Fault<'a>>;
+
+impl<'a> Fault<'a> {
+    pub fn at(place: &'a str, cause: impl Into<String>) -> Self {
+        Fault { place, cause: cause.into(), hint: "" }
+    }
+
+    /// Names the first character of `place` as one that does not belong.
+    pub fn unknown_character(place: &'a str) -> Self {
+        match place.chars().next().unwrap_or(' ') {
+            char::REPLACEMENT_CHARACTER => Self::at(place, "a byte that is not UTF-8 text"),
+            other => Self::at(place, format!("unknown character '{other}'")),
+        }
+    }
+
+    pub fn hint(self, hint: &'static str) -> Self {
+        Fault { hint, ..self }
+    }
+
+    pub fn locate(self, source: &str) -> Located {
+        let (before, after) = source.split_at(offset(source, self.place));
+        let left = before.rsplit('\n').next().unwrap_or("");
+        let column = left.chars().count() + 1;
+        let left: String = left.chars().skip((column - 1).saturating_sub(CONTEXT)).collect();
+        let right: String = after.chars().take_while(|&c| c != '\n').take(CONTEXT).collect();
+        Located {
+            line: line_number(source, self.place),
+            column,
+            cause: self.cause,
+            hint: self.hint,
+            excerpt: [left, right].map(|part| part.replace(char::is_control, " ")),
+        }
+    }
+}
+
+fn offset(source: &str, place: &str) -> usize {
+    place
+        .as_ptr()
+        .addr()
+        .checked_sub(source.as_ptr().addr())
+        .filter(|&offset| offset <= source.len())
+        .unwrap_or(0)
+}
+
+pub fn line_number(source: &str, place: &str) -> usize {
+    source[..offset(source, place)].matches('\n').count() + 1
+}
+
+/// A fault that no longer needs its source. Shown, it follows the name of a file and a colon.
+#[derive(Debug)]
+pub struct Located {
+    pub line: usize,
+    pub column: usize,
+    pub cause: String,
+    hint: &'static str,
+    /// The line up to the fault, and from there on.
+    excerpt: [String; 2],
+}
+
+impl Located {
+    pub fn without_excerpt(self) -> Self {
+        Located { excerpt: Default::default(), ..self }
+    }
+}
+
+impl fmt::Display for Located {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.line, self.column, self.cause)?;
+        let [left, right] = &self.excerpt;
+        if left.is_empty() && right.is_empty() {
+            return Ok(());
+        }
+        let pointer = format!("{}^ {}", " ".repeat(left.width()), self.hint);
+        write!(f, "\n  {left}{right}\n  {}", pointer.trim_end())
+    }
+}

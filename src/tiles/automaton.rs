@@ -1,0 +1,122 @@
+//! Which way the blank need not go next, given how it came (after Taylor and Korf).
+//!
+//! Many sequences of moves have the same effect: there and back is the shortest case, and half way round
+//! a square either way the next. Of each such family a depth-first search needs only the shortest that
+//! comes first in move order. This automaton spots the others as they are being made. The first shortest
+//! solution contains none of them, so it is found whatever the automaton's depth.
+
+use super::board::Board;
+use crate::rules::{Move, TileRules};
+use rustc_hash::FxHashSet;
+use std::ops::Range;
+
+/// A move of the blank, and the automaton's state after it: the range of the slides that may follow.
+#[derive(Clone, Copy, Default)]
+pub struct Slide {
+    pub from: u8,
+    pub to: u8,
+    next_count: u8,
+    next_start: u32,
+}
+
+impl From<Slide> for Move {
+    fn from(slide: Slide) -> Move {
+        Move::slide(slide.from.into(), slide.to.into())
+    }
+}
+
+pub struct Automaton {
+    slides: Vec<Slide>,
+    /// For each cell, all the slides from it.
+    fresh: Vec<Range<usize>>,
+}
+
+/// A sequence of moves from some cell, no part of which is redundant.
+struct Sequence {
+    blank: usize,
+    /// The sequence without its last move, and without its first.
+    prefix: Option<usize>,
+    suffix: Option<usize>,
+    /// For each way on, the longer sequence, unless that is redundant.
+    longer: [Option<usize>; 4],
+    /// Whether it begins a redundant sequence, so that the automaton must remember it.
+    matters: bool,
+}
+
+impl Automaton {
+    /// Knows the redundant sequences of up to `depth` moves; 2 forbids only the move back.
+    pub fn new<B: Board>(rules: &TileRules, depth: usize) -> Self {
+        let neighbours: Vec<_> = (0..rules.size.cells()).map(|cell| rules.neighbours(cell)).collect();
+        let sequences = sequences::<B>(&neighbours, depth);
+
+        let mut ranges = vec![0..0; sequences.len()];
+        let mut end = 0;
+        for (sequence, range) in sequences.iter().zip(&mut ranges).filter(|(sequence, _)| sequence.matters) {
+            *range = end..end + sequence.longer.iter().flatten().count();
+            end = range.end;
+        }
+        let mut slides = Vec::with_capacity(end);
+        for sequence in sequences.iter().filter(|sequence| sequence.matters) {
+            for &longer in sequence.longer.iter().flatten() {
+                let mut tails = std::iter::successors(Some(longer), |&tail| sequences[tail].suffix);
+                let next =
+                    &ranges[tails.find(|&tail| sequences[tail].matters).expect("the empty ones matter")];
+                let (from, to) = (sequence.blank as u8, sequences[longer].blank as u8);
+                slides.push(Slide { from, to, next_start: next.start as u32, next_count: next.len() as u8 });
+            }
+        }
+        Automaton { slides, fresh: ranges[..neighbours.len()].to_vec() }
+    }
+
+    pub fn from(&self, blank: usize) -> &[Slide] {
+        &self.slides[self.fresh[blank].clone()]
+    }
+
+    #[inline(always)]
+    pub fn after(&self, last: Slide) -> &[Slide] {
+        &self.slides[last.next_start as usize..][..last.next_count.into()]
+    }
+}
+
+/// Lists sequences by length and then in move order, so the first to have an effect is the one to keep.
+/// The first few are the empty sequences from each cell.
+fn sequences<B: Board>(neighbours: &[Vec<usize>], depth: usize) -> Vec<Sequence> {
+    let cells = neighbours.len();
+    let empty = |blank| Sequence { blank, prefix: None, suffix: None, longer: [None; 4], matters: true };
+    let mut sequences: Vec<_> = (0..cells).map(empty).collect();
+    let home = |blank| B::from_tiles((0..cells).map(|cell| (cell + cells - blank) % cells));
+    let mut effects: Vec<(u8, B)> = (0..cells).map(|blank| (blank as u8, home(blank))).collect();
+    let mut seen: FxHashSet<_> = effects.iter().copied().collect();
+
+    let mut layer = 0..cells;
+    for _ in 0..depth {
+        for index in layer.clone() {
+            let (Sequence { blank, suffix, .. }, (origin, board)) = (&sequences[index], effects[index]);
+            let (blank, suffix) = (*blank, *suffix);
+            for (way, &to) in neighbours[blank].iter().enumerate() {
+                let Some(suffix) = suffix.map_or(Some(to), |suffix| sequences[suffix].longer[way]) else {
+                    continue;
+                };
+                let effect = (origin, board.slid(to, blank));
+                if seen.insert(effect) {
+                    sequences[index].longer[way] = Some(sequences.len());
+                    sequences.push(Sequence {
+                        prefix: Some(index),
+                        suffix: Some(suffix),
+                        matters: false,
+                        ..empty(to)
+                    });
+                    effects.push(effect);
+                    continue;
+                }
+                let mut beginning = Some(index);
+                while let Some(index) = beginning.filter(|&index| !sequences[index].matters) {
+                    sequences[index].matters = true;
+                    beginning = sequences[index].prefix;
+                }
+            }
+        }
+        layer = layer.end..sequences.len();
+    }
+    sequences
+}

@@ -1,0 +1,146 @@
+//! Filling a table by breadth-first search from the goal, on one bit set of orders for each zone.
+//!
+//! A slide does the same to every order of a zone. A sideways slide is then an OR of two bit sets, and a
+//! vertical one sends each bit through a small table. Each zone gathers from its neighbours, so threads
+//! share nothing that they write.
+
+use super::Group;
+use crate::search::{Budget, Limit, parallel};
+
+/// The words of each bit set that a thread takes at a time.
+const TASK_WORDS: usize = 1 << 14;
+
+/// A slide into a zone: the carry that it makes, and the place in its half of the zone it comes from.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Arrival {
+    carry: u32,
+    source: u32,
+}
+
+/// The zones at even distances from the goal, or those at odd ones. Every slide crosses between the two.
+struct Half {
+    zones: Vec<usize>,
+    arrivals: Vec<Box<[Arrival]>>,
+    /// The orders found at the latest distance, and whether each zone has any.
+    newest: Vec<u64>,
+    has_newest: Vec<bool>,
+    seen: Vec<u64>,
+    /// The orders whose distance has bit 1 set.
+    marked: Vec<u64>,
+}
+
+/// Sets, for each placing, bit 1 of its distance from the goal.
+pub fn fill(group: &Group, blank: usize, table: &mut [u8], budget: Budget) -> Result<(), Limit> {
+    let (zones, words) = (&group.zones, group.orders.words());
+    let _lease = budget.lease(3 * table.len() + 160 * zones.len())?;
+    let (mut halves, places) = halves(group);
+    let goal = places[zones.zone(group.home, blank as u8)] as usize;
+    (halves[0].newest[goal * words], halves[0].seen[goal * words], halves[0].has_newest[goal]) = (1, 1, true);
+
+    for distance in 1u64.. {
+        budget.tick(distance, "layers of a table built")?;
+        let [even, odd] = &mut halves;
+        let (near, far) = if distance % 2 == 1 { (even, odd) } else { (odd, even) };
+        advance(group, near, far, distance & 2 != 0, budget.threads());
+        if !far.has_newest.contains(&true) {
+            break;
+        }
+    }
+    for half in halves {
+        for (zone, marked) in half.zones.iter().zip(half.marked.chunks(words)) {
+            let bytes = table[zone * words * 8..].chunks_exact_mut(8);
+            marked.iter().zip(bytes).for_each(|(word, bytes)| bytes.copy_from_slice(&word.to_le_bytes()));
+        }
+    }
+    Ok(())
+}
+
+/// The even half and the odd one, and each zone's place in its own.
+fn halves(group: &Group) -> ([Half; 2], Vec<u32>) {
+    let Group { zones, orders, .. } = group;
+    let mut members = [Vec::new(), Vec::new()];
+    let mut places = Vec::with_capacity(zones.len());
+    let home_parity = zones.parity(group.home);
+    for zone in 0..zones.len() {
+        let half = &mut members[zones.parity(zones.cells(zone)) ^ home_parity];
+        places.push(half.len() as u32);
+        half.push(zone);
+    }
+    // Every slide can be undone, so the slides into a zone are its own slides, backwards.
+    let arrivals_at = |&zone: &usize| {
+        let undone = |(from, to): (u8, u8)| {
+            let cells = zones.cells(zone) ^ 1 << from ^ 1 << to;
+            Arrival { carry: orders.carry(cells, to, from), source: places[zones.zone(cells, from)] }
+        };
+        let mut arrivals: Box<[_]> = zones.slides(zone).map(undone).collect();
+        arrivals.sort_unstable();
+        arrivals
+    };
+    let half = |zones: Vec<usize>| {
+        let bit_set = || vec![0; zones.len() * orders.words()];
+        let (arrivals, has_newest) = (zones.iter().map(arrivals_at).collect(), vec![false; zones.len()]);
+        Half { arrivals, has_newest, newest: bit_set(), seen: bit_set(), marked: bit_set(), zones }
+    };
+    (members.map(half), places)
+}
+
+/// Finds the orders of `far` that are one slide from the newest of `near`, and new.
+fn advance(group: &Group, near: &Half, far: &mut Half, marks: bool, threads: usize) {
+    let words = group.orders.words();
+    let share = TASK_WORDS.div_ceil(words);
+    let bit_sets = far.newest.chunks_mut(share * words).zip(far.seen.chunks_mut(share * words));
+    let tasks = bit_sets
+        .zip(far.marked.chunks_mut(share * words))
+        .zip(far.has_newest.chunks_mut(share).zip(far.arrivals.chunks(share)));
+    parallel::for_each(threads, tasks, |(((newest, seen), marked), (has_newest, arrivals))| {
+        let (mut found, mut carried) = (vec![0; words], vec![0; words]);
+        for (zone, arrivals) in arrivals.iter().enumerate() {
+            has_newest[zone] = gather(group, near, arrivals, &mut found, &mut carried);
+            if !has_newest[zone] {
+                continue;
+            }
+            let own = zone * words..(zone + 1) * words;
+            let (newest, seen) = (&mut newest[own.clone()], &mut seen[own.clone()]);
+            for ((newest, seen), found) in newest.iter_mut().zip(seen).zip(&mut found) {
+                *newest = std::mem::take(found) & !*seen;
+                *seen |= *newest;
+            }
+            has_newest[zone] = newest.iter().any(|&word| word != 0);
+            if marks {
+                merge(&mut marked[own], newest);
+            }
+        }
+    });
+}
+
+/// Adds to `found` what the arrivals bring, and says whether any brought something.
+fn gather(group: &Group, near: &Half, arrivals: &[Arrival], found: &mut [u64], carried: &mut [u64]) -> bool {
+    let words = found.len();
+    let mut is_reached = false;
+    for alike in arrivals.chunk_by(|a, b| a.carry == b.carry) {
+        let (carry, mut is_live) = (alike[0].carry, false);
+        for source in
+            alike.iter().map(|arrival| arrival.source as usize).filter(|&source| near.has_newest[source])
+        {
+            merge(if carry == 0 { found } else { carried }, &near.newest[source * words..][..words]);
+            is_live = true;
+        }
+        is_reached |= is_live;
+        if carry == 0 || !is_live {
+            continue;
+        }
+        for (word, after) in carried.iter_mut().zip(group.orders.table(carry).chunks(64)) {
+            let mut orders = std::mem::take(word);
+            while orders != 0 {
+                let order = usize::from(after[orders.trailing_zeros() as usize]);
+                found[order / 64] |= 1 << (order % 64);
+                orders &= orders - 1;
+            }
+        }
+    }
+    is_reached
+}
+
+fn merge(into: &mut [u64], from: &[u64]) {
+    into.iter_mut().zip(from).for_each(|(word, more)| *word |= more);
+}

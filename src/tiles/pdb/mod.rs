@@ -1,0 +1,145 @@
+//! Additive pattern databases.
+//!
+//! The tiles are split into *groups*. A group's table knows, for every placing of its tiles and the blank,
+//! how many moves *of those tiles* bring them home. No move counts in two tables, so they add up.
+//!
+//! A placing is a *zone* (the cells that the group covers, and the region of the other cells that the
+//! blank is in) and an *order* (which of its tiles is on which of those cells). One move changes a table's
+//! value by exactly one, up or down, so a single bit for each placing is enough to tell which.
+
+mod build;
+mod lookup;
+mod orders;
+mod partition;
+mod zones;
+
+pub use lookup::Patterns;
+pub use partition::{Partition, Scale};
+
+use crate::rules::TileRules;
+use crate::search::{Budget, Lease, Limit};
+use anyhow::Result;
+use memmap2::MmapMut;
+use orders::Orders;
+use std::sync::Arc;
+use zones::Zones;
+
+pub const MAX_CELLS: usize = 25;
+/// Below this many cells the tables cost more than the search they save.
+const PAYS_FROM_CELLS: usize = 12;
+/// Below this many they are built about as fast as they are read.
+pub const STORED_FROM_CELLS: usize = 16;
+
+/// Somewhere to keep tables between runs.
+pub trait TableStore: Sync {
+    fn contains(&self, name: &str) -> bool;
+
+    /// Fills `bytes`, and says whether they are exactly what was saved under this name and recipe.
+    fn load(&self, name: &str, recipe: &str, bytes: &mut [u8], threads: usize) -> bool;
+
+    fn save(&self, name: &str, recipe: &str, bytes: &[u8]);
+}
+
+pub fn pays(rules: &TileRules) -> bool {
+    !rules.wraps && (PAYS_FROM_CELLS..=MAX_CELLS).contains(&rules.size.cells())
+}
+
+/// About how many states linear conflict expands in a small part of the time that the tables take to get.
+pub fn worth_in_expansions(rules: &TileRules, store: &dyn TableStore) -> Result<u64> {
+    let is_stored = store.contains(&Partition::new(rules, Scale::Standard)?.name())
+        || has_large_tables(rules, store) == Some(true);
+    Ok(match (rules.size.cells(), is_stored) {
+        (..=16, true) => 200_000,
+        (..=16, false) | (_, true) => 1_000_000,
+        (_, false) => 20_000_000,
+    })
+}
+
+/// `None` if the puzzle has no large tables to build.
+pub fn has_large_tables(rules: &TileRules, store: &dyn TableStore) -> Option<bool> {
+    Partition::new(rules, Scale::Large).ok().map(|large| store.contains(&large.name()))
+}
+
+/// One group's numbering of its placings, and where its bits begin.
+struct Group {
+    home: u32,
+    zones: Arc<Zones>,
+    orders: Arc<Orders>,
+    first_byte: usize,
+}
+
+impl Group {
+    fn bytes(&self) -> usize {
+        self.zones.len() * self.orders.words() * 8
+    }
+}
+
+/// The tables of one partition.
+pub struct Tables {
+    partition: Partition,
+    groups: Vec<Group>,
+    /// For each placing, bit 1 of its distance.
+    bits: MmapMut,
+    _lease: Lease,
+}
+
+impl Tables {
+    /// The large tables if the store has them and memory allows, or else the standard ones.
+    pub fn obtain(rules: &TileRules, budget: Budget, store: &dyn TableStore) -> Result<Tables> {
+        if has_large_tables(rules, store) == Some(true) {
+            match Self::load_or_build(Partition::new(rules, Scale::Large)?, budget, store) {
+                Err(error) if error.downcast_ref() == Some(&Limit::Memory) => {}
+                result => return result,
+            }
+        }
+        Self::load_or_build(Partition::new(rules, Scale::Standard)?, budget, store)
+    }
+
+    pub fn load_or_build(partition: Partition, budget: Budget, store: &dyn TableStore) -> Result<Tables> {
+        let mut groups: Vec<Group> = Vec::new();
+        for &home in &partition.groups {
+            let tiles = home.count_ones() as usize;
+            let (zones, orders) = match groups.iter().find(|group| group.orders.tiles() == tiles) {
+                Some(group) => (group.zones.clone(), group.orders.clone()),
+                None => (
+                    Zones::new(partition.size, tiles).into(),
+                    Orders::new(tiles, partition.size.columns).into(),
+                ),
+            };
+            groups.push(Group { home, zones, orders, first_byte: groups.iter().map(Group::bytes).sum() });
+        }
+        let bytes = groups.iter().map(Group::bytes).sum();
+        let lease = budget.lease(bytes + groups[0].zones.bytes())?;
+
+        let (name, recipe) = (partition.name(), partition.recipe());
+        let is_stored = partition.size.cells() >= STORED_FROM_CELLS;
+        let mut bits = allocate(bytes)?;
+        if !(is_stored && store.load(&name, &recipe, &mut bits, budget.threads())) {
+            bits = allocate(bytes)?;
+            for group in &groups {
+                build::fill(group, partition.blank, &mut bits[group.first_byte..][..group.bytes()], budget)?;
+            }
+            if is_stored {
+                store.save(&name, &recipe, &bits);
+            }
+        }
+        Ok(Tables { partition, groups, bits, _lease: lease })
+    }
+
+    /// A deeper automaton prunes more but takes longer to set up, which only the longest searches repay.
+    pub fn automaton_depth(&self) -> usize {
+        match self.partition.size.cells() {
+            ..16 => 8,
+            _ => 12,
+        }
+    }
+}
+
+/// Zeroed memory, in huge pages where there are any: lookups land all over it, and with small pages each
+/// would miss the processor's page cache as well.
+fn allocate(bytes: usize) -> Result<MmapMut, Limit> {
+    let memory = MmapMut::map_anon(bytes).map_err(|_| Limit::Memory)?;
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    Ok(memory)
+}

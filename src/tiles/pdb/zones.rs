@@ -1,0 +1,126 @@
+//! Numbering the zones: each set of cells that a group can cover, with each region left for the blank.
+
+use crate::rules::Size;
+
+/// A set's number is looked up in two halves, split at this bit.
+const LOW_BITS: usize = 13;
+
+/// The number of a set's first zone, and for each cell a nibble: which of its regions the cell is in.
+#[derive(Clone, Copy)]
+struct Regions(u128);
+
+impl Regions {
+    const FIRST_ZONE_AT: u32 = 100;
+
+    fn zone(self, blank: u8) -> usize {
+        (self.0 >> Self::FIRST_ZONE_AT) as usize + (self.0 >> (4 * u32::from(blank))) as usize % 16
+    }
+}
+
+pub struct Zones {
+    size: Size,
+    left_column: u32,
+    /// Sets are numbered in ascending order: those with lower high halves, then by the low half.
+    sets_before: Vec<u32>,
+    rank_of_low: Box<[u16; 1 << LOW_BITS]>,
+    regions: Vec<Regions>,
+    /// For each zone, the cells covered and the blank's region.
+    zones: Vec<(u32, u32)>,
+}
+
+impl Zones {
+    pub fn new(size: Size, tiles: usize) -> Self {
+        let mut lows_by_count = vec![Vec::new(); 32];
+        let mut rank_of_low = Box::new([0; 1 << LOW_BITS]);
+        for low in 0..1u32 << LOW_BITS.min(size.cells()) {
+            let peers = &mut lows_by_count[low.count_ones() as usize];
+            rank_of_low[low as usize] = peers.len() as u16;
+            peers.push(low);
+        }
+        let left_column = (0..size.rows).map(|row| 1 << (row * size.columns)).sum();
+        let mut zones = Zones {
+            size,
+            left_column,
+            sets_before: Vec::new(),
+            rank_of_low,
+            regions: Vec::new(),
+            zones: Vec::new(),
+        };
+        for high in 0..1u32 << size.cells().saturating_sub(LOW_BITS) {
+            zones.sets_before.push(zones.regions.len() as u32);
+            if let Some(missing) = tiles.checked_sub(high.count_ones() as usize) {
+                lows_by_count[missing].iter().for_each(|low| zones.add(high << LOW_BITS | low));
+            }
+        }
+        zones
+    }
+
+    fn add(&mut self, cells: u32) {
+        let first_zone = self.zones.len();
+        let mut packed = (first_zone as u128) << Regions::FIRST_ZONE_AT;
+        let mut free = !cells & ((1 << self.size.cells()) - 1);
+        while free != 0 {
+            let mut region = free & free.wrapping_neg();
+            while self.around(region) & free & !region != 0 {
+                region |= self.around(region) & free;
+            }
+            if self.zones.len() > first_zone {
+                each(region)
+                    .for_each(|cell| packed |= ((self.zones.len() - first_zone) as u128) << (4 * cell));
+            }
+            self.zones.push((cells, region));
+            free ^= region;
+        }
+        self.regions.push(Regions(packed));
+    }
+
+    fn around(&self, cells: u32) -> u32 {
+        cells << self.size.columns
+            | cells >> self.size.columns
+            | cells << 1 & !self.left_column
+            | (cells & !self.left_column) >> 1
+    }
+
+    pub fn len(&self) -> usize {
+        self.zones.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.regions.as_slice()) + size_of_val(self.zones.as_slice())
+    }
+
+    #[inline(always)]
+    pub fn zone(&self, cells: u32, blank: u8) -> usize {
+        let set = self.sets_before[cells as usize >> LOW_BITS]
+            + u32::from(self.rank_of_low[cells as usize % (1 << LOW_BITS)]);
+        self.regions[set as usize].zone(blank)
+    }
+
+    pub fn cells(&self, zone: usize) -> u32 {
+        self.zones[zone].0
+    }
+
+    /// Each way that one of the group's tiles can slide into the blank's region: from where, and to where.
+    pub fn slides(&self, zone: usize) -> impl Iterator<Item = (u8, u8)> {
+        let (cells, region) = self.zones[zone];
+        each(cells & self.around(region))
+            .flat_map(move |from| each(self.around(1 << from) & region).map(move |to| (from, to)))
+    }
+
+    /// Changes with every slide, so it is the parity of the distance between two sets.
+    pub fn parity(&self, cells: u32) -> usize {
+        each(cells)
+            .map(|cell| self.size.row_and_column(cell.into()))
+            .map(|(row, column)| row + column)
+            .sum::<usize>()
+            % 2
+    }
+}
+
+fn each(mut cells: u32) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let cell = (cells != 0).then(|| cells.trailing_zeros() as u8);
+        cells &= cells.wrapping_sub(1);
+        cell
+    })
+}
