@@ -32,8 +32,15 @@ impl<const WORDS: usize> Bits<WORDS> {
         std::iter::from_fn(move || (!self.is_empty()).then(|| self.pop()))
     }
 
-    fn word(&self, index: usize) -> u64 {
-        self.0.get(index).copied().unwrap_or(0)
+    /// The bits from number `first` on, with zeros from beyond either end.
+    #[inline(never)]
+    fn starting_at(&self, first: isize) -> Self {
+        let word = |index: isize| u128::from(self.0.get(index as usize).copied().unwrap_or(0));
+        let mut shifted = Self::EMPTY;
+        for (index, out) in (first.div_euclid(64)..).zip(&mut shifted.0) {
+            *out = ((word(index + 1) << 64 | word(index)) >> first.rem_euclid(64)) as u64;
+        }
+        shifted
     }
 }
 
@@ -55,8 +62,11 @@ macro_rules! word_by_word {
         impl<const WORDS: usize> $operator for Bits<WORDS> {
             type Output = Self;
 
-            fn $method(self, other: Self) -> Self {
-                Bits(std::array::from_fn(|word| self.0[word].$method(other.0[word])))
+            fn $method(mut self, other: Self) -> Self {
+                for word in 0..WORDS {
+                    self.0[word] = self.0[word].$method(other.0[word]);
+                }
+                self
             }
         }
     )*};
@@ -68,7 +78,7 @@ impl<const WORDS: usize> Not for Bits<WORDS> {
     type Output = Self;
 
     fn not(self) -> Self {
-        Bits(self.0.map(|word| !word))
+        self ^ Bits([u64::MAX; WORDS])
     }
 }
 
@@ -77,9 +87,7 @@ impl<const WORDS: usize> Shl<usize> for Bits<WORDS> {
     type Output = Self;
 
     fn shl(self, by: usize) -> Self {
-        let (words, bits) = (by / 64 % WORDS, by % 64);
-        let source = |word: usize, back: usize| self.word(word.wrapping_sub(words + back));
-        Bits(std::array::from_fn(|word| source(word, 0) << bits | source(word, 1) >> 1 >> (63 - bits)))
+        if WORDS == 1 { Bits([self.0[0] << (by % 64); WORDS]) } else { self.starting_at(-(by as isize)) }
     }
 }
 
@@ -87,8 +95,6 @@ impl<const WORDS: usize> Shr<usize> for Bits<WORDS> {
     type Output = Self;
 
     fn shr(self, by: usize) -> Self {
-        let (words, bits) = (by / 64 % WORDS, by % 64);
-        let source = |word: usize, ahead: usize| self.word(word + words + ahead);
-        Bits(std::array::from_fn(|word| source(word, 0) >> bits | source(word, 1) << 1 << (63 - bits)))
+        if WORDS == 1 { Bits([self.0[0] >> (by % 64); WORDS]) } else { self.starting_at(by as isize) }
     }
 }

@@ -160,7 +160,11 @@ impl<const CELLS: usize, const KEY: usize> Puzzle for Blocks<CELLS, KEY> {
     type Move = Move;
 
     fn successors(&self, key: Bits<KEY>, mut visit: impl FnMut(Move, Bits<KEY>)) {
-        let mut first_cells = Vec::new();
+        self.successor_list(key).into_iter().for_each(|(step, next)| visit(step, next));
+    }
+
+    fn successor_list(&self, key: Bits<KEY>) -> Vec<(Move, Bits<KEY>)> {
+        let (mut first_cells, mut list) = (Vec::new(), Vec::with_capacity(16));
         let empty = self.decode(&key, &mut first_cells);
         let pieces = first_cells
             .iter()
@@ -171,9 +175,10 @@ impl<const CELLS: usize, const KEY: usize> Puzzle for Blocks<CELLS, KEY> {
         for (from, kind) in pieces {
             for to in self.destinations(&self.kinds[kind], from, empty).iter() {
                 let step = Move::Slide { from: self.window.cells[from], to: self.window.cells[to] };
-                visit(step, self.lift(key, kind, first_cells[kind], from).put_on(to));
+                list.push((step, self.lift(key, kind, first_cells[kind], from).put_on(to)));
             }
         }
+        list
     }
 
     fn is_goal(&self, key: Bits<KEY>) -> bool {
@@ -194,7 +199,7 @@ impl<const CELLS: usize, const KEY: usize> Puzzle for Blocks<CELLS, KEY> {
     }
 
     /// Makes each move on the state's images too, which is cheaper than flipping every successor.
-    fn expand(&self, batch: &[Node<Bits<KEY>>], mut visit: impl FnMut(Node<Bits<KEY>>)) {
+    fn expand(&self, batch: &[Node<Bits<KEY>>], children: &mut Vec<Node<Bits<KEY>>>) {
         let (mut first_cells, mut lifted_images) = (Vec::new(), Vec::new());
         let mut images = vec![(Bits::EMPTY, Vec::new()); self.symmetries.len()];
         for &Node { state: key, g } in batch {
@@ -221,7 +226,7 @@ impl<const CELLS: usize, const KEY: usize> Puzzle for Blocks<CELLS, KEY> {
                         let twins = lifted_images
                             .iter()
                             .map(|(image, first_cell)| image.put_on(first_cell[to].into()));
-                        visit(Node { state: twins.fold(lifted.put_on(to), Ord::min), g: g + 1 });
+                        children.push(Node { state: twins.fold(lifted.put_on(to), Ord::min), g: g + 1 });
                     }
                 }
             }

@@ -14,13 +14,20 @@
 //! from bit 40. The 2x2 is a wide piece laid over two tall ones, which no other pieces could be. Like
 //! pieces have no names, so boards that look the same are the same number.
 
-pub type Plane = u32;
+use super::lanes::Lanes;
+
+pub type Plane = u64;
 
 pub const ALL_CELLS: Plane = 0xF_FFFF;
-pub const LEFT_COLUMN: Plane = 0x1_1111;
-pub const RIGHT_COLUMN: Plane = LEFT_COLUMN << 3;
-const WIDE_SHIFT: u32 = 20;
-const TALL_SHIFT: u32 = 40;
+pub const WIDE_SHIFT: u32 = 20;
+pub const TALL_SHIFT: u32 = 40;
+/// The cells, in all three planes, that have a cell to their right.
+pub const HAS_RIGHT: u64 = 0x777_7777_7777_7777;
+
+/// Aligned to four bytes, so that a board and its cost take twelve and not sixteen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C, packed(4))]
+pub struct Board(pub u64);
 
 /// In the order of [`COURSE_SHAPES`](crate::rules::blocks::COURSE_SHAPES).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,56 +42,41 @@ impl Piece {
     pub const ALL: [Piece; 4] = [Piece::Big, Piece::Wide, Piece::Tall, Piece::Single];
 
     /// The bits of a board that say that this piece stands with its first cell on `cell`.
-    pub const fn at(self, cell: u32) -> u64 {
-        [1 << WIDE_SHIFT | 0b11 << TALL_SHIFT, 1 << WIDE_SHIFT, 1 << TALL_SHIFT, 1u64][self as usize] << cell
+    pub fn at(self, cell: u32) -> u64 {
+        [big_at(1), 1 << WIDE_SHIFT, 1 << TALL_SHIFT, 1][self as usize] << cell
     }
 
-    /// The cells that it covers from there.
-    pub const fn covers(self, cell: u32) -> Plane {
-        [0x33, 0x03, 0x11, 0x01][self as usize] << cell
-    }
-
-    /// The first cells from which it lies wholly on `free`.
-    pub const fn room(self, free: Plane) -> Plane {
-        let wide = free & free >> 1 & !RIGHT_COLUMN;
-        [wide & wide >> 4, wide, free & free >> 4, free][self as usize]
+    /// The first cells of all pieces of this kind.
+    #[inline(always)]
+    pub fn on<L: Lanes>(self, board: L) -> L {
+        let big = board >> WIDE_SHIFT & board >> TALL_SHIFT;
+        match self {
+            Piece::Big => big,
+            Piece::Wide => (board >> WIDE_SHIFT & ALL_CELLS) ^ big,
+            Piece::Tall => board >> TALL_SHIFT ^ (big | big << 1),
+            Piece::Single => board & ALL_CELLS,
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Board(pub u64);
+/// The bits of a board for 2x2 pieces with these first cells.
+#[inline(always)]
+pub fn big_at<L: Lanes>(first: L) -> L {
+    first << WIDE_SHIFT | (first | first << 1) << TALL_SHIFT
+}
 
-impl Board {
-    const fn plane(self, shift: u32) -> Plane {
-        (self.0 >> shift) as Plane & ALL_CELLS
-    }
+#[inline(always)]
+pub fn empty<L: Lanes>(board: L) -> L {
+    let (wide, tall) = (board >> WIDE_SHIFT, board >> TALL_SHIFT);
+    L::from(ALL_CELLS).without(board | wide | wide << 1 | tall | tall << 4)
+}
 
-    /// The first cells of all pieces of one kind.
-    pub const fn first_cells(self, piece: Piece) -> Plane {
-        let (wide, tall) = (self.plane(WIDE_SHIFT), self.plane(TALL_SHIFT));
-        let big = wide & tall;
-        [big, wide ^ big, tall & !(big | big << 1), self.plane(0)][piece as usize]
-    }
-
-    pub const fn empty(self) -> Plane {
-        let (wide, tall) = (self.plane(WIDE_SHIFT), self.plane(TALL_SHIFT));
-        ALL_CELLS & !(self.plane(0) | wide | wide << 1 | tall | tall << 4)
-    }
-
-    pub const fn without_singles(self) -> Board {
-        Board(self.0 & !(ALL_CELLS as u64))
-    }
-
-    /// Left and right exchanged.
-    pub const fn mirrored(self) -> Board {
-        const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
-        const LEFT_HALF: u64 = 0x3333_3333_3333_3333;
-        const WIDE_PLANE: u64 = (ALL_CELLS as u64) << WIDE_SHIFT;
-        let pairs_swapped = (self.0 & EVEN_COLUMNS) << 1 | self.0 >> 1 & EVEN_COLUMNS;
-        let reversed = (pairs_swapped & LEFT_HALF) << 2 | pairs_swapped >> 2 & LEFT_HALF;
-        // A wide piece's left cell has become its right one. Taking half away shifts that plane back.
-        Board(reversed - ((reversed & WIDE_PLANE) >> 1))
-    }
+/// Left and right exchanged.
+#[inline(always)]
+pub fn mirrored<L: Lanes>(board: L) -> L {
+    let reversed = board.rows_reversed();
+    // A wide piece's left cell has become its right one. Taking half away shifts that plane back.
+    reversed - ((reversed & ALL_CELLS << WIDE_SHIFT) >> 1)
 }
 
 /// The cells of a plane, in reading order.

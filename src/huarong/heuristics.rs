@@ -1,8 +1,8 @@
 //! The two heuristics for getting the 2x2 to its exit. `advanced.md` explains the second.
 
 use super::HuaRong;
-use super::board::{ALL_CELLS, Board, Piece, Plane, cells};
-use super::moves::destinations;
+use super::board::{ALL_CELLS, Board, Piece, Plane, cells, empty};
+use super::moves::{destinations, room_for_big};
 use crate::blocks::BlockEngine;
 use crate::rules::blocks::SINGLE;
 use crate::rules::{BlockRules, Metric};
@@ -13,7 +13,7 @@ use crate::solver::flood_from;
 const CELL_TABLE: usize = 33;
 
 fn big_cell(board: Board) -> usize {
-    board.first_cells(Piece::Big).trailing_zeros() as usize
+    (Piece::Big.on(board.0) as u32).trailing_zeros() as usize
 }
 
 /// The 2x2's distance to the exit, on an otherwise empty board.
@@ -48,9 +48,9 @@ pub fn advanced(rules: &BlockRules, exit: u16, budget: Budget) -> Result<Estimat
     let large_moves = flood_from(&engine, &goals, budget)?.spread(u32::MAX, usize::MAX)?.into_distances()?;
     let corridors = corridors_to(exit.into());
     Ok(Estimate::new(Quality::Consistent, move |board: Board| {
-        let in_the_way = |corridor: &Plane| (corridor & board.first_cells(Piece::Single)).count_ones();
+        let in_the_way = |corridor: &Plane| (corridor & Piece::Single.on(board.0)).count_ones();
         let single_moves = corridors[big_cell(board)].iter().map(in_the_way).min().unwrap_or(0);
-        large_moves.at_least(engine.fold(board.without_singles())) + single_moves
+        large_moves.at_least(engine.fold(Board(board.0 & !ALL_CELLS))) + single_moves
     }))
 }
 
@@ -58,14 +58,15 @@ pub fn advanced(rules: &BlockRules, exit: u16, budget: Budget) -> Result<Estimat
 /// another is left out: it can never hold fewer singles.
 fn corridors_to(exit: u32) -> [Vec<Plane>; CELL_TABLE] {
     let mut corridors: [Vec<Plane>; CELL_TABLE] = std::array::from_fn(|_| Vec::new());
-    let mut pending = vec![(exit, Piece::Big.covers(exit))];
+    let covered = |cell| ALL_CELLS ^ empty(Piece::Big.at(cell));
+    let mut pending = vec![(exit, covered(exit))];
     while let Some((cell, swept)) = pending.pop() {
         let known = &mut corridors[cell as usize];
         if known.iter().all(|other| other & !swept != 0) {
             known.retain(|other| swept & !other != 0);
             known.push(swept);
-            let earlier = cells(destinations(ALL_CELLS, Piece::Big, cell, Metric::Step));
-            pending.extend(earlier.map(|cell| (cell, swept | Piece::Big.covers(cell))));
+            let earlier = cells(destinations(1 << cell, room_for_big(ALL_CELLS), Metric::Step));
+            pending.extend(earlier.map(|cell| (cell, swept | covered(cell))));
         }
     }
     corridors

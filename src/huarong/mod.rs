@@ -1,8 +1,11 @@
 //! The tuned case of sliding blocks: the course's four shapes on a 4x5 board without walls.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod batch;
 mod board;
 mod heuristics;
+mod lanes;
 mod moves;
 #[cfg(test)]
 mod tests;
@@ -13,7 +16,7 @@ use crate::rules::{BlockRules, Metric, Move, Position};
 use crate::search::{Budget, Node, Puzzle};
 use crate::solver::{Choice, Engine, Solver, bind};
 use anyhow::Result;
-use board::{Board, Piece, cells};
+use board::{Board, Piece, cells, mirrored};
 
 /// Whether the packed board can hold this puzzle.
 pub fn fits(rules: &BlockRules) -> bool {
@@ -61,12 +64,12 @@ impl BlockEngine for HuaRong {
             far_end: goal.filter(|_| shortcuts && rules.only_goal().is_some()).map(Board),
             metric: rules.metric,
             // Mirror images are equally far from the goal only if the goal is its own mirror image.
-            folds: shortcuts && goal.is_some_and(|goal| Board(goal).mirrored().0 == goal),
+            folds: shortcuts && goal.is_some_and(|goal| mirrored(goal) == goal),
         }
     }
 
     fn first_cells(&self, board: &Board, kind: usize, mut visit: impl FnMut(u16)) {
-        cells(board.first_cells(self.kinds[kind].0)).for_each(|cell| visit(cell as u16));
+        cells(self.kinds[kind].0.on(board.0)).for_each(|cell| visit(cell as u16));
     }
 }
 
@@ -84,15 +87,11 @@ impl Puzzle for HuaRong {
     }
 
     fn fold(&self, board: Board) -> Board {
-        if self.folds { board.min(board.mirrored()) } else { board }
+        if self.folds { Board(mirrored(board.0).min(board.0)) } else { board }
     }
 
-    #[inline(always)]
-    fn expand(&self, nodes: &[Node<Board>], visit: impl FnMut(Node<Board>)) {
-        match self.metric {
-            Metric::Step => batch::steps(nodes, self.folds, visit),
-            metric => batch::slides(nodes, self.folds, metric, visit),
-        }
+    fn expand(&self, nodes: &[Node<Board>], children: &mut Vec<Node<Board>>) {
+        lanes::run_widest(batch::Expansion { nodes, metric: self.metric, folds: self.folds, children });
     }
 }
 

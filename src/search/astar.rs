@@ -7,6 +7,7 @@ use super::closed::Closed;
 use super::dfs::dfs_where;
 use super::expander::Expander;
 use super::frontier::Frontier;
+use super::heuristic::f_of;
 use super::path::{ShortestPaths, walk};
 use super::{DEAD_END, Heuristic, Meter, Node, Outcome, Puzzle, Quality, Stop};
 
@@ -42,9 +43,14 @@ pub fn astar<P: Puzzle, H: Heuristic<P>>(
         } else {
             open.take_newest(&mut batch)
         }
-        closed.make_room(batch.len(), f, |bytes| meter.hold(bytes + open.bytes() + expander.bytes()))?;
+        closed.make_room(
+            batch.len(),
+            f,
+            |node| f_of(heuristic, node),
+            |bytes| meter.hold(bytes + open.bytes() + expander.bytes()),
+        )?;
         batch.retain(|&node| {
-            let is_new = closed.insert(node, f);
+            let is_new = closed.insert(node);
             if is_new && puzzle.is_goal(node.state) {
                 goals.push(node);
                 return false;

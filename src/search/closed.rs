@@ -3,22 +3,15 @@
 use super::budget::{nodes_in, table_bytes};
 use super::{Limit, Node, Quality};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
 /// A first table of this size holds a typical 4x5 search, which then never pays for growing.
-const FIRST_TABLE_BYTES: usize = 200 << 10;
+const FIRST_TABLE_BYTES: usize = 160 << 10;
 /// A table of this many states has outgrown the processor's nearest caches.
 const LARGE: usize = 100_000;
 
-#[derive(Clone, Copy)]
-struct Cost {
-    g: u32,
-    f: u32,
-}
-
 pub struct Closed<S> {
-    costs: FxHashMap<S, Cost>,
+    costs: FxHashMap<S, u32>,
     /// States that the search cannot meet again, by g. Here they take a fraction of the memory, and
     /// the table stays small enough to be fast.
     retired: Vec<Vec<S>>,
@@ -40,14 +33,15 @@ impl<S: Copy + Eq + Hash> Closed<S> {
 
     /// Returns whether the state is new. With a consistent heuristic its first g is its lowest.
     #[inline]
-    pub fn insert(&mut self, node: Node<S>, f: u32) -> bool {
-        match self.costs.entry(node.state) {
-            Entry::Occupied(_) => false,
-            Entry::Vacant(slot) => {
-                slot.insert(Cost { g: node.g, f });
-                true
-            }
-        }
+    pub fn insert(&mut self, node: Node<S>) -> bool {
+        // Repeats are rare by now, and one `insert` is quicker than a look followed by an insert.
+        let earlier = self.costs.insert(node.state, node.g);
+        earlier.inspect(|&cost| self.restore(node.state, cost)).is_none()
+    }
+
+    #[cold]
+    fn restore(&mut self, state: S, cost: u32) {
+        self.costs.insert(state, cost);
     }
 
     pub fn contains(&self, state: &S) -> bool {
@@ -63,14 +57,15 @@ impl<S: Copy + Eq + Hash> Closed<S> {
         &mut self,
         more: usize,
         f: u32,
+        f_of: impl Fn(&Node<S>) -> u32,
         mut hold: impl FnMut(usize) -> Result<(), Limit>,
     ) -> Result<(), Limit> {
         if self.costs.len() + more > self.costs.capacity()
             && self.costs.len() > LARGE
             && let Some(oldest_f) = self.reach.and_then(|reach| f.checked_sub(reach))
         {
-            hold(self.bytes(0) + self.costs.len() * size_of::<(S, Cost)>())?;
-            self.retire_below(oldest_f);
+            hold(self.bytes(0) + self.costs.len() * size_of::<(S, u32)>())?;
+            self.retire(|node| f_of(node) < oldest_f);
             // A table left nearly full would be swept again at once.
             let more = more + self.costs.len() / 4;
             hold(self.bytes(more))?;
@@ -79,17 +74,17 @@ impl<S: Copy + Eq + Hash> Closed<S> {
         hold(self.bytes(more))
     }
 
-    fn retire_below(&mut self, oldest_f: u32) {
+    fn retire(&mut self, is_old: impl Fn(&Node<S>) -> bool) {
         let mut kept = Vec::new();
-        for (state, cost) in self.costs.drain() {
-            if cost.f >= oldest_f {
-                kept.push((state, cost));
+        for (state, g) in self.costs.drain() {
+            if !is_old(&Node { state, g }) {
+                kept.push((state, g));
                 continue;
             }
-            if self.retired.len() <= cost.g as usize {
-                self.retired.resize_with(cost.g as usize + 1, Vec::new);
+            if self.retired.len() <= g as usize {
+                self.retired.resize_with(g as usize + 1, Vec::new);
             }
-            self.retired[cost.g as usize].push(state);
+            self.retired[g as usize].push(state);
             self.retired_len += 1;
         }
         self.retired.iter_mut().for_each(Vec::shrink_to_fit);
@@ -98,7 +93,7 @@ impl<S: Copy + Eq + Hash> Closed<S> {
 
     /// The memory needed to take `more` states.
     pub fn bytes(&self, more: usize) -> usize {
-        table_bytes::<(S, Cost)>(self.costs.capacity(), self.costs.len() + more)
+        table_bytes::<(S, u32)>(self.costs.capacity(), self.costs.len() + more)
             + self.retired_len * size_of::<S>()
     }
 
@@ -109,7 +104,7 @@ impl<S: Copy + Eq + Hash> Closed<S> {
             let wanted: FxHashSet<&S> = states.iter().collect();
             retired_here.extend(retired.iter().filter(|state| wanted.contains(state)));
         }
-        states.retain(|state| self.costs.get(state).is_some_and(|cost| cost.g == g));
+        states.retain(|state| self.costs.get(state) == Some(&g));
         states.append(&mut retired_here);
     }
 }

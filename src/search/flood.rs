@@ -61,7 +61,7 @@ impl<'a, P: Puzzle> Flood<'a, P> {
         while self.edge < end {
             let chunk = &self.nodes[self.edge..end.min(self.edge + nodes_in::<P::State>(CHUNK))];
             children.clear();
-            self.puzzle.expand(chunk, |child| children.push(child));
+            self.puzzle.expand(chunk, &mut children);
             meter.count(chunk.len(), children.len())?;
             self.edge += chunk.len();
             self.add(&children)?;

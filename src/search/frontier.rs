@@ -1,6 +1,6 @@
 //! A*'s open list: a bucket for each f, so that pushing and popping compare nothing.
 
-use super::Node;
+use super::{DEAD_END, Node};
 use std::collections::VecDeque;
 
 pub struct Frontier<S> {
@@ -16,24 +16,37 @@ impl<S: Copy> Frontier<S> {
         Frontier { buckets: VecDeque::from([vec![first]]), base: f, len: 1, peak_len: 1 }
     }
 
-    #[inline]
-    pub fn push(&mut self, f: u32, node: Node<S>) {
-        self.len += 1;
-        match self.buckets.get_mut(f.wrapping_sub(self.base) as usize) {
-            Some(bucket) => bucket.push(node),
-            None => self.new_bucket(f).push(node),
+    /// Adds the nodes that are no dead ends, using their slice as scratch space.
+    pub fn push_all(&mut self, nodes: &mut [Node<S>], f_of: impl Fn(&Node<S>) -> u32) {
+        // Most moves leave h as it is. Those nodes close ranks, and go to their bucket in one copy.
+        let usual_f = self.base + 1;
+        let mut usual = 0;
+        for index in 0..nodes.len() {
+            let node = nodes[index];
+            match f_of(&node) {
+                f if f == usual_f => {
+                    nodes[usual] = node;
+                    usual += 1;
+                }
+                DEAD_END.. => {}
+                f => self.add(f, &[node]),
+            }
         }
+        self.add(usual_f, &nodes[..usual]);
     }
 
-    #[cold]
-    fn new_bucket(&mut self, f: u32) -> &mut Vec<Node<S>> {
+    #[inline(never)]
+    fn add(&mut self, f: u32, nodes: &[Node<S>]) {
+        self.len += nodes.len();
         while f < self.base {
             self.buckets.push_front(Vec::new());
             self.base -= 1;
         }
         let index = (f - self.base) as usize;
-        self.buckets.resize_with(self.buckets.len().max(index + 1), Vec::new);
-        &mut self.buckets[index]
+        while self.buckets.len() <= index {
+            self.buckets.push_back(Vec::new());
+        }
+        self.buckets[index].extend_from_slice(nodes);
     }
 
     pub fn lowest_f(&mut self) -> Option<u32> {

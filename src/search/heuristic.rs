@@ -1,6 +1,6 @@
 //! What an algorithm asks of a heuristic.
 
-use super::Puzzle;
+use super::{Node, Puzzle};
 
 /// The estimate for a state from which no goal can be reached. Adding a depth to it cannot overflow.
 pub const DEAD_END: u32 = u32::MAX / 4;
@@ -42,6 +42,11 @@ pub trait Heuristic<P: Puzzle>: Sync {
     fn estimate(&self, state: P::State) -> u32 {
         self.value(&self.evaluate(state))
     }
+}
+
+#[inline(always)]
+pub(super) fn f_of<P: Puzzle, H: Heuristic<P>>(heuristic: &H, node: &Node<P::State>) -> u32 {
+    node.g * heuristic.unit() + heuristic.estimate(node.state)
 }
 
 /// A heuristic made of any function. It costs an indirect call, so the hottest ones have their own type.

@@ -19,6 +19,7 @@ mod idastar;
 mod local;
 pub mod parallel;
 mod path;
+mod sieve;
 
 pub use astar::astar;
 pub use bfs::{bfs, bfs_from_both_ends};
@@ -48,10 +49,12 @@ pub trait Puzzle: Sync {
         state
     }
 
-    /// Visits the folded successors of a whole batch, in any order. A puzzle overrides this for speed.
-    fn expand(&self, batch: &[Node<Self::State>], mut visit: impl FnMut(Node<Self::State>)) {
+    /// Appends the folded successors of a whole batch, in any order. A puzzle overrides this for speed.
+    fn expand(&self, batch: &[Node<Self::State>], children: &mut Vec<Node<Self::State>>) {
         for node in batch {
-            self.successors(node.state, |_, next| visit(Node { state: self.fold(next), g: node.g + 1 }));
+            self.successors(node.state, |_, next| {
+                children.push(Node { state: self.fold(next), g: node.g + 1 })
+            });
         }
     }
 
