@@ -29,6 +29,7 @@ pub fn way_out(limit: Limit) -> &'static str {
         Limit::Time => "raise --time-limit",
         Limit::Memory => "raise --max-memory",
         Limit::Steps => "raise --max-steps",
+        Limit::Depth => "solve it another way",
     }
 }
 
@@ -86,11 +87,7 @@ impl Case {
 
 impl Run {
     pub fn generated(&self) -> u64 {
-        if self.method.choice.shortcuts {
-            self.answer.counters.generated_onward()
-        } else {
-            self.answer.counters.generated
-        }
+        self.answer.counters.generated(!self.method.choice.shortcuts)
     }
 
     /// What the status alone does not tell.

@@ -8,7 +8,7 @@ use super::dfs::dfs_where;
 use super::expander::Expander;
 use super::frontier::Frontier;
 use super::heuristic::f_of;
-use super::path::{ShortestPaths, walk};
+use super::path::{ShortestPaths, follow_exact, walk};
 use super::{DEAD_END, Heuristic, Meter, Node, Outcome, Puzzle, Quality, Stop};
 
 /// Finds a shortest solution if the heuristic is consistent, and some solution if it is not.
@@ -84,12 +84,7 @@ fn go_straight<P: Puzzle, H: Heuristic<P>>(
 ) -> Outcome<P::Move> {
     let on_course = |g: u32, state| g * heuristic.unit() + heuristic.estimate(state) == start_h;
     match heuristic.quality() {
-        Quality::Exact => {
-            let (moves, generated) = walk(puzzle, start, start_h, on_course);
-            meter.counters.roots = 1;
-            meter.count(moves.len(), generated)?;
-            Ok(moves)
-        }
+        Quality::Exact => follow_exact(puzzle, heuristic, start, meter),
         Quality::Consistent if P::FIRST_IN_MOVE_ORDER => dfs_where(puzzle, start, meter, on_course),
         _ => Err(Stop::Unsolvable),
     }

@@ -17,6 +17,8 @@ pub enum Limit {
     Time,
     Memory,
     Steps,
+    /// IDA* would recurse too deeply.
+    Depth,
 }
 
 impl fmt::Display for Limit {
@@ -25,6 +27,7 @@ impl fmt::Display for Limit {
             Limit::Time => "time limit",
             Limit::Memory => "memory limit",
             Limit::Steps => "step limit",
+            Limit::Depth => "depth limit",
         })
     }
 }
@@ -105,15 +108,21 @@ impl Drop for Lease {
 pub struct Counters {
     /// States whose successors were produced.
     pub expanded: u64,
-    /// Successors, counting the move back.
-    pub generated: u64,
+    /// Successors, which include the moves back unless the algorithm `skips_moves_back`.
+    successors: u64,
+    skips_moves_back: bool,
     /// The expansions of states that no move led to, so that they have no move back.
-    pub roots: u64,
+    pub(super) roots: u64,
 }
 
 impl Counters {
-    pub fn generated_onward(&self) -> u64 {
-        self.generated.saturating_sub(self.expanded.saturating_sub(self.roots))
+    pub fn generated(&self, with_moves_back: bool) -> u64 {
+        let moves_back = self.expanded.saturating_sub(self.roots);
+        match (self.skips_moves_back, with_moves_back) {
+            (true, true) => self.successors + moves_back,
+            (false, false) => self.successors.saturating_sub(moves_back),
+            _ => self.successors,
+        }
     }
 }
 
@@ -132,15 +141,21 @@ impl Meter {
     /// Counts work, and fails once it has taken too long.
     pub fn count(&mut self, expanded: usize, generated: usize) -> Result<(), Limit> {
         self.counters.expanded += expanded as u64;
-        self.counters.generated += generated as u64;
+        self.counters.successors += generated as u64;
         if self.counters.expanded > self.budget.max_expanded {
             return Err(Limit::Steps);
         }
-        if self.counters.generated < self.next_clock_reading {
+        if self.counters.successors < self.next_clock_reading {
             return Ok(());
         }
-        self.next_clock_reading = self.counters.generated + CLOCK_INTERVAL;
+        self.next_clock_reading = self.counters.successors + CLOCK_INTERVAL;
         self.budget.tick(self.counters.expanded, "states expanded")
+    }
+
+    /// The same, for an algorithm that never produces the move back.
+    pub fn count_onward(&mut self, expanded: usize, generated: usize) -> Result<(), Limit> {
+        self.counters.skips_moves_back = true;
+        self.count(expanded, generated)
     }
 
     /// Declares what the search is about to hold. Call it before allocating, not after.

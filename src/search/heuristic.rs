@@ -22,8 +22,8 @@ pub trait Heuristic<P: Puzzle>: Sync {
 
     fn evaluate(&self, state: P::State) -> Self::Memo;
 
-    /// The memo of `after`, given the memo of the state that `step` left.
-    fn update(&self, _before: &Self::Memo, _step: P::Move, after: P::State) -> Self::Memo {
+    /// The memo of `after`, given that of `before`.
+    fn update(&self, _memo: &Self::Memo, _before: P::State, _step: P::Move, after: P::State) -> Self::Memo {
         self.evaluate(after)
     }
 

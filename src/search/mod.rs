@@ -10,6 +10,7 @@ mod astar;
 mod bfs;
 mod budget;
 mod closed;
+mod descent;
 mod dfs;
 mod expander;
 mod flood;
@@ -65,7 +66,7 @@ pub trait Puzzle: Sync {
         parent: Self::State,
         _last: Self::Move,
         state: Self::State,
-    ) -> impl DoubleEndedIterator<Item = (Self::Move, Self::State)> {
+    ) -> impl Iterator<Item = (Self::Move, Self::State)> {
         self.successor_list(state).into_iter().filter(move |&(_, next)| next != parent)
     }
 

@@ -1,6 +1,6 @@
 //! Turning distances into the shortest solution that comes first in move order, without parent pointers.
 
-use super::Puzzle;
+use super::{Heuristic, Meter, Outcome, Puzzle};
 use rustc_hash::FxHashMap;
 
 /// The folded states that lie on some shortest solution, each with its g.
@@ -36,6 +36,20 @@ impl<'a, P: Puzzle> ShortestPaths<'a, P> {
     pub fn passes(&self, g: u32, state: P::State) -> bool {
         self.marked.get(&self.puzzle.fold(state)) == Some(&g)
     }
+}
+
+/// With the true distances at hand there is nothing to search for: each move brings the goal one nearer.
+pub fn follow_exact<P: Puzzle, H: Heuristic<P>>(
+    puzzle: &P,
+    heuristic: &H,
+    start: P::State,
+    meter: &mut Meter,
+) -> Outcome<P::Move> {
+    let length = heuristic.estimate(start);
+    let (moves, generated) = walk(puzzle, start, length, |g, state| g + heuristic.estimate(state) == length);
+    meter.counters.roots = 1;
+    meter.count(moves.len(), generated)?;
+    Ok(moves)
 }
 
 /// Takes, `length` times, the first move that stays on course. Also returns the successors it saw.

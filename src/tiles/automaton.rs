@@ -11,17 +11,33 @@ use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// A move of the blank, and the automaton's state after it: the range of the slides that may follow.
+/// It is one word, so that it travels in a register.
 #[derive(Clone, Copy, Default)]
-pub struct Slide {
-    pub from: u8,
-    pub to: u8,
-    next_count: u8,
-    next_start: u32,
+pub struct Slide(u64);
+
+impl Slide {
+    fn new(from: usize, to: usize, next: &Range<usize>) -> Slide {
+        Slide((next.start as u64) << 24 | (next.len() << 16 | from << 8 | to) as u64)
+    }
+
+    /// Where the blank was, and so where the tile is now.
+    pub fn from(self) -> usize {
+        usize::from((self.0 >> 8) as u8)
+    }
+
+    pub fn to(self) -> usize {
+        usize::from(self.0 as u8)
+    }
+
+    fn next(self) -> Range<usize> {
+        let start = (self.0 >> 24) as usize;
+        start..start + usize::from((self.0 >> 16) as u8)
+    }
 }
 
 impl From<Slide> for Move {
     fn from(slide: Slide) -> Move {
-        Move::slide(slide.from.into(), slide.to.into())
+        Move::slide(slide.from(), slide.to())
     }
 }
 
@@ -61,20 +77,19 @@ impl Automaton {
                 let mut tails = std::iter::successors(Some(longer), |&tail| sequences[tail].suffix);
                 let next =
                     &ranges[tails.find(|&tail| sequences[tail].matters).expect("the empty ones matter")];
-                let (from, to) = (sequence.blank as u8, sequences[longer].blank as u8);
-                slides.push(Slide { from, to, next_start: next.start as u32, next_count: next.len() as u8 });
+                slides.push(Slide::new(sequence.blank, sequences[longer].blank, next));
             }
         }
         Automaton { slides, fresh: ranges[..neighbours.len()].to_vec() }
     }
 
-    pub fn from(&self, blank: usize) -> &[Slide] {
+    pub fn starting_at(&self, blank: usize) -> &[Slide] {
         &self.slides[self.fresh[blank].clone()]
     }
 
     #[inline(always)]
     pub fn after(&self, last: Slide) -> &[Slide] {
-        &self.slides[last.next_start as usize..][..last.next_count.into()]
+        &self.slides[last.next()]
     }
 }
 

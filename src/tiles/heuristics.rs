@@ -3,7 +3,7 @@
 use super::Tiles;
 use super::automaton::Slide;
 use super::board::Board;
-use crate::rules::tiles::SIDES;
+use crate::rules::tiles::{SIDES, blank_of};
 use crate::rules::{Size, TileRules};
 use crate::search::{Estimate, Heuristic, Quality};
 use crate::solver::{Solver, bind};
@@ -22,66 +22,62 @@ where
     bind(tiles, Estimate::new(quality, least).with_unit(unit))
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Measure {
-    Misplaced,
-    Euclidean,
-    Manhattan,
+/// Euclidean distance keeps its fractions, to this many parts of a move.
+pub const FRACTIONS: u32 = 4096;
+/// Room for any cell or tile, rounded up so that an index needs only a mask.
+const SLOTS: usize = 128;
+
+pub fn misplaced(down: f64, across: f64) -> f64 {
+    (down + across).min(1.0)
 }
 
-/// The sum of each tile's distance from its home.
-pub struct PerTile {
+pub fn manhattan(down: f64, across: f64) -> f64 {
+    down + across
+}
+
+/// The sum of each tile's distance from its home, in `UNIT`ths of a move.
+pub struct PerTile<const UNIT: u32> {
     cells: usize,
-    /// By tile, then by cell. A byte indexes both, so neither needs checking.
-    distance: Vec<[u16; 256]>,
-    unit: u32,
+    /// What a tile adds to the sum by standing on a cell: by cell, then by tile.
+    share: Box<[[i32; SLOTS]; SLOTS]>,
+    base: i32,
     counts_blank: bool,
 }
 
-impl PerTile {
-    /// Euclidean distance keeps its fractions, to this many parts of a move.
-    const FRACTIONS: u32 = 4096;
-
-    pub fn new(rules: &TileRules, goal: &[u16], measure: Measure, counts_blank: bool) -> Self {
+impl<const UNIT: u32> PerTile<UNIT> {
+    /// `measure` turns the rows and the columns between two cells into a distance.
+    pub fn new(rules: &TileRules, goal: &[u16], measure: fn(f64, f64) -> f64, counts_blank: bool) -> Self {
         let size = rules.size;
-        let mut distance = vec![[0; 256]; size.cells()];
-        for (home, &tile) in goal.iter().enumerate().filter(|&(_, &tile)| tile != 0 || counts_blank) {
-            for cell in 0..size.cells() {
-                let ((row, column), (home_row, home_column)) =
-                    (size.row_and_column(cell), size.row_and_column(home));
-                let (straight, across) = (row.abs_diff(home_row), column.abs_diff(home_column));
-                let down = if rules.wraps { straight.min(size.rows - straight) } else { straight };
-                distance[usize::from(tile)][cell] = match measure {
-                    Measure::Misplaced => (cell != home).into(),
-                    Measure::Euclidean => {
-                        (((down * down + across * across) as f64).sqrt() * f64::from(Self::FRACTIONS)) as u16
-                    }
-                    Measure::Manhattan => (down + across) as u16,
-                };
-            }
+        let distance = |cell: usize, home: usize| {
+            let ((row, column), (home_row, home_column)) =
+                (size.row_and_column(cell), size.row_and_column(home));
+            let straight = row.abs_diff(home_row);
+            let down = if rules.wraps { straight.min(size.rows - straight) } else { straight };
+            (measure(down as f64, column.abs_diff(home_column) as f64) * f64::from(UNIT)) as i32
+        };
+        // The blank is wherever no tile is: count it on every cell, and let each tile take it off its own.
+        let of_blank = |cell| if counts_blank { distance(cell, blank_of(goal)) } else { 0 };
+        let mut share = vec![[0; SLOTS]; SLOTS];
+        for (home, &tile) in goal.iter().enumerate().filter(|&(_, &tile)| tile != 0) {
+            (0..size.cells())
+                .for_each(|cell| share[cell][usize::from(tile)] = distance(cell, home) - of_blank(cell));
         }
-        let unit = if measure == Measure::Euclidean { Self::FRACTIONS } else { 1 };
-        PerTile { cells: size.cells(), distance, unit, counts_blank }
-    }
-
-    #[inline(always)]
-    fn moved(&self, sum: u32, tile: usize, from: u8, to: u8) -> u32 {
-        let distance = &self.distance[tile];
-        sum + u32::from(distance[usize::from(to)]) - u32::from(distance[usize::from(from)])
+        let share = share.try_into().expect("it has that length");
+        PerTile { cells: size.cells(), share, base: (0..size.cells()).map(of_blank).sum(), counts_blank }
     }
 }
 
-impl<B: Board> Heuristic<Tiles<B>> for PerTile {
+impl<B: Board, const UNIT: u32> Heuristic<Tiles<B>> for PerTile<UNIT> {
     type Memo = u32;
 
     fn evaluate(&self, board: B) -> u32 {
-        (0..self.cells).map(|cell| u32::from(self.distance[board.tile(cell)][cell])).sum()
+        (0..self.cells).fold(self.base, |sum, cell| sum + self.share[cell][board.tile(cell)]) as u32
     }
 
     #[inline(always)]
-    fn update(&self, &sum: &u32, Slide { from, to, .. }: Slide, after: B) -> u32 {
-        let sum = self.moved(sum, after.tile(from.into()), to, from);
-        if self.counts_blank { self.moved(sum, 0, from, to) } else { sum }
+    fn update(&self, sum: &u32, before: B, slide: Slide, _: B) -> u32 {
+        let share_on = |cell: usize| self.share[cell % SLOTS][before.tile(slide.to()) % SLOTS];
+        sum.wrapping_add_signed(share_on(slide.from()) - share_on(slide.to()))
     }
 
     fn value(&self, sum: &u32) -> u32 {
@@ -89,7 +85,7 @@ impl<B: Board> Heuristic<Tiles<B>> for PerTile {
     }
 
     fn unit(&self) -> u32 {
-        self.unit
+        UNIT
     }
 
     fn quality(&self) -> Quality {
@@ -102,10 +98,12 @@ impl<B: Board> Heuristic<Tiles<B>> for PerTile {
 /// others pass. Those that may stay are the longest run already in order; counting conflicts pair by pair
 /// would overestimate.
 pub struct LinearConflict {
-    manhattan: PerTile,
+    manhattan: PerTile<1>,
     size: Size,
     /// For each tile, its home row and its home column; the blank has none.
     homes: Vec<[u8; 2]>,
+    /// For each cell, its row and its column.
+    lines: Vec<[u8; 2]>,
     /// Round a cylinder, tiles in a column can pass each other without leaving it.
     wraps: bool,
 }
@@ -115,13 +113,14 @@ const COLUMN: usize = 1;
 
 impl LinearConflict {
     pub fn new(rules: &TileRules, goal: &[u16], counts_blank: bool) -> Self {
+        let places = (0..goal.len()).map(|cell| rules.size.row_and_column(cell));
+        let lines: Vec<_> = places.map(|(row, column)| [row as u8, column as u8]).collect();
         let mut homes = vec![[u8::MAX; 2]; goal.len()];
-        for (cell, &tile) in goal.iter().enumerate().filter(|&(_, &tile)| tile != 0) {
-            let (row, column) = rules.size.row_and_column(cell);
-            homes[usize::from(tile)] = [row as u8, column as u8];
+        for (&home, &tile) in lines.iter().zip(goal).filter(|&(_, &tile)| tile != 0) {
+            homes[usize::from(tile)] = home;
         }
-        let manhattan = PerTile::new(rules, goal, Measure::Manhattan, counts_blank);
-        LinearConflict { manhattan, size: rules.size, homes, wraps: rules.wraps }
+        let manhattan = PerTile::new(rules, goal, manhattan, counts_blank);
+        LinearConflict { manhattan, size: rules.size, homes, lines, wraps: rules.wraps }
     }
 
     /// The extra moves for one row or one column.
@@ -153,13 +152,15 @@ impl<B: Board> Heuristic<Tiles<B>> for LinearConflict {
 
     /// A slide changes the order in no line. It matters only if the tile enters or leaves its own.
     #[inline(always)]
-    fn update(&self, sum: &u32, slide: Slide, after: B) -> u32 {
-        let (from, to) = (usize::from(slide.from), usize::from(slide.to));
+    fn update(&self, sum: &u32, before: B, slide: Slide, after: B) -> u32 {
+        let (from, to) = (slide.from(), slide.to());
         let axis = if from.abs_diff(to) == 1 { COLUMN } else { ROW };
-        let line = self.homes[after.tile(from)][axis].into();
-        let before = after.slid(from, to);
-        self.manhattan.update(&(sum + self.detours(after, axis, line)), slide, after)
-            - self.detours(before, axis, line)
+        let line = self.homes[before.tile(to)][axis];
+        let sum = self.manhattan.update(sum, before, slide, after);
+        if line != self.lines[from][axis] && line != self.lines[to][axis] {
+            return sum;
+        }
+        (sum + self.detours(after, axis, line.into())) - self.detours(before, axis, line.into())
     }
 
     fn value(&self, sum: &u32) -> u32 {

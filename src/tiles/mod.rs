@@ -13,7 +13,7 @@ use crate::solver::{Choice, Engine, Solver, bind, exact};
 use anyhow::{Result, ensure};
 use automaton::{Automaton, Slide};
 use board::Board;
-use heuristics::{LinearConflict, Measure, PerTile, nearest_rotation};
+use heuristics::{FRACTIONS, LinearConflict, PerTile, manhattan, misplaced, nearest_rotation};
 use pdb::TableStore;
 use std::sync::Arc;
 
@@ -55,13 +55,18 @@ pub fn solver(
 fn without_tables<B: Board>(rules: &TileRules, choice: Choice, budget: Budget) -> Result<Box<dyn Solver>> {
     // Pruning only the move back keeps the counters those of the textbook algorithm.
     let tiles = Tiles::<B>::new(rules, 2);
-    let per_tile = |measure| move |goal: &[u16]| PerTile::new(rules, goal, measure, choice.count_blank);
     Ok(match choice.heuristic {
         None => bind(tiles, Estimate::zero()),
         Some("exact") => bind(tiles.clone(), exact(&tiles, &Rules::Tiles(rules.clone()), budget)?),
-        Some("misplaced") => nearest_rotation(tiles, per_tile(Measure::Misplaced)),
-        Some("euclidean") => nearest_rotation(tiles, per_tile(Measure::Euclidean)),
-        Some("manhattan") => nearest_rotation(tiles, per_tile(Measure::Manhattan)),
+        Some("misplaced") => {
+            nearest_rotation(tiles, |goal| PerTile::<1>::new(rules, goal, misplaced, choice.count_blank))
+        }
+        Some("euclidean") => nearest_rotation(tiles, |goal| {
+            PerTile::<FRACTIONS>::new(rules, goal, f64::hypot, choice.count_blank)
+        }),
+        Some("manhattan") => {
+            nearest_rotation(tiles, |goal| PerTile::<1>::new(rules, goal, manhattan, choice.count_blank))
+        }
         Some("linear-conflict") => {
             nearest_rotation(tiles, |goal| LinearConflict::new(rules, goal, choice.count_blank))
         }
@@ -94,8 +99,8 @@ fn pack<B: Board>(position: &[u16]) -> B {
 }
 
 #[inline(always)]
-fn make<B: Board>(board: B, slides: &[Slide]) -> impl DoubleEndedIterator<Item = (Slide, B)> {
-    slides.iter().map(move |&slide| (slide, board.slid(slide.to.into(), slide.from.into())))
+fn make<B: Board>(board: B, slides: &[Slide]) -> impl Iterator<Item = (Slide, B)> {
+    slides.iter().map(move |&slide| (slide, board.slid(slide.to(), slide.from())))
 }
 
 impl<B: Board> Puzzle for Tiles<B> {
@@ -105,8 +110,7 @@ impl<B: Board> Puzzle for Tiles<B> {
     const FIRST_IN_MOVE_ORDER: bool = false;
 
     fn successors(&self, board: B, mut visit: impl FnMut(Slide, B)) {
-        make(board, Automaton::from(&self.automaton, board.blank()))
-            .for_each(|(slide, next)| visit(slide, next));
+        make(board, self.automaton.starting_at(board.blank())).for_each(|(slide, next)| visit(slide, next));
     }
 
     /// Shifts commute with slides, so they can all wait until the end: any rotation of the goal will do.
@@ -126,7 +130,7 @@ impl<B: Board> Puzzle for Tiles<B> {
     }
 
     #[inline(always)]
-    fn onward(&self, _: B, last: Slide, board: B) -> impl DoubleEndedIterator<Item = (Slide, B)> {
+    fn onward(&self, _: B, last: Slide, board: B) -> impl Iterator<Item = (Slide, B)> {
         make(board, self.automaton.after(last))
     }
 }

@@ -18,20 +18,32 @@ struct View {
     group: [u8; SLOTS],
 }
 
-/// Where a group's tiles are, and how many moves they need.
-#[derive(Clone, Copy, Default)]
-#[repr(align(8))]
+/// Where a group's tiles are.
+#[derive(Clone, Copy)]
 struct Placing {
     cells: u32,
-    order: u16,
-    distance: u8,
+    order: u32,
+}
+
+/// What a node knows in one view.
+#[derive(Clone, Copy)]
+struct Side<const GROUPS: usize> {
+    placings: [Placing; GROUPS],
+    /// A byte for each group.
+    distances: u32,
+}
+
+impl<const GROUPS: usize> Side<GROUPS> {
+    const EMPTY: Self = Side { placings: [Placing { cells: 0, order: 0 }; GROUPS], distances: 0 };
+
+    /// The multiplication adds the four bytes up in the top one.
+    fn sum(&self) -> u32 {
+        self.distances.wrapping_mul(0x0101_0101) >> 24
+    }
 }
 
 #[derive(Clone, Copy)]
-pub struct Memo<const GROUPS: usize> {
-    placings: [[Placing; GROUPS]; 2],
-    sums: [u8; 2],
-}
+pub struct Memo<const GROUPS: usize>([Side<GROUPS>; 2]);
 
 /// For partitions into at most `GROUPS` groups.
 pub struct Patterns<const GROUPS: usize> {
@@ -56,40 +68,45 @@ impl<const GROUPS: usize> Patterns<GROUPS> {
 
     /// Bit 1 of a placing's distance, in its place.
     #[inline(always)]
-    fn bit(&self, group: &Group, zone: usize, order: u16) -> u8 {
-        let byte =
-            self.tables.bits[group.first_byte + zone * group.orders.words() * 8 + usize::from(order / 8)];
-        (byte >> (order % 8) & 1) << 1
+    fn look_up(&self, bit: u32) -> u32 {
+        (u32::from(self.tables.bits[bit as usize / 8]) >> (bit % 8) & 1) << 1
     }
 
-    /// The placing after one of its tiles slides. Of one more and one less, just one has the stored bit.
+    /// The distance one slide on. Of one more and one less, just one has the stored bit.
     #[inline(always)]
-    fn slid(&self, group: &Group, before: Placing, from: u8, to: u8) -> Placing {
-        let cells = before.cells ^ 1 << from ^ 1 << to;
-        let order = group.orders.after(group.orders.carry(before.cells, from, to), before.order);
-        let farther = before.distance.wrapping_add(1);
-        let distance =
-            farther.wrapping_sub(farther & 2 ^ self.bit(group, group.zones.zone(cells, from), order));
-        Placing { cells, order, distance }
+    fn change(&self, distance: u32, bit: u32) -> u32 {
+        1u32.wrapping_sub((distance + 1) & 2 ^ self.look_up(bit))
     }
 
     /// A placing's whole distance: the number of steps down to the goal, each found by its bit.
-    fn measure(&self, group: &Group, cells: u32, order: u16, blank: u8) -> Placing {
-        let mut zone = group.zones.zone(cells, blank);
-        let parity = (group.zones.parity(cells) ^ group.zones.parity(group.home)) as u8;
+    fn measure(&self, group: &Group, mut placing: Placing, mut blank: u8) -> u32 {
+        let goal = group.bit(group.home, self.tables.partition.blank as u8, 0);
+        let parity = (group.zones.parity(placing.cells) ^ group.zones.parity(group.home)) as u32;
         // Right only in its two low bits, which is all that tells down from up.
-        let top = Placing { cells, order, distance: 252 | self.bit(group, zone, order) | parity };
-        let goal_zone = group.zones.zone(group.home, self.tables.partition.blank as u8);
-        let mut here = top;
-        while (zone, here.order) != (goal_zone, 0) {
-            let mut neighbours =
-                group.zones.slides(zone).map(|(from, to)| (self.slid(group, here, from, to), from));
-            let is_lower = |(next, _): &(Placing, u8)| Some(next.distance) == here.distance.checked_sub(1);
+        let top = 252 | self.look_up(group.bit(placing.cells, blank, placing.order)) | parity;
+        let mut level = top;
+        while group.bit(placing.cells, blank, placing.order) != goal && level > 0 {
+            let mut neighbours = group
+                .zones
+                .slides(group.zones.zone(placing.cells, blank))
+                .map(|(from, to)| (placing.slid(group, from, to), from));
             // Only a board that parity rules out has no way down.
-            let Some((lower, blank)) = neighbours.find(is_lower) else { break };
-            (here, zone) = (lower, group.zones.zone(lower.cells, blank));
+            let Some(lower) = neighbours
+                .find(|&(next, blank)| self.change(level, group.bit(next.cells, blank, next.order)) != 1)
+            else {
+                break;
+            };
+            ((placing, blank), level) = (lower, level - 1);
         }
-        Placing { distance: top.distance - here.distance, ..top }
+        top - level
+    }
+}
+
+impl Placing {
+    #[inline(always)]
+    fn slid(self, group: &Group, from: u8, to: u8) -> Placing {
+        let order = group.orders.after(group.orders.carry(self.cells, from, to), self.order);
+        Placing { cells: self.cells ^ 1 << from ^ 1 << to, order }
     }
 }
 
@@ -97,46 +114,42 @@ impl<B: Board, const GROUPS: usize> Heuristic<Tiles<B>> for Patterns<GROUPS> {
     type Memo = Memo<GROUPS>;
 
     fn evaluate(&self, board: B) -> Memo<GROUPS> {
-        let mut memo = Memo { placings: [[Placing::default(); GROUPS]; 2], sums: [0; 2] };
+        let mut sides = [Side::EMPTY; 2];
         let size = self.tables.partition.size.cells();
-        for (side, view) in self.views.iter().enumerate() {
+        for (side, view) in sides.iter_mut().zip(&self.views) {
             let mut tiles = [0; SLOTS];
             (0..size).for_each(|cell| tiles[usize::from(view.cell[cell])] = board.tile(cell));
             for (index, group) in self.tables.groups.iter().enumerate() {
                 let own = (0..size).filter(|&cell| usize::from(view.group[tiles[cell]]) == index);
                 let homes: Vec<u8> = own.clone().map(|cell| view.home[tiles[cell]]).collect();
-                let placing = self.measure(
-                    group,
-                    own.map(|cell| 1 << cell).sum(),
-                    orders::number(&homes),
-                    view.cell[board.blank()],
-                );
-                memo.placings[side][index] = placing;
-                memo.sums[side] = memo.sums[side].wrapping_add(placing.distance);
+                side.placings[index] =
+                    Placing { cells: own.map(|cell| 1 << cell).sum(), order: orders::number(&homes) };
+                side.distances |=
+                    self.measure(group, side.placings[index], view.cell[board.blank()]) << (8 * index);
             }
         }
-        memo
+        Memo(sides)
     }
 
+    /// Both views are always looked up: waiting for memory twice at once beats sometimes waiting once.
     #[inline(always)]
-    fn update(&self, before: &Memo<GROUPS>, slide: Slide, after: B) -> Memo<GROUPS> {
-        let tile = after.tile(slide.from.into()) % SLOTS;
-        let mut memo = *before;
-        for side in 0..2 {
-            let Some(view) = self.views.get(side) else { break };
+    fn update(&self, memo: &Memo<GROUPS>, before: B, slide: Slide, _: B) -> Memo<GROUPS> {
+        let tile = before.tile(slide.to()) % SLOTS;
+        let Memo(mut sides) = *memo;
+        for (side, view) in sides.iter_mut().zip(&self.views) {
             let index = usize::from(view.group[tile]);
-            let (from, to) =
-                (view.cell[usize::from(slide.to) % SLOTS], view.cell[usize::from(slide.from) % SLOTS]);
-            let old = before.placings[side][index];
-            let new = self.slid(&self.tables.groups[index], old, from, to);
-            memo.placings[side][index] = new;
-            memo.sums[side] = before.sums[side].wrapping_add(new.distance).wrapping_sub(old.distance);
+            let (group, placing) = (&self.tables.groups[index], &mut side.placings[index]);
+            let (from, to) = (view.cell[slide.to() % SLOTS], view.cell[slide.from() % SLOTS]);
+            *placing = placing.slid(group, from, to);
+            let change =
+                self.change(side.distances >> (8 * index), group.bit(placing.cells, from, placing.order));
+            side.distances = side.distances.wrapping_add(change << (8 * index));
         }
-        memo
+        Memo(sides)
     }
 
     #[inline(always)]
-    fn value(&self, memo: &Memo<GROUPS>) -> u32 {
-        memo.sums[0].max(memo.sums[1]).into()
+    fn value(&self, Memo([first, second]): &Memo<GROUPS>) -> u32 {
+        first.sum().max(second.sum())
     }
 }

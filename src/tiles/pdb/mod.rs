@@ -49,7 +49,7 @@ pub fn worth_in_expansions(rules: &TileRules, store: &dyn TableStore) -> Result<
     let is_stored = store.contains(&Partition::new(rules, Scale::Standard)?.name())
         || has_large_tables(rules, store) == Some(true);
     Ok(match (rules.size.cells(), is_stored) {
-        (..=16, true) => 200_000,
+        (..=16, true) => 100_000,
         (..=16, false) | (_, true) => 1_000_000,
         (_, false) => 20_000_000,
     })
@@ -69,6 +69,12 @@ struct Group {
 }
 
 impl Group {
+    /// Where a placing's bit lies. Even the large tables have fewer than 2^32.
+    #[inline(always)]
+    fn bit(&self, cells: u32, blank: u8, order: u32) -> u32 {
+        (8 * self.first_byte + self.zones.zone(cells, blank) * 64 * self.orders.words()) as u32 + order
+    }
+
     fn bytes(&self) -> usize {
         self.zones.len() * self.orders.words() * 8
     }
@@ -114,13 +120,13 @@ impl Tables {
         let (name, recipe) = (partition.name(), partition.recipe());
         let is_stored = partition.size.cells() >= STORED_FROM_CELLS;
         let mut bits = allocate(bytes)?;
-        if !(is_stored && store.load(&name, &recipe, &mut bits, budget.threads())) {
+        if !(is_stored && store.load(&name, &recipe, &mut bits[..bytes], budget.threads())) {
             bits = allocate(bytes)?;
             for group in &groups {
                 build::fill(group, partition.blank, &mut bits[group.first_byte..][..group.bytes()], budget)?;
             }
             if is_stored {
-                store.save(&name, &recipe, &bits);
+                store.save(&name, &recipe, &bits[..bytes]);
             }
         }
         Ok(Tables { partition, groups, bits, _lease: lease })
@@ -130,6 +136,7 @@ impl Tables {
     pub fn automaton_depth(&self) -> usize {
         match self.partition.size.cells() {
             ..16 => 8,
+            16 => 10,
             _ => 12,
         }
     }
@@ -138,7 +145,7 @@ impl Tables {
 /// Zeroed memory, in huge pages where there are any: lookups land all over it, and with small pages each
 /// would miss the processor's page cache as well.
 fn allocate(bytes: usize) -> Result<MmapMut, Limit> {
-    let memory = MmapMut::map_anon(bytes).map_err(|_| Limit::Memory)?;
+    let memory = MmapMut::map_anon(bytes.next_multiple_of(2 << 20)).map_err(|_| Limit::Memory)?;
     #[cfg(target_os = "linux")]
     let _ = memory.advise(memmap2::Advice::HugePage);
     Ok(memory)

@@ -7,6 +7,7 @@ const MAX_TILES: usize = 8;
 pub struct Orders {
     tiles: usize,
     count: usize,
+    words: usize,
     /// Tables from an order to the order after a carry, end to end. The first changes nothing.
     carries: Vec<u16>,
     /// Where the table begins for carrying the tile at one place in the order to another.
@@ -37,7 +38,7 @@ impl Orders {
                 }
             }
         }
-        Orders { tiles, count, carries, starts }
+        Orders { tiles, count, words: count.div_ceil(64), carries, starts }
     }
 
     pub fn tiles(&self) -> usize {
@@ -46,20 +47,25 @@ impl Orders {
 
     /// The words that hold a bit for each order.
     pub fn words(&self) -> usize {
-        self.count.div_ceil(64)
+        self.words
     }
 
     /// The carry that moving a tile between two cells makes, given the cells covered before. Zero is none.
     #[inline(always)]
     pub fn carry(&self, cells: u32, from: u8, to: u8) -> u32 {
         let others = cells ^ 1 << from;
-        let place = |cell: u8| (others & ((1 << cell) - 1)).count_ones() as usize % MAX_TILES;
-        self.starts[place(from)][place(to)]
+        let before = |cell: u8| u64::from(others & ((1 << cell) - 1));
+        // Counts the bits of both halves at once. Baseline x86-64 has no instruction for it.
+        let bits = before(from) << 32 | before(to);
+        let pairs = bits - (bits >> 1 & 0x5555_5555_5555_5555);
+        let nibbles = (pairs & 0x3333_3333_3333_3333) + (pairs >> 2 & 0x3333_3333_3333_3333);
+        let sums = nibbles.wrapping_mul(0x1111_1111);
+        self.starts[(sums >> 60) as usize % MAX_TILES][(sums >> 28) as usize % MAX_TILES]
     }
 
     #[inline(always)]
-    pub fn after(&self, carry: u32, order: u16) -> u16 {
-        self.carries[carry as usize + usize::from(order)]
+    pub fn after(&self, carry: u32, order: u32) -> u32 {
+        self.carries[(carry + order) as usize].into()
     }
 
     pub fn table(&self, carry: u32) -> &[u16] {
@@ -72,9 +78,9 @@ fn factorial(n: usize) -> usize {
 }
 
 /// An order's number has a digit for each place: how many later tiles are smaller. Ascending order is 0.
-pub fn number(tiles: &[u8]) -> u16 {
+pub fn number(tiles: &[u8]) -> u32 {
     let digit = |place: usize| tiles[place..].iter().filter(|&&later| later < tiles[place]).count();
-    (0..tiles.len()).map(|place| digit(place) * factorial(tiles.len() - 1 - place)).sum::<usize>() as u16
+    (0..tiles.len()).map(|place| digit(place) * factorial(tiles.len() - 1 - place)).sum::<usize>() as u32
 }
 
 /// Each order with the tiles at `place` and the next exchanged, which changes only their two digits.

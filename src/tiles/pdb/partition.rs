@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 
 const GROUP_TILES: usize = 6;
 /// Groups by letter, for a blank in the corner. The 5x5 ones are Korf and Felner's.
+const STANDARD_4X4: &[u8] = b".aaaaaaacbbbcbbb";
 const LARGE_4X4: &[u8] = b".bbbbbbbaaaaaaaa";
 const STANDARD_5X5: &[u8] = b".aabbaaabbccabbccdddccddd";
 
@@ -51,6 +52,7 @@ impl Partition {
         let groups = match (scale, size.rows, size.columns) {
             (Scale::Large, ..) => drawn(LARGE_4X4, blank.into()),
             (_, 5, 5) => drawn(STANDARD_5X5, blank.into()),
+            (_, 4, 4) => drawn(STANDARD_4X4, blank.into()),
             _ => banded(size, blank.into()),
         };
         Ok(Partition { size, blank: blank.into(), groups, views, scale })
