@@ -4,7 +4,7 @@ use super::Exit;
 use super::solvers::{Answer, Method};
 use crate::report::{Record, Value};
 use crate::rules::tiles::StandardGoal;
-use crate::rules::{Rules, TileRules, cost_of};
+use crate::rules::{Rules, TileRules};
 use crate::search::{Limit, Stop};
 use crate::solver::Algo;
 use crate::text::{Problem, moves};
@@ -67,7 +67,7 @@ impl Case {
             ("heuristic", run.and_then(|run| run.method.label).into()),
             ("metric", run.map(|run| run.problem.rules.metric().name()).into()),
             ("status", status.into()),
-            ("moves", solution.map(|moves| cost_of(moves)).into()),
+            ("moves", run.and_then(|run| run.answer.cost).into()),
             ("optimal", run.is_some_and(|run| run.answer.is_shortest).into()),
             ("expanded", run.map_or(0, |run| run.answer.counters.expanded).into()),
             ("generated", run.map_or(0, Run::generated).into()),

@@ -73,10 +73,10 @@ impl Output {
 
     /// Writes what is left. The file is made even if there is nothing to put in it.
     pub fn finish(mut self) -> Result<()> {
-        Ok(self.send()?)
+        Ok(self.send(true)?)
     }
 
-    fn send(&mut self) -> io::Result<()> {
+    fn send(&mut self, is_last: bool) -> io::Result<()> {
         if self.is_held {
             return Ok(());
         }
@@ -84,6 +84,7 @@ impl Output {
         let sent = match (&self.path, &mut self.file) {
             (None, _) => io::stdout().write_all(&self.buffer).and_then(|()| io::stdout().flush()),
             (_, Some(file)) => file.write_all(&self.buffer),
+            (Some(path), _) if is_last && self.existing.is_some() => overwrite(path, &self.buffer),
             (Some(path), slot) => {
                 File::create(path).and_then(|file| slot.insert(file).write_all(&self.buffer))
             }
@@ -104,14 +105,21 @@ impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.buffer.extend_from_slice(bytes);
         if self.buffer.len() >= BUFFER_BYTES {
-            self.send()?;
+            self.send(false)?;
         }
         Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        if self.buffer.is_empty() { Ok(()) } else { self.send() }
+        if self.buffer.is_empty() { Ok(()) } else { self.send(false) }
     }
+}
+
+/// Emptying a file first makes some file systems write it to disk at once, which takes longer than a search.
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).open(path)?;
+    file.write_all(bytes)?;
+    if file.metadata()?.len() > bytes.len() as u64 { file.set_len(bytes.len() as u64) } else { Ok(()) }
 }
 
 /// Writes a whole result to standard output.

@@ -52,6 +52,8 @@ pub struct Method {
     pub choice: Choice,
     /// The heuristic by the name that the user gave it.
     pub label: Option<&'static str>,
+    /// Without it, a table of exact distances answers by a single lookup.
+    pub wants_path: bool,
 }
 
 impl Method {
@@ -102,13 +104,16 @@ impl Method {
             plan: Plan { algo, seed: flags.seed, max_steps: flags.max_steps },
             choice,
             label: choice.heuristic.map(|_| label),
+            wants_path: true,
         })
     }
 }
 
 /// The result of one search.
 pub struct Answer {
+    /// The path is left empty if it was not wanted.
     pub outcome: Outcome<Move>,
+    pub cost: Option<usize>,
     pub counters: Counters,
     pub time: Duration,
     pub is_shortest: bool,
@@ -121,13 +126,40 @@ impl Answer {
         let time = started.elapsed();
         let is_shortest =
             outcome.is_ok() && plan.algo.is_optimal() && solver.quality() >= Quality::Consistent;
-        Answer { outcome, counters: meter.counters, time, is_shortest }
+        Answer {
+            cost: outcome.as_deref().ok().map(cost_of),
+            outcome,
+            counters: meter.counters,
+            time,
+            is_shortest,
+        }
+    }
+
+    fn look_up(exact: &dyn Solver, start: &[u16]) -> Answer {
+        let started = Instant::now();
+        let cost = Some(exact.estimate(start))
+            .filter(|distance| distance.is_finite())
+            .map(|distance| distance as usize);
+        let outcome = cost.map(|_| Vec::new()).ok_or(Stop::Unsolvable);
+        Answer {
+            outcome,
+            cost,
+            counters: Counters::default(),
+            time: started.elapsed(),
+            is_shortest: cost.is_some(),
+        }
     }
 
     /// A limit that is reached while tables are built ends the run like any other. Other errors remain.
     pub fn unless_failed(error: anyhow::Error) -> Result<Answer> {
         let outcome = Err(error.downcast::<Limit>()?.into());
-        Ok(Answer { outcome, counters: Counters::default(), time: Duration::ZERO, is_shortest: false })
+        Ok(Answer {
+            outcome,
+            cost: None,
+            counters: Counters::default(),
+            time: Duration::ZERO,
+            is_shortest: false,
+        })
     }
 }
 
@@ -186,6 +218,13 @@ impl Solvers {
             return Ok(answer);
         }
         match self.get(rules, method.choice, budget) {
+            Ok(solver)
+                if !method.wants_path
+                    && method.plan.algo.is_optimal()
+                    && solver.quality() == Quality::Exact =>
+            {
+                Ok(Answer::look_up(&*solver, start))
+            }
             Ok(solver) => Ok(Answer::search(&*solver, start, method.plan, budget)),
             Err(error) => Answer::unless_failed(error),
         }

@@ -49,9 +49,7 @@ impl<'a> Game<'a> {
             return self.done.iter().map(|turn| turn.step.cost()).sum();
         };
         let slide = |turn: &Turn| match turn.step {
-            Move::Slide { from, to } => {
-                (from, to, rules.route(&turn.before, from, to).expect("it was legal"))
-            }
+            Move::Slide { from, to } => (from, to, rules.route_taken(&turn.before, from, to)),
             _ => unreachable!("blocks only slide"),
         };
         let slides: Vec<_> = self.done.iter().map(slide).collect();

@@ -230,7 +230,7 @@ fn describe(rules: &Rules, position: &[u16], step: Move) -> String {
     match (rules, step) {
         (Rules::Blocks(rules), Move::Slide { from, to }) => {
             let route: Vec<_> =
-                rules.route(position, from, to).into_iter().flatten().map(Direction::name).collect();
+                rules.route_taken(position, from, to).into_iter().map(Direction::name).collect();
             format!("slide the selected piece {}", route.join(", "))
         }
         (Rules::Tiles(rules), Move::Slide { to, .. }) => {

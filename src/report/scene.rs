@@ -157,7 +157,7 @@ impl<'a> Scene<'a> {
             let (from, to) = (before[sprite], after[sprite]);
             let cells = match self.rules {
                 Rules::Blocks(rules) => {
-                    let route = rules.route(position, from as u16, to as u16).expect("a legal move");
+                    let route = rules.route_taken(position, from as u16, to as u16);
                     let mut ways = route.into_iter();
                     std::iter::successors(Some(from), |&cell| self.size.offset(cell, ways.next()?.offset()))
                         .collect()

@@ -194,6 +194,14 @@ impl BlockRules {
         routes.into_iter().find(|&(place, _)| place == usize::from(to)).map(|(_, route)| route)
     }
 
+    /// The steps of a move that is known to be legal.
+    pub fn route_taken(&self, position: &[u16], from: u16, to: u16) -> Vec<Direction> {
+        let single = Direction::ALL
+            .into_iter()
+            .find(|way| self.size.offset(from.into(), way.offset()) == Some(to.into()));
+        single.map_or_else(|| self.route(position, from, to).expect("a legal move"), |way| vec![way])
+    }
+
     /// Pieces by their first cell; for each, its destinations in reading order.
     pub fn moves(&self, position: &[u16]) -> Vec<Move> {
         let owners = self.owners(position);

@@ -16,7 +16,7 @@ pub fn write(rules: &Rules, position: &[u16], step: Move) -> String {
     match rules {
         Rules::Blocks(rules) => {
             let (row, column) = rules.size.row_and_column(from.into());
-            let route = rules.route(position, from, to).expect("a legal move");
+            let route = rules.route_taken(position, from, to);
             format!(
                 "{},{} {}",
                 row + 1,

@@ -71,12 +71,19 @@ pub const NAMED: &[Named] = named! {
 /// Finds a puzzle by name or title, whatever the case, spaces and hyphens. Of two layouts with one
 /// Chinese name, the second has a 2 after it.
 pub fn find(wanted: &str) -> Option<&'static Named> {
-    let plain = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
-    let wanted = plain(wanted);
-    if wanted == "classic" {
+    if wanted.contains('/') {
+        return None;
+    }
+    if plain(wanted).eq(plain("classic")) {
         return NAMED.first();
     }
     let is_second =
-        |named: &Named| named.name.ends_with('2') && wanted.strip_suffix('2') == Some(named.title);
-    NAMED.iter().find(|named| wanted == plain(named.name) || wanted == named.title || is_second(named))
+        |named: &Named| named.name.ends_with('2') && plain(wanted).eq(plain(named.title).chain([b'2']));
+    NAMED
+        .iter()
+        .find(|named| plain(wanted).eq(plain(named.name)) || wanted == named.title || is_second(named))
+}
+
+fn plain(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().filter(|byte| !b" -_".contains(byte)).map(|byte| byte.to_ascii_lowercase())
 }

@@ -10,7 +10,7 @@ use crate::cli::solvers::{CACHE, Method, Solvers};
 use crate::cli::{Exit, console};
 use crate::report::svg::Picture;
 use crate::report::{RowWriter, Rows, printable};
-use crate::rules::{Rules, cost_of};
+use crate::rules::Rules;
 use crate::search::Stop;
 use crate::text::{NO_SOLUTION, moves};
 use crate::tiles::pdb;
@@ -134,6 +134,7 @@ impl<'a> Job<'a> {
         let problem = options.in_dialect(options.puzzle.load(source)?)?;
         let method =
             Method::resolve(&problem.rules, options.algo, options.heuristic.as_deref(), options.search)?;
+        let method = Method { wants_path: !matches!(self.format, Format::Table | Format::Csv), ..method };
         let answer = self.solvers.solve(&problem.rules, &problem.start, method, options.limits.start())?;
         Ok(Run { problem, method, answer })
     }
@@ -157,7 +158,7 @@ impl<'a> Job<'a> {
                 .extend(run.complaint().map(|complaint| format!("{}: {complaint}", printable(&case.name))));
         }
         if self.options.stats {
-            let moves = run.answer.outcome.as_ref().map_or("none".into(), |moves| cost_of(moves).to_string());
+            let moves = run.answer.cost.map_or("none".into(), |moves| moves.to_string());
             let (expanded, generated, seconds) =
                 (run.answer.counters.expanded, run.generated(), run.answer.time.as_secs_f64());
             messages.push(format!(
