@@ -9,6 +9,11 @@ use anyhow::Result;
 /// The first is the default.
 pub const HEURISTICS: &[&str] = &["misplaced", "exact"];
 
+/// Whether a real search would take more than a moment, and a formula can guide it instead.
+pub fn needs_exact(rules: &HanoiRules) -> bool {
+    rules.pegs == 3 && rules.disks > 12
+}
+
 pub fn solver(rules: &HanoiRules, choice: Choice, budget: Budget) -> Result<Box<dyn Solver>> {
     let towers = Towers { rules: *rules, goal: pack(&rules.goal()) };
     let heuristic = match choice.heuristic {

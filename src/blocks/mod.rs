@@ -9,6 +9,7 @@ mod symmetry;
 #[cfg(test)]
 pub mod tests;
 
+use crate::rules::blocks::Terrain;
 use crate::rules::{BlockRules, Position, Rules};
 use crate::search::{Budget, Estimate};
 use crate::solver::{Choice, Engine, Solver, bind, exact};
@@ -30,6 +31,13 @@ pub trait BlockEngine: Engine {
         kinds.into_iter().for_each(|kind| self.first_cells(state, kind, |cell| position.push(cell)));
         position
     }
+}
+
+/// On a crowded board Manhattan knows little, and BFS from both ends beats A*. On an open one it loses.
+pub fn both_ends_pay(rules: &BlockRules) -> bool {
+    let floor = (0..rules.size.cells()).filter(|&cell| rules.terrain(cell) != Terrain::Wall).count();
+    let covered: usize = rules.kinds.iter().map(|kind| kind.shape.len() * kind.pieces.len()).sum();
+    rules.only_goal().is_some() && floor - covered <= 4
 }
 
 /// Builds the narrowest engine that holds the puzzle.

@@ -1,1 +1,186 @@
+use super::*;
+use crate::rules::blocks::{COURSE_SIZE, EXIT, Kind};
+use crate::rules::{Metric, Move, Size};
+use crate::search::{Meter, Node, Outcome, Stop};
+use crate::solver::Algo;
+use fastrand::Rng;
 
+type Builder = fn(&BlockRules, Choice, Budget) -> Result<Box<dyn Solver>>;
+
+pub fn solve(
+    build: Builder,
+    rules: &BlockRules,
+    start: &[u16],
+    algo: Algo,
+    heuristic: Option<&'static str>,
+) -> Outcome<Move> {
+    let solver =
+        build(rules, Choice { heuristic, count_blank: false, shortcuts: true }, Budget::default()).unwrap();
+    solver.solve(start, algo.into(), &mut Meter::new(Budget::default()))
+}
+
+/// Drops the pieces on the board at random, if they happen to fit.
+fn scatter(rules: &BlockRules, rng: &mut Rng) -> Option<Position> {
+    let (mut position, mut is_covered) = (Vec::new(), vec![false; rules.size.cells()]);
+    for piece in 0..rules.piece_count() {
+        let kind = rules.kind_of(piece);
+        let is_free = |&first: &usize| {
+            rules.fits(kind, first) && rules.cells(kind, first).all(|cell| !is_covered[cell])
+        };
+        let first = rng.choice((0..is_covered.len()).filter(is_free).collect::<Vec<_>>())?;
+        rules.cells(kind, first).for_each(|cell| is_covered[cell] = true);
+        position.push(first as u16);
+    }
+    Some(Rules::Blocks(rules.clone()).canonical(&position))
+}
+
+fn wander(rules: &BlockRules, from: &[u16], rng: &mut Rng) -> Position {
+    let rules = Rules::Blocks(rules.clone());
+    let step = |position: Position, _| {
+        rng.choice(rules.moves(&position)).map_or(position.clone(), |step| rules.after(&position, step))
+    };
+    rules.canonical(&(0..300).fold(from.to_vec(), step))
+}
+
+/// Two or three empty cells. The goal is the exit, or a whole board that may have any number of 2x2s.
+pub fn random_course_board(rng: &mut Rng, metric: Metric) -> (BlockRules, Position) {
+    loop {
+        let has_exit = rng.u8(..3) > 0;
+        let (big, wide, tall) =
+            (if has_exit { 1 } else { rng.usize(0..3) }, rng.usize(0..5), rng.usize(0..5));
+        let Some(single @ ..6) = rng.usize(17..19).checked_sub(4 * big + 2 * (wide + tall)) else { continue };
+        let mut rules =
+            BlockRules { metric, ..BlockRules::with_course_pieces(COURSE_SIZE, [big, wide, tall, single]) };
+        let Some(start) = scatter(&rules, rng) else { continue };
+        if has_exit {
+            rules.kinds[0].goals.push(EXIT);
+        } else {
+            let goal = wander(&BlockRules { metric: Metric::Step, ..rules.clone() }, &start, rng);
+            rules.kinds.iter_mut().for_each(|kind| kind.goals = goal[kind.pieces.clone()].to_vec());
+        }
+        return (rules, start);
+    }
+}
+
+/// Odd shapes, with walls and doors as often symmetric as not, and a goal for some of the pieces.
+fn random_grid(rng: &mut Rng, size: Size, most_of_a_kind: usize, metric: Metric) -> (BlockRules, Position) {
+    const SHAPES: [&[(i8, i8)]; 8] = [
+        &[(0, 0), (1, -1), (1, 0), (1, 1)],
+        &[(0, 0), (0, 1), (1, 0)],
+        &[(0, 0), (0, 1), (1, 1)],
+        &[(0, 0), (0, 2)],
+        &[(0, 0), (0, 1)],
+        &[(0, 0), (1, 0)],
+        &[(0, 0)],
+        &[(0, 0)],
+    ];
+    loop {
+        let mut terrain = vec![Terrain::Floor; size.cells()];
+        for _ in 0..rng.usize(..3) {
+            let (cell, ground) =
+                (rng.usize(..size.cells()), if rng.bool() { Terrain::Wall } else { Terrain::Door });
+            let (row, column) = size.row_and_column(cell);
+            (
+                terrain[cell],
+                terrain[row * size.columns + if rng.bool() { column } else { size.columns - 1 - column }],
+            ) = (ground, ground);
+        }
+        let (mut kinds, mut end) = (Vec::new(), 0);
+        for (index, shape) in SHAPES.into_iter().enumerate() {
+            let opens_doors = index % 3 == 0;
+            let count = if opens_doors { 1 } else { rng.usize(1..=most_of_a_kind) };
+            if rng.u8(..5) < 2 {
+                kinds.push(Kind {
+                    shape: shape.into(),
+                    opens_doors,
+                    pieces: end..end + count,
+                    goals: Vec::new(),
+                });
+                end += count;
+            }
+        }
+        let mut rules = BlockRules { size, terrain, kinds, letters: Vec::new(), metric };
+        let (Some(start), Some(goal)) = (scatter(&rules, rng), scatter(&rules, rng)) else { continue };
+        let is_whole = rng.u8(..4) == 0;
+        for kind in &mut rules.kinds {
+            kind.goals =
+                goal[kind.pieces.clone()].iter().copied().filter(|_| is_whole || rng.bool()).collect();
+        }
+        if rules.kinds.iter().any(|kind| !kind.goals.is_empty()) {
+            return (rules, start);
+        }
+    }
+}
+
+pub fn assert_moves_follow_rules<E: BlockEngine>(engine: &E, blocks: &BlockRules, start: &[u16]) {
+    let (rules, state) = (Rules::Blocks(blocks.clone()), engine.pack(start));
+    assert_eq!(engine.unpack(state), start);
+    assert_eq!(engine.is_goal(state), rules.is_goal(start));
+    let successors = engine.successor_list(state);
+    let found: Vec<(Move, Position)> =
+        successors.iter().map(|&(step, next)| (step.into(), engine.unpack(next))).collect();
+    let expected: Vec<_> = rules
+        .moves(start)
+        .into_iter()
+        .map(|step| (step, rules.canonical(&rules.after(start, step))))
+        .collect();
+    assert_eq!(found, expected, "{blocks:?} {start:?}");
+
+    let mut children = Vec::new();
+    engine.expand(&[Node { state, g: 0 }], &mut children);
+    let mut folded: Vec<_> = successors.iter().map(|&(_, next)| engine.unpack(engine.fold(next))).collect();
+    let mut batch: Vec<_> = children.iter().map(|child| engine.unpack(child.state)).collect();
+    folded.sort();
+    batch.sort();
+    assert_eq!(batch, folded, "{blocks:?} {start:?}");
+}
+
+#[test]
+fn moves_are_those_of_the_plain_rules_at_every_width() {
+    let mut rng = Rng::with_seed(1);
+    for metric in [Metric::Step, Metric::Line, Metric::Piece] {
+        for _ in 0..100 {
+            let (rules, start) = random_grid(&mut rng, Size { rows: 4, columns: 5 }, 6, metric);
+            assert_moves_follow_rules(&Blocks::<1, 2>::new(&rules, true), &rules, &start);
+        }
+        for _ in 0..10 {
+            let (rules, start) = random_grid(&mut rng, Size { rows: 9, columns: 13 }, 8, metric);
+            assert_moves_follow_rules(&Blocks::<16, 9>::new(&rules, true), &rules, &start);
+        }
+    }
+    let (rules, start) = random_grid(&mut rng, Size { rows: 32, columns: 32 }, 90, Metric::Step);
+    assert_moves_follow_rules(&Blocks::<16, 171>::new(&rules, true), &rules, &start);
+}
+
+/// The `pathfinding` crate's BFS takes successors in order, so it too finds the first shortest solution.
+#[test]
+fn every_optimal_search_finds_the_first_shortest_solution_in_every_metric() {
+    let mut rng = Rng::with_seed(2);
+    let mut solved = 0;
+    for round in 0..600 {
+        let metric = [Metric::Step, Metric::Line, Metric::Piece][round % 3];
+        let (blocks, start) = random_grid(&mut rng, Size { rows: 3, columns: 4 }, 2, metric);
+        let rules = Rules::Blocks(blocks.clone());
+        let after = |position: &Position, step| rules.canonical(&rules.after(position, step));
+        let successors = |position: &Position| {
+            rules.moves(position).into_iter().map(|step| after(position, step)).collect::<Vec<_>>()
+        };
+        let expected = pathfinding::prelude::bfs(&start, successors, |position| rules.is_goal(position))
+            .ok_or(Stop::Unsolvable);
+        solved += usize::from(expected.as_ref().is_ok_and(|states| states.len() > 2));
+
+        let is_short = expected.as_ref().map_or(true, |states| states.len() < 7);
+        let astars = HEURISTICS.iter().map(|&name| (Algo::Astar, Some(name)));
+        for (algo, heuristic) in
+            astars.chain([(Algo::Bfs, None)]).chain(is_short.then_some((Algo::Idastar, Some("advanced"))))
+        {
+            let states = solve(solver, &blocks, &start, algo, heuristic).map(|moves| {
+                let mut moves = moves.into_iter();
+                std::iter::successors(Some(start.clone()), |position| Some(after(position, moves.next()?)))
+                    .collect()
+            });
+            assert_eq!(states, expected, "{algo:?} {heuristic:?} {blocks:?}");
+        }
+    }
+    assert!(solved > 100, "only {solved} of the grids took any solving");
+}

@@ -126,6 +126,11 @@ impl Run {
             (&Stop::Limit(limit), rules) => {
                 let alternative = match (rules, self.method.plan.algo) {
                     (Rules::Hanoi(rules), _) if rules.pegs == 3 => ", or use --algo astar --heuristic exact",
+                    (Rules::Blocks(rules), algo)
+                        if algo != Algo::Bfs && crate::blocks::both_ends_pay(rules) =>
+                    {
+                        ", or use --algo bfs, which searches from both ends"
+                    }
                     (Rules::Tiles(_), Algo::Idastar) | (Rules::Blocks(_) | Rules::Hanoi(_), Algo::Astar) => {
                         ""
                     }

@@ -36,6 +36,14 @@ pub fn heuristic_names() -> clap::builder::PossibleValuesParser {
     firsts.chain(tiles::ALIASES.iter().map(|&(alias, ..)| alias)).into()
 }
 
+fn default_heuristic(rules: &Rules, algo: Algo, counts_blank: bool) -> &'static str {
+    match rules {
+        Rules::Tiles(rules) if algo == Algo::Idastar && !counts_blank && pdb::pays(rules) => "pdb",
+        Rules::Hanoi(rules) if hanoi::needs_exact(rules) => "exact",
+        _ => heuristics_of(rules)[0],
+    }
+}
+
 fn build(rules: &Rules, choice: Choice, budget: Budget) -> Result<Box<dyn Solver>> {
     match rules {
         Rules::Blocks(rules) if huarong::fits(rules) => huarong::solver(rules, choice, budget),
@@ -72,13 +80,10 @@ impl Method {
         let algo = algo.unwrap_or(if is_tiles { Algo::Idastar } else { Algo::Astar });
         let known = heuristics_of(rules);
         let (label, name, counts_blank) = match heuristic.filter(|_| algo.uses_heuristic()) {
-            None if algo == Algo::Idastar
-                && !flags.count_blank
-                && matches!(rules, Rules::Tiles(rules) if pdb::pays(rules)) =>
-            {
-                ("pdb", "pdb", false)
+            None => {
+                let usual = default_heuristic(rules, algo, flags.count_blank);
+                (usual, usual, false)
             }
-            None => (known[0], known[0], false),
             Some(wanted) => {
                 let aliases = tiles::ALIASES.iter().copied().filter(|_| is_tiles);
                 let found = known
@@ -256,9 +261,9 @@ impl Solvers {
 
     /// A shortest solution, by the quickest way we have.
     pub fn shortest(&self, rules: &Rules, start: &[u16], budget: Budget) -> Result<Outcome<Move>> {
-        let heuristic = matches!(rules, Rules::Hanoi(rules) if rules.pegs == 3).then_some("exact");
+        let algo = matches!(rules, Rules::Blocks(rules) if blocks::both_ends_pay(rules)).then_some(Algo::Bfs);
         Ok(self
-            .solve(rules, start, Method::resolve(rules, None, heuristic, SearchFlags::default())?, budget)?
+            .solve(rules, start, Method::resolve(rules, algo, None, SearchFlags::default())?, budget)?
             .outcome)
     }
 

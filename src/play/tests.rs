@@ -1,1 +1,119 @@
+use super::screen::compose;
+use super::*;
+use crate::rules::Metric;
+use crate::text;
+use Direction::{Down, Left, Right, Up};
 
+fn puzzle(text: &str) -> Problem {
+    text::built_in(text).unwrap_or_else(|| text::read(text, None)).unwrap()
+}
+
+fn act_all(game: &mut Game, actions: &[Action]) {
+    actions.iter().for_each(|&action| assert!(game.act(action), "{action:?}"));
+}
+
+#[test]
+fn tab_goes_round_the_pieces_that_can_move() {
+    let problem = puzzle("classic");
+    let mut game = Game::new(&problem.rules, &problem.start);
+    let mut cells = Vec::new();
+    for action in [Action::NextPiece; 4].into_iter().chain([Action::PreviousPiece; 2]) {
+        cells.push(game.position[game.selected.unwrap()]);
+        game.act(action);
+    }
+    assert_eq!(cells, [13, 14, 16, 19, 13, 19]);
+}
+
+#[test]
+fn a_blocked_push_goes_to_the_only_piece_that_can_take_it() {
+    let problem = puzzle("classic");
+    let mut game = Game::new(&problem.rules, &problem.start);
+    assert!(!game.act(Action::Push(Up)));
+    act_all(&mut game, &[Action::Push(Left)]);
+    assert_eq!(problem.inline(&game.position), "^11^/v11v/^<>^/v22v/2.2.");
+}
+
+#[test]
+fn undo_redo_and_restart_retrace_the_game() {
+    let problem = puzzle("1 2 3/4 0 6/7 5 8");
+    let mut game = Game::new(&problem.rules, &problem.start);
+    act_all(&mut game, &[Action::Push(Up), Action::Push(Left)]);
+    assert!(game.is_won() && game.moves_made() == 2);
+    act_all(&mut game, &[Action::Undo]);
+    assert_eq!(problem.inline(&game.position), "1 2 3/4 5 6/7 0 8");
+    act_all(&mut game, &[Action::Restart]);
+    assert!(game.position == problem.start && !game.act(Action::Undo));
+    act_all(&mut game, &[Action::Redo, Action::Redo]);
+    assert!(game.is_won());
+    act_all(&mut game, &[Action::Undo, Action::Push(Right)]);
+    assert!(!game.act(Action::Redo));
+}
+
+#[test]
+fn moves_are_counted_in_the_metric() {
+    for (metric, expected) in [(Metric::Step, 3), (Metric::Line, 2), (Metric::Piece, 1)] {
+        let mut problem = puzzle("X../...//.../..X");
+        let Rules::Blocks(rules) = &mut problem.rules else { unreachable!() };
+        rules.metric = metric;
+        let mut game = Game::new(&problem.rules, &problem.start);
+        act_all(&mut game, &[Right, Right, Down].map(Action::Push));
+        assert_eq!((game.is_won(), game.moves_made()), (true, expected));
+    }
+}
+
+#[test]
+fn a_disk_may_not_go_on_a_smaller_one() {
+    let problem = puzzle("hanoi:2");
+    let mut game = Game::new(&problem.rules, &problem.start);
+    act_all(&mut game, &[0, 1, 0].map(Action::Peg));
+    assert!(!game.act(Action::Peg(1)));
+    act_all(&mut game, &[0, 2, 1, 2].map(Action::Peg));
+    assert!(game.is_won() && game.moves_made() == 3);
+}
+
+fn picture(name: &str, window: (usize, usize), has_colour: bool) -> Vec<String> {
+    let problem = puzzle(name);
+    let frame = Frame {
+        position: &problem.start,
+        selected: None,
+        above: "title",
+        beside: "",
+        below: &["status".into()],
+    };
+    compose(&Scene::of(&problem.rules), &frame, window, has_colour)
+}
+
+#[test]
+fn without_colour_the_2x2_and_the_exit_stand_out() {
+    let expected = "\
+title
+┌─────────────────────┐
+│ ░░░░ █████████ ░░░░ │
+│ ░░░░ █████████ ░░░░ │
+│ ░░░░ █████████ ░░░░ │
+│                     │
+│ ░░░░ ░░░░░░░░░ ░░░░ │
+│ ░░░░           ░░░░ │
+│ ░░░░ ░░░░·░░░░ ░░░░ │
+│      ·········      │
+│ ░░░░ ········· ░░░░ │
+└─────┘  EXIT   └─────┘
+status";
+    assert_eq!(picture("classic", (80, 14), false).join("\n"), expected);
+    assert!(picture("classic", (80, 24), true).concat().contains("\x1b["));
+}
+
+#[test]
+fn no_frame_overflows_its_window() {
+    for name in ["classic", "pennant", "8 6 7/2 5 4/3 0 1", "hanoi:12"] {
+        for window in (1..90).step_by(4).flat_map(|columns| (1..24).map(move |rows| (columns, rows))) {
+            let lines = picture(name, window, false);
+            let fits = lines
+                .iter()
+                .filter(|line| line.starts_with('│'))
+                .all(|line| line.chars().count() <= window.0);
+            assert!(fits && lines.len() <= window.1, "{name} in {window:?}");
+        }
+    }
+    assert_eq!(picture("classic", (10, 5), false)[0], "The window is too small.");
+}

@@ -5,7 +5,7 @@ use super::lines::Line;
 
 pub fn dialect(lines: &[Line]) -> Dialect {
     let mut counts = [0usize; 256];
-    // A `#` may start a comment or be a wall. Only the lines' beginnings are sure to be board.
+    // What follows a `#` may be a comment, so it is no evidence.
     let boards = lines.iter().map(|line| line.text.split('#').next().unwrap_or(""));
     boards.clone().flat_map(str::bytes).for_each(|byte| counts[usize::from(byte)] += 1);
     let count = |bytes: &[u8]| bytes.iter().map(|&byte| counts[usize::from(byte)]).sum::<usize>();
@@ -14,13 +14,14 @@ pub fn dialect(lines: &[Line]) -> Dialect {
 
     if lines.iter().all(|line| line.text.starts_with('|')) {
         Dialect::Hanoi
-    } else if letters > digits + arrows
-        || digits + arrows == 0 && lines.iter().any(|line| line.text.contains(char::is_alphabetic))
+    } else if arrows > 0 {
+        Dialect::Symbols
+    } else if letters > digits
+        || digits == 0 && lines.iter().any(|line| line.text.contains(char::is_alphabetic))
     {
         // With a stray digit among its letters it is still a letter grid, and will be refused as one.
         Dialect::Letters
-    } else if arrows > 0 || digits == count(b"12") && (count(b"1") > 1 || count(b"2") > 1 || count(b".") > 1)
-    {
+    } else if digits == count(b"12") && (count(b"1") > 1 || count(b"2") > 1 || count(b".") > 1) {
         Dialect::Symbols
     } else if count(b"1") >= 3 && count(b"[(") == 0 && is_single_digits(boards, digits, count(b"1")) {
         Dialect::Digits

@@ -1,1 +1,250 @@
+use super::*;
+use fastrand::Rng;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 
+const CLASSIC: &str = "^11^\nv11v\n^<>^\nv22v\n2..2\n";
+const DIGITS: &str = "2113\n2113\n4556\n4776\n7007\n";
+const TILES: &str = "8 6 7\n2 5 4\n3 0 1\n";
+const LETTERS: &str = "#####\n#aXX#\n#a.b-\n#####\n\n.....\n.....\n...XX\n.....\n";
+const GOAL_BOARD: &str = "<>^.\n22v.\n....\n\n....\n^<>2\nv..2\n";
+const HANOI: &str = "| 3 1\n|\n| 2\n";
+const SAMPLES: [&str; 6] = [CLASSIC, DIGITS, TILES, LETTERS, GOAL_BOARD, HANOI];
+
+fn parse(text: &str) -> Problem {
+    read(text, None).unwrap_or_else(|fault| panic!("{text:?}: {fault}"))
+}
+
+fn fault(text: &str) -> String {
+    let fault = read(text, None).expect_err(text);
+    format!("{}:{}: {}", fault.line, fault.column, fault.cause)
+}
+
+fn encode(text: &str, encoding: u8) -> Vec<u8> {
+    let marked = format!("\u{FEFF}{text}");
+    match encoding {
+        0 => text.into(),
+        1 => marked.into(),
+        2 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        3 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        4 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ => marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_file_reads_the_same_however_it_was_saved(
+        sample in 0..SAMPLES.len(),
+        heading in prop::sample::select(&["", "\n\n", "# my puzzle, No. 12\n", "横刀立马\n", "第一关:\n\n"][..]),
+        (indent, trailing) in ("[ \t]{0,3}", "[ \t\u{A0}]{0,3}"),
+        line_end in prop::sample::select(&["\n", "\r\n", "\r", "\r\r\n"][..]),
+        ending in 0..4usize,
+        is_full_width in any::<bool>(),
+        encoding in 0..6u8,
+    ) {
+        let widen = |c: char| if is_full_width && encoding != 4 && c.is_ascii_graphic() { char::from_u32(c as u32 + 0xFEE0).unwrap() } else { c };
+        let rows: Vec<String> = SAMPLES[sample].lines().map(|row| format!("{indent}{}{trailing}", row.chars().map(widen).collect::<String>())).collect();
+        let text = format!("{heading}{}{}", rows.join("\n"), "\n".repeat(ending)).replace('\n', line_end);
+        prop_assert_eq!(parse(&decode(&encode(&text, encoding))), parse(SAMPLES[sample]));
+    }
+
+    #[test]
+    fn a_board_of_tiles_survives_being_written(
+        (rows, tiles) in (2..=10usize, 2..=10usize).prop_flat_map(|(rows, columns)| {
+            (Just(rows), Just((0..(rows * columns) as u16).collect::<Vec<_>>()).prop_shuffle())
+        }),
+        style in 0..4usize,
+    ) {
+        let (open, between_cells, between_rows, close) = [("", " ", "\n", ""), ("", ",", "/", ""), ("[[", ", ", "], [", "]]"), ("", "\t", ";", "")][style];
+        let row = |row: &[u16]| row.iter().map(u16::to_string).collect::<Vec<_>>().join(between_cells);
+        let problem = parse(&format!("{open}{}{close}", tiles.chunks(tiles.len() / rows).map(row).collect::<Vec<_>>().join(between_rows)));
+        prop_assert_eq!(&problem.start, &tiles);
+        prop_assert!(matches!(&problem.rules, Rules::Tiles(rules) if rules.size.rows == rows));
+        prop_assert_eq!(parse(&problem.puzzle_inline(&tiles)), problem);
+    }
+}
+
+#[test]
+fn course_boards_may_be_typed_loosely() {
+    let spaced = "^ 1 1 ^\nV 1 1 V\n^\t<\t>\t^\nv 2 2 v\n2 . . 2";
+    for text in [
+        spaced,
+        &format!("Level 12: the classic\n{CLASSIC}"),
+        &format!("#1\n{CLASSIC}"),
+        &CLASSIC.replace('\n', "\n\n"),
+        &CLASSIC.replace('\n', "/"),
+    ] {
+        assert_eq!(parse(text).draw(&parse(text).start), CLASSIC, "{text}");
+    }
+}
+
+#[test]
+fn tiles_may_be_written_in_many_ways() {
+    for text in [
+        "867254301",
+        "867/254/301",
+        "867 254 301",
+        "8 6 7 2 5 4 3 _ 1",
+        "8,6,7;2,5,4;3,.,1",
+        "8;6;7\n2;5;4\n3;0;1",
+        "08 06 07\n02 05 04\n03 00 01",
+        "# hard\n3\n8 6 7 # top\n2 5 4\n3 0 1",
+        "3 3\n\n8 6 7\n2 5 4\n3 0 1",
+        "3x3\n8 6 7 2 5 4 3 0 1",
+        "Start state:\n8 6 7\n2 5 4\n3 0 1",
+        "[[8,6,7],\n [2,5,4],\n [3,' ',1]]",
+        "[8, 6, 7]\n[2, 5, 4]\n[3, 0, 1]",
+        "(8, 6, 7, 2, 5, 4, 3, 0, 1)",
+        "[2, 1, [[8, 6, 7], [2, 5, 4], [3, 0, 1]]]",
+    ] {
+        assert_eq!(parse(text), parse(TILES), "{text}");
+    }
+}
+
+#[test]
+fn a_tile_goal_comes_from_a_second_board_or_an_instance_file() {
+    for text in [
+        "3 1 2/4 0 5/6 7 8//0 1 2/3 4 5/6 7 8",
+        "3 1 2\n4 0 5\n6 7 8\n0 1 2\n3 4 5\n6 7 8",
+        "312405678\n012345678",
+        "[[3,1,2],[4,0,5],[6,7,8]]\t[0, 0, [[0,1,2],[3,4,5],[6,7,8]]]",
+        "CREATE_INITIAL_STATE = lambda x: [3, 1, 2, 4, 0, 5, 6, 7, 8]",
+        "'''a <b>'''\nfrom EightPuzzle import *\n#CREATE_INITIAL_STATE = 1\nCREATE_INITIAL_STATE = lambda: [3, 1, 2,\n 4, 0, 5, #mid\n 6, 7, 8]\nprint(1)",
+    ] {
+        let problem = parse(text);
+        assert_eq!(
+            (problem.goal_name().as_str(), problem.start),
+            ("first", vec![3, 1, 2, 4, 0, 5, 6, 7, 8]),
+            "{text}"
+        );
+    }
+    assert_eq!(
+        read_tile_goal("snail", Size { rows: 3, columns: 4 }).unwrap(),
+        [1, 2, 3, 4, 10, 11, 0, 5, 9, 8, 7, 6]
+    );
+}
+
+#[test]
+fn a_fault_names_its_place_and_cause() {
+    for (text, expected) in [
+        ("^11^\nv11v\n^<.^\nv22v\n2..2", "3:2: '<' has no '>' to its right"),
+        ("^11^\nv11v\n^.>^\nv22v\n2..2", "3:3: '>' has no '<' to its left"),
+        ("^11^\nv11v\n^<>^\n.22v\n2..2", "3:1: '^' has no 'v' below it"),
+        ("^11^\nv11v\n^<>^\nv22v\n2.v2", "5:3: 'v' has no '^' above it"),
+        ("^11^\nv11v\n^<>^\nv2xv\n2..2", "4:3: unknown character 'x'"),
+        ("abc^\nv11v\n^<>^\nv22v\n2..2", "1:1: unknown character 'a'"),
+        ("^ll^\nvllv\n^<>^\nvzzv\nz..z", "1:2: unknown character 'l'"),
+        ("^11^\nv11v\n^<>^\nv22v\n2..2.", "5:5: this row has 5 columns, not 4"),
+        ("^11^\nv11v\n^<>^\nv22v", "4:1: this board has 4 rows, not 5"),
+        ("^11^\n^11^\nv11v\n^<>^\nv22v\n2..2", "6:1: this board has 6 rows, not 5"),
+        (
+            "^11^\nv1.v\n^<>^\nv22v\n2..2",
+            "1:2: the 2x2 piece is broken: '1' has no '1' below and to its right",
+        ),
+        ("^..^\nv..v\n^<>^\nv22v\n2..2", "1:1: the board has no 2x2 piece, and no goal board follows"),
+        ("1111\n1111\n^<>^\nv22v\n2..2", "1:3: a second 2x2 piece"),
+        (" \n# nothing\n", "1:1: the file is empty: there is no board in it"),
+        ("^11^\nv\u{1}", "2:2: this is binary data, not text: it holds the control character U+0001"),
+        ("2./..//.2/..//../.2", "1:15: this file holds 3 boards, so it is a solution, not a puzzle"),
+        ("2./..//.2/22", "1:8: the pieces differ: the goal has 3 single pieces, the start has 1"),
+        (
+            "2./..//.2.",
+            "1:8: the boards differ in size: the goal has 1 rows of 3 columns, the start 2 rows of 2 columns",
+        ),
+        ("2113\n2113\n4556\n4776\n7087", "5:3: unknown character '8'"),
+        ("2113\n2113\n4556\n4776\n7027", "5:3: piece '2' must cover 2 cells, not 3"),
+        ("1 2 3/4 5 5/7 8 0", "1:11: tile 5 is repeated, and tile 6 is missing"),
+        ("1 2 3/4 5 6/7 8 9", "1:17: tile 9 is too high for 9 cells, and the blank is missing"),
+        ("1 2 3/4 5/7 8 0", "1:7: this row has 2 columns, but the first has 3"),
+        ("4\n1 2 3\n4 5 6\n7 8 0", "1:1: the size is given as 4x4, but the board is 3x3"),
+        ("[0, 0, [[1,2],[3,0]]]", "1:2: the blank is at row 1, column 1, not at row 0, column 0"),
+        ("CREATE_INITIAL_STATE = lambda: [0,1,2,3][::-1]", "1:42: unknown character ':'"),
+        ("aX./...//..Y/...", "1:12: the goal's piece 'Y' is not in the start"),
+        ("aX./...//.XX/...", "1:11: the goal's piece 'X' has another shape than in the start"),
+        ("| 1 2/|/|", "1:5: disk 2 lies on the smaller disk 1"),
+    ] {
+        assert_eq!(fault(text), expected, "{text}");
+    }
+}
+
+fn mutate(text: &str, rng: &mut Rng) -> Vec<u8> {
+    const LIKELY: &[u8] = b"0123456789<>^vV.#-_|/;,[]()'aXN \t\n\n\r";
+    let mut bytes = text.as_bytes().to_vec();
+    for _ in 0..rng.usize(1..4) {
+        let (at, other) = (rng.usize(..bytes.len()), rng.usize(..bytes.len()));
+        let byte = if rng.u8(..10) == 0 { rng.u8(..) } else { LIKELY[rng.usize(..LIKELY.len())] };
+        match rng.u8(..6) {
+            0 => bytes.insert(at, byte),
+            1 if bytes.len() > 1 => drop(bytes.remove(at)),
+            2 => bytes.swap(at, other),
+            3 => bytes.truncate(at + 1),
+            4 => drop(bytes.splice(at..at, bytes[at.min(other)..other].to_vec())),
+            _ => bytes[at] = byte,
+        }
+    }
+    bytes
+}
+
+/// What is accepted must be what was written: its cells, in order, are the last cells of the text.
+#[test]
+fn mutated_puzzles_are_refused_or_read_as_written() {
+    let more = [
+        "[2, 1, [[8, 6, 7], [2, 5, 4], [3, 0, 1]]]",
+        "3\n8 6 7\n2 5 4\n3 0 1",
+        "CREATE_INITIAL_STATE = lambda: [3, 1, 2, 0]",
+    ];
+    let samples = [&SAMPLES[..], &more].concat();
+    let (mut rng, mut accepted) = (Rng::with_seed(1), 0);
+    for round in 0..100_000 {
+        let bytes = mutate(samples[round % samples.len()], &mut rng);
+        let text = decode(&bytes);
+        let problem = match read(&text, None) {
+            Ok(problem) => problem,
+            Err(fault) => {
+                assert!(
+                    fault.line <= 1 + text.matches(['\n', '\r']).count() && !fault.to_string().is_empty()
+                );
+                continue;
+            }
+        };
+        accepted += 1;
+        let written = problem.puzzle_file(&problem.start);
+        let again = read(&written, Some(problem.dialect)).unwrap_or_else(|fault| panic!("{text:?}: {fault}"));
+        assert_eq!(again.draw(&again.start), problem.draw(&problem.start), "{text:?}");
+
+        let cells = |text: &str| match problem.dialect {
+            Dialect::Letters => text.replace(|c: char| !c.is_ascii_alphabetic() && c != '.', ""),
+            Dialect::Symbols => text.replace('V', "v").replace(|c| !"12<>^v.".contains(c), ""),
+            Dialect::Digits => text.replace(|c| !"017".contains(c), ""),
+            _ => text.replace(|c| !"123456789".contains(c), ""),
+        };
+        assert!(
+            cells(&text).contains(&cells(&problem.inline(&problem.start))) || text.contains('#'),
+            "{text:?} was read as {written:?}"
+        );
+    }
+    assert!((2_000..50_000).contains(&accepted), "{accepted}");
+}
+
+#[test]
+fn mutated_solutions_are_refused_or_read_without_panic() {
+    let mut rng = Rng::with_seed(2);
+    let (mut accepted, mut refused) = (0, 0);
+    for problem in SAMPLES.map(parse) {
+        let step = [problem.rules.moves(&problem.start)[0]];
+        let mut states = Vec::new();
+        problem.write_solution(&step, &mut states).unwrap();
+        let forms =
+            [String::from_utf8(states).unwrap(), moves::write(&problem.rules, &problem.start, step[0])];
+        for round in 0..5_000 {
+            let bytes = mutate(&forms[round % 2], &mut rng);
+            let text = decode(&bytes);
+            let Ok(source) = tidy(&text) else { continue };
+            *if solution::read(&problem, &source).is_ok() { &mut accepted } else { &mut refused } += 1;
+        }
+    }
+    assert!(accepted > 1_000 && refused > 10_000, "{accepted} accepted, {refused} refused");
+}

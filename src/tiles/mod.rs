@@ -13,7 +13,7 @@ use crate::solver::{Choice, Engine, Solver, bind, exact};
 use anyhow::{Result, ensure};
 use automaton::{Automaton, Slide};
 use board::Board;
-use heuristics::{FRACTIONS, LinearConflict, PerTile, manhattan, misplaced, nearest_rotation};
+use heuristics::{FRACTIONS, LinearConflict, PerTile, euclidean, manhattan, misplaced, nearest_rotation};
 use pdb::TableStore;
 use std::sync::Arc;
 
@@ -62,7 +62,7 @@ fn without_tables<B: Board>(rules: &TileRules, choice: Choice, budget: Budget) -
             nearest_rotation(tiles, |goal| PerTile::<1>::new(rules, goal, misplaced, choice.count_blank))
         }
         Some("euclidean") => nearest_rotation(tiles, |goal| {
-            PerTile::<FRACTIONS>::new(rules, goal, f64::hypot, choice.count_blank)
+            PerTile::<FRACTIONS>::new(rules, goal, euclidean, choice.count_blank)
         }),
         Some("manhattan") => {
             nearest_rotation(tiles, |goal| PerTile::<1>::new(rules, goal, manhattan, choice.count_blank))

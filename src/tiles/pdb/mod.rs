@@ -49,6 +49,7 @@ pub fn worth_in_expansions(rules: &TileRules, store: &dyn TableStore) -> Result<
     let is_stored = store.contains(&Partition::new(rules, Scale::Standard)?.name())
         || has_large_tables(rules, store) == Some(true);
     Ok(match (rules.size.cells(), is_stored) {
+        (..STORED_FROM_CELLS, _) => 0,
         (..=16, true) => 100_000,
         (..=16, false) | (_, true) => 1_000_000,
         (_, false) => 20_000_000,

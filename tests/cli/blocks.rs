@@ -1,0 +1,76 @@
+//! Goal boards, letter grids, metrics and the digit dialect.
+
+use crate::harness::*;
+
+#[test]
+fn the_built_in_classics_have_their_known_lengths() {
+    let desk = Desk::new();
+    for (name, lengths) in
+        [("pennant", [83, 62, 59]), ("century", [131, 111, 99]), ("century-and-a-half", [206, 170, 149])]
+    {
+        for (metric, wanted) in ["step", "line", "piece"].into_iter().zip(lengths) {
+            let solve =
+                |options: &str| desk.run(&format!("solve {name} --metric {metric} {options}")).exits(0).out;
+            let solution = solve("");
+            assert_eq!(solution.matches("\n\n").count(), wanted + 1, "{name} {metric}");
+            assert!(
+                ["--heuristic advanced", "--algo bfs"].into_iter().all(|options| solve(options) == solution)
+            );
+            desk.feed(&format!("check {name} - --metric {metric} --optimal"), &solution).exits(0);
+        }
+    }
+}
+
+#[test]
+fn letters_stay_on_their_pieces_and_only_capitals_pass_doors() {
+    assert_eq!(hrd("solve ba.//.ba").out, "ba.\n\nb.a\n\n.ba\n\n");
+    assert_eq!(hrd("solve ba.//.ab").out, "ba.\n\nb.a\n\n.ba\n\n");
+    assert_eq!(hrd("solve BA.//.AB").exits(1).out, "No solution\n");
+    assert_eq!(hrd("solve X-.//..X").out, "X-.\n\n.X.\n\n.-X\n\n");
+    hrd("solve x-.//..x").exits(1);
+}
+
+#[test]
+fn a_grid_without_a_goal_serves_census_alone() {
+    hrd("census aab./acd./efgh").says("reachable states: 208\n");
+    hrd("solve aab./acd./efgh").exits(2).complains("no goal");
+    hrd("solve ab./...//.../...").exits(2).complains("no goal");
+}
+
+#[test]
+fn the_largest_board_is_crossed_and_a_larger_one_refused() {
+    let board = |rows: usize, first: &str, last: &str| {
+        format!("{first:.<32}\n{}{last:.>32}\n", format!("{:.<32}\n", "").repeat(rows - 2))
+    };
+    let desk = Desk::new();
+    desk.write("open.txt", board(32, "ABC", "") + "\n" + &board(32, "", "ABC"))
+        .write("over.txt", board(33, "A", ""));
+    assert_eq!(length(&desk, "open.txt"), (3 * (31 + 29)).to_string());
+    desk.run("census over.txt").exits(2).complains("at most 32");
+}
+
+/// It is long enough for A* to split its work among threads and to retire old states.
+#[test]
+fn a_long_search_writes_the_same_bytes_as_bfs() {
+    let puzzle = "'1122/11<>/^^2^/vv2v/<>../2<>2//2<>2/<>../^^2^/vv2v/11<>/1122'";
+    let expected = hrd(&format!("solve {puzzle} --algo bfs")).exits(0).out;
+    let row = hrd(&format!("solve {puzzle} --format json")).row();
+    assert!(row["expanded"].as_u64() > Some(300_000), "{row}");
+    assert_eq!(hrd(&format!("solve {puzzle} --threads 3")).out, expected);
+    hrd(&format!("solve {puzzle} --max-memory 8M")).exits(3).complains("memory limit");
+}
+
+#[test]
+fn digits_are_answered_in_kind() {
+    let puzzle = "7727/7727/3344/1105/1105";
+    let states = "4434\n4434\n2222\n1103\n1103\n\n4434\n4434\n2222\n0113\n0113\n\n";
+    assert_eq!(hrd(&format!("solve {puzzle}")).out, format!("Cost of the solution: 1\n{states}"));
+    assert!(
+        hrd(&format!("solve {puzzle} --dialect symbols")).out.starts_with("22^2\n22v2\n<><>\n11.^\n11.v\n\n")
+    );
+    assert!(
+        hrd("solve classic --dialect digits")
+            .out
+            .starts_with("Cost of the solution: 116\n3113\n3113\n3223\n3443\n4004\n\n")
+    );
+}

@@ -1,0 +1,61 @@
+//! Runs the `console` blocks of the docs. `$ hrd ...` is a command and what follows is its output, in
+//! which `...` stands for any lines or any rest of a line. A block tagged `file=NAME` is saved first.
+
+use crate::harness::*;
+use std::fs;
+use std::path::Path;
+
+fn matches(expected: &[&str], actual: &[&str]) -> bool {
+    match (expected, actual) {
+        (["...", rest @ ..], _) => (0..=actual.len()).any(|skipped| matches(rest, &actual[skipped..])),
+        ([wanted, rest @ ..], [line, others @ ..]) => {
+            let is_same =
+                wanted.strip_suffix(" ...").map_or(wanted == line, |beginning| line.starts_with(beginning));
+            is_same && matches(rest, others)
+        }
+        _ => expected.is_empty() && actual.is_empty(),
+    }
+}
+
+fn run_examples(page: &Path) -> usize {
+    let (desk, text, mut count) = (Desk::new(), fs::read_to_string(page).unwrap(), 0);
+    for number in 1..=15 {
+        let name = format!("puzzles/hrd{number}.txt");
+        desk.write(&name, fs::read(project(&name)).unwrap());
+    }
+    for (tag, body) in text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
+        if let Some((_, name)) = tag.split_once("file=") {
+            desk.write(name, body);
+        }
+        for example in body.split("$ hrd ").skip(1).filter(|_| tag == "console") {
+            let (line, expected) = example.split_once('\n').unwrap();
+            if line.contains("python3") && std::process::Command::new("python3").arg("-V").output().is_err() {
+                continue;
+            }
+            let ran = desk.run(line);
+            let actual = ran.err + &ran.out;
+            let [wanted, found] = [expected, &actual].map(|text| text.trim_end().lines().collect::<Vec<_>>());
+            assert!(matches(&wanted, &found), "{}: hrd {line}\n{actual:.3000}", page.display());
+            count += 1;
+        }
+    }
+    count
+}
+
+#[test]
+fn the_examples_in_the_docs_are_true() {
+    let pages = fs::read_dir(project("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .chain(["README.md", "advanced.md"].map(project));
+    let examples: usize =
+        pages.filter(|page| page.extension() == Some("md".as_ref())).map(|page| run_examples(&page)).sum();
+    assert!(examples > 20, "only {examples} were found");
+}
+
+#[test]
+fn the_readme_shows_what_the_program_draws() {
+    assert!(
+        hrd("solve classic --format svg").out == fs::read_to_string(project("docs/classic.svg")).unwrap()
+    );
+}

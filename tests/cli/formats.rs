@@ -1,0 +1,92 @@
+use crate::harness::*;
+use serde_json::json;
+
+#[test]
+fn rows_carry_the_same_fields_in_every_format() {
+    let row = hrd("solve classic --format json").row();
+    let fields = [
+        "case",
+        "puzzle",
+        "goal",
+        "algo",
+        "heuristic",
+        "metric",
+        "status",
+        "moves",
+        "optimal",
+        "expanded",
+        "generated",
+        "seconds",
+    ];
+    let values = json!([1, "classic", "exit", "astar", "manhattan", "step", "solved", 116, true]);
+    assert_eq!(fields[..9].iter().map(|&field| row[field].clone()).collect::<serde_json::Value>(), values);
+    assert!(fields[9..].iter().all(|&field| row[field].as_f64() > Some(0.0)));
+    assert_eq!(row["path"], json!(hrd("solve classic --format moves").out.lines().collect::<Vec<_>>()));
+    assert!(hrd("solve classic --format csv").out.starts_with(&fields.join(",")));
+    assert!(hrd("solve classic classic").out.split_whitespace().take(12).eq(fields));
+}
+
+#[test]
+fn a_move_names_the_first_cell_and_each_step() {
+    assert_eq!(hrd("solve X../##.//.../##X --metric piece --format moves").out, "1,1 RRD\n");
+    assert_eq!(hrd("solve classic --successors --format moves").out, "4,2 D\n4,3 D\n5,1 R\n5,4 L\n");
+    assert_eq!(hrd("solve 0123 --successors").out, "E\n1 0\n2 3\n\nS\n2 1\n0 3\n\n");
+    assert_eq!(hrd("solve hanoi:1").out, "| 1\n|\n|\n\n|\n|\n| 1\n\n");
+}
+
+#[test]
+fn compare_tallies_its_runs() {
+    let ran = hrd("compare '1 2 3/4 0 6/7 5 8' --algo random-walk,astar --heuristic misplaced,manhattan --runs 40 --max-steps 10 --format json").exits(0);
+    assert_eq!(ran.column("heuristic"), json!([null, "misplaced", "manhattan"]));
+    let seeds_that_solve = (0..40).filter(|seed| {
+        hrd(&format!("solve 123406758 --algo random-walk --max-steps 10 --seed {seed}")).code == Some(0)
+    });
+    assert_eq!(ran.column("solved"), json!([seeds_that_solve.count(), 40, 40]));
+    assert!(ran.rows().iter().all(|row| row["seconds_min"].as_f64() <= row["seconds"].as_f64()));
+    hrd("compare classic --algo iddfs --time-limit 0.05").exits(0).says("time limit");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_name_stays_text() {
+    let (desk, name) = (Desk::new(), "=1+\"a,<b>&\x1b[31m");
+    desk.write(name, CLASSIC);
+    let run = |format: &str| desk.run(&format!("solve '{name}' --format {format} --stats")).exits(0);
+    assert_eq!(run("json").row()["puzzle"], name);
+    run("csv").says("\"'=1+\"\"a,<b>&");
+    assert!(
+        ["table", "svg"].map(run).iter().all(|ran| !ran.out.contains('\x1b') && !ran.err.contains('\x1b'))
+    );
+    assert!(roxmltree::Document::parse(&run("svg").out).is_ok());
+}
+
+#[test]
+fn in_the_animation_the_2x2_glides_to_the_exit() {
+    let svg = hrd("solve classic --format svg").out;
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let tracks: Vec<_> =
+        document.descendants().filter(|node| node.has_tag_name("animateTransform")).collect();
+    assert_eq!(tracks.len(), 10);
+    for track in &tracks {
+        let times: Vec<f64> =
+            track.attribute("keyTimes").unwrap().split(';').map(|time| time.parse().unwrap()).collect();
+        assert!(times.is_sorted() && times[0] == 0.0 && times[times.len() - 1] == 1.0);
+        assert_eq!(times.len(), track.attribute("values").unwrap().split(';').count());
+    }
+    // Cells are 50 wide, inside a frame of 12.
+    let big = tracks[0].attribute("values").unwrap();
+    assert!(big.starts_with("62 12;") && big.ends_with(";62 162"), "{big}");
+}
+
+#[test]
+fn a_sheet_numbers_every_state() {
+    let svg = hrd("solve hanoi:2 --format svg --sheet").out;
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let captions: Vec<_> = document
+        .descendants()
+        .filter(|node| node.is_text())
+        .filter_map(|node| node.text())
+        .filter(|text| text.contains(". "))
+        .collect();
+    assert_eq!(captions, ["0. start", "1. 1>2", "2. 1>3", "3. 2>3"]);
+}

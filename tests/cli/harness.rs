@@ -1,0 +1,130 @@
+//! Running `hrd` in a scratch folder, with a cache of its own.
+
+use serde_json::Value;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use tempfile::TempDir;
+
+pub const CLASSIC: &str = "^11^\nv11v\n^<>^\nv22v\n2..2\n";
+pub const UNSOLVABLE: &str = "^11^\nv11v\n^^2^\nvv2v\n2..2\n";
+pub const EIGHT: &str = "8 6 7/2 5 4/3 0 1";
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub struct Desk(TempDir);
+
+impl Desk {
+    pub fn new() -> Desk {
+        Desk(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Desk {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `line` is split into words as a shell would.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_hrd"));
+        command
+            .args(shlex::split(line).unwrap())
+            .current_dir(self.0.path())
+            .env("HRD_CACHE_DIR", self.path("cache"));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        self.feed(line, "")
+    }
+
+    pub fn feed(&self, line: &str, input: &str) -> Ran {
+        let mut child = self.command(line).spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        let output = std::thread::scope(|scope| {
+            scope.spawn(move || stdin.write_all(input.as_bytes()));
+            child.wait_with_output().unwrap()
+        });
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { line: line.into(), code: output.status.code(), out, err }
+    }
+}
+
+pub fn hrd(line: &str) -> Ran {
+    Desk::new().run(line)
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    line: String,
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Ran {
+        assert_eq!(self.code, Some(code), "hrd {}\n{:.2000}{:.2000}", self.line, self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, words: &str) -> Ran {
+        assert!(self.out.contains(words), "hrd {}: no {words:?} in\n{:.2000}", self.line, self.out);
+        self
+    }
+
+    #[track_caller]
+    pub fn complains(self, words: &str) -> Ran {
+        assert!(self.err.contains(words), "hrd {}: no {words:?} in\n{:.2000}", self.line, self.err);
+        self
+    }
+
+    pub fn rows(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    #[track_caller]
+    pub fn row(&self) -> Value {
+        assert_eq!(self.rows().len(), 1, "{self:?}");
+        self.rows().remove(0)
+    }
+
+    /// One field of every JSON row.
+    pub fn column(&self, field: &str) -> Value {
+        self.rows().iter().map(|row| row[field].clone()).collect()
+    }
+}
+
+/// The length that `hrd solve` finds, or "none".
+#[track_caller]
+pub fn length(desk: &Desk, arguments: &str) -> String {
+    let ran = desk.run(&format!("solve {arguments} --format json"));
+    let moves = ran.row()["moves"].as_u64();
+    ran.exits(i32::from(moves.is_none()));
+    moves.map_or("none".into(), |moves| moves.to_string())
+}
+
+/// The rows of a tab-separated file, without its header.
+pub fn table(path: &Path) -> Vec<Vec<String>> {
+    fs::read_to_string(path)
+        .unwrap()
+        .lines()
+        .skip(1)
+        .map(|line| line.split('\t').map(String::from).collect())
+        .collect()
+}

@@ -1,0 +1,17 @@
+//! Tests that drive the binary, as a user does.
+
+mod blocks;
+mod check;
+mod corpus;
+mod docs;
+mod formats;
+#[cfg(unix)]
+mod grade;
+mod harness;
+mod input;
+mod main_job;
+mod replay;
+mod spaces;
+mod tables;
+mod tiles;
+mod verbs;
