@@ -7,7 +7,10 @@ use crate::text::Dialect;
 use clap::Args;
 use std::time::{Duration, Instant};
 
-#[derive(Args)]
+const MAX_MEMORY: &str = "4G";
+const MAX_STEPS: u64 = 100_000;
+
+#[derive(Args, Default)]
 #[command(next_help_heading = "Puzzle")]
 pub struct PuzzleFlags {
     /// Read the puzzle in this dialect, whatever it looks like
@@ -34,11 +37,17 @@ pub struct LimitFlags {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
     /// Give up rather than let the process take more memory
-    #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = bytes)]
+    #[arg(long, value_name = "SIZE", default_value = MAX_MEMORY, value_parser = bytes)]
     pub max_memory: usize,
     /// Use this many threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+}
+
+impl Default for LimitFlags {
+    fn default() -> Self {
+        LimitFlags { time_limit: None, max_memory: bytes(MAX_MEMORY).expect("a size"), threads: None }
+    }
 }
 
 impl LimitFlags {
@@ -59,7 +68,7 @@ impl LimitFlags {
     }
 }
 
-#[derive(Args, Clone, Copy, Default)]
+#[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Search")]
 pub struct SearchFlags {
     /// Fold no mirror images and count the move back, as a student's solver does
@@ -72,8 +81,14 @@ pub struct SearchFlags {
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
     /// Local search: give up after this many moves
-    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    #[arg(long, value_name = "N", default_value_t = MAX_STEPS)]
     pub max_steps: u64,
+}
+
+impl Default for SearchFlags {
+    fn default() -> Self {
+        SearchFlags { textbook: false, count_blank: false, seed: 0, max_steps: MAX_STEPS }
+    }
 }
 
 /// Anything longer than the clock can hold is no limit.
@@ -92,7 +107,9 @@ fn bytes(text: &str) -> Result<usize, &'static str> {
         .or(unit.strip_suffix('B'))
         .unwrap_or(unit);
     let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
-    let number = number.trim().parse().ok().filter(|&number: &f64| number > 0.0);
+    // Whole numbers go first, which keeps the main job out of the large code for fractions.
+    let whole = number.trim().parse::<u32>().map(f64::from);
+    let number = whole.or_else(|_| number.trim().parse()).ok().filter(|&number| number > 0.0);
     number
         .zip(power)
         .map(|(number, power)| (number * 1024f64.powi(power as i32)) as usize)

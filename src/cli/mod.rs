@@ -111,9 +111,8 @@ impl From<Exit> for ExitCode {
 
 pub fn run() -> Result<Exit> {
     let Some(first) = std::env::args_os().nth(1) else { return short_help() };
-    // Setting up the flags of every verb would take a large share of the main job's time.
     if first.as_encoded_bytes().starts_with(b"-")
-        && let Ok(job) = solve::MainJob::try_parse()
+        && let Ok(job) = solve::CourseJob::try_parse()
     {
         return job.run();
     }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct OutputFlag {
     /// Write here, not to standard output
     #[arg(short, long, alias = "output", value_name = "FILE", help_heading = "Output")]

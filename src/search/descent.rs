@@ -77,20 +77,38 @@ impl<'a, P: Puzzle, H: Heuristic<P>> Descent<'a, P, H> {
         state: P::State,
         memo: &H::Memo,
         allowance: u32,
-        children: impl Iterator<Item = (P::Move, P::State)>,
+        mut children: impl Iterator<Item = (P::Move, P::State)>,
     ) -> ControlFlow<()> {
         self.expanded += 1;
         if self.expanded == STINT {
             self.report()?;
         }
-        for (step, next) in children {
-            if let Some((memo, allowance)) = self.admit(state, memo, allowance, step, next)
-                && self.visit(state, step, next, memo, allowance).is_break()
-            {
-                return self.unwind(step);
-            }
+        // Written out, the first children each have branches of their own, which the processor predicts
+        // far better than those of one loop.
+        let Some(first) = children.next() else { return Continue(()) };
+        self.try_child(state, memo, allowance, first)?;
+        let Some(second) = children.next() else { return Continue(()) };
+        self.try_child(state, memo, allowance, second)?;
+        for child in children {
+            self.try_child(state, memo, allowance, child)?;
         }
         Continue(())
+    }
+
+    #[inline(always)]
+    fn try_child(
+        &mut self,
+        state: P::State,
+        memo: &H::Memo,
+        allowance: u32,
+        (step, next): (P::Move, P::State),
+    ) -> ControlFlow<()> {
+        match self.admit(state, memo, allowance, step, next) {
+            Some((memo, allowance)) if self.visit(state, step, next, memo, allowance).is_break() => {
+                self.unwind(step)
+            }
+            _ => Continue(()),
+        }
     }
 
     /// A child's memo and allowance, if it is within the bound.

@@ -24,8 +24,20 @@ Examples:
   hrd solve hanoi:4 --algo bfs --animate
   hrd solve --list boards.txt --heuristic exact --format csv";
 
+/// The main job as the course runs it. Setting up every other flag would take a large share of its time,
+/// so this is tried first.
 #[derive(clap::Parser)]
-#[command(args_override_self = true)]
+#[command(disable_help_flag = true)]
+pub struct CourseJob {
+    #[arg(long)]
+    algo: Option<Algo>,
+    #[arg(long)]
+    inputfile: PathBuf,
+    #[command(flatten)]
+    output: OutputFlag,
+}
+
+#[derive(clap::Args)]
 pub struct MainJob {
     /// The puzzle's file, or - for standard input
     #[arg(long, alias = "input", value_name = "FILE", required = true)]
@@ -68,7 +80,7 @@ impl Format {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 struct Options {
     /// [default: astar; idastar for tiles]
     #[arg(long)]
@@ -110,6 +122,13 @@ struct Options {
 fn course_dialects() -> impl TypedValueParser<Value = Dialect> {
     PossibleValuesParser::new(["symbols", "digits"])
         .map(|name| if name == "digits" { Dialect::Digits } else { Dialect::Symbols })
+}
+
+impl CourseJob {
+    pub fn run(self) -> Result<Exit> {
+        let options = Options { algo: self.algo, output: self.output, ..Options::default() };
+        MainJob { inputfile: Some(self.inputfile), options }.run()
+    }
 }
 
 impl MainJob {

@@ -51,7 +51,8 @@ pub fn worth_in_expansions(rules: &TileRules, store: &dyn TableStore) -> Result<
     Ok(match (rules.size.cells(), is_stored) {
         (..STORED_FROM_CELLS, _) => 0,
         (..=16, true) => 100_000,
-        (..=16, false) | (_, true) => 1_000_000,
+        (..=16, false) => 300_000,
+        (_, true) => 1_000_000,
         (_, false) => 20_000_000,
     })
 }

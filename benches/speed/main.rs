@@ -1,0 +1,231 @@
+//! `cargo bench` times the release binary beside its peers. `docs/performance.md` explains the parts.
+//!
+//!     cargo bench                          everything, with seeded random 15-puzzles
+//!     cargo bench -- tiles LIST [GOAL]     the 15-puzzles of a list; the goal is `first` unless given
+//!     cargo bench -- classic | heuristics | batch
+//!     cargo bench -- solve ARGUMENT...     any `hrd solve`, from an empty cache
+//!
+//! A machine's speed drifts, so the two sides of a ratio take turns, and the minima are compared.
+
+mod peers;
+
+use serde_json::Value;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+use std::{env, fs};
+use tempfile::TempDir;
+
+fn seconds(work: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64()
+}
+
+fn minima<const N: usize>(rounds: usize, sides: [&dyn Fn() -> f64; N]) -> [f64; N] {
+    (0..rounds).fold([f64::MAX; N], |best, _| std::array::from_fn(|side| best[side].min(sides[side]())))
+}
+
+/// Exit 1 is an answer too: some boards have no solution.
+fn process_seconds(mut command: Command) -> f64 {
+    seconds(|| {
+        assert!(matches!(command.stdout(Stdio::null()).status().unwrap().code(), Some(0 | 1)), "{command:?}")
+    })
+}
+
+/// A scratch folder for files and for the cache.
+struct Bench(TempDir);
+
+impl Bench {
+    fn path(&self, name: &str) -> String {
+        self.0.path().join(name).to_str().unwrap().into()
+    }
+
+    fn hrd(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_hrd"));
+        command.args(arguments).env("HRD_CACHE_DIR", self.path("cache"));
+        command
+    }
+
+    fn output(&self, arguments: &[&str]) -> String {
+        String::from_utf8(self.hrd(arguments).stderr(Stdio::inherit()).output().unwrap().stdout).unwrap()
+    }
+
+    fn sum(&self, arguments: &[&str], field: &str) -> f64 {
+        let rows = self.output(&[arguments, &["--format", "json"]].concat());
+        rows.lines().map(|row| serde_json::from_str::<Value>(row).unwrap()[field].as_f64().unwrap()).sum()
+    }
+
+    /// It needs GNU time.
+    fn peak_memory(&self, arguments: &[&str]) -> String {
+        let mut time = Command::new("/usr/bin/time");
+        time.args(["-f", "%M", env!("CARGO_BIN_EXE_hrd")])
+            .args(arguments)
+            .env("HRD_CACHE_DIR", self.path("cache"));
+        let report =
+            time.stdout(Stdio::null()).output().ok().and_then(|output| String::from_utf8(output.stderr).ok());
+        let kilobytes = report.and_then(|report| report.lines().last()?.parse::<f64>().ok());
+        kilobytes.map_or("memory unknown".into(), |kilobytes| format!("{:.1} MB", kilobytes * 1024.0 / 1e6))
+    }
+
+    fn empty_cache(&self) {
+        self.output(&["tables", "clear"]);
+    }
+
+    /// Times the whole process, with `prepare` run before each round.
+    fn in_units(&self, label: &str, rounds: usize, prepare: impl Fn(), arguments: &[&str]) {
+        let ours = || {
+            prepare();
+            process_seconds(self.hrd(arguments))
+        };
+        let [ours, unit] = minima(rounds, [&ours, &|| minima(3, [&|| seconds(peers::unit)])[0]]);
+        prepare();
+        println!(
+            "{label}: {ours:.3} s = {:.2} units of {unit:.3} s, {}",
+            ours / unit,
+            self.peak_memory(arguments)
+        );
+    }
+
+    fn classic(&self) {
+        let search = |metric| {
+            self.sum(
+                &["compare", "classic", "--heuristic", "manhattan", "--runs", "200", "--metric", metric],
+                "seconds_min",
+            )
+        };
+        let [peer, step, piece] = minima(
+            10,
+            [&|| minima(50, [&|| seconds(peers::classic)])[0], &|| search("step"), &|| search("piece")],
+        );
+        for (metric, ours) in [("step", step), ("piece", piece)] {
+            println!(
+                "classic search, {metric} metric: hrd {:.3} ms, pathfinding {:.3} ms, ratio {:.1}",
+                ours * 1e3,
+                peer * 1e3,
+                peer / ours
+            );
+        }
+
+        let (input, output) =
+            (concat!(env!("CARGO_MANIFEST_DIR"), "/puzzles/named/heng-dao-li-ma.txt"), self.path("sol.txt"));
+        let job = ["--algo", "astar", "--inputfile", input, "--outputfile", &output];
+        let as_peer = |role: &str| {
+            let mut command = Command::new(env::current_exe().unwrap());
+            command.arg(role);
+            process_seconds(command)
+        };
+        let [empty, peer, ours] = minima(
+            500,
+            [&|| as_peer("be-empty"), &|| as_peer("be-pathfinding"), &|| process_seconds(self.hrd(&job))],
+        );
+        let (peer, ours) = ((peer - empty) * 1e3, (ours - empty) * 1e3);
+        println!(
+            "classic process, less an empty one: hrd {ours:.2} ms, pathfinding {peer:.2} ms, ratio {:.1}, {}",
+            peer / ours,
+            self.peak_memory(&job)
+        );
+    }
+
+    fn heuristics(&self) {
+        let list = self.path("sample.txt");
+        self.output(&["generate", "--moves", "0..179", "--count", "1000", "--seed", "1", "-o", &list]);
+        for name in ["manhattan", "advanced"] {
+            let batch = ["solve", "--list", &list, "--heuristic", name, "--threads", "1"];
+            let single = ["solve", "classic", "--heuristic", name];
+            let [searching] = minima(3, [&|| self.sum(&batch, "seconds")]);
+            let [process] = minima(200, [&|| process_seconds(self.hrd(&single))]);
+            let expanded = self.sum(&batch, "expanded");
+            println!(
+                "{name}: 1000 boards expand {expanded} states in {searching:.3} s; the classic process takes {:.2} ms",
+                process * 1e3
+            );
+        }
+    }
+
+    fn batch(&self) {
+        let list = self.path("all.txt");
+        let solvable = self.output(&["generate", "--moves", "0..179", "--count", "267115"]);
+        fs::write(&list, solvable + &self.output(&["generate", "--unsolvable", "--count", "96365"])).unwrap();
+        self.in_units(
+            "all 363,480 boards",
+            5,
+            || (),
+            &["solve", "--list", &list, "--heuristic", "exact", "--format", "csv"],
+        );
+    }
+
+    fn manhattan_idastar(&self) {
+        let board = peers::KORF_2.map(|tile| tile.to_string()).join(" ");
+        let ours =
+            || self.sum(&["compare", &board, "--goal", "first", "--heuristic", "manhattan"], "seconds");
+        let [ours, unit] = minima(15, [&ours, &|| seconds(peers::unit)]);
+        println!(
+            "Korf's instance 2, Manhattan IDA*: hrd {ours:.3} s, plain IDA* {unit:.3} s, ratio {:.2}",
+            unit / ours
+        );
+    }
+
+    fn tiles(&self, list: &str, goal: &str) {
+        let batch = ["solve", "--list", list, "--goal", goal, "--format", "csv"];
+        self.in_units("15-puzzles, empty cache", 3, || self.empty_cache(), &batch);
+        self.in_units(
+            "building the large tables",
+            1,
+            || self.empty_cache(),
+            &["tables", "build", "4x4", "--large", "--goal", goal],
+        );
+        self.in_units("15-puzzles, large tables", 3, || (), &batch);
+        println!("their lengths add up to {}", self.sum(&batch[..5], "moves"));
+    }
+
+    /// A hundred solvable 15-puzzles, drawn evenly from all of them.
+    fn random_tiles(&self) -> String {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let shuffled = std::iter::repeat_with(|| {
+            let mut board: Vec<usize> = (0..16).collect();
+            rng.shuffle(&mut board);
+            board
+        });
+        let is_solvable = |board: &Vec<usize>| {
+            let crossings = |cell: usize| {
+                if board[cell] == 0 {
+                    cell / 4
+                } else {
+                    board[cell..].iter().filter(|later| (1..board[cell]).contains(later)).count()
+                }
+            };
+            (0..16).map(crossings).sum::<usize>() % 2 == 0
+        };
+        let lines: String =
+            shuffled.filter(is_solvable).take(100).map(|board| format!("{board:?}\n")).collect();
+        fs::write(self.path("tiles.txt"), lines).unwrap();
+        self.path("tiles.txt")
+    }
+}
+
+fn main() {
+    let arguments: Vec<String> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let bench = match arguments[..] {
+        ["be-empty"] => return,
+        ["be-pathfinding"] => return peers::classic(),
+        _ => Bench(TempDir::new().unwrap()),
+    };
+    match arguments[..] {
+        ["classic"] => bench.classic(),
+        ["heuristics"] => bench.heuristics(),
+        ["batch"] => bench.batch(),
+        ["tiles"] => bench.tiles(&bench.random_tiles(), "first"),
+        ["tiles", list] => bench.tiles(list, "first"),
+        ["tiles", list, goal] => bench.tiles(list, goal),
+        ["solve", ..] => bench.in_units(&arguments.join(" "), 3, || bench.empty_cache(), &arguments),
+        [] => {
+            bench.classic();
+            bench.heuristics();
+            bench.batch();
+            bench.manhattan_idastar();
+            bench.tiles(&bench.random_tiles(), "first");
+        }
+        _ => panic!("unknown part {arguments:?}; see the top of benches/speed/main.rs"),
+    }
+}
