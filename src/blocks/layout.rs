@@ -1,7 +1,7 @@
 //! How a puzzle's cells and pieces map to bits, as few as it allows.
 
 use super::bits::Bits;
-use crate::rules::blocks::Terrain;
+use crate::rules::blocks::{Kind, Terrain};
 use crate::rules::{BlockRules, Size};
 
 /// The smallest rectangle round everything that is not wall. Its cells are the bits of a set of cells.
@@ -50,7 +50,7 @@ pub fn fields(rules: &BlockRules, window: &Window) -> (Vec<Field>, usize) {
     let cells = window.size.cells();
     let cell_bits = cells.next_power_of_two().ilog2().max(1) as usize;
     let mut end: usize = 0;
-    let field = |kind: &crate::rules::blocks::Kind| {
+    let field = |kind: &Kind| {
         let is_bitmap = cells <= 64 && cells < kind.pieces.len() * cell_bits;
         let (count, width) = if is_bitmap { (1, cells) } else { (kind.pieces.len(), cell_bits) };
         let mut next_slot = || {

@@ -11,7 +11,7 @@ mod moves;
 mod tests;
 
 use crate::blocks::{self, BlockEngine};
-use crate::rules::blocks::{COURSE_SHAPES, COURSE_SIZE, Shape, Terrain};
+use crate::rules::blocks::{COURSE_SHAPES, COURSE_SIZE, Kind, Shape, Terrain};
 use crate::rules::{BlockRules, Metric, Move, Position};
 use crate::search::{Budget, Node, Puzzle};
 use crate::solver::{Choice, Engine, Solver, bind};
@@ -51,7 +51,7 @@ struct HuaRong {
 
 impl BlockEngine for HuaRong {
     fn new(rules: &BlockRules, shortcuts: bool) -> Self {
-        let piece_of = |kind: &crate::rules::blocks::Kind| {
+        let piece_of = |kind: &Kind| {
             Piece::ALL
                 [COURSE_SHAPES.iter().position(|shape| **shape == *kind.shape).expect("the puzzle fits")]
         };

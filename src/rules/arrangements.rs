@@ -1,7 +1,7 @@
 //! Listing every way to lay a set of blocks on their board.
 
 use super::Position;
-use super::blocks::{BlockRules, Terrain};
+use super::blocks::{BlockRules, Kind, Terrain};
 
 /// The search gives up after this many tries for each arrangement that it may list.
 const TRIES_PER_ARRANGEMENT: usize = 100;
@@ -52,8 +52,7 @@ impl<'a> Packer<'a> {
 
     fn finish(mut self) -> Option<Vec<Position>> {
         let open = self.covered.iter().filter(|&&covered| !covered).count();
-        let area =
-            |(kind, placed): (&super::blocks::Kind, &usize)| (kind.pieces.len() - placed) * kind.shape.len();
+        let area = |(kind, placed): (&Kind, &usize)| (kind.pieces.len() - placed) * kind.shape.len();
         let needed: usize = self.rules.kinds.iter().zip(&self.placed).map(area).sum();
         self.fill(0, needed, open - needed)?;
         Some(self.found)

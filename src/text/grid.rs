@@ -66,14 +66,14 @@ impl<'a, 'r> Grid<'a, 'r> {
 
     /// Refuses a goal whose size is not the start's.
     pub fn expect_size_of(&self, start: &Grid) -> Reading<'a, ()> {
-        let words = |size: Size| format!("{} rows of {} columns", size.rows, size.columns);
+        let words = |size: Size| format!("{} by {}", size.rows, size.columns);
         if self.size == start.size {
             return Ok(());
         }
         Err(Fault::at(
             self.place(0),
             format!(
-                "the boards differ in size: the goal has {}, the start {}",
+                "the boards differ in size: the goal is {} and the start {}, in rows and columns",
                 words(self.size),
                 words(start.size)
             ),
@@ -141,10 +141,10 @@ pub fn position<'a>(
     what: &str,
 ) -> Reading<'a, Position> {
     let differ = |place, shape: &Shape, found: usize, wanted: usize| {
-        let name = shape_name(shape);
+        let (name, plural) = (shape_name(shape), if found == 1 { "" } else { "s" });
         Fault::at(
             place,
-            format!("the pieces differ: {what} has {found} {name} pieces, the start has {wanted}"),
+            format!("the pieces differ: {what} has {found} {name} piece{plural}, the start has {wanted}"),
         )
     };
     let mut by_kind = vec![Vec::new(); rules.kinds.len()];

@@ -10,11 +10,11 @@ pub struct Line<'a> {
 /// The rows of one board.
 pub type Rows<'a> = Vec<&'a str>;
 
-/// A comment is `#`, a space, then text. Any other `#` may be a wall.
+/// A comment is `#`, a space, then text. Any other `#` may be a wall. Markdown's fences are skipped.
 pub fn lines(source: &str) -> Vec<Line<'_>> {
     let mut lines = Vec::new();
     let mut blanks_before = 0;
-    for line in source.split('\n').map(str::trim) {
+    for line in source.split('\n').map(str::trim).filter(|line| !line.starts_with("```")) {
         let is_space = |c: char| c == ' ' || c == '\t';
         let starts_comment = |&(at, _): &(usize, &str)| {
             (at == 0 || line[..at].ends_with(is_space)) && line[at + 1..].starts_with(is_space)
@@ -30,13 +30,27 @@ pub fn lines(source: &str) -> Vec<Line<'_>> {
     lines
 }
 
-/// For dialects without walls, where every `#` starts a comment.
+/// For dialects without walls, where a `#` needs no space after it to start a comment. One that is
+/// followed mostly by cells is left in, to be refused: it may be a slip in a row, or a spreadsheet's error.
 pub fn without_hashes<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
+    let is_words = |tail: &str| {
+        tail.len() < 4
+            || 2 * tail.matches(|c: char| c.is_ascii_digit() || "<>^.,;".contains(c)).count() < tail.len()
+    };
+    cut_at_hashes(lines, is_words)
+}
+
+pub fn without_python_comments<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
+    cut_at_hashes(lines, |_| true)
+}
+
+fn cut_at_hashes<'a>(lines: &[Line<'a>], is_comment: fn(&str) -> bool) -> Vec<Line<'a>> {
     let mut blanks_before = 0;
     let uncommented = |line: &Line<'a>| {
         blanks_before += line.blanks_before;
-        let text = line.text.split('#').next().map(str::trim_end).filter(|text| !text.is_empty())?;
-        Some(Line { text, blanks_before: std::mem::take(&mut blanks_before) })
+        let comment = line.text.split_once('#').filter(|(_, tail)| is_comment(tail));
+        let text = comment.map_or(line.text, |(text, _)| text.trim_end());
+        (!text.is_empty()).then(|| Line { text, blanks_before: std::mem::take(&mut blanks_before) })
     };
     lines.iter().filter_map(uncommented).collect()
 }

@@ -60,13 +60,14 @@ fn read_lines<'a>(lines: &[Line<'a>], forced: Option<Dialect>) -> Reading<'a, Pr
     if let Some(first) =
         tiles::instance_line(lines).filter(|_| forced.is_none_or(|dialect| dialect == Dialect::Tiles))
     {
-        return tiles::read_instance(&lines::without_hashes(&lines[first..])).map(tile_problem);
+        return tiles::read_instance(&lines::without_python_comments(&lines[first..])).map(tile_problem);
     }
     let mut fault = Fault::at("", "the file is empty: there is no board in it");
     for skipped in 0..lines.len().min(TITLE_LINES + 1) {
         let (titles, body) = lines.split_at(skipped);
         let dialect = forced.unwrap_or_else(|| detect::dialect(body));
-        let is_comment = |line: &Line| dialect != Dialect::Letters && line.text.starts_with('#');
+        let is_comment =
+            |line: &Line| dialect != Dialect::Letters && lines::without_hashes(&[*line]).is_empty();
         if !titles.iter().all(|line| is_comment(line) || detect::is_title(line.text, dialect)) {
             continue;
         }

@@ -74,6 +74,7 @@ fn course_boards_may_be_typed_loosely() {
         spaced,
         &format!("Level 12: the classic\n{CLASSIC}"),
         &format!("#1\n{CLASSIC}"),
+        &format!("```text\n{CLASSIC}```"),
         &CLASSIC.replace('\n', "\n\n"),
         &CLASSIC.replace('\n', "/"),
     ] {
@@ -152,7 +153,7 @@ fn a_fault_names_its_place_and_cause() {
         ("2./..//.2/22", "1:8: the pieces differ: the goal has 3 single pieces, the start has 1"),
         (
             "2./..//.2.",
-            "1:8: the boards differ in size: the goal has 1 rows of 3 columns, the start 2 rows of 2 columns",
+            "1:8: the boards differ in size: the goal is 1 by 3 and the start 2 by 2, in rows and columns",
         ),
         ("2113\n2113\n4556\n4776\n7087", "5:3: unknown character '8'"),
         ("2113\n2113\n4556\n4776\n7027", "5:3: piece '2' must cover 2 cells, not 3"),
@@ -164,6 +165,7 @@ fn a_fault_names_its_place_and_cause() {
         ("CREATE_INITIAL_STATE = lambda: [0,1,2,3][::-1]", "1:42: unknown character ':'"),
         ("aX./...//..Y/...", "1:12: the goal's piece 'Y' is not in the start"),
         ("aX./...//.XX/...", "1:11: the goal's piece 'X' has another shape than in the start"),
+        ("#DIV/0!,6,7\n2,5,4\n3,0,1", "1:1: unknown character '#'"),
         ("| 1 2/|/|", "1:5: disk 2 lies on the smaller disk 1"),
     ] {
         assert_eq!(fault(text), expected, "{text}");

@@ -9,7 +9,7 @@ use crate::cli::puzzle_list::Item;
 use crate::cli::solvers::{CACHE, Method, Solvers};
 use crate::cli::{Exit, console};
 use crate::report::svg::Picture;
-use crate::report::{RowWriter, Rows, printable};
+use crate::report::{Record, RowWriter, Rows, printable};
 use crate::rules::Rules;
 use crate::search::Stop;
 use crate::text::{NO_SOLUTION, moves};
@@ -139,7 +139,7 @@ impl<'a> Job<'a> {
         Ok(Run { problem, method, answer })
     }
 
-    fn record(&self, case: &Case) -> crate::report::Record {
+    fn record(&self, case: &Case) -> Record {
         case.record(self.format == Format::Json, Vec::new())
     }
 

@@ -11,7 +11,7 @@ use super::puzzle_list::{Item, PuzzleList};
 use super::solvers::heuristic_names;
 use crate::report::RowFormat;
 use crate::solver::Algo;
-use crate::text::Dialect;
+use crate::text::{Dialect, Problem};
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use job::Job;
@@ -85,7 +85,7 @@ struct Options {
     /// [default: astar; idastar for tiles]
     #[arg(long)]
     algo: Option<Algo>,
-    /// [default: manhattan for blocks; pdb or linear-conflict for tiles; misplaced for Hanoi]
+    /// [default: manhattan for blocks; pdb or linear-conflict for tiles; misplaced or exact for Hanoi]
     #[arg(long, value_parser = heuristic_names())]
     heuristic: Option<String>,
     #[command(flatten)]
@@ -183,7 +183,7 @@ impl Options {
         Job::new(self, format, None).solve_one(source, out)
     }
 
-    fn in_dialect(&self, mut problem: crate::text::Problem) -> Result<crate::text::Problem> {
+    fn in_dialect(&self, mut problem: Problem) -> Result<Problem> {
         if let Some(dialect) = self.dialect {
             ensure!(
                 problem.can_be_written_in(dialect),
