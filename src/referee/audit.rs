@@ -2,7 +2,7 @@
 
 use crate::rules::{Position, Rules};
 use crate::search::Budget;
-use crate::solver::{MAX_LISTED_STATES, Solver, Space};
+use crate::solver::{MAX_LISTED_STATES, Solver, Space, list_within};
 use anyhow::{Context, Result, ensure};
 
 /// Differences below this are rounding in somebody's arithmetic.
@@ -15,7 +15,7 @@ pub fn population<'a>(rules: &Rules, solver: &'a dyn Solver, budget: Budget) -> 
         || format!("this puzzle has too many states to test them all: the limit is {MAX_LISTED_STATES}");
     ensure!(rules.solvable_states().is_none_or(|states| states <= MAX_LISTED_STATES as f64), too_many());
     let sources = match rules {
-        Rules::Blocks(blocks) => blocks.arrangements(MAX_LISTED_STATES),
+        Rules::Blocks(blocks) => list_within(budget, MAX_LISTED_STATES, |limit| blocks.arrangements(limit))?,
         _ => rules.goals(1),
     };
     Ok(solver.explore(&sources.with_context(too_many)?, u32::MAX, usize::MAX, budget)?)

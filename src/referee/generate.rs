@@ -5,7 +5,7 @@
 
 use crate::rules::{Move, Position, Rules, Size, TileRules, cost_of};
 use crate::search::Budget;
-use crate::solver::{MAX_LISTED_STATES, Solver, Space};
+use crate::solver::{MAX_LISTED_STATES, Solver, Space, list_within};
 use anyhow::{Context, Result, bail, ensure};
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
@@ -64,7 +64,8 @@ impl<'a> Generator<'a> {
                 Rules::Tiles(rules) => return self.wrong_parity(rules),
                 Rules::Hanoi(_) => bail!("every Hanoi position can be solved"),
                 Rules::Blocks(rules) => {
-                    let all = rules.arrangements(MAX_LISTED_STATES).context(TOO_MANY)?;
+                    let all = list_within(self.budget, MAX_LISTED_STATES, |limit| rules.arrangements(limit))?
+                        .context(TOO_MANY)?;
                     let goals = source.rules.goals(MAX_LISTED_STATES).context(TOO_MANY)?;
                     let solvable = source.solver.explore(&goals, u32::MAX, usize::MAX, self.budget)?;
                     pool.extend(
@@ -82,7 +83,10 @@ impl<'a> Generator<'a> {
     fn spaces(&self, depth: u32) -> Result<Option<Vec<Box<dyn Space + 'a>>>> {
         let mut spaces = Vec::new();
         for source in &self.sources {
-            let Some(goals) = source.rules.goals(LISTED_STATES) else { return Ok(None) };
+            let Some(goals) = list_within(self.budget, LISTED_STATES, |limit| source.rules.goals(limit))?
+            else {
+                return Ok(None);
+            };
             let space = source.solver.explore(&goals, depth, LISTED_STATES, self.budget)?;
             if !space.is_complete() && space.farthest() < depth {
                 return Ok(None);

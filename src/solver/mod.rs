@@ -187,10 +187,26 @@ pub fn flood_from<'a, E: Engine>(
     Flood::new(engine, sources.iter().map(|position| engine.pack(position)), budget)
 }
 
+/// Runs `list` with a limit of `most` positions, or fewer if memory allows no more. `None` is too many.
+pub fn list_within(
+    budget: Budget,
+    most: usize,
+    list: impl FnOnce(usize) -> Option<Vec<Position>>,
+) -> Result<Option<Vec<Position>>, Limit> {
+    const POSITION_BYTES: usize = 128;
+    let affordable = budget.max_bytes / POSITION_BYTES;
+    match list(most.min(affordable)) {
+        None if affordable < most => Err(Limit::Memory),
+        positions => Ok(positions),
+    }
+}
+
 /// The true distance of every state, from one backward search from all the goals.
 pub fn exact<E: Engine>(engine: &E, rules: &Rules, budget: Budget) -> Result<Estimate<E::State>> {
     let is_in_reach = rules.solvable_states().is_none_or(|states| states <= MAX_LISTED_STATES as f64);
-    let Some(goals) = rules.goals(MAX_LISTED_STATES).filter(|_| is_in_reach) else {
+    let Some(goals) =
+        list_within(budget, MAX_LISTED_STATES, |limit| rules.goals(limit))?.filter(|_| is_in_reach)
+    else {
         bail!("this puzzle has too many states for a table of exact distances");
     };
     let distances = flood_from(engine, &goals, budget)?.spread(u32::MAX, usize::MAX)?.into_distances()?;

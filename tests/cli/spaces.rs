@@ -17,6 +17,7 @@ fn audit_passes_our_heuristics_and_refutes_counting_the_blank() {
         json!([row["boards"], row["counterexample_value"], row["counterexample_distance"]]),
         json!([181_440, 2, 1])
     );
+    hrd("audit classic --heuristic manhattan --max-memory 6M").exits(3).complains("--max-memory");
     hrd("audit '1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0' --heuristic manhattan").exits(2).complains("too many");
 }
 

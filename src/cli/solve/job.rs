@@ -11,7 +11,7 @@ use crate::cli::{Exit, console};
 use crate::report::svg::Picture;
 use crate::report::{Record, RowWriter, Rows, printable};
 use crate::rules::Rules;
-use crate::search::Stop;
+use crate::search::{Progress, Stop};
 use crate::text::{NO_SOLUTION, moves};
 use crate::tiles::pdb;
 use anyhow::{Result, bail};
@@ -40,6 +40,7 @@ struct Part {
     messages: Vec<String>,
     exit: Exit,
     has_answer: bool,
+    last_case: usize,
 }
 
 impl<'a> Job<'a> {
@@ -88,6 +89,7 @@ impl<'a> Job<'a> {
                 return Ok(out.flush()?);
             };
             part.messages.iter().for_each(|message| console::note(message));
+            console::show_progress(Progress { done: part.last_case as u64, of_what: "puzzles done" });
             exit = exit.max(Some(part.exit));
             if part.has_answer {
                 out.hold(false);
@@ -116,6 +118,7 @@ impl<'a> Job<'a> {
                 });
             let case = Case { number: index + 1, name, run };
             part.messages.extend(self.messages(&case, rows.is_none(), is_to_file));
+            part.last_case = case.number;
             part.exit = part.exit.max(case.exit());
             part.has_answer |= case.exit() <= Exit::ProvenNo;
             case
