@@ -25,6 +25,10 @@ fn minima<const N: usize>(rounds: usize, sides: [&dyn Fn() -> f64; N]) -> [f64; 
     (0..rounds).fold([f64::MAX; N], |best, _| std::array::from_fn(|side| best[side].min(sides[side]())))
 }
 
+fn unit_seconds() -> f64 {
+    minima(3, [&|| seconds(peers::unit)])[0]
+}
+
 /// Exit 1 is an answer too: some boards have no solution.
 fn process_seconds(mut command: Command) -> f64 {
     seconds(|| {
@@ -77,7 +81,7 @@ impl Bench {
             prepare();
             process_seconds(self.hrd(arguments))
         };
-        let [ours, unit] = minima(rounds, [&ours, &|| minima(3, [&|| seconds(peers::unit)])[0]]);
+        let [ours, unit] = minima(rounds, [&ours, &unit_seconds]);
         prepare();
         println!(
             "{label}: {ours:.3} s = {:.2} units of {unit:.3} s, {}",
@@ -156,9 +160,13 @@ impl Bench {
 
     fn manhattan_idastar(&self) {
         let board = peers::KORF_2.map(|tile| tile.to_string()).join(" ");
-        let ours =
-            || self.sum(&["compare", &board, "--goal", "first", "--heuristic", "manhattan"], "seconds");
-        let [ours, unit] = minima(15, [&ours, &|| seconds(peers::unit)]);
+        let ours = || {
+            self.sum(
+                &["compare", &board, "--goal", "first", "--heuristic", "manhattan", "--runs", "3"],
+                "seconds_min",
+            )
+        };
+        let [ours, unit] = minima(8, [&ours, &unit_seconds]);
         println!(
             "Korf's instance 2, Manhattan IDA*: hrd {ours:.3} s, plain IDA* {unit:.3} s, ratio {:.2}",
             unit / ours

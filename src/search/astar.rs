@@ -12,6 +12,7 @@ use super::path::{ShortestPaths, follow_exact, walk};
 use super::{DEAD_END, Heuristic, Meter, Node, Outcome, Puzzle, Quality, Stop};
 
 /// Finds a shortest solution if the heuristic is consistent, and some solution if it is not.
+#[inline(never)]
 pub fn astar<P: Puzzle, H: Heuristic<P>>(
     puzzle: &P,
     heuristic: &H,

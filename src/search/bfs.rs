@@ -3,6 +3,7 @@
 use super::path::{ShortestPaths, walk};
 use super::{Flood, Meter, Outcome, Puzzle, Stop};
 
+#[inline(never)]
 pub fn bfs<P: Puzzle>(puzzle: &P, start: P::State, meter: &mut Meter) -> Outcome<P::Move> {
     let mut flood = Flood::new(puzzle, [start], meter.budget)?;
     meter.counters.roots = 1;
@@ -16,6 +17,7 @@ pub fn bfs<P: Puzzle>(puzzle: &P, start: P::State, meter: &mut Meter) -> Outcome
 }
 
 /// Floods from the start and from the one goal, the smaller edge first, until they meet.
+#[inline(never)]
 pub fn bfs_from_both_ends<P: Puzzle>(
     puzzle: &P,
     start: P::State,

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 /// Always takes the first move that leads to a state not yet entered, and backs up when there is none.
 /// The solution is the way from the start to the first goal entered. Nothing is folded.
+#[inline(never)]
 pub fn dfs<P: Puzzle>(puzzle: &P, start: P::State, meter: &mut Meter) -> Outcome<P::Move> {
     dfs_where(puzzle, start, meter, |_, _| true)
 }

@@ -50,15 +50,17 @@ pub(super) fn f_of<P: Puzzle, H: Heuristic<P>>(heuristic: &H, node: &Node<P::Sta
 }
 
 /// A heuristic made of any function. It costs an indirect call, so the hottest ones have their own type.
-pub struct Estimate<S> {
-    function: Box<dyn Fn(S) -> u32 + Send + Sync>,
+pub type Estimate<S> = Indirect<'static, S>;
+
+pub struct Indirect<'a, S> {
+    function: Box<dyn Fn(S) -> u32 + Send + Sync + 'a>,
     quality: Quality,
     unit: u32,
 }
 
-impl<S> Estimate<S> {
-    pub fn new(quality: Quality, function: impl Fn(S) -> u32 + Send + Sync + 'static) -> Self {
-        Estimate { function: Box::new(function), quality, unit: 1 }
+impl<'a, S> Indirect<'a, S> {
+    pub fn new(quality: Quality, function: impl Fn(S) -> u32 + Send + Sync + 'a) -> Self {
+        Indirect { function: Box::new(function), quality, unit: 1 }
     }
 
     pub fn zero() -> Self {
@@ -66,11 +68,11 @@ impl<S> Estimate<S> {
     }
 
     pub fn with_unit(self, unit: u32) -> Self {
-        Estimate { unit, ..self }
+        Indirect { unit, ..self }
     }
 }
 
-impl<P: Puzzle> Heuristic<P> for Estimate<P::State> {
+impl<P: Puzzle> Heuristic<P> for Indirect<'_, P::State> {
     type Memo = u32;
 
     fn evaluate(&self, state: P::State) -> u32 {

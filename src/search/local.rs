@@ -4,6 +4,7 @@ use super::{Heuristic, Limit, Meter, Outcome, Puzzle, Stop};
 use fastrand::Rng;
 
 /// Makes random moves until it stumbles on a goal.
+#[inline(never)]
 pub fn random_walk<P: Puzzle>(
     puzzle: &P,
     start: P::State,
@@ -16,6 +17,7 @@ pub fn random_walk<P: Puzzle>(
 
 /// Moves to the neighbour with the lowest estimate, breaking ties at random. It is stuck when none is
 /// lower than where it stands.
+#[inline(never)]
 pub fn hill_climb<P: Puzzle, H: Heuristic<P>>(
     puzzle: &P,
     heuristic: &H,

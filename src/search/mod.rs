@@ -27,7 +27,7 @@ pub use bfs::{bfs, bfs_from_both_ends};
 pub use budget::{Budget, Counters, Lease, Limit, Meter, Progress};
 pub use dfs::dfs;
 pub use flood::Flood;
-pub use heuristic::{DEAD_END, Estimate, Heuristic, Quality};
+pub use heuristic::{DEAD_END, Estimate, Heuristic, Indirect, Quality};
 pub use idastar::idastar;
 pub use local::{hill_climb, random_walk};
 

@@ -8,7 +8,9 @@ mod space;
 pub use space::Space;
 
 use crate::rules::{Move, Position, Rules};
-use crate::search::{self, Budget, Estimate, Flood, Heuristic, Limit, Meter, Outcome, Puzzle, Quality, Stop};
+use crate::search::{
+    self, Budget, Estimate, Flood, Heuristic, Indirect, Limit, Meter, Outcome, Puzzle, Quality, Stop,
+};
 use anyhow::{Result, bail};
 
 /// The most states that a table or a proof sets out to list.
@@ -135,14 +137,22 @@ impl<E: Engine, H: Heuristic<E> + Send> Solver for Bound<E, H> {
         if is_hopeless {
             return Err(Stop::Unsolvable);
         }
+        // Where a call costs little beside the rest, one copy of an algorithm serves all heuristics. A
+        // smaller binary starts sooner.
+        let indirect = || {
+            Indirect::new(heuristic.quality(), |state| heuristic.estimate(state)).with_unit(heuristic.unit())
+        };
         let steps = match (algo, engine.far_end()) {
-            (Algo::Astar, _) => search::astar(engine, heuristic, start, meter),
+            (Algo::Astar, _) => match E::FIRST_IN_MOVE_ORDER {
+                true => search::astar(engine, heuristic, start, meter),
+                false => search::astar(engine, &indirect(), start, meter),
+            },
             (Algo::Dfs, _) => search::dfs(engine, start, meter),
             (Algo::Bfs, None) => search::bfs(engine, start, meter),
             (Algo::Bfs, Some(goal)) => search::bfs_from_both_ends(engine, start, goal, meter),
             (Algo::Iddfs | Algo::Idastar, _) => search::idastar(engine, heuristic, start, meter),
             (Algo::RandomWalk, _) => search::random_walk(engine, start, seed, max_steps, meter),
-            (Algo::HillClimb, _) => search::hill_climb(engine, heuristic, start, seed, max_steps, meter),
+            (Algo::HillClimb, _) => search::hill_climb(engine, &indirect(), start, seed, max_steps, meter),
         }?;
         let mut moves = steps.into_iter().map(Into::into).collect();
         engine.finish(position, &mut moves);
