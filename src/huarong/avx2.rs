@@ -1,4 +1,4 @@
-//! Four lanes in an AVX2 register. This is the crate's only `unsafe`; `docs/performance.md` has its gain.
+//! Four lanes in an AVX2 register. `docs/performance.md` has the gain that this `unsafe` code brings.
 
 use super::lanes::{Lanes, Task};
 use std::arch::x86_64::*;
