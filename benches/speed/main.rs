@@ -2,7 +2,7 @@
 //!
 //!     cargo bench                          everything, with seeded random 15-puzzles
 //!     cargo bench -- tiles LIST [GOAL]     the 15-puzzles of a list; the goal is `first` unless given
-//!     cargo bench -- classic | heuristics | batch
+//!     cargo bench -- classic | heuristics | batch | idastar
 //!     cargo bench -- solve ARGUMENT...     any `hrd solve`, from an empty cache
 //!
 //! A machine's speed drifts, so the two sides of a ratio take turns, and the minima are compared.
@@ -21,8 +21,15 @@ fn seconds(work: impl FnOnce()) -> f64 {
     started.elapsed().as_secs_f64()
 }
 
+/// The order is shuffled, because a short run is slower straight after a long one.
 fn minima<const N: usize>(rounds: usize, sides: [&dyn Fn() -> f64; N]) -> [f64; N] {
-    (0..rounds).fold([f64::MAX; N], |best, _| std::array::from_fn(|side| best[side].min(sides[side]())))
+    let mut rng = fastrand::Rng::with_seed(1);
+    let (mut best, mut order) = ([f64::MAX; N], Vec::from_iter(0..N));
+    for _ in 0..rounds {
+        rng.shuffle(&mut order);
+        order.iter().for_each(|&side| best[side] = best[side].min(sides[side]()));
+    }
+    best
 }
 
 fn unit_seconds() -> f64 {
@@ -119,7 +126,7 @@ impl Bench {
             process_seconds(command)
         };
         let [empty, peer, ours] = minima(
-            500,
+            2000,
             [&|| as_peer("be-empty"), &|| as_peer("be-pathfinding"), &|| process_seconds(self.hrd(&job))],
         );
         let (peer, ours) = ((peer - empty) * 1e3, (ours - empty) * 1e3);
@@ -166,7 +173,7 @@ impl Bench {
                 "seconds_min",
             )
         };
-        let [ours, unit] = minima(8, [&ours, &unit_seconds]);
+        let [ours, unit] = minima(20, [&ours, &unit_seconds]);
         println!(
             "Korf's instance 2, Manhattan IDA*: hrd {ours:.3} s, plain IDA* {unit:.3} s, ratio {:.2}",
             unit / ours
@@ -175,7 +182,7 @@ impl Bench {
 
     fn tiles(&self, list: &str, goal: &str) {
         let batch = ["solve", "--list", list, "--goal", goal, "--format", "csv"];
-        self.in_units("15-puzzles, empty cache", 3, || self.empty_cache(), &batch);
+        self.in_units("15-puzzles, empty cache", 5, || self.empty_cache(), &batch);
         self.in_units(
             "building the large tables",
             1,
@@ -223,6 +230,7 @@ fn main() {
         ["classic"] => bench.classic(),
         ["heuristics"] => bench.heuristics(),
         ["batch"] => bench.batch(),
+        ["idastar"] => bench.manhattan_idastar(),
         ["tiles"] => bench.tiles(&bench.random_tiles(), "first"),
         ["tiles", list] => bench.tiles(list, "first"),
         ["tiles", list, goal] => bench.tiles(list, goal),
