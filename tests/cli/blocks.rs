@@ -49,6 +49,17 @@ fn the_largest_board_is_crossed_and_a_larger_one_refused() {
     desk.run("census over.txt").exits(2).complains("at most 32");
 }
 
+/// Each of 96 singles must fall 29 rows, which is 2,784 moves.
+#[test]
+fn idastar_gives_up_before_it_overflows_the_stack() {
+    let (full, empty) = (format!("{:2<32}\n", "").repeat(3), format!("{:.<32}\n", "").repeat(29));
+    Desk::new()
+        .feed("solve - --algo idastar", &format!("{full}{empty}\n{empty}{full}"))
+        .exits(3)
+        .complains("depth limit");
+    assert_eq!(length(&Desk::new(), "hanoi:12 --algo idastar --heuristic exact"), "4095");
+}
+
 /// It is long enough for A* to split its work among threads and to retire old states.
 #[test]
 fn a_long_search_writes_the_same_bytes_as_bfs() {
