@@ -1,7 +1,8 @@
 //! The folder of saved tables. `docs/formats.md` describes a file.
 
+use crate::interrupt;
 use crate::search::parallel;
-use crate::tiles::pdb::TableStore;
+use crate::solver::TableStore;
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use std::fs::{self, File};
@@ -96,7 +97,7 @@ impl Cache {
     }
 
     fn try_save(&self, name: &str, recipe: &str, bytes: &[u8]) -> Result<()> {
-        let mut draft = self.draft()?;
+        let (_guard, mut draft) = (interrupt::Guard::new(), self.draft()?);
         draft.write_all(&header(
             crc32fast::hash(recipe.as_bytes()),
             bytes.len() as u64,
@@ -133,31 +134,33 @@ fn read(path: &Path, recipe: &str, bytes: &mut [u8], threads: usize) -> io::Resu
     let mut found = [0; HEADER_BYTES];
     File::open(path)?.read_exact(&mut found)?;
     let length = bytes.len() as u64;
-    let mut checksums = vec![crc32fast::Hasher::new(); bytes.len().div_ceil(PART_BYTES)];
-    parallel::for_each(
-        threads,
-        bytes.chunks_mut(PART_BYTES).zip(&mut checksums).enumerate(),
-        |(index, (part, checksum))| {
-            let start = SeekFrom::Start((HEADER_BYTES + index * PART_BYTES) as u64);
-            // A part that cannot be read is left out of the checksum, which then fails.
-            if File::open(path)
-                .and_then(|mut file| file.seek(start).and_then(|_| file.read_exact(part)))
-                .is_ok()
-            {
-                checksum.update(part);
-            }
-        },
-    );
+    let mut parts: Vec<_> =
+        bytes.chunks_mut(PART_BYTES).map(|part| (part, crc32fast::Hasher::new())).collect();
+    parallel::for_each_mut(threads, &mut parts, &|index, (part, checksum)| {
+        let start = SeekFrom::Start((HEADER_BYTES + index * PART_BYTES) as u64);
+        // A part that cannot be read is left out of the checksum, which then fails.
+        if File::open(path).and_then(|mut file| file.seek(start).and_then(|_| file.read_exact(part))).is_ok()
+        {
+            checksum.update(part);
+        }
+    });
     let mut whole = crc32fast::Hasher::new();
-    checksums.iter().for_each(|part| whole.combine(part));
+    for (_, checksum) in &parts {
+        whole.combine(checksum);
+    }
     let has_no_tail = fs::metadata(path)?.len() == HEADER_BYTES as u64 + length;
     Ok(has_no_tail && header(crc32fast::hash(recipe.as_bytes()), length, whole.finalize()) == found)
 }
 
 /// Whether a file agrees with its own header.
 fn is_whole(path: &Path) -> io::Result<bool> {
-    let bytes = fs::read(path)?;
-    let Some((found, table)) = bytes.split_first_chunk::<HEADER_BYTES>() else { return Ok(false) };
+    let (mut file, mut found) = (File::open(path)?, [0; HEADER_BYTES]);
+    file.read_exact(&mut found)?;
+    let (mut checksum, mut length, mut part) = (crc32fast::Hasher::new(), 0, vec![0; PART_BYTES]);
+    while let read @ 1.. = file.read(&mut part)? {
+        checksum.update(&part[..read]);
+        length += read as u64;
+    }
     let recipe_checksum = u32::from_le_bytes([found[12], found[13], found[14], found[15]]);
-    Ok(header(recipe_checksum, table.len() as u64, crc32fast::hash(table)) == found)
+    Ok(header(recipe_checksum, length, checksum.finalize()) == found)
 }

@@ -1,13 +1,17 @@
-//! `hrd` solves Hua Rong Dao and its relatives. `docs/architecture.md` is the map of these modules.
+//! `hrd` solves Hua Rong Dao and its relatives. The main job is in `cli/main_job.rs`, and
+//! `docs/architecture.md` is the map of the rest.
 
+mod batch;
 mod blocks;
 mod cache;
 mod cli;
-mod counting;
+mod explore;
+mod family;
 mod hanoi;
 mod huarong;
 mod interrupt;
 mod play;
+mod reader;
 mod referee;
 mod report;
 mod rules;

@@ -1,20 +1,112 @@
-//! The puzzles in plain form: what a position is, and which moves are legal.
+//! A puzzle in plain form: what a position is, and which moves are legal.
 //!
-//! Nothing here is tuned. Files are read into these types and solutions are replayed on them. The solvers
+//! Nothing here is tuned. Files are read into these types and solutions are replayed on them. The engines
 //! have move generators of their own, so the referee, which uses these, checks them independently.
 
-mod arrangements;
-pub mod blocks;
-pub mod hanoi;
-pub mod tiles;
+use crate::search::{Lease, Limit, Limits};
 
-pub use blocks::{BlockRules, Metric};
-pub use hanoi::HanoiRules;
-pub use tiles::TileRules;
+/// Everything about a puzzle but its start.
+pub trait Rules: Send + Sync {
+    /// What such puzzles are called in a sentence.
+    fn family_name(&self) -> &'static str;
+
+    /// The legal moves, in move order.
+    fn moves(&self, position: &[u16]) -> Vec<Move>;
+
+    /// Makes a legal move. By default the first entry that says `from` is the piece there, or the top disk.
+    fn apply(&self, position: &mut [u16], step: Move) {
+        if let Move::Slide { from, to } = step {
+            *position.iter_mut().find(|place| **place == from).expect("a legal move") = to;
+        }
+    }
+
+    fn after(&self, position: &[u16], step: Move) -> Position {
+        let mut next = position.to_vec();
+        self.apply(&mut next, step);
+        next
+    }
+
+    fn is_goal(&self, position: &[u16]) -> bool;
+
+    fn has_goal(&self) -> bool {
+        true
+    }
+
+    fn metric(&self) -> Metric {
+        Metric::Step
+    }
+
+    /// The same for any two positions that differ only in which of some interchangeable pieces is where.
+    fn canonical(&self, position: &[u16]) -> Position {
+        position.to_vec()
+    }
+
+    /// Every goal position, unless there are more than `most`.
+    fn goals(&self, most: usize, limits: Limits) -> Result<Option<Positions>, Limit>;
+
+    /// Positions from which all of this puzzle's kind can be reached, unless there are more than `most`.
+    fn population(&self, most: usize, limits: Limits) -> Result<Option<Positions>, Limit> {
+        self.goals(most, limits)
+    }
+
+    /// Whether a goal can be reached, where a rule tells without a search.
+    fn is_solvable(&self, _position: &[u16]) -> Option<bool> {
+        None
+    }
+
+    /// How many states can reach the goal, where a formula tells.
+    fn solvable_states(&self) -> Option<f64> {
+        None
+    }
+
+    /// How many orders a position's entries have, where every order is a position.
+    fn arrangement_count(&self) -> Option<f64> {
+        None
+    }
+
+    /// The length of the hardest puzzle of this kind, where that is known but cannot be searched for.
+    fn hardest(&self) -> Option<u32> {
+        None
+    }
+}
 
 /// Blocks: the first cell of each piece. Tiles: the tile in each cell. Hanoi: the peg of each disk.
 /// Cells are numbered from 0 in reading order.
 pub type Position = Vec<u16>;
+
+/// Many positions of one puzzle, end to end.
+#[derive(Default)]
+pub struct Positions {
+    entries: Vec<u16>,
+    len: usize,
+    lease: Lease,
+}
+
+impl Positions {
+    pub fn only(position: &[u16]) -> Self {
+        Positions { entries: position.to_vec(), len: 1, lease: Lease::default() }
+    }
+
+    pub fn push(&mut self, position: &[u16], limits: &Limits) -> Result<(), Limit> {
+        self.lease.resize(2 * (size_of_val(self.entries.as_slice()) + size_of_val(position)), limits)?;
+        self.entries.extend_from_slice(position);
+        self.len += 1;
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn get(&self, index: usize) -> &[u16] {
+        let width = self.entries.len() / self.len;
+        &self.entries[index * width..][..width]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u16]> {
+        (0..self.len).map(|index| self.get(index))
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
@@ -28,15 +120,14 @@ pub enum Move {
     ShiftDown,
 }
 
-impl Default for Move {
-    fn default() -> Self {
-        Move::Slide { from: 0, to: 0 }
-    }
-}
-
 impl Move {
     pub fn slide(from: usize, to: usize) -> Self {
         Move::Slide { from: from as u16, to: to as u16 }
+    }
+
+    /// Where a slide begins and ends.
+    pub fn ends(self) -> Option<(usize, usize)> {
+        if let Move::Slide { from, to } = self { Some((from.into(), to.into())) } else { None }
     }
 
     pub fn cost(self) -> usize {
@@ -98,90 +189,38 @@ impl Size {
     }
 }
 
-/// Everything about a puzzle but its start. Puzzles with equal rules can share a solver and its tables.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Rules {
-    Blocks(BlockRules),
-    Tiles(TileRules),
-    Hanoi(HanoiRules),
+/// What counts as one move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
+pub enum Metric {
+    /// One piece, one cell
+    #[default]
+    Step,
+    /// One piece, straight, any distance
+    Line,
+    /// One piece, any route
+    Piece,
 }
 
-impl Rules {
-    /// The legal moves, in move order.
-    pub fn moves(&self, position: &[u16]) -> Vec<Move> {
+impl Metric {
+    pub fn name(self) -> &'static str {
+        ["step", "line", "piece"][self as usize]
+    }
+
+    /// The moves that take a lone piece so many rows and columns away.
+    pub fn distance(self, rows: usize, columns: usize) -> u32 {
         match self {
-            Rules::Blocks(rules) => rules.moves(position),
-            Rules::Tiles(rules) => rules.moves(position),
-            Rules::Hanoi(rules) => rules.moves(position),
+            Metric::Step => (rows + columns) as u32,
+            Metric::Line => u32::from(rows > 0) + u32::from(columns > 0),
+            Metric::Piece => u32::from(rows + columns > 0),
         }
     }
 
-    /// Makes a legal move.
-    pub fn apply(&self, position: &mut [u16], step: Move) {
-        match (self, step) {
-            (Rules::Tiles(rules), _) => rules.apply(position, step),
-            // The first entry that says `from` is the piece there, or the top disk of that peg.
-            (_, Move::Slide { from, to }) => {
-                *position.iter_mut().find(|place| **place == from).expect("a legal move") = to;
-            }
-            _ => unreachable!("only tiles shift"),
-        }
-    }
-
-    pub fn after(&self, position: &[u16], step: Move) -> Position {
-        let mut next = position.to_vec();
-        self.apply(&mut next, step);
-        next
-    }
-
-    pub fn is_goal(&self, position: &[u16]) -> bool {
+    /// The moves that one piece's route counts as.
+    pub fn cost(self, route: &[Direction]) -> usize {
         match self {
-            Rules::Blocks(rules) => rules.is_goal(position),
-            Rules::Tiles(rules) => position == rules.goal,
-            Rules::Hanoi(rules) => position == rules.goal(),
-        }
-    }
-
-    /// The same for any two positions that differ only in which of some interchangeable pieces is where.
-    pub fn canonical(&self, position: &[u16]) -> Position {
-        let mut position = position.to_vec();
-        if let Rules::Blocks(rules) = self {
-            rules.kinds.iter().for_each(|kind| position[kind.pieces.clone()].sort_unstable());
-        }
-        position
-    }
-
-    /// Every goal position, unless there are more than `limit`.
-    pub fn goals(&self, limit: usize) -> Option<Vec<Position>> {
-        match self {
-            Rules::Blocks(rules) => rules.goal_arrangements(limit),
-            Rules::Tiles(rules) => Some(vec![rules.goal.clone()]),
-            Rules::Hanoi(rules) => Some(vec![rules.goal()]),
-        }
-    }
-
-    /// How many states can reach the goal, where a formula tells.
-    pub fn solvable_states(&self) -> Option<f64> {
-        match self {
-            Rules::Blocks(_) => None,
-            Rules::Tiles(rules) => Some(rules.solvable_states()),
-            Rules::Hanoi(rules) => Some((rules.pegs as f64).powi(rules.disks as i32)),
-        }
-    }
-
-    pub fn has_goal(&self) -> bool {
-        !matches!(self, Rules::Blocks(rules) if rules.kinds.iter().all(|kind| kind.goals.is_empty()))
-    }
-
-    pub fn metric(&self) -> Metric {
-        if let Rules::Blocks(rules) = self { rules.metric } else { Metric::Step }
-    }
-
-    pub fn family(&self) -> &'static str {
-        match self {
-            Rules::Blocks(_) => "sliding blocks",
-            Rules::Tiles(_) => "numbered tiles",
-            Rules::Hanoi(_) => "Towers of Hanoi",
+            Metric::Step => route.len(),
+            Metric::Line => route.chunk_by(|a, b| a == b).count(),
+            Metric::Piece => route.len().min(1),
         }
     }
 }

@@ -1,26 +1,37 @@
 //! Listing every way to lay a set of blocks on their board.
 
-use super::Position;
-use super::blocks::{BlockRules, Kind, Terrain};
+use super::rules::{BlockRules, Kind, Terrain};
+use crate::rules::{Position, Positions};
+use crate::search::{Limit, Limits};
 
 /// The search gives up after this many tries for each arrangement that it may list.
 const TRIES_PER_ARRANGEMENT: usize = 100;
 /// The limit is on boards of up to this many pieces; it shrinks for larger ones, to bound the memory.
 const TYPICAL_PIECES: usize = 32;
 
-impl BlockRules {
-    /// Every arrangement of the pieces, unless there are more than `limit`.
-    pub fn arrangements(&self, limit: usize) -> Option<Vec<Position>> {
-        Packer::new(self, limit).finish()
-    }
+/// The tries between two looks at the clock.
+const CHECK_INTERVAL: usize = 4096;
 
-    /// Every arrangement that meets the goal, unless there are more than `limit`.
-    pub fn goal_arrangements(&self, limit: usize) -> Option<Vec<Position>> {
-        let mut packer = Packer::new(self, limit);
-        for (index, kind) in self.kinds.iter().enumerate() {
-            kind.goals.iter().for_each(|&first| packer.put(index, first.into()));
+impl BlockRules {
+    /// Every arrangement of the pieces, or only those `at_goal`, unless there are more than `most`.
+    pub fn arrangements(
+        &self,
+        at_goal: bool,
+        most: usize,
+        limits: Limits,
+    ) -> Result<Option<Positions>, Limit> {
+        let mut packer = Packer::new(self, most, limits);
+        for (index, kind) in self.kinds.iter().enumerate().filter(|_| at_goal) {
+            for &first in &kind.goals {
+                packer.put(index, first.into());
+            }
         }
-        packer.finish()
+        let area = |(kind, placed): (&Kind, &usize)| (kind.pieces.len() - placed) * kind.shape.len();
+        match packer.fill(0, self.kinds.iter().zip(&packer.placed).map(area).sum(), self.empty_cells()) {
+            Ok(()) => Ok(Some(packer.found)),
+            Err(Limit::Steps) => Ok(None),
+            Err(limit) => Err(limit),
+        }
     }
 }
 
@@ -31,43 +42,40 @@ struct Packer<'a> {
     /// How many pieces of each kind are on the board.
     placed: Vec<usize>,
     position: Position,
-    found: Vec<Position>,
-    limit: usize,
+    found: Positions,
+    most: usize,
+    limits: Limits<'a>,
     tries_left: usize,
 }
 
 impl<'a> Packer<'a> {
-    fn new(rules: &'a BlockRules, limit: usize) -> Self {
-        let limit = limit.saturating_mul(TYPICAL_PIECES) / rules.piece_count().max(TYPICAL_PIECES);
+    fn new(rules: &'a BlockRules, most: usize, limits: Limits<'a>) -> Self {
+        let most = most.saturating_mul(TYPICAL_PIECES) / rules.piece_count().max(TYPICAL_PIECES);
         Packer {
             rules,
             covered: (0..rules.size.cells()).map(|cell| rules.terrain(cell) == Terrain::Wall).collect(),
             placed: vec![0; rules.kinds.len()],
             position: vec![0; rules.piece_count()],
-            found: Vec::new(),
-            limit,
-            tries_left: limit.saturating_mul(TRIES_PER_ARRANGEMENT),
+            found: Positions::default(),
+            most,
+            limits,
+            tries_left: most.saturating_mul(TRIES_PER_ARRANGEMENT),
         }
-    }
-
-    fn finish(mut self) -> Option<Vec<Position>> {
-        let open = self.covered.iter().filter(|&&covered| !covered).count();
-        let area = |(kind, placed): (&Kind, &usize)| (kind.pieces.len() - placed) * kind.shape.len();
-        let needed: usize = self.rules.kinds.iter().zip(&self.placed).map(area).sum();
-        self.fill(0, needed, open - needed)?;
-        Some(self.found)
     }
 
     /// Places pieces of `area` cells in all from `cell` on, leaving at most `spare` cells empty.
-    fn fill(&mut self, cell: usize, area: usize, spare: usize) -> Option<()> {
-        self.tries_left = self.tries_left.checked_sub(1)?;
+    fn fill(&mut self, cell: usize, area: usize, spare: usize) -> Result<(), Limit> {
+        self.tries_left = self.tries_left.checked_sub(1).ok_or(Limit::Steps)?;
+        if self.tries_left.is_multiple_of(CHECK_INTERVAL) {
+            self.limits.tick(self.found.len() as u64, "boards listed")?;
+        }
         if area == 0 {
-            self.found.push(self.position.clone());
-            return (self.found.len() <= self.limit).then_some(());
+            self.found.push(&self.position, &self.limits)?;
+            return if self.found.len() <= self.most { Ok(()) } else { Err(Limit::Steps) };
         }
         let rules = self.rules;
         let Some(cell) = (cell..self.covered.len()).find(|&cell| !self.covered[cell]) else {
-            return Some(());
+            return Ok(());
         };
         for (index, kind) in rules.kinds.iter().enumerate() {
             if self.placed[index] < kind.pieces.len()
@@ -77,16 +85,20 @@ impl<'a> Packer<'a> {
                 self.put(index, cell);
                 self.fill(cell + 1, area - kind.shape.len(), spare)?;
                 self.placed[index] -= 1;
-                rules.cells(kind, cell).for_each(|cell| self.covered[cell] = false);
+                for cell in rules.cells(kind, cell) {
+                    self.covered[cell] = false;
+                }
             }
         }
-        if spare > 0 { self.fill(cell + 1, area, spare - 1) } else { Some(()) }
+        if spare > 0 { self.fill(cell + 1, area, spare - 1) } else { Ok(()) }
     }
 
     fn put(&mut self, index: usize, first: usize) {
         let kind = &self.rules.kinds[index];
         self.position[kind.pieces.start + self.placed[index]] = first as u16;
         self.placed[index] += 1;
-        self.rules.cells(kind, first).for_each(|cell| self.covered[cell] = true);
+        for cell in self.rules.cells(kind, first) {
+            self.covered[cell] = true;
+        }
     }
 }

@@ -1,97 +1,184 @@
-//! Moves for any board and any shapes. A set of cells takes `CELLS` words and a state `KEY` words.
+//! Moves for any board and any shapes. A set of cells takes `CELLS` words and a state `WORDS`.
 
-use super::BlockEngine;
-use super::bits::Bits;
-use super::layout::{Field, Window, fields};
-use super::symmetry::{Image, symmetries};
-use crate::rules::blocks::Terrain;
-use crate::rules::{BlockRules, Metric, Move, Position};
-use crate::search::{Node, Puzzle};
+use super::layout::{Field, Layout};
+use super::rules::{BlockRules, Terrain};
+use super::symmetry::symmetries;
+use crate::rules::{Direction, Metric, Move, Position};
+use crate::search::{Bits, Puzzle, State};
 use crate::solver::Engine;
 use std::ops::Range;
 
-#[derive(Clone)]
+/// What the heuristics for blocks need of an engine, whatever its width.
+pub trait Pieces: Send + Sync {
+    /// Appends the first cells of one kind's pieces, in reading order.
+    fn first_cells(&self, state: &[u64], kind: usize, out: &mut Position);
+}
+
+pub trait BlockEngine<S: State>: Engine<S> + Pieces {}
+
+/// A kind and a first cell as one number, with the cell in the low bits.
+type Place = usize;
+
 struct Kind<const CELLS: usize> {
-    field: Field,
     pieces: Range<usize>,
-    /// Its cells, as bits after the first cell's.
+    /// Its other cells, as bits after the first cell's.
     offsets: Vec<usize>,
     body: Bits<CELLS>,
     /// The first cells that walls, doors and edges allow.
-    places: Bits<CELLS>,
+    allowed: Bits<CELLS>,
     goals: Bits<CELLS>,
 }
 
-#[derive(Clone)]
-pub struct Blocks<const CELLS: usize, const KEY: usize> {
-    window: Window,
+/// What a piece does at one place.
+#[derive(Clone, Copy)]
+struct Footprint<const CELLS: usize, const WORDS: usize> {
+    code: Bits<WORDS>,
+    /// For each direction, the cells that must be empty for a step. All of them, where there is no way.
+    needs: [Bits<CELLS>; 4],
+}
+
+pub struct Blocks<const CELLS: usize, const WORDS: usize> {
+    layout: Layout,
     kinds: Vec<Kind<CELLS>>,
-    /// The kinds that the goal speaks of.
-    wanted: Vec<usize>,
+    /// By place. On a large board this table would outgrow its use, and it is left empty.
+    footprints: Vec<Footprint<CELLS, WORDS>>,
+    /// For each symmetry but the identity, the image of each place.
+    images: Vec<Vec<u32>>,
     floor: Bits<CELLS>,
     /// The cells with a neighbour to their left.
     after_first_column: Bits<CELLS>,
     metric: Metric,
-    symmetries: Vec<Vec<Image>>,
-    far_end: Option<Position>,
+    most_successors: usize,
+    only_goal: Option<Position>,
 }
 
-impl<const CELLS: usize, const KEY: usize> BlockEngine for Blocks<CELLS, KEY> {
-    fn new(rules: &BlockRules, shortcuts: bool) -> Self {
-        let window = Window::of(rules);
-        let columns = window.size.columns;
-        let bits_where = |test: &dyn Fn(usize) -> bool| -> Bits<CELLS> {
-            (0..window.cells.len()).filter(|&bit| test(window.cells[bit].into())).collect()
+impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
+    const HAS_FOOTPRINTS: bool = CELLS <= 2;
+
+    pub fn new(rules: &BlockRules, use_symmetry: bool) -> Self {
+        let layout = Layout::of(rules);
+        let (window, columns) = (&layout.window, layout.window.size.columns);
+        let bits_where = |test: &dyn Fn(usize) -> bool| {
+            (0..window.cells.len()).filter(|&bit| test(window.cells[bit].into())).collect::<Bits<CELLS>>()
         };
-        let kind = |(kind, field): (&crate::rules::blocks::Kind, Field)| {
-            let offset =
-                |&(down, right): &(i8, i8)| (down as isize * columns as isize + right as isize) as usize;
-            Kind {
-                field,
+        let mut kinds = Vec::new();
+        for kind in &rules.kinds {
+            let offsets = offsets_in_window(&kind.shape, columns);
+            kinds.push(Kind {
                 pieces: kind.pieces.clone(),
-                offsets: kind.shape[1..].iter().map(offset).collect(),
-                body: kind.shape.iter().map(offset).collect(),
-                places: bits_where(&|cell| rules.fits(kind, cell)),
+                body: offsets.iter().copied().collect(),
+                offsets: offsets[1..].to_vec(),
+                allowed: bits_where(&|cell| rules.fits(kind, cell)),
                 goals: window.set(&kind.goals),
-            }
+            });
+        }
+        let empty_cells = rules.empty_cells();
+        let most_of_one = match rules.metric {
+            Metric::Step => 4,
+            Metric::Line => window.size.rows + columns,
+            Metric::Piece => window.cells.len(),
         };
-        Blocks {
-            kinds: rules.kinds.iter().zip(fields(rules, &window).0).map(kind).collect(),
-            wanted: (0..rules.kinds.len()).filter(|&kind| !rules.kinds[kind].goals.is_empty()).collect(),
+        let mut engine = Blocks {
+            kinds,
+            footprints: Vec::new(),
+            images: if use_symmetry { symmetries(rules, &layout) } else { Vec::new() },
             floor: bits_where(&|cell| rules.terrain(cell) != Terrain::Wall),
             after_first_column: (0..window.cells.len()).filter(|bit| bit % columns != 0).collect(),
             metric: rules.metric,
-            symmetries: if shortcuts { symmetries(rules, &window) } else { Vec::new() },
-            far_end: rules.only_goal().filter(|_| shortcuts),
-            window,
+            // A piece that has moved covers some cell that was empty.
+            most_successors: rules
+                .kinds
+                .iter()
+                .map(|kind| kind.pieces.len() * most_of_one.min(kind.shape.len() * empty_cells))
+                .sum(),
+            only_goal: rules.only_goal().filter(|_| use_symmetry),
+            layout,
+        };
+        if Self::HAS_FOOTPRINTS {
+            engine.footprints =
+                (0..engine.place(rules.kinds.len(), 0)).map(|place| engine.footprint(place)).collect();
+        }
+        engine
+    }
+
+    fn footprint(&self, place: Place) -> Footprint<CELLS, WORDS> {
+        let (index, first) = self.kind_and_cell(place);
+        let mut footprint = Footprint { code: Bits::EMPTY, needs: [!Bits::EMPTY; 4] };
+        let kind = &self.kinds[index];
+        let is_allowed = |&first: &usize| !(kind.allowed & Bits::single(first)).is_empty();
+        if is_allowed(&first) {
+            self.layout.toggle(&mut footprint.code.0, index, first);
+            for way in Direction::ALL {
+                if let Some(next) = self.layout.window.size.offset(first, way.offset()).filter(is_allowed) {
+                    footprint.needs[way as usize] = (kind.body << next) & !(kind.body << first);
+                }
+            }
+        }
+        footprint
+    }
+
+    #[inline(always)]
+    fn place(&self, kind: usize, first: usize) -> Place {
+        (kind << self.layout.cell_bits) | first
+    }
+
+    #[inline(always)]
+    fn kind_and_cell(&self, place: Place) -> (usize, usize) {
+        (place >> self.layout.cell_bits, place & ((1 << self.layout.cell_bits) - 1))
+    }
+
+    /// The state with a piece put down on a place, or lifted from it.
+    #[inline(always)]
+    fn toggled(&self, mut state: Bits<WORDS>, place: Place) -> Bits<WORDS> {
+        if Self::HAS_FOOTPRINTS {
+            return state ^ self.footprints[place].code;
+        }
+        let (kind, first) = self.kind_and_cell(place);
+        self.layout.toggle(&mut state.0, kind, first);
+        state
+    }
+
+    #[inline(always)]
+    fn cells_of(&self, state: &[u64], kind: usize) -> Bits<CELLS> {
+        match self.layout.fields[kind] {
+            Field::Slot(slot) => Bits::single(self.layout.in_slot(state, slot)),
+            Field::Code(code) => self.layout.with_code(state, code, self.floor),
         }
     }
 
-    fn first_cells(&self, key: &Bits<KEY>, kind: usize, mut visit: impl FnMut(u16)) {
-        self.kinds[kind].field.read::<CELLS, KEY>(key).iter().for_each(|bit| visit(self.window.cells[bit]));
-    }
-}
-
-impl<const CELLS: usize, const KEY: usize> Blocks<CELLS, KEY> {
-    /// Fills in the first cells of each kind, and returns the empty cells.
+    /// Fills in the place of each piece, and returns the empty cells.
     #[inline(always)]
-    fn decode(&self, key: &Bits<KEY>, first_cells: &mut Vec<Bits<CELLS>>) -> Bits<CELLS> {
-        first_cells.clear();
-        first_cells.extend(self.kinds.iter().map(|kind| kind.field.read(key)));
-        self.kinds.iter().zip(first_cells.iter()).fold(self.floor, |empty, (kind, &first)| {
-            empty ^ kind.offsets.iter().fold(first, |covered, &offset| covered | first << offset)
-        })
+    fn decode(&self, state: &Bits<WORDS>, places: &mut [Place]) -> Bits<CELLS> {
+        let mut empty = self.floor;
+        for (index, kind) in self.kinds.iter().enumerate() {
+            let mut cells = self.cells_of(&state.0, index);
+            for place in &mut places[kind.pieces.clone()] {
+                let first = cells.pop();
+                *place = self.place(index, first);
+                empty = empty ^ (kind.body << first);
+            }
+        }
+        empty
     }
 
-    /// Everywhere that one move can take the piece whose first cell is `from`.
+    /// False only for a piece that cannot move.
     #[inline(always)]
-    fn destinations(&self, kind: &Kind<CELLS>, from: usize, empty: Bits<CELLS>) -> Bits<CELLS> {
-        let (start, free) = (Bits::single(from), empty | kind.body << from);
-        let room = kind.offsets.iter().fold(kind.places & free, |room, &offset| room & free >> offset);
-        let row = self.window.size.columns;
-        let above_and_below = |cells: Bits<CELLS>| cells << row | cells >> row;
+    fn may_move(&self, place: Place, empty: Bits<CELLS>) -> bool {
+        let is_open = |any: bool, &needs: &Bits<CELLS>| any | (needs & !empty).is_empty();
+        !Self::HAS_FOOTPRINTS || self.footprints[place].needs.iter().fold(false, is_open)
+    }
+
+    /// Everywhere that one move can take the piece's first cell.
+    #[inline(always)]
+    fn destinations(&self, place: Place, empty: Bits<CELLS>) -> Bits<CELLS> {
+        let (kind, from) = self.kind_and_cell(place);
+        let kind = &self.kinds[kind];
+        let (start, free) = (Bits::single(from), empty | (kind.body << from));
+        let room = kind.offsets.iter().fold(kind.allowed & free, |room, &offset| room & (free >> offset));
+        let row = self.layout.window.size.columns;
+        let above_and_below = |cells: Bits<CELLS>| (cells << row) | (cells >> row);
         let beside = |cells: Bits<CELLS>| {
-            cells << 1 & self.after_first_column | (cells & self.after_first_column) >> 1
+            ((cells << 1) & self.after_first_column) | ((cells & self.after_first_column) >> 1)
         };
         let around = |cells| above_and_below(cells) | beside(cells);
         let steps = around(start) & room;
@@ -103,40 +190,18 @@ impl<const CELLS: usize, const KEY: usize> Blocks<CELLS, KEY> {
         }
     }
 
-    /// A state's image under a symmetry. It also notes the first cells of each kind's image.
-    fn flip(
-        &self,
-        symmetry: &[Image],
-        first_cells: &[Bits<CELLS>],
-        flipped: &mut Vec<Bits<CELLS>>,
-    ) -> Bits<KEY> {
-        flipped.clear();
-        symmetry.iter().zip(first_cells).fold(Bits::EMPTY, |key, (image, cells)| {
-            let cells = cells.iter().map(|bit| usize::from(image.first_cell[bit])).collect();
-            flipped.push(cells);
-            self.kinds[image.kind].field.toggled(key, cells)
-        })
+    #[inline(always)]
+    fn image(&self, images: &[u32], places: &[Place]) -> Bits<WORDS> {
+        places.iter().fold(Bits::EMPTY, |image, &place| self.toggled(image, images[place] as Place))
     }
 
-    /// The state `key` with one of a kind's pieces, which stand on `cells`, lifted off `from`.
-    #[inline(always)]
-    fn lift(&self, key: Bits<KEY>, kind: usize, cells: Bits<CELLS>, from: usize) -> Lifted<'_, CELLS, KEY> {
-        let field = &self.kinds[kind].field;
-        Lifted { field, rest_of_key: field.toggled(key, cells), others: cells ^ Bits::single(from) }
+    fn piece_count(&self) -> usize {
+        self.kinds.last().map_or(0, |kind| kind.pieces.end)
     }
 }
 
-struct Lifted<'a, const CELLS: usize, const KEY: usize> {
-    field: &'a Field,
-    rest_of_key: Bits<KEY>,
-    others: Bits<CELLS>,
-}
-
-impl<const CELLS: usize, const KEY: usize> Lifted<'_, CELLS, KEY> {
-    #[inline(always)]
-    fn put_on(&self, to: usize) -> Bits<KEY> {
-        self.field.toggled(self.rest_of_key, self.others | Bits::single(to))
-    }
+fn offsets_in_window(shape: &[(i8, i8)], columns: usize) -> Vec<usize> {
+    shape.iter().map(|&(down, right)| (down as isize * columns as isize + right as isize) as usize).collect()
 }
 
 #[inline(always)]
@@ -147,106 +212,131 @@ fn spread<const N: usize>(
 ) -> Bits<N> {
     loop {
         // Two steps to a test: most pieces go no further, so the test is easy to predict.
-        let nearer = reach | neighbours(reach) & room;
-        reach = nearer | neighbours(nearer) & room;
+        let nearer = reach | (neighbours(reach) & room);
+        reach = nearer | (neighbours(nearer) & room);
         if reach == nearer {
             return reach;
         }
     }
 }
 
-impl<const CELLS: usize, const KEY: usize> Puzzle for Blocks<CELLS, KEY> {
-    type State = Bits<KEY>;
-    type Move = Move;
-
-    fn successors(&self, key: Bits<KEY>, mut visit: impl FnMut(Move, Bits<KEY>)) {
-        self.successor_list(key).into_iter().for_each(|(step, next)| visit(step, next));
+impl<const CELLS: usize, const WORDS: usize> Puzzle<Bits<WORDS>> for Blocks<CELLS, WORDS> {
+    fn is_goal(&self, state: Bits<WORDS>) -> bool {
+        let mut wanted = self.kinds.iter().enumerate().filter(|(_, kind)| !kind.goals.is_empty()).peekable();
+        wanted.peek().is_some()
+            && wanted.all(|(index, kind)| (kind.goals & !self.cells_of(&state.0, index)).is_empty())
     }
 
-    fn successor_list(&self, key: Bits<KEY>) -> Vec<(Move, Bits<KEY>)> {
-        let (mut first_cells, mut list) = (Vec::new(), Vec::with_capacity(16));
-        let empty = self.decode(&key, &mut first_cells);
-        let pieces = first_cells
-            .iter()
-            .enumerate()
-            .flat_map(|(kind, cells)| cells.iter().map(move |from| (from, kind)));
-        let mut pieces: Vec<_> = pieces.collect();
-        pieces.sort_unstable();
-        for (from, kind) in pieces {
-            for to in self.destinations(&self.kinds[kind], from, empty).iter() {
-                let step = Move::Slide { from: self.window.cells[from], to: self.window.cells[to] };
-                list.push((step, self.lift(key, kind, first_cells[kind], from).put_on(to)));
+    fn successors(&self, state: Bits<WORDS>, out: &mut Vec<Bits<WORDS>>) {
+        let mut places = vec![0; self.piece_count()];
+        let empty = self.decode(&state, &mut places);
+        let mut kind_at = [[0u16; 64]; CELLS];
+        let kind_at = kind_at.as_flattened_mut();
+        let mut firsts = Bits::<CELLS>::EMPTY;
+        for &place in places.iter().filter(|&&place| self.may_move(place, empty)) {
+            let (kind, first) = self.kind_and_cell(place);
+            (kind_at[first], firsts) = (kind as u16, firsts | Bits::single(first));
+        }
+        for from in firsts.iter() {
+            let kind = kind_at[from].into();
+            let rest = self.toggled(state, self.place(kind, from));
+            for to in self.destinations(self.place(kind, from), empty).iter() {
+                out.push(self.toggled(rest, self.place(kind, to)));
             }
         }
-        list
     }
 
-    fn is_goal(&self, key: Bits<KEY>) -> bool {
-        let is_met = |&kind: &usize| (self.kinds[kind].goals & !self.kinds[kind].field.read(&key)).is_empty();
-        !self.wanted.is_empty() && self.wanted.iter().all(is_met)
+    fn most_successors(&self) -> usize {
+        self.most_successors
     }
 
-    fn fold(&self, key: Bits<KEY>) -> Bits<KEY> {
-        if self.symmetries.is_empty() {
-            return key;
+    fn fold(&self, state: Bits<WORDS>) -> Bits<WORDS> {
+        if self.images.is_empty() {
+            return state;
         }
-        let (mut first_cells, mut flipped) = (Vec::new(), Vec::new());
-        self.decode(&key, &mut first_cells);
-        self.symmetries
-            .iter()
-            .map(|symmetry| self.flip(symmetry, &first_cells, &mut flipped))
-            .fold(key, Ord::min)
+        let mut places = vec![0; self.piece_count()];
+        self.decode(&state, &mut places);
+        self.images.iter().fold(state, |least, images| least.least(self.image(images, &places)))
     }
 
     /// Makes each move on the state's images too, which is cheaper than flipping every successor.
-    fn expand(&self, batch: &[Node<Bits<KEY>>], children: &mut Vec<Node<Bits<KEY>>>) {
-        let (mut first_cells, mut lifted_images) = (Vec::new(), Vec::new());
-        let mut images = vec![(Bits::EMPTY, Vec::new()); self.symmetries.len()];
-        for &Node { state: key, g } in batch {
-            let empty = self.decode(&key, &mut first_cells);
-            for (symmetry, (image_key, flipped)) in self.symmetries.iter().zip(&mut images) {
-                *image_key = self.flip(symmetry, &first_cells, flipped);
+    fn expand(&self, batch: &[Bits<WORDS>], out: &mut Vec<Bits<WORDS>>) -> usize {
+        out.clear();
+        let (mut places, mut of_goal_pieces) = (vec![0; self.piece_count()], Vec::new());
+        let (mut image_states, mut image_rests) = ([Bits::EMPTY; 3], [Bits::EMPTY; 3]);
+        for &state in batch {
+            let empty = self.decode(&state, &mut places);
+            for (image, images) in image_states.iter_mut().zip(&self.images) {
+                *image = self.image(images, &places);
             }
-            for (index, (kind, &cells)) in self.kinds.iter().zip(&first_cells).enumerate() {
-                for from in cells.iter() {
-                    let destinations = self.destinations(kind, from, empty);
-                    if destinations.is_empty() {
-                        continue;
+            // Compact the pieces that may move to the front, without a branch.
+            let mut movable = 0;
+            for index in 0..places.len() {
+                let place = places[index];
+                places[movable] = place;
+                movable += usize::from(self.may_move(place, empty));
+            }
+            for &from in &places[..movable] {
+                let (kind, rest) = (self.kind_and_cell(from).0, self.toggled(state, from));
+                for ((rest, &image), images) in image_rests.iter_mut().zip(&image_states).zip(&self.images) {
+                    *rest = self.toggled(image, images[from] as Place);
+                }
+                let list = if self.kinds[kind].goals.is_empty() { &mut *out } else { &mut of_goal_pieces };
+                for to in self.destinations(from, empty).iter() {
+                    let to = self.place(kind, to);
+                    let mut least = self.toggled(rest, to);
+                    for (&rest, images) in image_rests.iter().zip(&self.images) {
+                        least = least.least(self.toggled(rest, images[to] as Place));
                     }
-                    let lifted = self.lift(key, index, cells, from);
-                    lifted_images.clear();
-                    for (symmetry, (image_key, flipped)) in self.symmetries.iter().zip(&images) {
-                        let Image { kind, first_cell } = &symmetry[index];
-                        lifted_images.push((
-                            self.lift(*image_key, *kind, flipped[index], first_cell[from].into()),
-                            first_cell,
-                        ));
-                    }
-                    for to in destinations.iter() {
-                        let twins = lifted_images
-                            .iter()
-                            .map(|(image, first_cell)| image.put_on(first_cell[to].into()));
-                        children.push(Node { state: twins.fold(lifted.put_on(to), Ord::min), g: g + 1 });
-                    }
+                    list.push(least);
                 }
             }
+        }
+        let of_other_pieces = out.len();
+        out.append(&mut of_goal_pieces);
+        of_other_pieces
+    }
+}
+
+impl<const CELLS: usize, const WORDS: usize> Engine<Bits<WORDS>> for Blocks<CELLS, WORDS> {
+    fn pack(&self, position: &[u16]) -> Bits<WORDS> {
+        let mut state = Bits::EMPTY;
+        for (index, kind) in self.kinds.iter().enumerate() {
+            for &cell in &position[kind.pieces.clone()] {
+                state =
+                    self.toggled(state, self.place(index, self.layout.window.bits[usize::from(cell)].into()));
+            }
+        }
+        state
+    }
+
+    fn unpack(&self, state: Bits<WORDS>) -> Position {
+        let mut position = Vec::with_capacity(self.piece_count());
+        for kind in 0..self.kinds.len() {
+            self.first_cells(&state.0, kind, &mut position);
+        }
+        position
+    }
+
+    fn move_between(&self, state: Bits<WORDS>, successor: Bits<WORDS>) -> Move {
+        let mut kinds = (0..self.kinds.len())
+            .map(|kind| (self.cells_of(&state.0, kind), self.cells_of(&successor.0, kind)));
+        let (before, after) = kinds.find(|(before, after)| before != after).expect("a piece has moved");
+        let cell = |mut cells: Bits<CELLS>| self.layout.window.cells[cells.pop()];
+        Move::Slide { from: cell(before & !after), to: cell(after & !before) }
+    }
+
+    fn only_goal(&self) -> Option<Bits<WORDS>> {
+        self.only_goal.as_ref().map(|goal| self.pack(goal))
+    }
+}
+
+impl<const CELLS: usize, const WORDS: usize> Pieces for Blocks<CELLS, WORDS> {
+    fn first_cells(&self, state: &[u64], kind: usize, out: &mut Position) {
+        for first in self.cells_of(state, kind).iter() {
+            out.push(self.layout.window.cells[first]);
         }
     }
 }
 
-impl<const CELLS: usize, const KEY: usize> Engine for Blocks<CELLS, KEY> {
-    fn pack(&self, position: &[u16]) -> Bits<KEY> {
-        let add = |key, kind: &Kind<CELLS>| {
-            kind.field.toggled(key, self.window.set::<CELLS>(&position[kind.pieces.clone()]))
-        };
-        self.kinds.iter().fold(Bits::EMPTY, add)
-    }
-
-    fn unpack(&self, key: Bits<KEY>) -> Position {
-        self.position_of(&key, 0..self.kinds.len())
-    }
-
-    fn far_end(&self) -> Option<Bits<KEY>> {
-        self.far_end.as_ref().map(|goal| self.pack(goal))
-    }
-}
+impl<const CELLS: usize, const WORDS: usize> BlockEngine<Bits<WORDS>> for Blocks<CELLS, WORDS> {}

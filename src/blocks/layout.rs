@@ -1,8 +1,12 @@
-//! How a puzzle's cells and pieces map to bits, as few as it allows.
+//! How a puzzle's cells and pieces map to the bits of a state.
+//!
+//! A kind with one piece has a *slot*, which holds that piece's first cell. The other kinds share some
+//! *planes* of a bit for each cell: at a piece's first cell, the planes spell its kind's code. So like pieces
+//! have no names, and putting a piece down or lifting it is one XOR.
 
-use super::bits::Bits;
-use crate::rules::blocks::{Kind, Terrain};
-use crate::rules::{BlockRules, Size};
+use super::rules::{BlockRules, Terrain};
+use crate::rules::Size;
+use crate::search::Bits;
 
 /// The smallest rectangle round everything that is not wall. Its cells are the bits of a set of cells.
 #[derive(Clone)]
@@ -26,7 +30,9 @@ impl Window {
             |row| columns.clone().map(move |column| (row * rules.size.columns + column) as u16);
         let cells: Vec<u16> = rows.flat_map(cells_of_row).collect();
         let mut bits = vec![0; rules.size.cells()];
-        (0..).zip(&cells).for_each(|(bit, &cell)| bits[usize::from(cell)] = bit);
+        for (bit, &cell) in (0..).zip(&cells) {
+            bits[usize::from(cell)] = bit;
+        }
         Window { size, cells, bits }
     }
 
@@ -35,61 +41,83 @@ impl Window {
     }
 }
 
-/// The part of a key that holds one kind of piece: a slot for each piece's first cell, in ascending order,
-/// or one slot with a bit for each cell if that is narrower. Either way like pieces have no names.
+#[derive(Clone, Copy)]
+pub enum Field {
+    /// The bit where the slot begins.
+    Slot(usize),
+    /// Bit n says whether plane n is set at the first cells.
+    Code(usize),
+}
+
 #[derive(Clone)]
-pub struct Field {
-    /// Where each slot begins. None crosses from one word to the next.
-    slots: Vec<usize>,
-    slot_mask: u64,
-    is_bitmap: bool,
+pub struct Layout {
+    pub window: Window,
+    /// One for each kind.
+    pub fields: Vec<Field>,
+    /// The bit where each plane begins. A plane of over 64 cells begins a word.
+    planes: Vec<usize>,
+    /// The width of a slot.
+    pub cell_bits: usize,
+    pub words: usize,
 }
 
-/// The field of each kind, and the words that they take together.
-pub fn fields(rules: &BlockRules, window: &Window) -> (Vec<Field>, usize) {
-    let cells = window.size.cells();
-    let cell_bits = cells.next_power_of_two().ilog2().max(1) as usize;
-    let mut end: usize = 0;
-    let field = |kind: &Kind| {
-        let is_bitmap = cells <= 64 && cells < kind.pieces.len() * cell_bits;
-        let (count, width) = if is_bitmap { (1, cells) } else { (kind.pieces.len(), cell_bits) };
-        let mut next_slot = || {
-            let start = if end % 64 + width > 64 { end.next_multiple_of(64) } else { end };
-            end = start + width;
-            start
+impl Layout {
+    pub fn of(rules: &BlockRules) -> Layout {
+        let window = Window::of(rules);
+        let cells = window.cells.len();
+        let cell_bits = cells.next_power_of_two().ilog2().max(1) as usize;
+        // The bits taken in each word. Only a plane may go on into the next word.
+        let mut taken: Vec<usize> = Vec::new();
+        let mut take = |width: usize| {
+            let word = taken.iter().position(|bits| bits + width <= 64).unwrap_or(taken.len());
+            if word == taken.len() {
+                taken.extend((0..width).step_by(64).map(|done| (width - done).min(64)));
+                return 64 * word;
+            }
+            taken[word] += width;
+            64 * word + taken[word] - width
         };
-        Field {
-            slots: (0..count).map(|_| next_slot()).collect(),
-            slot_mask: u64::MAX >> (64 - width),
-            is_bitmap,
+        let codes = rules.kinds.iter().filter(|kind| kind.pieces.len() > 1).count();
+        let planes = (0..(codes + 1).next_power_of_two().ilog2()).map(|_| take(cells)).collect();
+        let (mut fields, mut code) = (Vec::new(), 0);
+        for kind in &rules.kinds {
+            code += usize::from(kind.pieces.len() > 1);
+            fields.push(if kind.pieces.len() > 1 { Field::Code(code) } else { Field::Slot(take(cell_bits)) });
         }
-    };
-    (rules.kinds.iter().map(field).collect(), end.div_ceil(64))
-}
-
-impl Field {
-    #[inline(always)]
-    pub fn read<const CELLS: usize, const KEY: usize>(&self, key: &Bits<KEY>) -> Bits<CELLS> {
-        let values = self.slots.iter().map(|slot| key.0[slot / 64 % KEY] >> (slot % 64) & self.slot_mask);
-        if self.is_bitmap {
-            let mut cells = Bits::EMPTY;
-            cells.0[0] = values.sum();
-            return cells;
-        }
-        values.map(|cell| cell as usize).collect()
+        Layout { window, fields, planes, cell_bits, words: taken.len() }
     }
 
-    /// Flips in `key` the bits that say where these pieces are: it writes them, or wipes them.
-    #[inline(always)]
-    pub fn toggled<const CELLS: usize, const KEY: usize>(
-        &self,
-        mut key: Bits<KEY>,
-        mut cells: Bits<CELLS>,
-    ) -> Bits<KEY> {
-        for slot in &self.slots {
-            let value = if self.is_bitmap { cells.0[0] } else { cells.pop() as u64 };
-            key.0[slot / 64 % KEY] ^= value << (slot % 64);
+    /// Puts a piece down with its first cell on a bit of the window, or lifts it from there.
+    pub fn toggle(&self, state: &mut [u64], kind: usize, first: usize) {
+        match self.fields[kind] {
+            Field::Slot(slot) => state[slot / 64] ^= (first as u64) << (slot % 64),
+            Field::Code(code) => {
+                for (index, plane) in self.planes.iter().enumerate() {
+                    state[(plane + first) / 64] ^= ((code >> index) as u64 & 1) << ((plane + first) % 64);
+                }
+            }
         }
-        key
+    }
+
+    #[inline(always)]
+    pub fn in_slot(&self, state: &[u64], slot: usize) -> usize {
+        (state[slot / 64] >> (slot % 64)) as usize & ((1 << self.cell_bits) - 1)
+    }
+
+    /// Those of some cells at which the planes spell a code.
+    #[inline(always)]
+    pub fn with_code<const CELLS: usize>(
+        &self,
+        state: &[u64],
+        code: usize,
+        mut cells: Bits<CELLS>,
+    ) -> Bits<CELLS> {
+        for (index, plane) in self.planes.iter().enumerate() {
+            let flip = ((code >> index) as u64 & 1).wrapping_sub(1);
+            for (cells, word) in cells.0.iter_mut().zip(&state[plane / 64..]) {
+                *cells &= (word >> (plane % 64)) ^ flip;
+            }
+        }
+        cells
     }
 }

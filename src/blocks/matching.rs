@@ -16,7 +16,9 @@ pub fn cheapest_assignment(goals: usize, pieces: usize, cost: impl Fn(usize, usi
     let mut credit = vec![0; goals];
 
     for newcomer in 0..goals {
-        table.iter_mut().for_each(|piece| *piece = Piece { goal: piece.goal, price: piece.price, ..fresh });
+        for piece in &mut table {
+            *piece = Piece { goal: piece.goal, price: piece.price, ..fresh };
+        }
         // Each goal claims its best piece, displacing the next goal, until a claim lands on a free piece.
         let (mut claimant, mut last) = (Some(newcomer), None);
         while let Some(goal) = claimant {

@@ -1,6 +1,8 @@
 //! Sliding blocks of any size and shape. Hua Rong Dao is one case of them.
 
-use super::{Direction, Move, Position, Size};
+use super::notation::Marks;
+use crate::rules::{Direction, Metric, Move, Position, Positions, Rules, Size};
+use crate::search::{Limit, Limits};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -18,42 +20,6 @@ pub const TALL: &Shape = &[(0, 0), (1, 0)];
 pub const SINGLE: &Shape = &[(0, 0)];
 pub const COURSE_SHAPES: [&Shape; 4] = [BIG, WIDE, TALL, SINGLE];
 
-/// What counts as one move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
-pub enum Metric {
-    /// One piece, one cell
-    #[default]
-    Step,
-    /// One piece, straight, any distance
-    Line,
-    /// One piece, any route
-    Piece,
-}
-
-impl Metric {
-    pub fn name(self) -> &'static str {
-        ["step", "line", "piece"][self as usize]
-    }
-
-    /// The moves that take a lone piece so many rows and columns away.
-    pub fn distance(self, rows: usize, columns: usize) -> u32 {
-        match self {
-            Metric::Step => (rows + columns) as u32,
-            Metric::Line => u32::from(rows > 0) + u32::from(columns > 0),
-            Metric::Piece => u32::from(rows + columns > 0),
-        }
-    }
-
-    /// The moves that one piece's route counts as.
-    pub fn cost(self, route: &[Direction]) -> usize {
-        match self {
-            Metric::Step => route.len(),
-            Metric::Line => route.chunk_by(|a, b| a == b).count(),
-            Metric::Piece => route.len().min(1),
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Terrain {
     Floor,
@@ -66,20 +32,29 @@ pub enum Terrain {
 pub struct Kind {
     pub shape: Cow<'static, Shape>,
     pub opens_doors: bool,
+    /// It is one piece, which its mark tells from others of its shape.
+    pub is_named: bool,
     /// Which entries of a position are its pieces.
     pub pieces: Range<usize>,
     /// The first cells, in order, that the goal wants pieces of this kind on.
     pub goals: Vec<u16>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+impl Kind {
+    /// Plain pieces that the goal does not speak of.
+    pub fn new(shape: Cow<'static, Shape>, pieces: Range<usize>) -> Self {
+        Kind { shape, opens_doors: false, is_named: false, pieces, goals: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BlockRules {
     pub size: Size,
     /// Empty when the whole board is floor.
     pub terrain: Vec<Terrain>,
     pub kinds: Vec<Kind>,
-    /// Each piece's letter, in a letter grid.
-    pub letters: Vec<u8>,
+    /// How the pieces are written, unless that is in a dialect of the course.
+    pub marks: Option<Marks>,
     pub metric: Metric,
 }
 
@@ -89,10 +64,9 @@ impl BlockRules {
         let mut kinds: Vec<Kind> = Vec::with_capacity(4);
         for (shape, count) in COURSE_SHAPES.into_iter().zip(counts).filter(|&(_, count)| count > 0) {
             let first = kinds.last().map_or(0, |kind| kind.pieces.end);
-            let pieces = first..first + count;
-            kinds.push(Kind { shape: shape.into(), opens_doors: false, pieces, goals: Vec::new() });
+            kinds.push(Kind::new(shape.into(), first..first + count));
         }
-        BlockRules { size, terrain: Vec::new(), kinds, letters: Vec::new(), metric: Metric::Step }
+        BlockRules { size, terrain: Vec::new(), kinds, marks: None, metric: Metric::Step }
     }
 
     /// Hua Rong Dao with the standard ten pieces, of whose five 1x2s `wide` lie horizontally.
@@ -110,7 +84,12 @@ impl BlockRules {
             kind.pieces = first..first + kind.pieces.len();
             first = kind.pieces.end;
         }
-        BlockRules { kinds, letters: Vec::new(), terrain: self.terrain.clone(), ..*self }
+        BlockRules { kinds, marks: None, terrain: self.terrain.clone(), ..*self }
+    }
+
+    pub fn empty_cells(&self) -> usize {
+        let floor = (0..self.size.cells()).filter(|&cell| self.terrain(cell) != Terrain::Wall).count();
+        floor - self.kinds.iter().map(|kind| kind.shape.len() * kind.pieces.len()).sum::<usize>()
     }
 
     pub fn piece_count(&self) -> usize {
@@ -118,7 +97,7 @@ impl BlockRules {
     }
 
     pub fn kind_of(&self, piece: usize) -> &Kind {
-        self.kinds.iter().find(|kind| piece < kind.pieces.end).expect("a piece of this puzzle")
+        &self.kinds[self.kinds.partition_point(|kind| kind.pieces.end <= piece)]
     }
 
     pub fn terrain(&self, cell: usize) -> Terrain {
@@ -147,8 +126,12 @@ impl BlockRules {
     /// The piece on each cell.
     pub fn owners(&self, position: &[u16]) -> Vec<Option<usize>> {
         let mut owners = vec![None; self.size.cells()];
-        for (piece, &first) in position.iter().enumerate() {
-            self.cells(self.kind_of(piece), first.into()).for_each(|cell| owners[cell] = Some(piece));
+        for kind in &self.kinds {
+            for piece in kind.pieces.clone() {
+                for cell in self.cells(kind, position[piece].into()) {
+                    owners[cell] = Some(piece);
+                }
+            }
         }
         owners
     }
@@ -171,13 +154,14 @@ impl BlockRules {
     /// Each place that one move takes the piece to, with a shortest route there.
     fn routes(&self, owners: &[Option<usize>], piece: usize, first: usize) -> Vec<(usize, Vec<Direction>)> {
         let mut routes = vec![(first, Vec::new())];
-        let mut next = 0;
+        let (mut next, mut is_seen) = (0, vec![false; owners.len()]);
+        is_seen[first] = true;
         while let Some((place, route)) = routes.get(next).cloned() {
             for way in Direction::ALL {
                 let longer = [route.as_slice(), &[way]].concat();
                 if self.metric.cost(&longer) == 1
                     && let Some(to) = self.step(owners, piece, place, way)
-                    && routes.iter().all(|&(seen, _)| seen != to)
+                    && !std::mem::replace(&mut is_seen[to], true)
                 {
                     routes.push((to, longer));
                 }
@@ -190,33 +174,28 @@ impl BlockRules {
     /// The steps of the move from `from` to `to`, if one move does that.
     pub fn route(&self, position: &[u16], from: u16, to: u16) -> Option<Vec<Direction>> {
         let piece = position.iter().position(|&first| first == from)?;
-        let routes = self.routes(&self.owners(position), piece, from.into());
-        routes.into_iter().find(|&(place, _)| place == usize::from(to)).map(|(_, route)| route)
+        let owners = self.owners(position);
+        if let Some(way) = self.one_step(from, to) {
+            return self.step(&owners, piece, from.into(), way).map(|_| vec![way]);
+        }
+        self.routes(&owners, piece, from.into())
+            .into_iter()
+            .find(|&(place, _)| place == usize::from(to))
+            .map(|(_, route)| route)
     }
 
     /// The steps of a move that is known to be legal.
     pub fn route_taken(&self, position: &[u16], from: u16, to: u16) -> Vec<Direction> {
-        let single = Direction::ALL
-            .into_iter()
-            .find(|way| self.size.offset(from.into(), way.offset()) == Some(to.into()));
-        single.map_or_else(|| self.route(position, from, to).expect("a legal move"), |way| vec![way])
+        self.one_step(from, to)
+            .map_or_else(|| self.route(position, from, to).expect("a legal move"), |way| vec![way])
     }
 
-    /// Pieces by their first cell; for each, its destinations in reading order.
-    pub fn moves(&self, position: &[u16]) -> Vec<Move> {
-        let owners = self.owners(position);
-        let mut slides = Vec::new();
-        for (piece, &first) in position.iter().enumerate() {
-            let from = usize::from(first);
-            slides.extend(self.routes(&owners, piece, from).iter().map(|&(to, _)| (from, to)));
-        }
-        slides.sort_unstable();
-        slides.into_iter().map(|(from, to)| Move::slide(from, to)).collect()
+    pub fn route_of(&self, position: &[u16], step: Move) -> Vec<Direction> {
+        step.ends().map_or(Vec::new(), |(from, to)| self.route_taken(position, from as u16, to as u16))
     }
 
-    pub fn is_goal(&self, position: &[u16]) -> bool {
-        let is_met = |kind: &Kind| kind.goals.iter().all(|goal| position[kind.pieces.clone()].contains(goal));
-        self.kinds.iter().any(|kind| !kind.goals.is_empty()) && self.kinds.iter().all(is_met)
+    fn one_step(&self, from: u16, to: u16) -> Option<Direction> {
+        Direction::ALL.into_iter().find(|way| self.size.offset(from.into(), way.offset()) == Some(to.into()))
     }
 
     /// The goal position, if the goal says where every piece stands.
@@ -235,5 +214,52 @@ impl BlockRules {
     /// Whether the board and its goal are Hua Rong Dao's, so that a file need not show the goal.
     pub fn has_course_goal(&self) -> bool {
         self.size == COURSE_SIZE && self.exit() == Some(EXIT)
+    }
+}
+
+impl Rules for BlockRules {
+    fn family_name(&self) -> &'static str {
+        "sliding blocks"
+    }
+
+    /// Pieces by their first cell; for each, its destinations in reading order.
+    fn moves(&self, position: &[u16]) -> Vec<Move> {
+        let owners = self.owners(position);
+        let mut slides = Vec::new();
+        for (piece, &first) in position.iter().enumerate() {
+            let from = usize::from(first);
+            slides.extend(self.routes(&owners, piece, from).iter().map(|&(to, _)| (from, to)));
+        }
+        slides.sort_unstable();
+        slides.into_iter().map(|(from, to)| Move::slide(from, to)).collect()
+    }
+
+    fn is_goal(&self, position: &[u16]) -> bool {
+        let is_met = |kind: &Kind| kind.goals.iter().all(|goal| position[kind.pieces.clone()].contains(goal));
+        self.has_goal() && self.kinds.iter().all(is_met)
+    }
+
+    fn has_goal(&self) -> bool {
+        self.kinds.iter().any(|kind| !kind.goals.is_empty())
+    }
+
+    fn metric(&self) -> Metric {
+        self.metric
+    }
+
+    fn canonical(&self, position: &[u16]) -> Position {
+        let mut position = position.to_vec();
+        for kind in &self.kinds {
+            position[kind.pieces.clone()].sort_unstable();
+        }
+        position
+    }
+
+    fn goals(&self, most: usize, limits: Limits) -> Result<Option<Positions>, Limit> {
+        self.arrangements(true, most, limits)
+    }
+
+    fn population(&self, most: usize, limits: Limits) -> Result<Option<Positions>, Limit> {
+        self.arrangements(false, most, limits)
     }
 }

@@ -1,21 +1,13 @@
 //! The flips of a board that leave its walls, its set of pieces and its goal as they are.
 
-use super::layout::Window;
-use crate::rules::BlockRules;
-use crate::rules::blocks::Kind;
+use super::layout::{Layout, Window};
+use super::rules::{BlockRules, Kind};
 
-/// What a flip makes of one kind of piece.
-#[derive(Clone)]
-pub struct Image {
-    pub kind: usize,
-    /// For each first cell where the piece fits, that of its image; both as bits of the window.
-    pub first_cell: Vec<u16>,
-}
-
-/// For each symmetry but the identity, the image of each kind.
-pub fn symmetries(rules: &BlockRules, window: &Window) -> Vec<Vec<Image>> {
-    let flips = [(false, true), (true, false), (true, true)];
-    flips.into_iter().filter_map(|(rows, columns)| Flip { rules, window, rows, columns }.images()).collect()
+/// For each symmetry but the identity, the image of each place: a kind, above the bit of a first cell.
+pub fn symmetries(rules: &BlockRules, layout: &Layout) -> Vec<Vec<u32>> {
+    let flip =
+        |(rows, columns)| Flip { rules, window: &layout.window, rows, columns }.images(layout.cell_bits);
+    [(false, true), (true, false), (true, true)].into_iter().filter_map(flip).collect()
 }
 
 struct Flip<'a> {
@@ -26,23 +18,25 @@ struct Flip<'a> {
 }
 
 impl Flip<'_> {
-    fn images(&self) -> Option<Vec<Image>> {
+    fn images(&self, cell_bits: usize) -> Option<Vec<u32>> {
         let terrain = |cell: usize| self.rules.terrain(cell);
         if self.window.cells.iter().any(|&cell| terrain(cell.into()) != terrain(self.cell(cell.into()))) {
             return None;
         }
         let mut taken = vec![false; self.rules.kinds.len()];
-        let image = |kind: &Kind| {
+        let mut images = vec![0; taken.len() << cell_bits];
+        for (kind, images) in self.rules.kinds.iter().zip(images.chunks_mut(1 << cell_bits)) {
             let twin = (0..taken.len())
                 .find(|&other| !taken[other] && self.matches(kind, &self.rules.kinds[other]))?;
             taken[twin] = true;
-            let first_cell = |&cell: &u16| match self.rules.fits(kind, cell.into()) {
-                true => self.window.bits[self.cells(kind, cell)[0]],
-                false => 0,
-            };
-            Some(Image { kind: twin, first_cell: self.window.cells.iter().map(first_cell).collect() })
-        };
-        self.rules.kinds.iter().map(image).collect()
+            for (image, &cell) in images.iter_mut().zip(&self.window.cells) {
+                if self.rules.fits(kind, cell.into()) {
+                    *image = ((twin as u32) << cell_bits)
+                        | u32::from(self.window.bits[self.first_cell(kind, cell)]);
+                }
+            }
+        }
+        Some(images)
     }
 
     fn matches(&self, kind: &Kind, other: &Kind) -> bool {
@@ -51,7 +45,7 @@ impl Flip<'_> {
         };
         let mut shape: Vec<_> = kind.shape.iter().map(flipped).collect();
         shape.sort_unstable();
-        let mut goals: Vec<_> = kind.goals.iter().map(|&goal| self.cells(kind, goal)[0] as u16).collect();
+        let mut goals: Vec<_> = kind.goals.iter().map(|&goal| self.first_cell(kind, goal) as u16).collect();
         goals.sort_unstable();
         shape
             .iter()
@@ -61,11 +55,9 @@ impl Flip<'_> {
                 == (other.opens_doors, other.pieces.len(), &other.goals)
     }
 
-    /// The cells of a piece's image, in reading order.
-    fn cells(&self, kind: &Kind, first: u16) -> Vec<usize> {
-        let mut cells: Vec<_> = self.rules.cells(kind, first.into()).map(|cell| self.cell(cell)).collect();
-        cells.sort_unstable();
-        cells
+    /// The first cell of a piece's image.
+    fn first_cell(&self, kind: &Kind, first: u16) -> usize {
+        self.rules.cells(kind, first.into()).map(|cell| self.cell(cell)).min().expect("a piece has cells")
     }
 
     fn cell(&self, cell: usize) -> usize {

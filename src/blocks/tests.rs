@@ -1,22 +1,26 @@
-use super::*;
-use crate::rules::blocks::{COURSE_SIZE, EXIT, Kind};
-use crate::rules::{Metric, Move, Size};
-use crate::search::{Meter, Node, Outcome, Stop};
-use crate::solver::Algo;
+use super::engine::{BlockEngine, Blocks};
+use super::layout::Layout;
+use super::rules::{BlockRules, COURSE_SIZE, EXIT, Kind, Terrain};
+use super::solvers::general;
+use crate::rules::{Metric, Move, Position, Rules, Size};
+use crate::search::{Limits, State, Stop};
+use crate::solver::HeuristicName::{self, Advanced};
+use crate::solver::{Algo, Engines, Settings, Solver};
 use fastrand::Rng;
 
-type Builder = fn(&BlockRules, Choice, Budget) -> Result<Box<dyn Solver>>;
+pub const METRICS: [Metric; 3] = [Metric::Step, Metric::Line, Metric::Piece];
+
+type Build = fn(&BlockRules, &Settings, Limits) -> anyhow::Result<Box<dyn Solver>>;
 
 pub fn solve(
-    build: Builder,
+    build: Build,
     rules: &BlockRules,
     start: &[u16],
     algo: Algo,
-    heuristic: Option<&'static str>,
-) -> Outcome<Move> {
-    let solver =
-        build(rules, Choice { heuristic, count_blank: false, shortcuts: true }, Budget::default()).unwrap();
-    solver.solve(start, algo.into(), &mut Meter::new(Budget::default()))
+    heuristic: Option<HeuristicName>,
+) -> Result<Vec<Move>, Stop> {
+    let settings = Settings { algo, heuristic, ..Settings::default() };
+    build(rules, &settings, Limits::default()).unwrap().solve(start, &settings, Limits::default()).outcome
 }
 
 /// Drops the pieces on the board at random, if they happen to fit.
@@ -31,11 +35,10 @@ fn scatter(rules: &BlockRules, rng: &mut Rng) -> Option<Position> {
         rules.cells(kind, first).for_each(|cell| is_covered[cell] = true);
         position.push(first as u16);
     }
-    Some(Rules::Blocks(rules.clone()).canonical(&position))
+    Some(rules.canonical(&position))
 }
 
 fn wander(rules: &BlockRules, from: &[u16], rng: &mut Rng) -> Position {
-    let rules = Rules::Blocks(rules.clone());
     let step = |position: Position, _| {
         rng.choice(rules.moves(&position)).map_or(position.clone(), |step| rules.after(&position, step))
     };
@@ -63,7 +66,12 @@ pub fn random_course_board(rng: &mut Rng, metric: Metric) -> (BlockRules, Positi
 }
 
 /// Odd shapes, with walls and doors as often symmetric as not, and a goal for some of the pieces.
-fn random_grid(rng: &mut Rng, size: Size, most_of_a_kind: usize, metric: Metric) -> (BlockRules, Position) {
+pub fn random_grid(
+    rng: &mut Rng,
+    size: Size,
+    most_of_a_kind: usize,
+    metric: Metric,
+) -> (BlockRules, Position) {
     const SHAPES: [&[(i8, i8)]; 8] = [
         &[(0, 0), (1, -1), (1, 0), (1, 1)],
         &[(0, 0), (0, 1), (1, 0)],
@@ -90,16 +98,11 @@ fn random_grid(rng: &mut Rng, size: Size, most_of_a_kind: usize, metric: Metric)
             let opens_doors = index % 3 == 0;
             let count = if opens_doors { 1 } else { rng.usize(1..=most_of_a_kind) };
             if rng.u8(..5) < 2 {
-                kinds.push(Kind {
-                    shape: shape.into(),
-                    opens_doors,
-                    pieces: end..end + count,
-                    goals: Vec::new(),
-                });
+                kinds.push(Kind { opens_doors, ..Kind::new(shape.into(), end..end + count) });
                 end += count;
             }
         }
-        let mut rules = BlockRules { size, terrain, kinds, letters: Vec::new(), metric };
+        let mut rules = BlockRules { size, terrain, kinds, marks: None, metric };
         let (Some(start), Some(goal)) = (scatter(&rules, rng), scatter(&rules, rng)) else { continue };
         let is_whole = rng.u8(..4) == 0;
         for kind in &mut rules.kinds {
@@ -112,44 +115,51 @@ fn random_grid(rng: &mut Rng, size: Size, most_of_a_kind: usize, metric: Metric)
     }
 }
 
-pub fn assert_moves_follow_rules<E: BlockEngine>(engine: &E, blocks: &BlockRules, start: &[u16]) {
-    let (rules, state) = (Rules::Blocks(blocks.clone()), engine.pack(start));
+pub fn assert_moves_follow_rules<S: State>(engine: &dyn BlockEngine<S>, rules: &BlockRules, start: &[u16]) {
+    let state = engine.pack(start);
     assert_eq!(engine.unpack(state), start);
     assert_eq!(engine.is_goal(state), rules.is_goal(start));
-    let successors = engine.successor_list(state);
-    let found: Vec<(Move, Position)> =
-        successors.iter().map(|&(step, next)| (step.into(), engine.unpack(next))).collect();
+    let (mut successors, mut batch) = (Vec::new(), Vec::new());
+    engine.successors(state, &mut successors);
+    let found: Vec<_> =
+        successors.iter().map(|&next| (engine.move_between(state, next), engine.unpack(next))).collect();
     let expected: Vec<_> = rules
         .moves(start)
         .into_iter()
         .map(|step| (step, rules.canonical(&rules.after(start, step))))
         .collect();
-    assert_eq!(found, expected, "{blocks:?} {start:?}");
+    assert_eq!(found, expected, "{rules:?} {start:?}");
+    assert!(found.len() <= engine.most_successors());
 
-    let mut children = Vec::new();
-    engine.expand(&[Node { state, g: 0 }], &mut children);
-    let mut folded: Vec<_> = successors.iter().map(|&(_, next)| engine.unpack(engine.fold(next))).collect();
-    let mut batch: Vec<_> = children.iter().map(|child| engine.unpack(child.state)).collect();
+    engine.expand(&[state], &mut batch);
+    let mut folded: Vec<_> = successors.iter().map(|&next| engine.unpack(engine.fold(next))).collect();
+    let mut batch: Vec<_> = batch.iter().map(|&next| engine.unpack(next)).collect();
     folded.sort();
     batch.sort();
-    assert_eq!(batch, folded, "{blocks:?} {start:?}");
+    assert_eq!(batch, folded, "{rules:?} {start:?}");
 }
 
 #[test]
 fn moves_are_those_of_the_plain_rules_at_every_width() {
-    let mut rng = Rng::with_seed(1);
-    for metric in [Metric::Step, Metric::Line, Metric::Piece] {
-        for _ in 0..100 {
-            let (rules, start) = random_grid(&mut rng, Size { rows: 4, columns: 5 }, 6, metric);
-            assert_moves_follow_rules(&Blocks::<1, 2>::new(&rules, true), &rules, &start);
-        }
-        for _ in 0..10 {
-            let (rules, start) = random_grid(&mut rng, Size { rows: 9, columns: 13 }, 8, metric);
-            assert_moves_follow_rules(&Blocks::<16, 9>::new(&rules, true), &rules, &start);
+    fn test<const CELLS: usize, const WORDS: usize>(
+        rows: usize,
+        columns: usize,
+        most_of_a_kind: usize,
+        rounds: usize,
+    ) {
+        let mut rng = Rng::with_seed(1);
+        for round in 0..rounds {
+            let (rules, start) =
+                random_grid(&mut rng, Size { rows, columns }, most_of_a_kind, METRICS[round % 3]);
+            assert!(Layout::of(&rules).words <= WORDS);
+            assert_moves_follow_rules(&Blocks::<CELLS, WORDS>::new(&rules, true), &rules, &start);
         }
     }
-    let (rules, start) = random_grid(&mut rng, Size { rows: 32, columns: 32 }, 90, Metric::Step);
-    assert_moves_follow_rules(&Blocks::<16, 171>::new(&rules, true), &rules, &start);
+    test::<1, 2>(4, 5, 6, 300);
+    test::<2, 6>(7, 8, 8, 60);
+    test::<2, 6>(9, 11, 8, 60);
+    test::<16, 24>(17, 19, 20, 12);
+    test::<16, 88>(32, 32, 40, 3);
 }
 
 /// The `pathfinding` crate's BFS takes successors in order, so it too finds the first shortest solution.
@@ -158,9 +168,8 @@ fn every_optimal_search_finds_the_first_shortest_solution_in_every_metric() {
     let mut rng = Rng::with_seed(2);
     let mut solved = 0;
     for round in 0..600 {
-        let metric = [Metric::Step, Metric::Line, Metric::Piece][round % 3];
-        let (blocks, start) = random_grid(&mut rng, Size { rows: 3, columns: 4 }, 2, metric);
-        let rules = Rules::Blocks(blocks.clone());
+        let metric = METRICS[round % 3];
+        let (rules, start) = random_grid(&mut rng, Size { rows: 3, columns: 4 }, 2, metric);
         let after = |position: &Position, step| rules.canonical(&rules.after(position, step));
         let successors = |position: &Position| {
             rules.moves(position).into_iter().map(|step| after(position, step)).collect::<Vec<_>>()
@@ -170,16 +179,16 @@ fn every_optimal_search_finds_the_first_shortest_solution_in_every_metric() {
         solved += usize::from(expected.as_ref().is_ok_and(|states| states.len() > 2));
 
         let is_short = expected.as_ref().map_or(true, |states| states.len() < 7);
-        let astars = HEURISTICS.iter().map(|&name| (Algo::Astar, Some(name)));
+        let astars = rules.heuristics().iter().map(|&name| (Algo::Astar, Some(name)));
         for (algo, heuristic) in
-            astars.chain([(Algo::Bfs, None)]).chain(is_short.then_some((Algo::Idastar, Some("advanced"))))
+            astars.chain([(Algo::Bfs, None)]).chain(is_short.then_some((Algo::Idastar, Some(Advanced))))
         {
-            let states = solve(solver, &blocks, &start, algo, heuristic).map(|moves| {
+            let states = solve(general, &rules, &start, algo, heuristic).map(|moves| {
                 let mut moves = moves.into_iter();
                 std::iter::successors(Some(start.clone()), |position| Some(after(position, moves.next()?)))
                     .collect()
             });
-            assert_eq!(states, expected, "{algo:?} {heuristic:?} {blocks:?}");
+            assert_eq!(states, expected, "{algo:?} {heuristic:?} {rules:?}");
         }
     }
     assert!(solved > 100, "only {solved} of the grids took any solving");

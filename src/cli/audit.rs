@@ -1,17 +1,17 @@
 //! `hrd audit`: prove or refute a heuristic on every state.
 
-use super::Exit;
-use super::flags::{LimitFlags, PuzzleFlags, SearchFlags};
+use super::flags::{LimitFlags, PuzzleFlags};
 use super::output::OutputFlag;
-use super::solvers::{Method, Solvers, heuristic_names};
-use crate::referee::audit::{self, Audit, Failures, Witness};
+use super::{Exit, files, host};
+use crate::explore::census::population;
+use crate::family::Problem;
+use crate::referee::audit::{Audit, Failures, Witness};
 use crate::referee::oracle;
 use crate::referee::process::CommandLine;
-use crate::report::{Record, RowFormat, RowWriter, Value, counted, side_by_side};
-use crate::rules::Rules;
-use crate::search::Budget;
-use crate::solver::{Algo, Choice, Space};
-use crate::text::Problem;
+use crate::report::{RowFormat, RowWriter, rounded, side_by_side};
+use crate::search::{Lease, Limits};
+use crate::solver::{Algo, HeuristicName, Settings, Solvers, Space};
+use crate::text::counted;
 use anyhow::Result;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -25,14 +25,14 @@ Examples:
   hrd audit '1 2 3/4 5 6/7 8 0' --heuristic h_manhattan";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("threads", |flag| flag.hide(true)))]
 pub struct Args {
     /// Test on every state of this puzzle's kind [default: all standard Hua Rong Dao boards]
     #[arg(value_name = "PUZZLE")]
     source: Option<PathBuf>,
     /// One of our heuristics
-    #[arg(long, value_parser = heuristic_names(), required_unless_present = "command", conflicts_with = "command")]
-    heuristic: Option<String>,
+    #[arg(long, required_unless_present = "command", conflicts_with = "command")]
+    heuristic: Option<HeuristicName>,
     /// A program that reads an inline board on each line and writes a number on each line
     #[arg(long, value_parser = CommandLine::parse)]
     command: Option<CommandLine>,
@@ -53,92 +53,123 @@ pub struct Args {
     limits: LimitFlags,
 }
 
-/// Hanoi has no Manhattan distance.
-fn baseline_of(rules: &Rules) -> &'static str {
-    if matches!(rules, Rules::Hanoi(_)) { "misplaced" } else { "manhattan" }
-}
-
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let mut out = self.output.open(&self.source)?;
+        let mut out = self.output.open()?;
+        for word in self.command.iter().flat_map(CommandLine::words) {
+            files::expect_no_output(word.as_ref())?;
+        }
         let problems = self.puzzle.load_or_standard(self.source.as_deref())?;
-        let (solvers, budget) = (Solvers::default(), self.limits.or_seconds(300).start());
+        let (solvers, limits) = (host::solvers(), self.limits.or_seconds(300).start());
         let listers =
-            problems.iter().map(|problem| solvers.plain(&problem.rules)).collect::<Result<Vec<_>>>()?;
-        let spaces = problems
-            .iter()
-            .zip(&listers)
-            .map(|(problem, lister)| audit::population(&problem.rules, &**lister, budget));
-        let spaces = spaces.collect::<Result<Vec<_>>>()?;
-        let values = self.values(&problems, &spaces, &solvers, budget)?;
+            problems.iter().map(|problem| solvers.plain(&*problem.family)).collect::<Result<Vec<_>>>()?;
+        let mut spaces = Vec::new();
+        for (problem, lister) in problems.iter().zip(&listers) {
+            spaces.push(population(&*problem.family, &**lister, limits)?);
+        }
+        let _lease =
+            limits.lease(2 * size_of::<f64>() * spaces.iter().map(|space| space.len()).sum::<usize>())?;
+        let values = match &self.command {
+            Some(command) => {
+                let (boards, _lease) = inline_boards(&problems, &spaces, limits)?;
+                oracle::ask(command, boards, limits)?
+            }
+            None => self.own_values(&problems, &spaces, &solvers, limits)?,
+        };
 
         let (mut audit, mut rest) = (Audit::default(), values.as_slice());
-        for (index, (Problem { rules, .. }, space)) in problems.iter().zip(&spaces).enumerate() {
-            let truth = solvers.get(rules, Choice::of("exact"), budget)?;
-            let baseline = solvers.get(rules, Choice::of(baseline_of(rules)), budget)?;
-            audit.add(
-                index,
-                &**space,
-                rest.split_off(..space.len()).expect("a value for each state"),
-                &*truth,
-                &*baseline,
-            );
+        for (index, (Problem { family, .. }, space)) in problems.iter().zip(&spaces).enumerate() {
+            let truth = solvers.get(&**family, &Settings::with_heuristic(HeuristicName::Exact), limits)?;
+            let baseline = solvers.get(&**family, &Settings::with_heuristic(family.baseline()), limits)?;
+            let values = rest.split_off(..space.len()).expect("a value for each state");
+            audit.add(index, &**space, values, &*truth, &*baseline, limits)?;
         }
         match self.format {
-            Some(format) => RowWriter::new(format).write_all([record(&audit, &problems)], &mut out)?,
+            Some(format) => RowWriter::write_only(format, &AuditRow::of(&audit, &problems), &mut out)?,
             None => explain(&audit, &problems, &mut out)?,
         }
-        out.finish()
-            .map(|()| Exit::unless(audit.overestimates.count > 0 || self.dominates && !audit.dominates()))
+        out.finish(Exit::unless(audit.overestimates.count > 0 || (self.dominates && !audit.dominates())))
     }
 
-    /// The heuristic on every state of every space.
-    fn values(
+    /// One of our heuristics on every state of every space.
+    fn own_values(
         &self,
         problems: &[Problem],
         spaces: &[Box<dyn Space + '_>],
         solvers: &Solvers,
-        budget: Budget,
+        limits: Limits,
     ) -> Result<Vec<f64>> {
-        let (mut boards, mut values) = (String::new(), Vec::new());
-        for (problem, space) in problems.iter().zip(spaces) {
-            let positions = (0..space.len()).map(|state| space.position(state));
-            if self.command.is_some() {
-                boards.extend(positions.map(|position| problem.inline(&position) + "\n"));
-                continue;
+        let mut values = Vec::new();
+        for (Problem { family, .. }, space) in problems.iter().zip(spaces) {
+            let settings =
+                Settings { heuristic: self.heuristic, count_blank: self.count_blank, ..Settings::default() };
+            let solver =
+                solvers.get(&**family, &settings.completed(&**family, Some(Algo::Astar))?, limits)?;
+            for state in 0..space.len() {
+                limits.check()?;
+                values.push(solver.estimate(&space.position(state)));
             }
-            let flags = SearchFlags { count_blank: self.count_blank, ..SearchFlags::default() };
-            let method =
-                Method::resolve(&problem.rules, Some(Algo::Astar), self.heuristic.as_deref(), flags)?;
-            let solver = solvers.get(&problem.rules, method.choice, budget)?;
-            values.extend(positions.map(|position| solver.estimate(&position)));
         }
-        self.command.as_ref().map_or(Ok(values), |command| oracle::ask(command, boards, budget))
+        Ok(values)
     }
 }
 
-fn record(audit: &Audit, problems: &[Problem]) -> Record {
-    let witness = audit.overestimates.nearest.as_ref();
-    let (mean_value, mean_distance) = audit.means();
-    vec![
-        ("boards", audit.boards.into()),
-        ("solvable", audit.solvable.into()),
-        ("overestimates", audit.overestimates.count.into()),
-        ("nonzero_at_goals", audit.nonzero_at_goals.count.into()),
-        ("inconsistent", audit.inconsistent.count.into()),
-        ("below_manhattan", audit.below_baseline.count.into()),
-        ("above_manhattan", audit.above_baseline.into()),
-        ("mean_value", mean_value.into()),
-        ("mean_distance", mean_distance.into()),
-        ("counterexample", witness.map(|witness| problems[witness.puzzle].inline(&witness.position)).into()),
-        ("counterexample_value", witness.map(|witness| witness.value).into()),
-        ("counterexample_distance", witness.map(|witness| witness.distance).into()),
-        ("goal", problems[0].goal_name().into()),
-    ]
+/// Every state of every space, one on each line.
+fn inline_boards(
+    problems: &[Problem],
+    spaces: &[Box<dyn Space + '_>],
+    limits: Limits,
+) -> Result<(String, Lease)> {
+    let (mut boards, mut lease) = (String::new(), Lease::default());
+    for (problem, space) in problems.iter().zip(spaces) {
+        for state in 0..space.len() {
+            lease.resize(boards.len(), &limits).and_then(|()| limits.check())?;
+            boards += &(problem.inline(&space.position(state)) + "\n");
+        }
+    }
+    Ok((boards, lease))
 }
 
-fn explain(audit: &Audit, problems: &[Problem], out: &mut impl Write) -> io::Result<()> {
-    let baseline = baseline_of(&problems[0].rules);
+#[derive(serde::Serialize)]
+struct AuditRow {
+    boards: u64,
+    solvable: u64,
+    overestimates: u64,
+    nonzero_at_goals: u64,
+    inconsistent: u64,
+    below_manhattan: u64,
+    above_manhattan: u64,
+    mean_value: f64,
+    mean_distance: f64,
+    counterexample: Option<String>,
+    counterexample_value: Option<f64>,
+    counterexample_distance: Option<f64>,
+    goal: String,
+}
+
+impl AuditRow {
+    fn of(audit: &Audit, problems: &[Problem]) -> Self {
+        let (witness, (mean_value, mean_distance)) = (audit.overestimates.nearest.as_ref(), audit.means());
+        AuditRow {
+            boards: audit.boards,
+            solvable: audit.solvable,
+            overestimates: audit.overestimates.count,
+            nonzero_at_goals: audit.nonzero_at_goals.count,
+            inconsistent: audit.inconsistent.count,
+            below_manhattan: audit.below_baseline.count,
+            above_manhattan: audit.above_baseline,
+            mean_value: rounded(mean_value),
+            mean_distance: rounded(mean_distance),
+            counterexample: witness.map(|witness| problems[witness.puzzle].inline(&witness.position)),
+            counterexample_value: witness.map(|witness| rounded(witness.value)),
+            counterexample_distance: witness.map(|witness| witness.distance),
+            goal: problems[0].goal_name(),
+        }
+    }
+}
+
+fn explain(audit: &Audit, problems: &[Problem], out: &mut dyn Write) -> io::Result<()> {
+    let baseline = problems[0].family.baseline().name();
     let boards = |count: u64| counted(count as usize, "board");
     let line = |out: &mut dyn Write,
                 property: &str,
@@ -159,7 +190,6 @@ fn explain(audit: &Audit, problems: &[Problem], out: &mut impl Write) -> io::Res
             .map_or(draw(&witness.position), |(next, _)| side_by_side(&draw(&witness.position), &draw(next)));
         drawing.lines().try_for_each(|row| writeln!(out, "  {row}"))
     };
-    let number = |value: f64| Value::Number(value).to_string();
 
     writeln!(
         out,
@@ -169,23 +199,23 @@ fn explain(audit: &Audit, problems: &[Problem], out: &mut impl Write) -> io::Res
         problems[0].goal_name()
     )?;
     line(out, "admissible", &audit.overestimates, "overestimates", &|at| {
-        format!("it says {} where the truth is {}", number(at.value), at.distance)
+        format!("it says {} where the truth is {}", rounded(at.value), at.distance)
     })?;
     line(out, "zero at goals", &audit.nonzero_at_goals, "is not zero", &|at| {
-        format!("it says {}", number(at.value))
+        format!("it says {}", rounded(at.value))
     })?;
     line(out, "consistent", &audit.inconsistent, "drops by more than 1 in one move", &|at| {
         format!(
             "from {} to {}",
-            number(at.value),
-            number(at.neighbour.as_ref().map_or(0.0, |&(_, value)| value))
+            rounded(at.value),
+            rounded(at.neighbour.as_ref().map_or(0.0, |&(_, value)| value))
         )
     })?;
     match (audit.below_baseline.count, audit.above_baseline) {
         (0, 0) => writeln!(out, "dominates {baseline}: no, it is never above it")?,
         (0, above) => writeln!(out, "dominates {baseline}: yes, it is above it on {}", boards(above))?,
         _ => line(out, &format!("dominates {baseline}"), &audit.below_baseline, "is below it", &|at| {
-            format!("it says {}, not {}", number(at.value), at.baseline)
+            format!("it says {}, not {}", rounded(at.value), at.baseline)
         })?,
     }
     let (value, distance) = audit.means();

@@ -1,17 +1,19 @@
 //! `hrd census`: measure a state space.
 
-use super::Exit;
+use super::files::display_name;
 use super::flags::{LimitFlags, PuzzleFlags};
-use super::input::{Source, display_name};
+use super::input::Source;
 use super::output::{Output, OutputFlag};
-use super::solvers::Solvers;
-use crate::referee::{audit, census};
-use crate::report::{Record, RowFormat, RowWriter, Value, counted, graph};
-use crate::rules::{BlockRules, Metric, Rules};
-use crate::search::{Budget, Limit};
+use super::{Exit, console, host};
+use crate::blocks::BlockRules;
+use crate::explore::{census, graph};
+use crate::family::Problem;
+use crate::report::{RowFormat, RowWriter};
+use crate::rules::{Metric, Positions, Rules};
+use crate::search::{Limit, Limits};
 use crate::solver::Space;
-use crate::text::Problem;
-use anyhow::{Context, Result, bail};
+use crate::text::counted;
+use anyhow::{Context, Result, bail, ensure};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -27,7 +29,7 @@ const FARTHEST_SHOWN: usize = 20;
 const LEAST_STATE_BYTES: f64 = 32.0;
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("threads", |flag| flag.hide(true)))]
 pub struct Args {
     /// A file, a built-in name, or a board with / between its rows
     #[arg(value_name = "PUZZLE", required_unless_present = "all")]
@@ -49,59 +51,85 @@ pub struct Args {
     limits: LimitFlags,
 }
 
+#[derive(serde::Serialize)]
+struct CensusRow {
+    states: usize,
+    farthest: u32,
+    shortest: Option<u32>,
+    shortest_solutions: String,
+    goal: Option<String>,
+    histogram: Vec<usize>,
+    farthest_states: Vec<String>,
+}
+
+#[derive(serde::Serialize)]
+struct LayerRow {
+    distance: usize,
+    states: usize,
+}
+
+#[derive(serde::Serialize)]
+struct StandardRow {
+    horizontal: usize,
+    boards: usize,
+    components: usize,
+    largest_component: Option<usize>,
+    solvable: usize,
+    hardest_step: u32,
+    hardest_piece: u32,
+}
+
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let (mut out, budget) = (self.output.open(&self.source)?, self.limits.start());
+        let (mut out, limits) = (self.output.open()?, self.limits.start());
         let Some(path) = &self.source else {
-            let rows = (0..=5).map(|wide| standard_row(wide, budget)).collect::<Result<Vec<_>>>()?;
-            let writer = RowWriter::new(self.format.unwrap_or(RowFormat::Table));
-            writer.with_bars(out.is_terminal().then_some("boards")).write_all(rows, &mut out)?;
-            return out.finish().map(|()| Exit::Yes);
+            let rows = (0..=5).map(|wide| standard_row(wide, limits)).collect::<Result<Vec<_>>>()?;
+            let mut writer = RowWriter::new(self.format.unwrap_or(RowFormat::Table));
+            writer.table.bars = out.is_terminal().then_some("boards");
+            rows.iter().try_for_each(|row| writer.write(row, &mut out))?;
+            writer.flush(&mut out)?;
+            return out.finish(Exit::Yes);
         };
-        let graph = self.graph.as_deref().map(|file| graph_output(file, path)).transpose()?;
-        let problem = self.puzzle.load_board(&Source::of(path.clone()))?;
+        let graph = self.graph.as_deref().map(|file| graph_output(file, &out)).transpose()?;
+        let problem = self.puzzle.load_board(&Source::of(path))?;
+        problem.notes.iter().map(String::as_str).for_each(console::note);
         if let Some(states) = problem
-            .rules
+            .family
             .solvable_states()
-            .filter(|states| states * LEAST_STATE_BYTES > budget.max_bytes as f64)
+            .filter(|states| states * LEAST_STATE_BYTES > limits.max_bytes as f64)
         {
             return Err(Limit::Memory).context(format!("this puzzle has {states:.2e} states"));
         }
-        let solver = Solvers::default().plain(&problem.rules)?;
-        let space = solver.explore(std::slice::from_ref(&problem.start), u32::MAX, usize::MAX, budget)?;
+        let solver = host::solvers().plain(&*problem.family)?;
+        let space = solver.explore(&Positions::only(&problem.start), u32::MAX, usize::MAX, limits)?;
 
         if let Some((is_dot, mut file)) = graph {
-            let label = |state| problem.inline(&space.position(state));
-            if is_dot {
-                graph::dot(&*space, label, &mut file)
-            } else {
-                graph::csv(&*space, label, &mut file)
-            }?;
-            file.finish()?;
+            let write = if is_dot { graph::dot } else { graph::csv };
+            file.guard_draft();
+            write(&*space, &|state| problem.inline(&space.position(state)), limits, &mut file)?;
+            file.finish(Exit::Yes)?;
         }
-        self.report(&problem, &*space, &mut out)?;
-        out.finish().map(|()| Exit::Yes)
+        self.report(&problem, &*space, limits, &mut out)?;
+        out.finish(Exit::Yes)
     }
 
-    fn report(&self, problem: &Problem, space: &dyn Space, out: &mut Output) -> Result<()> {
-        let (histogram, solutions) = (census::histogram(space), census::shortest_solutions(space));
+    fn report(&self, problem: &Problem, space: &dyn Space, limits: Limits, out: &mut Output) -> Result<()> {
+        let (histogram, solutions) = (census::histogram(space), census::shortest_solutions(space, limits)?);
         let at_edge = histogram[histogram.len() - 1];
-        let farthest: Vec<String> = (space.len() - at_edge..space.len())
-            .take(FARTHEST_SHOWN)
-            .map(|state| problem.inline(&space.position(state)))
-            .collect();
-        let goal = problem.rules.has_goal().then(|| problem.goal_name());
+        let inline = |state| problem.inline(&space.position(state));
+        let farthest: Vec<String> = space.layer(space.farthest()).take(FARTHEST_SHOWN).map(inline).collect();
+        let goal = problem.family.has_goal().then(|| problem.goal_name());
         if let Some(format) = self.format {
-            let record = vec![
-                ("states", space.len().into()),
-                ("farthest", space.farthest().into()),
-                ("shortest", solutions.as_ref().map(|&(length, _)| length).into()),
-                ("shortest_solutions", solutions.map_or("0".into(), |(_, count)| count.to_string()).into()),
-                ("goal", goal.into()),
-                ("histogram", Value::list(histogram)),
-                ("farthest_states", Value::list(farthest)),
-            ];
-            return Ok(RowWriter::new(format).write_all([record], out)?);
+            let row = CensusRow {
+                states: space.len(),
+                farthest: space.farthest(),
+                shortest: solutions.as_ref().map(|&(length, _)| length),
+                shortest_solutions: solutions.map_or("0".into(), |(_, count)| count.to_string()),
+                goal,
+                histogram,
+                farthest_states: farthest,
+            };
+            return Ok(RowWriter::write_only(format, &row, out)?);
         }
         writeln!(out, "reachable states: {}", space.len())?;
         match (goal, solutions) {
@@ -121,48 +149,50 @@ impl Args {
         )?;
         farthest.iter().try_for_each(|board| writeln!(out, "  {board}"))?;
         writeln!(out, "{}", if at_edge > FARTHEST_SHOWN { "  ...\n" } else { "" })?;
-        let rows = histogram
-            .into_iter()
-            .enumerate()
-            .map(|(distance, states)| vec![("distance", distance.into()), ("states", states.into())]);
-        Ok(RowWriter::new(RowFormat::Table)
-            .with_bars(out.is_terminal().then_some("states"))
-            .write_all(rows, out)?)
+        let mut writer = RowWriter::new(RowFormat::Table);
+        writer.table.bars = out.is_terminal().then_some("states");
+        for (distance, states) in histogram.into_iter().enumerate() {
+            writer.write(&LayerRow { distance, states }, out)?;
+        }
+        Ok(writer.flush(out)?)
     }
 }
 
 /// Whether the graph is DOT, and where it goes.
-fn graph_output(file: &Path, input: &Path) -> Result<(bool, Output)> {
+fn graph_output(file: &Path, report: &Output) -> Result<(bool, Output)> {
     let is_dot =
         match file.extension().and_then(|extension| extension.to_str()).map(str::to_lowercase).as_deref() {
             Some("dot" | "gv") => true,
             Some("csv") => false,
             _ => bail!("{}: the graph's file must end in .dot, .gv or .csv", display_name(file)),
         };
-    let output = Output::to(Some(file));
-    output.must_not_be(input).map(|()| (is_dot, output))
+    let output = Output::to(Some(file)).checked()?;
+    ensure!(
+        !output.is_same_file_as(report),
+        "{}: the graph and the report may not be one file",
+        display_name(file)
+    );
+    Ok((is_dot, output))
 }
 
-fn standard_row(wide: usize, budget: Budget) -> Result<Record> {
-    let solvers = Solvers::default();
+fn standard_row(horizontal: usize, limits: Limits) -> Result<StandardRow> {
+    let solvers = host::solvers();
     let solvable_and_hardest = |metric| -> Result<_> {
-        let rules = Rules::Blocks(BlockRules::standard(wide, metric));
-        let solver = solvers.plain(&rules)?;
-        let space =
-            solver.explore(&rules.goals(usize::MAX).expect("no limit"), u32::MAX, usize::MAX, budget)?;
+        let rules = BlockRules::standard(horizontal, metric);
+        let (solver, goals) = (solvers.plain(&rules)?, rules.goals(usize::MAX, limits)?.unwrap_or_default());
+        let space = solver.explore(&goals, u32::MAX, usize::MAX, limits)?;
         Ok((space.len(), space.farthest()))
     };
-    let rules = Rules::Blocks(BlockRules::standard(wide, Metric::Step));
-    let solver = solvers.plain(&rules)?;
-    let components = census::components(&*audit::population(&rules, &*solver, budget)?);
+    let rules = BlockRules::standard(horizontal, Metric::Step);
+    let components = census::components(&*census::population(&rules, &*solvers.plain(&rules)?, limits)?);
     let (solvable, hardest_step) = solvable_and_hardest(Metric::Step)?;
-    Ok(vec![
-        ("horizontal", wide.into()),
-        ("boards", components.iter().sum::<usize>().into()),
-        ("components", components.len().into()),
-        ("largest_component", components.into_iter().max().into()),
-        ("solvable", solvable.into()),
-        ("hardest_step", hardest_step.into()),
-        ("hardest_piece", solvable_and_hardest(Metric::Piece)?.1.into()),
-    ])
+    Ok(StandardRow {
+        horizontal,
+        boards: components.iter().sum(),
+        components: components.len(),
+        largest_component: components.into_iter().max(),
+        solvable,
+        hardest_step,
+        hardest_piece: solvable_and_hardest(Metric::Piece)?.1,
+    })
 }

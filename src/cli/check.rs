@@ -1,14 +1,16 @@
 //! `hrd check`: is this solution valid, and is it shortest?
 
-use super::Exit;
+use super::files::{self, display_name};
 use super::flags::{LimitFlags, PuzzleFlags};
-use super::input::{self, Source, display_name};
+use super::input::{self, Source};
 use super::output::OutputFlag;
-use super::solvers::Solvers;
-use crate::referee::check::{self, Form, MAX_SOLUTION_BYTES, Mistake, Truth, Verdict};
-use crate::report::{RowFormat, RowWriter, Value, counted, printable};
-use crate::text;
-use anyhow::{Result, ensure};
+use super::{Exit, host};
+use crate::referee::check::{Form, Mistake, Verdict};
+use crate::report::{RowFormat, RowWriter, printable};
+use crate::search::Limits;
+use crate::solver::Truth;
+use crate::text::counted;
+use anyhow::{Context, Result, ensure};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -44,47 +46,55 @@ pub struct Args {
     limits: LimitFlags,
 }
 
+#[derive(serde::Serialize)]
+struct CheckRow<'a> {
+    valid: Option<bool>,
+    moves: Option<usize>,
+    shortest: Option<usize>,
+    optimal: Option<bool>,
+    fault: Option<String>,
+    warnings: &'a [String],
+    goal: String,
+}
+
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let inputs = [&self.source, &self.solution];
         ensure!(
-            !inputs.iter().all(|path| input::is_standard_input(path)),
+            !(files::is_standard_input(&self.source) && files::is_standard_input(&self.solution)),
             "only one of the two can be standard input"
         );
-        let mut out = self.output.open(inputs)?;
-        let problem = self.puzzle.load(&Source::of(self.source.clone()))?;
-        let bytes = input::read_file(&self.solution, MAX_SOLUTION_BYTES)?;
-        let truth = Solvers::default().truth(
-            &problem.rules,
-            &problem.start,
-            self.limits.or_seconds(PROOF_SECONDS).start(),
-        )?;
-        let verdict = check::judge(&problem, &text::decode(&bytes), truth, Form::Any);
-        if problem.goal_is_assumed {
-            super::console::note(super::case::ASSUMED_GOAL);
-        }
+        let mut out = self.output.open()?;
+        let problem = self.puzzle.load(&Source::of(&self.source))?;
+        input::print_notes(&problem);
+        let limits = self.limits.start();
+        let verdict = Verdict::of(&problem, files::open(&self.solution)?, limits)
+            .with_context(|| display_name(&self.solution))?;
+        let deadline = limits.deadline.or(self.limits.or_seconds(PROOF_SECONDS).start().deadline);
+        let truth = host::solvers()
+            .shortest(&*problem.family, &problem.start, Limits { deadline, ..limits })?
+            .truth();
+        let verdict = verdict.concluded(&problem, truth, Form::Any);
 
         match self.format {
             None => self.explain(&verdict, truth, &mut out)?,
             Some(format) => {
-                let record = vec![
-                    ("valid", verdict.is_valid(truth).into()),
-                    ("moves", verdict.moves.into()),
-                    ("shortest", truth.shortest().into()),
-                    ("optimal", verdict.is_shortest(truth).into()),
-                    ("fault", verdict.mistake.as_ref().map(Mistake::summary).into()),
-                    ("warnings", Value::list(verdict.warnings.clone())),
-                    ("goal", problem.goal_name().into()),
-                ];
-                RowWriter::new(format).write_all([record], &mut out)?;
+                let row = CheckRow {
+                    valid: verdict.is_valid(truth),
+                    moves: verdict.moves,
+                    shortest: truth.shortest(),
+                    optimal: verdict.is_shortest(truth),
+                    fault: verdict.mistake.as_ref().map(Mistake::summary),
+                    warnings: &verdict.warnings,
+                    goal: problem.goal_name(),
+                };
+                RowWriter::write_only(format, &row, &mut out)?;
             }
         }
-        out.finish()?;
         let passes = if self.optimal { verdict.is_shortest(truth) } else { verdict.is_valid(truth) };
-        Ok(passes.map_or(Exit::GaveUp, |passes| Exit::unless(!passes)))
+        out.finish(passes.map_or(Exit::GaveUp, |passes| Exit::unless(!passes)))
     }
 
-    fn explain(&self, verdict: &Verdict, truth: Truth, out: &mut impl Write) -> io::Result<()> {
+    fn explain(&self, verdict: &Verdict, truth: Truth, out: &mut dyn Write) -> io::Result<()> {
         match (&verdict.mistake, verdict.moves.map(|moves| counted(moves, "move")), truth) {
             (Some(mistake), ..) => {
                 writeln!(

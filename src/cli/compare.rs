@@ -1,18 +1,17 @@
 //! `hrd compare`: every combination of algorithm and heuristic, side by side.
 
-use super::case::{Case, Run};
 use super::flags::{LimitFlags, PuzzleFlags, SearchFlags};
-use super::input::Source;
 use super::output::OutputFlag;
-use super::puzzle_list::PuzzleList;
-use super::solvers::{Answer, Method, Solvers, heuristic_names, heuristics_of};
-use super::{Exit, console};
-use crate::report::{Record, RowFormat, RowWriter};
-use crate::solver::{Algo, Plan};
-use crate::text::Problem;
-use anyhow::{Result, ensure};
+use super::puzzle_list::PuzzleArguments;
+use super::row::{Repeats, SearchRow};
+use super::{Exit, console, host};
+use crate::family::Problem;
+use crate::interrupt;
+use crate::report::{RowFormat, RowWriter, seconds};
+use crate::search::Limit;
+use crate::solver::{Algo, Answer, HeuristicName, Settings, Solvers};
+use anyhow::Result;
 use std::io::Write;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 const EXAMPLES: &str = "\
@@ -26,18 +25,14 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A file, a built-in name, or a board with / between its rows
-    #[arg(value_name = "PUZZLE", required_unless_present = "list")]
-    puzzles: Vec<PathBuf>,
-    /// Also take the PUZZLE on each line of this file
-    #[arg(long, value_name = "FILE")]
-    list: Option<PathBuf>,
+    #[command(flatten)]
+    arguments: PuzzleArguments,
     /// Algorithms, with commas between [default: astar; idastar for tiles]
     #[arg(long, value_delimiter = ',', action = clap::ArgAction::Set)]
     algo: Vec<Algo>,
     /// Heuristics, with commas between [default: all of the family's but pdb and exact]
-    #[arg(long, value_delimiter = ',', action = clap::ArgAction::Set, value_parser = heuristic_names())]
-    heuristic: Vec<String>,
+    #[arg(long, value_delimiter = ',', action = clap::ArgAction::Set)]
+    heuristic: Vec<HeuristicName>,
     /// Repeat each run from nothing; run i uses seed + i
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
@@ -58,121 +53,114 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let mut sources: Vec<Source> = self.puzzles.iter().cloned().map(Source::of).collect();
-        for item in self.list.as_deref().map(PuzzleList::open).transpose()?.into_iter().flatten() {
-            sources.push(item.source?);
-        }
-        ensure!(!sources.is_empty(), "the list is empty");
-        let mut out = self.output.open(sources.iter().map(|source| &source.argument).chain(&self.list))?;
-        let mut writer = RowWriter::new(self.format).with_bars(out.is_terminal().then_some("expanded"));
-        let (solvers, mut exit) = (Solvers::default(), Exit::Yes);
-        out.hold(true);
+        let mut out = self.output.open()?;
+        let mut writer = RowWriter::new(self.format);
+        writer.table.bars = out.is_terminal().then_some("expanded");
+        let (solvers, mut exit, mut has_answer) = (host::solvers(), None, false);
+        out.guard_draft();
 
-        for (number, source) in (1..).zip(&sources) {
-            let rows = self.puzzle.load(source).map(|problem| self.rows(&solvers, &problem));
-            for row in rows.unwrap_or_else(|error| vec![Err(error)]) {
-                let (run, tally) = match row {
-                    Ok((run, tally)) => (Ok(run), tally),
-                    Err(error) => (Err(error), Tally::default()),
-                };
-                match &run {
-                    Ok(_) => out.hold(false),
-                    Err(error) => {
-                        console::note(&format!("error: {error:#}"));
-                        exit = Exit::BadInput;
-                    }
+        'puzzles: for item in self.arguments.open(self.limits.start())? {
+            let name = item.source.as_ref().map(|source| source.name().into_owned()).unwrap_or_default();
+            let mut write = |search: Result<(&Problem, &Answer), &anyhow::Error>, repeats| {
+                if let Err(error) = search {
+                    console::note(&format!("error: {error:#}"));
                 }
-                let record = Case { number, name: source.name(), run }
-                    .record(self.format == RowFormat::Json, tally.fields(self.runs));
-                writer.write(self.format.prepare([record]), &mut out)?;
+                (exit, has_answer) = (
+                    exit.max(Some(search.map_or(Exit::BadInput, |_| Exit::Yes))),
+                    has_answer || search.is_ok(),
+                );
+                let row = SearchRow::new(item.number, &name, search, self.format == RowFormat::Json);
+                writer
+                    .write(&SearchRow { repeats: Some(repeats), ..row }, &mut out)
+                    .and_then(|()| out.flush())
+                    .map(|()| out.is_closed())
+            };
+            let no_repeats = Repeats { runs: self.runs, ..Repeats::default() };
+            let problem = match item.source.and_then(|source| self.puzzle.load(&source)) {
+                Ok(problem) => problem,
+                Err(error) => {
+                    write(Err(&self.arguments.located(error, item.line)), no_repeats)?;
+                    continue;
+                }
+            };
+            problem.notes.iter().map(String::as_str).for_each(console::note);
+            let _guard = interrupt::Guard::new();
+            for (algo, heuristic) in self.combinations(&problem) {
+                let is_closed = match self.repeat(&solvers, &problem, algo, heuristic) {
+                    _ if interrupt::has_signal_come() => break 'puzzles,
+                    Ok((answer, repeats)) => write(Ok((&problem, &answer)), repeats)?,
+                    Err(error) => write(Err(&error), no_repeats)?,
+                };
+                if is_closed {
+                    break 'puzzles;
+                }
             }
-            out.flush()?;
         }
         writer.flush(&mut out)?;
-        out.flush().map(|()| exit).map_err(Into::into)
+        match exit {
+            _ if interrupt::has_signal_come() => out.finish_early(Exit::Interrupted),
+            None => Err(self.arguments.empty_list_error()),
+            Some(exit) if has_answer => out.finish(exit),
+            Some(exit) => out.finish_unless_replacing(exit),
+        }
     }
 
     /// An algorithm that takes no heuristic has one row.
-    fn rows(&self, solvers: &Solvers, problem: &Problem) -> Vec<Result<(Run, Tally)>> {
-        let usual =
-            heuristics_of(&problem.rules).iter().copied().filter(|name| !["pdb", "exact"].contains(name));
-        let heuristics: Vec<&str> = if self.heuristic.is_empty() {
-            usual.collect()
-        } else {
-            self.heuristic.iter().map(String::as_str).collect()
-        };
+    fn combinations(&self, problem: &Problem) -> Vec<(Option<Algo>, HeuristicName)> {
+        let mut heuristics = self.heuristic.clone();
+        if heuristics.is_empty() {
+            heuristics = problem.family.heuristics().to_vec();
+            heuristics.retain(|name| !matches!(name, HeuristicName::Pdb | HeuristicName::Exact));
+        }
         let algos =
             if self.algo.is_empty() { vec![None] } else { self.algo.iter().copied().map(Some).collect() };
-        let pairs = algos.into_iter().flat_map(|algo| {
+        let mut pairs = Vec::new();
+        for algo in algos {
             let count = if algo.is_none_or(Algo::uses_heuristic) { heuristics.len() } else { 1 };
-            heuristics[..count].iter().map(move |&heuristic| (algo, heuristic))
-        });
+            pairs.extend(heuristics[..count].iter().map(|&heuristic| (algo, heuristic)));
+        }
         pairs
-            .map(|(algo, heuristic)| {
-                self.repeat(
-                    solvers,
-                    problem,
-                    Method::resolve(&problem.rules, algo, Some(heuristic), self.search)?,
-                )
-            })
-            .collect()
     }
 
     /// The row shows the first run that solved the puzzle, or else the first, with the mean time.
-    fn repeat(&self, solvers: &Solvers, problem: &Problem, method: Method) -> Result<(Run, Tally)> {
-        let limits = self.limits.or_seconds(30);
-        let started = Instant::now();
-        let solver = solvers.get(&problem.rules, method.choice, limits.start());
-        let mut tally = Tally { setup: started.elapsed(), ..Tally::default() };
+    fn repeat(
+        &self,
+        solvers: &Solvers,
+        problem: &Problem,
+        algo: Option<Algo>,
+        heuristic: HeuristicName,
+    ) -> Result<(Answer, Repeats)> {
+        let settings = Settings { heuristic: Some(heuristic), ..self.search.settings() }
+            .completed(&*problem.family, algo)?;
+        let (limits, started) = (self.limits.or_seconds(30), Instant::now());
+        let solver = solvers.get(&*problem.family, &settings, limits.start());
+        let mut repeats =
+            Repeats { runs: self.runs, seconds_setup: seconds(started.elapsed()), ..Repeats::default() };
         let solver = match solver {
             Ok(solver) => solver,
             Err(error) => {
-                return Ok((
-                    Run { problem: problem.clone(), method, answer: Answer::unless_failed(error)? },
-                    tally,
-                ));
+                return Ok((Answer::stopped(&settings, error.downcast::<Limit>()?.into()), repeats));
             }
         };
         let limits = LimitFlags { threads: limits.threads.or(Some(1)), ..limits };
-        let answers = (0..self.runs).map(|run| {
-            let plan = Plan { seed: method.plan.seed.wrapping_add(run.into()), ..method.plan };
-            let answer = Answer::search(&*solver, &problem.start, plan, limits.start());
-            tally.add(&answer);
-            answer
-        });
-        let mut answer = answers
-            .reduce(|shown, next| if shown.outcome.is_err() && next.outcome.is_ok() { next } else { shown })
-            .expect("a run");
-        answer.time = tally.solved_time.checked_div(tally.solved).unwrap_or(answer.time);
-        Ok((Run { problem: problem.clone(), method, answer }, tally))
-    }
-}
-
-#[derive(Default)]
-struct Tally {
-    solved: u32,
-    solved_time: Duration,
-    /// Whether the quickest run failed, and its time: a solved run always counts as quicker.
-    quickest: Option<(bool, Duration)>,
-    setup: Duration,
-}
-
-impl Tally {
-    fn add(&mut self, answer: &Answer) {
-        if answer.outcome.is_ok() {
-            self.solved += 1;
-            self.solved_time += answer.time;
+        let (mut shown, mut solved_time): (Option<Answer>, _) = (None, Duration::ZERO);
+        // A run that solved the puzzle always counts as quicker than one that failed.
+        let mut quickest = (true, Duration::MAX);
+        for run in 0..self.runs {
+            interrupt::check()?;
+            let settings = Settings { seed: settings.seed.wrapping_add(run.into()), ..settings };
+            let answer = solver.solve(&problem.start, &settings, limits.start());
+            quickest = quickest.min((answer.outcome.is_err(), answer.time));
+            if answer.outcome.is_ok() {
+                repeats.solved += 1;
+                solved_time += answer.time;
+            }
+            if shown.as_ref().is_none_or(|shown| shown.outcome.is_err() && answer.outcome.is_ok()) {
+                shown = Some(answer);
+            }
         }
-        self.quickest = self.quickest.into_iter().chain([(answer.outcome.is_err(), answer.time)]).min();
-    }
-
-    fn fields(&self, runs: u32) -> Record {
-        let quickest = self.quickest.map(|(_, time)| time);
-        vec![
-            ("runs", runs.into()),
-            ("solved", self.solved.into()),
-            ("seconds_min", quickest.into()),
-            ("seconds_setup", self.setup.into()),
-        ]
+        let mut shown = shown.expect("there is at least one run");
+        shown.time = solved_time.checked_div(repeats.solved).unwrap_or(shown.time);
+        Ok((shown, Repeats { seconds_min: Some(seconds(quickest.1)), ..repeats }))
     }
 }

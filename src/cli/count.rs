@@ -1,7 +1,7 @@
 //! `hrd count`: the number of distinct states of a game or a pattern.
 
 use super::{Exit, console, output};
-use crate::counting::{self, TRITACTOE_MAX_MOVES};
+use crate::explore::counting::{self, TRITACTOE_MAX_MOVES};
 use anyhow::Result;
 use clap::value_parser;
 use std::io::Write;

@@ -1,24 +1,25 @@
 //! The groups of flags that several verbs take, and how their values are read.
 
-use super::console;
+use super::host::System;
 use crate::rules::Metric;
-use crate::search::Budget;
+use crate::search::Limits;
+use crate::solver::Settings;
 use crate::text::Dialect;
 use clap::Args;
 use std::time::{Duration, Instant};
 
-const MAX_MEMORY: &str = "4G";
-const MAX_STEPS: u64 = 100_000;
+const MAX_MEMORY: u64 = 4 << 30;
+const MOVES_A_SECOND: f64 = 4.0;
 
-#[derive(Args, Default)]
+#[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Puzzle")]
 pub struct PuzzleFlags {
     /// Read the puzzle in this dialect, whatever it looks like
     #[arg(long, value_name = "DIALECT")]
     pub input_format: Option<Dialect>,
-    /// Blocks: what counts as one move
-    #[arg(long, default_value = "step")]
-    pub metric: Metric,
+    /// Blocks: what counts as one move [default: step]
+    #[arg(long)]
+    pub metric: Option<Metric>,
     /// Tiles: last, first, snail or a board [default: the file's second board, or last]
     #[arg(long)]
     pub goal: Option<String>,
@@ -30,24 +31,18 @@ pub struct PuzzleFlags {
     pub free_shifts: bool,
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Default, PartialEq)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitFlags {
     /// Give up on a run after this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
-    /// Give up rather than let the process take more memory
-    #[arg(long, value_name = "SIZE", default_value = MAX_MEMORY, value_parser = bytes)]
-    pub max_memory: usize,
+    /// Give up rather than let hrd take more memory [default: 4G, or what the system allows]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    pub max_memory: Option<usize>,
     /// Use this many threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-}
-
-impl Default for LimitFlags {
-    fn default() -> Self {
-        LimitFlags { time_limit: None, max_memory: bytes(MAX_MEMORY).expect("a size"), threads: None }
-    }
 }
 
 impl LimitFlags {
@@ -56,19 +51,19 @@ impl LimitFlags {
         LimitFlags { time_limit: self.time_limit.or(Some(Duration::from_secs(default))), ..self }
     }
 
-    /// A budget whose time starts now.
-    pub fn start(&self) -> Budget {
-        Budget {
+    /// Limits whose time starts now.
+    pub fn start(&self) -> Limits<'static> {
+        Limits {
             deadline: self.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
-            max_bytes: self.max_memory,
+            max_bytes: self.max_memory.unwrap_or(MAX_MEMORY.try_into().unwrap_or(usize::MAX)),
             threads: self.threads.map(usize::from),
-            progress: console::show_progress,
-            ..Budget::default()
+            host: &System { is_quiet: false },
+            ..Limits::default()
         }
     }
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Default, PartialEq)]
 #[command(next_help_heading = "Search")]
 pub struct SearchFlags {
     /// Fold no mirror images and count the move back, as a student's solver does
@@ -77,17 +72,38 @@ pub struct SearchFlags {
     /// Tiles: count the blank as a tile, which overestimates
     #[arg(long)]
     pub count_blank: bool,
-    /// Local search: the seed of its random choices
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
-    /// Local search: give up after this many moves
-    #[arg(long, value_name = "N", default_value_t = MAX_STEPS)]
-    pub max_steps: u64,
+    /// The seed of any random choices [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Local search: give up after this many moves [default: 100000]
+    #[arg(long, value_name = "N")]
+    pub max_steps: Option<u64>,
 }
 
-impl Default for SearchFlags {
-    fn default() -> Self {
-        SearchFlags { textbook: false, count_blank: false, seed: 0, max_steps: MAX_STEPS }
+impl SearchFlags {
+    /// All but the algorithm and the heuristic, which depend on the puzzle.
+    pub fn settings(&self) -> Settings {
+        let defaults = Settings::default();
+        Settings {
+            use_symmetry: !self.textbook,
+            count_blank: self.count_blank,
+            seed: self.seed.unwrap_or(defaults.seed),
+            max_steps: self.max_steps.unwrap_or(defaults.max_steps),
+            ..defaults
+        }
+    }
+}
+
+#[derive(Args, Clone, Copy, Default, PartialEq)]
+pub struct SpeedFlag {
+    /// Moves a second, when a solution is played back [default: 4]
+    #[arg(long, value_parser = speed)]
+    speed: Option<f64>,
+}
+
+impl SpeedFlag {
+    pub fn pause(self) -> Duration {
+        Duration::from_secs_f64(1.0 / self.speed.unwrap_or(MOVES_A_SECOND))
     }
 }
 
@@ -98,7 +114,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         .unwrap_or(Duration::MAX))
 }
 
-fn bytes(text: &str) -> Result<usize, &'static str> {
+pub fn bytes(text: &str) -> Result<usize, &'static str> {
     let text = text.to_ascii_uppercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = unit
@@ -107,17 +123,14 @@ fn bytes(text: &str) -> Result<usize, &'static str> {
         .or(unit.strip_suffix('B'))
         .unwrap_or(unit);
     let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
-    // Whole numbers go first, which keeps the main job out of the large code for fractions.
-    let whole = number.trim().parse::<u32>().map(f64::from);
-    let number = whole.or_else(|_| number.trim().parse()).ok().filter(|&number| number > 0.0);
+    let number = number.trim().parse().ok().filter(|&number: &f64| number > 0.0);
     number
         .zip(power)
-        .map(|(number, power)| (number * 1024f64.powi(power as i32)) as usize)
+        .map(|(number, power)| (number * (1u64 << (10 * power)) as f64) as usize)
         .ok_or("expected a size such as 200M or 4G")
 }
 
-/// Moves a second.
-pub fn speed(text: &str) -> Result<f64, &'static str> {
+fn speed(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|speed| (0.01..=10_000.0).contains(speed))

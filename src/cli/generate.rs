@@ -1,15 +1,14 @@
 //! `hrd generate`: make puzzles of an exact difficulty.
 
-use super::Exit;
+use super::files::display_name;
 use super::flags::{LimitFlags, PuzzleFlags};
-use super::input::display_name;
-use super::output::OutputFlag;
-use super::solvers::Solvers;
-use crate::referee::generate::{Generator, Source};
-use crate::search::Stop;
-use crate::text::Problem;
+use super::output::{self, OutputFlag};
+use super::{Exit, host};
+use crate::explore::generate::Generator;
+use crate::search::{Lease, Stop};
+use crate::text::one_line;
 use anyhow::{Context, Result, anyhow, ensure};
-use std::fs::{self, File};
+use std::fs;
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -59,42 +58,36 @@ fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let mut out = self.output.open(&self.like)?;
+        let mut out = self.output.open()?;
         let problems = self.puzzle.load_or_standard(self.like.as_deref())?;
-        let (solvers, budget) = (Solvers::default(), self.limits.or_seconds(60).start());
+        let (solvers, limits) = (host::solvers(), self.limits.or_seconds(60).start());
         let listers =
-            problems.iter().map(|problem| solvers.plain(&problem.rules)).collect::<Result<Vec<_>>>()?;
-        let sources = problems.iter().zip(&listers).map(|(Problem { rules, start, .. }, lister)| Source {
-            rules,
-            example: start,
-            solver: &**lister,
-        });
-        let generator = Generator {
-            sources: sources.collect(),
+            problems.iter().map(|problem| solvers.plain(&*problem.family)).collect::<Result<Vec<_>>>()?;
+        let mut generator = Generator {
+            examples: problems.iter().zip(listers.iter().map(|lister| &**lister)).collect(),
+            can_be_written: &|(example, start)| self.puzzle.can_write(&problems[*example], start),
             count: self.count as usize,
             rng: fastrand::Rng::with_seed(self.seed),
-            budget,
+            limits,
+            lease: Lease::default(),
         };
 
         let solve = |start: &[u16]| {
-            solvers.shortest(&problems[0].rules, start, budget)?.map_err(|stop| match stop {
+            solvers.shortest(&*problems[0].family, start, limits)?.outcome.map_err(|stop| match stop {
                 Stop::Limit(limit) => limit.into(),
                 _ => anyhow!("a space this large needs a solvable puzzle after --like"),
             })
         };
         let made = match self.moves.clone() {
-            Some(moves) => generator.solvable(moves, solve)?,
+            Some(moves) => generator.solvable(moves, &solve)?,
             None => generator.unsolvable()?,
         };
+        let mut files = made.iter().map(|(example, start)| problems[*example].puzzle_file(start));
         match &self.dir {
-            Some(folder) => {
-                write_files(folder, made.iter().map(|(source, start)| problems[*source].puzzle_file(start)))?
-            }
-            None => made.iter().try_for_each(|(source, start)| {
-                writeln!(out, "{}", problems[*source].puzzle_inline(start))
-            })?,
+            Some(folder) => write_files(folder, files)?,
+            None => files.try_for_each(|file| writeln!(out, "{}", one_line(&file)))?,
         }
-        out.finish().map(|()| Exit::Yes)
+        out.finish(Exit::Yes)
     }
 }
 
@@ -112,8 +105,8 @@ fn write_files(folder: &Path, puzzles: impl ExactSizeIterator<Item = String>) ->
     }
     fs::create_dir_all(folder)
         .with_context(|| format!("{}: cannot make the folder", display_name(folder)))?;
-    paths.iter().zip(puzzles).try_for_each(|(path, puzzle)| {
-        let written = File::create_new(path).and_then(|mut file| file.write_all(puzzle.as_bytes()));
-        written.with_context(|| format!("{}: cannot write it", display_name(path)))
-    })
+    for (path, puzzle) in paths.iter().zip(puzzles) {
+        output::write_file(path, puzzle.as_bytes())?;
+    }
+    Ok(())
 }

@@ -1,19 +1,19 @@
 //! `hrd grade`: run somebody's solver, or a whole class's, and mark the results.
 
-use super::batch::{self, Event};
 use super::check::PROOF_SECONDS;
+use super::files::{self, entries};
 use super::flags::{LimitFlags, PuzzleFlags};
-use super::input::{Source, display_name};
-use super::output::OutputFlag;
-use super::solvers::Solvers;
-use super::{Exit, console};
-use crate::referee::check::Truth;
-use crate::referee::grade::{Examiner, Exercise, Grade, Mark};
+use super::input::Source;
+use super::output::{Output, OutputFlag};
+use super::{Exit, console, host};
+use crate::batch::{self, Task};
+use crate::interrupt;
+use crate::referee::grade::{Examiner, Exercise, Grade};
 use crate::referee::process::CommandLine;
-use crate::report::{Record, RowFormat, RowWriter};
-use crate::search::Progress;
-use crate::solver::Algo;
-use anyhow::{Context, Result, ensure};
+use crate::report::{RowFormat, RowWriter, rounded, seconds};
+use crate::search::{Limit, Progress};
+use crate::solver::{Algo, Truth};
+use anyhow::{Result, ensure};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -69,87 +69,128 @@ fn marks(text: &str) -> Result<[f64; 2], &'static str> {
         .ok_or("expected two numbers, such as 30,60")
 }
 
-/// The entries of a folder that `keep` accepts, sorted. Hidden ones and archives' leftovers are left out.
-fn entries(folder: &Path, keep: fn(&Path) -> bool, what: &str) -> Result<Vec<PathBuf>> {
-    let listing = folder.read_dir().with_context(|| format!("{}: cannot read it", display_name(folder)))?;
-    let is_shown = |entry: &std::fs::DirEntry| {
-        !entry.file_name().as_encoded_bytes().starts_with(b".") && entry.file_name() != "__MACOSX"
-    };
-    let mut paths: Vec<_> =
-        listing.flatten().filter(is_shown).map(|entry| entry.path()).filter(|path| keep(path)).collect();
-    paths.sort();
-    ensure!(!paths.is_empty(), "{}: there are no {what} in it", display_name(folder));
-    Ok(paths)
+#[derive(serde::Serialize)]
+struct RunRow<'a> {
+    submission: Option<String>,
+    puzzle: &'a str,
+    algo: &'static str,
+    verdict: &'static str,
+    moves: Option<usize>,
+    shortest: Option<usize>,
+    seconds: f64,
+    fault: Option<String>,
 }
 
-/// One run: which submission, which puzzle, which of the [`ALGOS`].
-type Sitting<'a> = (usize, &'a Exercise, usize);
+#[derive(serde::Serialize)]
+struct MarksRow {
+    submission: Option<String>,
+    puzzles: usize,
+    dfs_passed: usize,
+    astar_passed: usize,
+    dfs_marks: f64,
+    astar_marks: f64,
+    marks: f64,
+}
+
+struct Results {
+    out: Output,
+    writer: RowWriter,
+    passes: Vec<[usize; 2]>,
+    done: usize,
+}
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let mut paths = Vec::new();
-        for path in &self.puzzles {
-            paths.extend(if path.is_dir() {
-                entries(path, Path::is_file, "files")?
-            } else {
-                vec![path.clone()]
-            });
-        }
-        let mut out = self.output.open(&paths)?;
+        let mut out = self.output.open()?;
+        self.command.words().iter().try_for_each(|word| files::expect_no_output(word.as_ref()))?;
         let folders = match &self.submissions {
             Some(folder) => entries(folder, Path::is_dir, "subfolders")?.into_iter().map(Some).collect(),
             None => vec![None],
         };
-        let exercises = self.exercises(paths)?;
+        ensure!(
+            !folders.iter().flatten().any(|folder| out.lies_in(folder)),
+            "the output may not be a file of a submission"
+        );
+        let exercises = self.exercises()?;
         let name_of =
             |folder: usize| Some(folders[folder].as_ref()?.file_name()?.to_string_lossy().into_owned());
         let algos: Vec<usize> = (0..ALGOS.len())
             .filter(|&algo| self.algo.is_empty() || self.algo.iter().any(|name| name == ALGOS[algo].name()))
             .collect();
-        let mut sittings: Vec<Sitting> = Vec::new();
-        for folder in 0..folders.len() {
-            sittings.extend(
-                exercises.iter().flat_map(|exercise| algos.iter().map(move |&algo| (folder, exercise, algo))),
-            );
-        }
-
         let examiner = Examiner {
             command: self.command.clone(),
             time_limit: self.limits.time_limit.unwrap_or(Duration::from_secs(300)),
+            limits: LimitFlags { time_limit: None, ..self.limits }.start(),
         };
-        let examine = |sitting @ (folder, exercise, algo): Sitting<'_>| {
-            examiner
-                .examine(folders[folder].as_deref(), exercise, ALGOS[algo])
-                .map(|mark| (folder, algo, mark.grade, row(name_of(folder), sitting, mark)))
+        let (folders, exercises, examiner, is_summary) = (&folders, &exercises, &examiner, self.summary);
+        let total = folders.len() * exercises.len() * algos.len();
+        let mut numbers = 0..total;
+        let mut next_task = || -> Option<Task<Results>> {
+            let number = numbers.next()?;
+            let (folder, algo) = (number / algos.len() / exercises.len(), algos[number % algos.len()]);
+            let exercise = &exercises[number / algos.len() % exercises.len()];
+            Some(Box::new(move || {
+                let mark = examiner.examine(folders[folder].as_deref(), exercise, ALGOS[algo]);
+                let deliver = move |results: &mut Results| {
+                    let mark = mark?;
+                    results.passes[folder][algo] += usize::from(mark.grade == Grade::Pass);
+                    results.done += 1;
+                    let row = RunRow {
+                        submission: name_of(folder),
+                        puzzle: &exercise.name,
+                        algo: ALGOS[algo].name(),
+                        verdict: mark.grade.name(),
+                        moves: mark.moves,
+                        shortest: exercise.truth.shortest(),
+                        seconds: seconds(mark.time),
+                        fault: mark.fault,
+                    };
+                    if is_summary { Ok(()) } else { Ok(results.writer.write(&row, &mut results.out)?) }
+                };
+                (Box::new(deliver) as _, 512)
+            }))
         };
-        let (mut writer, mut passes, mut done) =
-            (RowWriter::new(self.format), vec![[0; ALGOS.len()]; folders.len()], 0);
-        // An iterator that promises no more items is asked for one at a time, so no run waits behind another.
-        let one_by_one = sittings.iter().copied().filter(|_| true);
-        batch::in_order(
-            self.jobs.into(),
-            one_by_one,
-            |chunk| chunk.into_iter().map(examine).collect::<Result<Vec<_>>>(),
-            |event| {
-                console::show_progress(Progress { done, of_what: "runs marked" });
-                let Event::Done(results) = event else { return Ok(out.flush()?) };
-                for (folder, algo, grade, record) in results? {
-                    passes[folder][algo] += usize::from(grade == Grade::Pass);
-                    done += 1;
-                    writer.write(self.format.prepare((!self.summary).then_some(record)), &mut out)?;
-                }
-                Ok(())
-            },
-        )?;
-
-        let summaries = passes
-            .iter()
-            .enumerate()
-            .map(|(folder, passes)| self.summary_row(name_of(folder), passes, exercises.len()));
-        writer.write_all(summaries.filter(|_| self.summary), &mut out)?;
+        let _guard = interrupt::Guard::new();
+        out.guard_draft();
+        let mut results = Results {
+            out,
+            writer: RowWriter::new(self.format),
+            passes: vec![[0; 2]; folders.len()],
+            done: 0,
+        };
+        let graded = batch::in_order(self.jobs.into(), &mut next_task, &mut results, &|results| {
+            console::show_progress(Progress { done: results.done as u64, of_what: "runs marked" });
+            results.out.flush()?;
+            if results.out.is_closed() { Err(Limit::Interrupted.into()) } else { Ok(()) }
+        });
+        let Results { mut out, mut writer, passes, done } = results;
+        for (folder, &[dfs_passed, astar_passed]) in
+            passes.iter().enumerate().take(done * folders.len() / total).filter(|_| self.summary)
+        {
+            let [dfs, astar] = [(0, dfs_passed), (1, astar_passed)]
+                .map(|(algo, passed)| self.marks[algo] * passed as f64 / exercises.len() as f64);
+            let (dfs_marks, astar_marks, marks) = (rounded(dfs), rounded(astar), rounded(dfs + astar));
+            let row = MarksRow {
+                submission: name_of(folder),
+                puzzles: exercises.len(),
+                dfs_passed,
+                astar_passed,
+                dfs_marks,
+                astar_marks,
+                marks,
+            };
+            writer.write(&row, &mut out)?;
+        }
+        writer.flush(&mut out)?;
         let (runs, passed) = (folders.len() * exercises.len(), |algo: usize| {
             passes.iter().map(|passes| passes[algo]).sum::<usize>()
         });
+        match graded {
+            Err(error) if error.downcast_ref() != Some(&Limit::Interrupted) => return Err(error),
+            Err(_) if out.is_closed() && passed(0) + passed(1) < done => return Ok(Exit::ProvenNo),
+            Err(_) => return out.finish_early(Exit::Interrupted),
+            Ok(()) => {}
+        }
         let totals: Vec<String> = algos
             .iter()
             .map(|&algo| format!("{}: {} of {runs} passed", ALGOS[algo].name(), passed(algo)))
@@ -159,21 +200,32 @@ impl Args {
             _ if out.is_file() => {}
             _ => console::note(&totals.join("\n")),
         }
-        out.finish().map(|()| Exit::unless(algos.iter().any(|&algo| passed(algo) < runs)))
+        out.finish(Exit::unless(algos.iter().any(|&algo| passed(algo) < runs)))
     }
 
     /// All puzzles are read before any is solved, so that a malformed one is refused at once.
-    fn exercises(&self, paths: Vec<PathBuf>) -> Result<Vec<Exercise>> {
-        let read = |path| {
-            let source = Source::of(path);
-            let (problem, file) = self.puzzle.load_with_file(&source)?;
-            Ok(Exercise { name: source.name(), problem, file, truth: Truth::OutOfReach })
-        };
-        let mut exercises = paths.into_iter().map(read).collect::<Result<Vec<_>>>()?;
+    fn exercises(&self) -> Result<Vec<Exercise>> {
+        let mut exercises = Vec::new();
+        for argument in &self.puzzles {
+            for path in if argument.is_dir() {
+                entries(argument, Path::is_file, "files")?
+            } else {
+                vec![argument.clone()]
+            } {
+                let source = Source::of(&path).read()?;
+                let (name, problem) = (source.name().into_owned(), self.puzzle.load(&source)?);
+                let file = if let Source::Read(_, bytes) = source {
+                    bytes
+                } else {
+                    problem.puzzle_file(&problem.start).into()
+                };
+                exercises.push(Exercise { name, problem, file, truth: Truth::OutOfReach });
+            }
+        }
         let (solvers, limits) =
-            (Solvers::default(), LimitFlags { time_limit: None, ..self.limits }.or_seconds(PROOF_SECONDS));
+            (host::solvers(), LimitFlags { time_limit: None, ..self.limits }.or_seconds(PROOF_SECONDS));
         for Exercise { name, problem, truth, .. } in &mut exercises {
-            *truth = solvers.truth(&problem.rules, &problem.start, limits.start())?;
+            *truth = solvers.shortest(&*problem.family, &problem.start, limits.start())?.truth();
             if *truth == Truth::OutOfReach {
                 console::warn(&format!(
                     "{name}: the shortest length is out of reach, so any valid solution passes"
@@ -182,30 +234,4 @@ impl Args {
         }
         Ok(exercises)
     }
-
-    fn summary_row(&self, submission: Option<String>, passes: &[usize; 2], puzzles: usize) -> Record {
-        let [dfs, astar] = [0, 1].map(|algo| self.marks[algo] * passes[algo] as f64 / puzzles as f64);
-        vec![
-            ("submission", submission.into()),
-            ("puzzles", puzzles.into()),
-            ("dfs_passed", passes[0].into()),
-            ("astar_passed", passes[1].into()),
-            ("dfs_marks", dfs.into()),
-            ("astar_marks", astar.into()),
-            ("marks", (dfs + astar).into()),
-        ]
-    }
-}
-
-fn row(submission: Option<String>, (_, exercise, algo): Sitting, mark: Mark) -> Record {
-    vec![
-        ("submission", submission.into()),
-        ("puzzle", exercise.name.clone().into()),
-        ("algo", ALGOS[algo].name().into()),
-        ("verdict", mark.grade.name().into()),
-        ("moves", mark.moves.into()),
-        ("shortest", exercise.truth.shortest().into()),
-        ("seconds", mark.time.into()),
-        ("fault", mark.fault.into()),
-    ]
 }

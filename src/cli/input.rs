@@ -1,74 +1,70 @@
 //! From an argument to a puzzle: a file, standard input, a built-in name or a board inline.
 
+use super::console;
+use super::files::{self, MAX_PUZZLE_BYTES, display_name};
 use super::flags::PuzzleFlags;
+use crate::blocks::BlockRules;
+use crate::family::{Problem, Variant};
+use crate::reader;
 use crate::report::printable;
-use crate::rules::{BlockRules, Metric, Rules};
-use crate::text::{self, Located, Problem};
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use std::fs::File;
-use std::io::{self, Read};
+use crate::rules::Rules;
+use crate::search::Limits;
+use crate::text::{self, Dialect};
+use anyhow::{Context, Result, anyhow, ensure};
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-pub const MAX_PUZZLE_BYTES: u64 = 1 << 20;
 /// A board may end in `.v` or `.ab`, so only these count as the extension of a file that is not there.
 const EXTENSIONS: &[&str] =
     &["txt", "text", "out", "in", "dat", "csv", "tsv", "json", "py", "md", "hrd", "puz", "sol", "svg"];
 
-pub fn is_standard_input(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-pub fn display_name(path: &Path) -> String {
-    if is_standard_input(path) { "<stdin>".into() } else { printable(&path.to_string_lossy()).into_owned() }
-}
-
-pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
-    if is_standard_input(path) {
-        return Ok(Box::new(io::stdin()));
-    }
-    ensure!(!path.is_dir(), "{}: this is a directory, not a file", display_name(path));
-    Ok(Box::new(File::open(path).with_context(|| format!("{}: cannot open it", display_name(path)))?))
-}
-
-/// Stops just past the limit, so that an endless stream is refused too.
-pub fn read_limited(source: impl Read, path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(256);
-    source
-        .take(limit + 1)
-        .read_to_end(&mut bytes)
-        .with_context(|| format!("{}: cannot read it", display_name(path)))?;
-    ensure!(
-        bytes.len() as u64 <= limit,
-        "{}: the file is too large: the limit is {} MiB",
-        display_name(path),
-        limit >> 20
-    );
-    Ok(bytes)
-}
-
-pub fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    read_limited(open(path)?, path, limit)
-}
-
-fn located(name: &str, fault: Located) -> anyhow::Error {
-    anyhow!("{name}:{fault}")
-}
-
 /// Where a puzzle comes from.
-pub struct Source {
-    pub argument: PathBuf,
-    pub is_file: bool,
+pub enum Source {
+    File(PathBuf),
+    /// A file, and the bytes that have been read from it.
+    Read(PathBuf, Vec<u8>),
+    /// A built-in name, or a board.
+    Text(String),
 }
 
 impl Source {
     /// An existing file wins over a name or a board.
-    pub fn of(argument: PathBuf) -> Source {
-        let is_file = is_standard_input(&argument) || argument.metadata().is_ok_and(|found| !found.is_dir());
-        Source { argument, is_file }
+    pub fn of(argument: &Path) -> Source {
+        let is_file =
+            files::is_standard_input(argument) || argument.metadata().is_ok_and(|found| !found.is_dir());
+        argument
+            .to_str()
+            .filter(|_| !is_file)
+            .map_or_else(|| Source::File(argument.into()), |text| Source::Text(text.into()))
     }
 
-    pub fn name(&self) -> String {
-        self.argument.to_string_lossy().into_owned()
+    /// The same, with a file's bytes in hand.
+    pub fn read(self) -> Result<Source> {
+        let Source::File(path) = self else { return Ok(self) };
+        files::read(&path, MAX_PUZZLE_BYTES).map(|bytes| Source::Read(path, bytes))
+    }
+
+    pub fn name(&self) -> Cow<'_, str> {
+        self.argument().to_string_lossy()
+    }
+
+    fn argument(&self) -> &Path {
+        match self {
+            Source::File(path) | Source::Read(path, _) => path,
+            Source::Text(text) => text.as_ref(),
+        }
+    }
+}
+
+/// What standard error should say of how a puzzle was read.
+pub fn notes(problem: &Problem) -> impl Iterator<Item = String> {
+    let goal = problem.assumed_goal.map(|goal| format!("goal: {goal}; --goal chooses another"));
+    problem.notes.clone().into_iter().chain(goal)
+}
+
+pub fn print_notes(problem: &Problem) {
+    for note in notes(problem) {
+        console::note(&note);
     }
 }
 
@@ -98,54 +94,58 @@ impl PuzzleFlags {
     /// A puzzle to solve, which must have a goal.
     pub fn load(&self, source: &Source) -> Result<Problem> {
         let problem = self.load_board(source)?;
-        with_goal(problem, source)
+        ensure!(
+            problem.family.has_goal(),
+            "{}: {}this letter grid has no goal; add an empty line and a grid with the pieces that matter",
+            display_name(source.argument()),
+            if let Source::Text(_) = source { "there is no such file, and " } else { "" }
+        );
+        Ok(problem)
     }
 
     /// That puzzle, or without one an example of each standard set of Hua Rong Dao pieces.
     pub fn load_or_standard(&self, argument: Option<&Path>) -> Result<Vec<Problem>> {
         if let Some(argument) = argument {
-            return Ok(vec![self.load(&Source::of(argument.into()))?]);
+            let problem = self.load(&Source::of(argument))?;
+            problem.notes.iter().map(String::as_str).for_each(console::note);
+            return Ok(vec![problem]);
         }
         let example = |wide| {
-            let rules = Rules::Blocks(BlockRules::standard(wide, self.metric));
-            let start = rules.goals(usize::MAX).expect("no limit").swap_remove(0);
-            let problem = Problem { rules, start, dialect: text::Dialect::Symbols, goal_is_assumed: false };
-            self.adjust(problem, &Source { argument: "the standard boards".into(), is_file: false })
+            let rules = BlockRules::standard(wide, Default::default());
+            let start = rules.goals(usize::MAX, Limits::default())?.unwrap_or_default().get(0).to_vec();
+            self.adjust(Problem::new(rules, start, Dialect::Symbols)).context("the standard boards")
         };
         (0..=5).map(example).collect()
     }
 
-    /// A puzzle to solve, and the file that holds it.
-    pub fn load_with_file(&self, source: &Source) -> Result<(Problem, Vec<u8>)> {
-        if !source.is_file {
-            let problem = self.load(source)?;
-            let file = problem.puzzle_file(&problem.start);
-            return Ok((problem, file.into()));
-        }
-        let bytes = read_file(&source.argument, MAX_PUZZLE_BYTES)?;
-        Ok((with_goal(self.adjust(self.parse_file(&source.argument, &bytes)?, source)?, source)?, bytes))
-    }
-
     pub fn load_board(&self, source: &Source) -> Result<Problem> {
-        let path = &source.argument;
-        let problem = match path.to_str().filter(|_| !source.is_file) {
-            Some(argument) => self.parse_argument(argument)?,
-            None => self.parse_file(path, &read_file(path, MAX_PUZZLE_BYTES)?)?,
+        let parse_file = |path: &Path, bytes: &[u8]| self.parse(&text::decode(bytes), &display_name(path));
+        let problem = match source {
+            Source::File(path) => parse_file(path, &files::read(path, MAX_PUZZLE_BYTES)?)?,
+            Source::Read(path, bytes) => parse_file(path, bytes)?,
+            Source::Text(argument) => self.parse_argument(argument)?,
         };
-        self.adjust(problem, source)
+        self.adjust(problem).with_context(|| display_name(source.argument()))
     }
 
-    fn parse_file(&self, path: &Path, bytes: &[u8]) -> Result<Problem> {
-        text::read(&text::decode(bytes), self.input_format)
-            .map_err(|fault| located(&display_name(path), fault))
+    /// Whether the file that we would write for this start reads back as that very puzzle.
+    pub fn can_write(&self, like: &Problem, start: &[u16]) -> bool {
+        let read_back = self.parse(&like.puzzle_file(start), "").and_then(|problem| self.adjust(problem));
+        read_back.is_ok_and(|Problem { family, start: read, .. }| {
+            like.family.has_rules_of(&*family) && family.canonical(&read) == family.canonical(start)
+        })
+    }
+
+    fn parse(&self, text: &str, name: &str) -> Result<Problem> {
+        reader::read(text, self.input_format).map_err(|fault| anyhow!("{name}:{fault}"))
     }
 
     fn parse_argument(&self, argument: &str) -> Result<Problem> {
-        if let Some(problem) = text::built_in(argument) {
-            return problem.map_err(|fault| located("<name>", fault));
+        if let Some(problem) = reader::built_in(argument) {
+            return problem.map_err(|fault| anyhow!("<name>:{fault}"));
         }
         if looks_like_path(argument) {
-            open(argument.as_ref()).map_err(|error| match argument.contains(['/', '.', '\\']) {
+            files::open(argument.as_ref()).map_err(|error| match argument.contains(['/', '.', '\\']) {
                 true => error,
                 false => anyhow!(
                     "{}: no such file or built-in puzzle; `hrd list` shows those",
@@ -153,50 +153,29 @@ impl PuzzleFlags {
                 ),
             })?;
         }
-        text::read(argument, self.input_format).map_err(|fault| located("<inline>", fault))
+        self.parse(argument, "<inline>")
     }
 
-    /// Applies the flags that change the rules, and refuses those of another family.
-    fn adjust(&self, mut problem: Problem, source: &Source) -> Result<Problem> {
-        let is_for_tiles = self.goal.is_some() || self.wrap || self.free_shifts;
-        match &mut problem.rules {
-            Rules::Blocks(rules) if !is_for_tiles => rules.metric = self.metric,
-            Rules::Tiles(rules) if self.metric == Metric::Step => {
-                (rules.wraps, rules.free_shifts) = (self.wrap || self.free_shifts, self.free_shifts);
-                if let Some(goal) = &self.goal {
-                    rules.goal = match text::read_tile_goal(goal, rules.size) {
-                        Err(_) if Path::new(goal).is_file() => {
-                            let bytes = read_file(goal.as_ref(), MAX_PUZZLE_BYTES)?;
-                            text::read_tile_goal(&text::decode(&bytes), rules.size)
-                                .map_err(|fault| located(&printable(goal), fault))?
-                        }
-                        position => position.map_err(|fault| located("--goal", fault))?,
-                    };
-                    problem.goal_is_assumed = false;
-                }
+    /// Applies the flags that change the rules.
+    fn adjust(&self, mut problem: Problem) -> Result<Problem> {
+        let mut variant = Variant {
+            metric: self.metric.unwrap_or_default(),
+            goal: self.goal.as_deref().map(|goal| ("--goal", goal)),
+            wraps: self.wrap || self.free_shifts,
+            free_shifts: self.free_shifts,
+        };
+        let adjusted = problem.family.adjust(&variant);
+        // A goal that is no name and no board may be a file.
+        match self.goal.as_deref().filter(|goal| adjusted.is_err() && Path::new(goal).is_file()) {
+            Some(file) => {
+                let bytes = files::read(file.as_ref(), MAX_PUZZLE_BYTES)?;
+                let (name, text) = (printable(file), text::decode(&bytes));
+                variant.goal = Some((&name, &text));
+                problem.family.adjust(&variant)?;
             }
-            Rules::Hanoi(_) if !is_for_tiles && self.metric == Metric::Step => {}
-            rules => {
-                let flags = match rules {
-                    Rules::Blocks(_) | Rules::Hanoi(_) if is_for_tiles => {
-                        "--goal, --wrap and --free-shifts are for numbered tiles"
-                    }
-                    _ => "--metric is for sliding blocks",
-                };
-                bail!("{}: {flags}, not for {}", display_name(&source.argument), rules.family());
-            }
+            None => adjusted?,
         }
+        problem.assumed_goal.take_if(|_| self.goal.is_some());
         Ok(problem)
     }
-}
-
-fn with_goal(problem: Problem, source: &Source) -> Result<Problem> {
-    let not_a_file = if source.is_file { "" } else { "there is no such file, and " };
-    let name = || display_name(&source.argument);
-    ensure!(
-        problem.rules.has_goal(),
-        "{}: {not_a_file}this letter grid has no goal; add an empty line and a grid with the pieces that matter",
-        name()
-    );
-    Ok(problem)
 }

@@ -1,8 +1,9 @@
 //! `hrd list`: the built-in puzzles.
 
 use super::{Exit, output};
+use crate::reader::named::{NAMED, Named};
 use crate::report::{RowFormat, RowWriter};
-use crate::text::named::{NAMED, Named};
+use crate::text::one_line;
 use anyhow::Result;
 use std::io::Write;
 
@@ -13,17 +14,21 @@ pub struct Args {
     format: RowFormat,
 }
 
+#[derive(serde::Serialize)]
+struct NamedRow {
+    name: &'static str,
+    title: &'static str,
+    board: String,
+}
+
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let record = |named: &Named| {
-            vec![
-                ("name", named.name.into()),
-                ("title", named.title.into()),
-                ("board", named.text.trim_end().replace('\n', "/").into()),
-            ]
-        };
         output::print(|out| {
-            RowWriter::new(self.format).write_all(NAMED.iter().map(record), out)?;
+            let mut writer = RowWriter::new(self.format);
+            for &Named { name, title, text } in NAMED {
+                writer.write(&NamedRow { name, title, board: one_line(text) }, out)?;
+            }
+            writer.flush(out)?;
             if self.format == RowFormat::Table {
                 writeln!(
                     out,

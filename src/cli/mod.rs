@@ -1,29 +1,31 @@
 //! The command line: a file for each verb, and the few things that they share.
 
 mod audit;
-mod batch;
-mod case;
 mod census;
 mod check;
 mod compare;
 mod console;
 mod count;
+mod files;
 mod flags;
 mod generate;
 mod grade;
+mod host;
 mod input;
 mod list;
+mod main_job;
 mod output;
 mod play;
 mod puzzle_list;
+mod row;
 mod solve;
-mod solvers;
 mod tables;
 
-use crate::interrupt::Interrupted;
 use crate::search::Limit;
+use crate::solver::way_out;
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{Command, CommandFactory, Parser, Subcommand};
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -33,7 +35,7 @@ Examples:
   hrd solve classic --format moves
   hrd play classic
 
-`hrd VERB --help` tells more about a verb.";
+`hrd VERB --help` tells more about a verb. The options of `hrd solve` work without it too.";
 
 /// Solves Hua Rong Dao (Klotski), other sliding blocks, numbered tiles and Towers of Hanoi
 #[derive(Parser)]
@@ -50,12 +52,13 @@ Examples:
 )]
 struct Cli {
     #[command(flatten)]
-    main_job: solve::MainJob,
+    main_job: main_job::Args,
     #[command(subcommand)]
     verb: Option<Verb>,
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Verb {
     /// Solve one puzzle or many
     Solve(solve::Args),
@@ -101,22 +104,31 @@ impl Exit {
     fn unless(fails: bool) -> Exit {
         if fails { Exit::ProvenNo } else { Exit::Yes }
     }
+
+    fn code(self) -> u8 {
+        [0, 1, 3, 2, 130][self as usize]
+    }
 }
 
 impl From<Exit> for ExitCode {
     fn from(exit: Exit) -> ExitCode {
-        ExitCode::from([0, 1, 3, 2, 130][exit as usize])
+        exit.code().into()
     }
 }
 
 pub fn run() -> Result<Exit> {
-    let Some(first) = std::env::args_os().nth(1) else { return short_help() };
-    if first.as_encoded_bytes().starts_with(b"-")
-        && let Ok(job) = solve::CourseJob::try_parse()
-    {
-        return job.run();
-    }
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // Like any missing argument, having none is a usage error.
+        Err(_) if std::env::args_os().len() == 1 => {
+            console::note(with_short_help().render_help().to_string().trim_end());
+            return Ok(Exit::BadInput);
+        }
+        Err(error) if error.kind() == ErrorKind::DisplayHelp => {
+            with_short_help().try_get_matches().err().unwrap_or(error).exit()
+        }
+        Err(error) => error.exit(),
+    };
     match cli.verb {
         None => cli.main_job.run(),
         Some(Verb::Solve(args)) => args.run(),
@@ -138,22 +150,19 @@ pub fn run() -> Result<Exit> {
     }
 }
 
-/// The usage and the verbs, without the options. Like any missing argument, it is a usage error.
-fn short_help() -> Result<Exit> {
-    let help = Cli::command()
-        .help_template("{about}\n\n{usage-heading} {usage}\n\nVerbs:\n{subcommands}{after-help}")
-        .render_help();
-    console::note(help.to_string().trim_end());
-    Ok(Exit::BadInput)
+/// The same command line, whose own help shows only the main job's flags.
+fn with_short_help() -> Command {
+    Cli::command().mut_args(|flag| {
+        let is_main = ["algo", "inputfile", "outputfile"].contains(&flag.get_id().as_str());
+        flag.hide(!is_main).help_heading(None)
+    })
 }
 
 pub fn report_error(error: anyhow::Error) -> Exit {
-    if error.is::<Interrupted>() {
-        return Exit::Interrupted;
-    }
-    match error.downcast_ref::<Limit>() {
+    match error.downcast_ref() {
+        Some(Limit::Interrupted) => Exit::Interrupted,
         Some(&limit) => {
-            console::note(&format!("gave up: {error:#} reached; {}", case::way_out(limit)));
+            console::note(&format!("gave up: {error:#}; {}", way_out(limit)));
             Exit::GaveUp
         }
         None => {

@@ -1,15 +1,19 @@
-//! Where results go. A file is not opened until there is something worth putting in it.
+//! Where results go. A file is written beside its place and then renamed, so it is whole and new, or untouched.
 
-use super::input::{display_name, is_standard_input};
+use super::files::{self, display_name};
 use super::{Exit, console};
-use anyhow::{Result, ensure};
-use std::fs::{self, File};
-use std::io::{self, IsTerminal, Write};
+use crate::interrupt;
+use anyhow::Result;
+use std::fs::{self, File, Metadata};
+use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
 
-const BUFFER_BYTES: usize = 1 << 16;
+const BUFFER_BYTES: usize = 1 << 15;
+/// A draft this large takes long enough to write that a signal must not leave it behind.
+const LONG_DRAFT_BYTES: usize = 1 << 20;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct OutputFlag {
     /// Write here, not to standard output
     #[arg(short, long, alias = "output", value_name = "FILE", help_heading = "Output")]
@@ -17,131 +21,234 @@ pub struct OutputFlag {
 }
 
 impl OutputFlag {
-    /// Refuses to write over one of the `inputs`.
-    pub fn open(&self, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<Output> {
-        let output = Output::to(self.outputfile.as_deref());
-        inputs.into_iter().try_for_each(|input| output.must_not_be(input.as_ref()))?;
-        Ok(output)
+    /// Call it before any input is read.
+    pub fn open(&self) -> Result<Output> {
+        self.open_unchecked().checked()
     }
+
+    /// For work so short that a failure to write may as well wait for its end.
+    pub fn open_unchecked(&self) -> Output {
+        Output::to(self.outputfile.as_deref())
+    }
+}
+
+enum Target {
+    StandardOutput,
+    /// A device or a FIFO, which is written as it is.
+    Stream(Option<File>),
+    File {
+        existing: Option<Metadata>,
+        draft: Option<NamedTempFile>,
+    },
 }
 
 pub struct Output {
-    /// `None` is standard output.
-    path: Option<PathBuf>,
-    /// The file that is there now, which writing would replace.
-    existing: Option<FileId>,
-    file: Option<File>,
+    name: PathBuf,
+    /// Where the name leads.
+    path: PathBuf,
+    target: Target,
     buffer: Vec<u8>,
-    is_held: bool,
+    sent_bytes: usize,
+    /// The reader of a pipe has gone. Whatever is written now is dropped.
+    is_closed: bool,
+    guard: Option<interrupt::Guard>,
 }
 
 impl Output {
-    pub fn to(path: Option<&Path>) -> Output {
-        let path = path.filter(|path| !matches!(path.to_str(), Some("-" | "/dev/stdout")));
-        Output {
-            path: path.map(Path::to_owned),
-            existing: path.and_then(file_id),
-            file: None,
-            buffer: Vec::new(),
-            is_held: false,
+    pub fn to(name: Option<&Path>) -> Output {
+        let name = name.filter(|name| !matches!(name.to_str(), Some("-" | "/dev/stdout")));
+        let mut path = name.map(Path::to_owned).unwrap_or_default();
+        let is_descriptor = ["/dev/stderr", "/dev/fd", "/proc"].iter().any(|prefix| path.starts_with(prefix));
+        let target = match name.map(fs::metadata) {
+            None => Target::StandardOutput,
+            Some(Ok(found)) if !found.is_file() || is_descriptor => Target::Stream(None),
+            Some(found) => {
+                path = files::through_links(&path);
+                Target::File { existing: found.ok(), draft: None }
+            }
+        };
+        if !matches!(target, Target::StandardOutput | Target::File { existing: None, .. }) {
+            files::will_replace(&path);
         }
+        let name = name.map(Path::to_owned).unwrap_or_default();
+        Output { name, path, target, buffer: Vec::new(), sent_bytes: 0, is_closed: false, guard: None }
+    }
+
+    /// Finds out now, and not after a long search, that it cannot be written.
+    pub fn checked(self) -> Result<Output> {
+        let tried = match &self.target {
+            Target::File { existing, .. } => new_draft(&self.path, existing.as_ref()).map(drop),
+            Target::Stream(_) if self.path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            _ => Ok(()),
+        };
+        tried.map_err(|error| self.named(error))?;
+        Ok(self)
     }
 
     pub fn is_file(&self) -> bool {
-        self.path.is_some()
+        !matches!(self.target, Target::StandardOutput)
     }
 
     pub fn is_terminal(&self) -> bool {
         !self.is_file() && io::stdout().is_terminal()
     }
 
-    pub fn would_replace_a_file(&self) -> bool {
-        self.existing.is_some()
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
     }
 
-    pub fn must_not_be(&self, input: &Path) -> Result<()> {
-        let path = if is_standard_input(input) { Path::new("/dev/stdin") } else { input };
-        let is_same = self.existing.is_some() && file_id(path) == self.existing;
-        ensure!(!is_same, "{}: the output may not be the input file", display_name(input));
+    pub fn is_same_file_as(&self, other: &Output) -> bool {
+        let is_regular = |output: &Output| matches!(output.target, Target::File { .. });
+        is_regular(self) && is_regular(other) && files::is_same_file(&self.path, &other.path)
+    }
+
+    pub fn lies_in(&self, folder: &Path) -> bool {
+        let whole_paths = fs::canonicalize(&self.path).ok().zip(fs::canonicalize(folder).ok());
+        whole_paths.is_some_and(|(file, folder)| file.starts_with(folder))
+    }
+
+    /// Writes what is left, and passes `exit` on. The file is made even if there is nothing to put in it.
+    pub fn finish(mut self, exit: Exit) -> Result<Exit> {
+        files::expect_no_clash()?;
+        self.send()?;
+        if let Target::File { existing, draft } = &mut self.target {
+            let draft = draft.take().expect("sending makes it");
+            put_in_place(draft, &self.path, existing.is_some()).map_err(|error| self.named(error))?;
+        }
+        Ok(exit)
+    }
+
+    /// For results that are not worth an existing file: that is left alone.
+    pub fn finish_unless_replacing(self, exit: Exit) -> Result<Exit> {
+        if matches!(self.target, Target::File { existing: Some(_), .. }) {
+            Ok(exit)
+        } else {
+            self.finish(exit)
+        }
+    }
+
+    /// For work that was cut short. Rather than replace a file, its results go to standard output.
+    pub fn finish_early(mut self, exit: Exit) -> Result<Exit> {
+        let Target::File { existing: Some(_), draft } = &mut self.target else { return self.finish(exit) };
+        let mut out = Output::to(None);
+        if let Some(draft) = draft {
+            draft.rewind()?;
+            io::copy(draft, &mut out)?;
+        }
+        out.write_all(&self.buffer)?;
+        out.finish(exit)
+    }
+
+    fn send(&mut self) -> io::Result<()> {
+        console::clear_progress();
+        let sent = if self.is_closed { Ok(()) } else { self.send_buffer() };
+        self.sent_bytes += self.buffer.len();
+        self.buffer.clear();
+        match sent {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.is_closed = true,
+            sent => sent.map_err(|error| self.named(error))?,
+        }
         Ok(())
     }
 
-    /// While it is held, an existing file is left as it is.
-    pub fn hold(&mut self, is_held: bool) {
-        self.is_held = is_held && self.would_replace_a_file();
-    }
-
-    /// Writes what is left. The file is made even if there is nothing to put in it.
-    pub fn finish(mut self) -> Result<()> {
-        Ok(self.send(true)?)
-    }
-
-    fn send(&mut self, is_last: bool) -> io::Result<()> {
-        if self.is_held {
-            return Ok(());
+    fn send_buffer(&mut self) -> io::Result<()> {
+        match &mut self.target {
+            Target::StandardOutput => {
+                io::stdout().write_all(&self.buffer).and_then(|()| io::stdout().flush())
+            }
+            Target::Stream(Some(file)) => file.write_all(&self.buffer),
+            Target::Stream(file) => file.insert(File::create(&self.path)?).write_all(&self.buffer),
+            Target::File { draft: Some(draft), .. } => draft.as_file().write_all(&self.buffer),
+            Target::File { existing, draft } => {
+                draft.insert(new_draft(&self.path, existing.as_ref())?).as_file().write_all(&self.buffer)
+            }
         }
-        console::clear_progress();
-        let sent = match (&self.path, &mut self.file) {
-            (None, _) => io::stdout().write_all(&self.buffer).and_then(|()| io::stdout().flush()),
-            (_, Some(file)) => file.write_all(&self.buffer),
-            (Some(path), _) if is_last && self.existing.is_some() => overwrite(path, &self.buffer),
-            (Some(path), slot) => {
-                File::create(path).and_then(|file| slot.insert(file).write_all(&self.buffer))
-            }
-        };
-        self.buffer.clear();
-        sent.map_err(|error| {
-            if error.kind() == io::ErrorKind::BrokenPipe {
-                // The reader has all that it wants, and other threads may be deep in a search.
-                std::process::exit(0);
-            }
-            let name = self.path.as_deref().map_or("standard output".into(), display_name);
-            io::Error::new(error.kind(), format!("{name}: cannot write it: {error}"))
-        })
+    }
+
+    /// From here on a signal does not end the process before the draft is deleted.
+    pub fn guard_draft(&mut self) {
+        if matches!(self.target, Target::File { .. }) && self.guard.is_none() {
+            self.guard = Some(interrupt::Guard::new());
+        }
+    }
+
+    #[cold]
+    fn spill(&mut self) -> io::Result<()> {
+        if self.sent_bytes > LONG_DRAFT_BYTES {
+            self.guard_draft();
+        }
+        self.send()
+    }
+
+    fn named(&self, error: io::Error) -> io::Error {
+        let name = if self.is_file() { display_name(&self.name) } else { "standard output".into() };
+        io::Error::new(error.kind(), format!("{name}: cannot write it: {error}"))
     }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.buffer.extend_from_slice(bytes);
-        if self.buffer.len() >= BUFFER_BYTES {
-            self.send(false)?;
-        }
-        Ok(bytes.len())
+        self.write_all(bytes).map(|()| bytes.len())
     }
 
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if self.buffer.len() + bytes.len() > BUFFER_BYTES {
+            self.spill()?;
+        }
+        self.buffer.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    /// Nobody reads a draft, so that waits.
     fn flush(&mut self) -> io::Result<()> {
-        if self.buffer.is_empty() { Ok(()) } else { self.send(false) }
+        if self.buffer.is_empty() || matches!(self.target, Target::File { .. }) {
+            Ok(())
+        } else {
+            self.send()
+        }
     }
 }
 
-/// Emptying a file first makes some file systems write it to disk at once, which takes longer than a search.
-fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = File::options().write(true).open(path)?;
-    file.write_all(bytes)?;
-    if file.metadata()?.len() > bytes.len() as u64 { file.set_len(bytes.len() as u64) } else { Ok(()) }
+/// A new file beside `path`, with the mode and the owner that the file there has or would get.
+fn new_draft(path: &Path, existing: Option<&Metadata>) -> io::Result<NamedTempFile> {
+    let create = |name: &Path| File::options().read(true).write(true).create_new(true).open(name);
+    let beside = tempfile::Builder::new().prefix(".hrd-").make_in(files::folder_of(path), create);
+    let Some(existing) = existing else { return beside };
+    File::options().write(true).open(path)?;
+    // The file may be writable in a folder that is not.
+    let Ok(draft) = beside else { return NamedTempFile::new() };
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let _ = fchown(draft.as_file(), Some(existing.uid()), Some(existing.gid()));
+    }
+    draft.as_file().set_permissions(existing.permissions())?;
+    Ok(draft)
+}
+
+/// Where the file cannot be replaced, as in a read-only folder, the finished draft is copied into it.
+fn put_in_place(draft: NamedTempFile, path: &Path, exists: bool) -> io::Result<()> {
+    match draft.persist(path) {
+        Ok(_) => Ok(()),
+        Err(failure) if !exists => Err(failure.error),
+        Err(mut failure) => {
+            let _guard = interrupt::Guard::new();
+            failure.file.rewind()?;
+            io::copy(&mut failure.file, &mut File::create(path)?).map(drop)
+        }
+    }
+}
+
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut out = Output::to(Some(path));
+    out.write_all(bytes)?;
+    out.finish(Exit::Yes).map(drop)
 }
 
 /// Writes a whole result to standard output.
 pub fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<Exit> {
     let mut out = Output::to(None);
     write(&mut out)?;
-    out.finish().map(|()| Exit::Yes)
-}
-
-/// Equal for two paths to one regular file.
-#[cfg(unix)]
-type FileId = (u64, u64);
-#[cfg(not(unix))]
-type FileId = PathBuf;
-
-fn file_id(path: &Path) -> Option<FileId> {
-    let _metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
-    #[cfg(unix)]
-    return Some((
-        std::os::unix::fs::MetadataExt::dev(&_metadata),
-        std::os::unix::fs::MetadataExt::ino(&_metadata),
-    ));
-    #[cfg(not(unix))]
-    fs::canonicalize(path).ok()
+    out.finish(Exit::Yes)
 }

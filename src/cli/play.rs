@@ -1,10 +1,10 @@
 //! `hrd play`: play a puzzle in the terminal.
 
-use super::flags::{self, LimitFlags, PuzzleFlags};
+use super::flags::{LimitFlags, PuzzleFlags, SpeedFlag};
+use super::host::{self, System};
 use super::input::Source;
-use super::solvers::Solvers;
 use super::{Exit, output};
-use crate::search::{Budget, Limit};
+use crate::search::{Limit, Limits};
 use anyhow::{Result, ensure};
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
@@ -25,9 +25,8 @@ pub struct Args {
     /// A file, a built-in name, or a board with / between its rows
     #[arg(value_name = "PUZZLE")]
     source: PathBuf,
-    /// Moves a second, when it finishes for you
-    #[arg(long, default_value = "4", value_parser = flags::speed)]
-    speed: f64,
+    #[command(flatten)]
+    speed: SpeedFlag,
     #[command(flatten)]
     puzzle: PuzzleFlags,
     #[command(flatten)]
@@ -36,25 +35,25 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let source = Source::of(self.source);
+        let source = Source::of(&self.source);
         let problem = self.puzzle.load(&source)?;
         ensure!(
             io::stdin().is_terminal() && io::stdout().is_terminal(),
             "play needs a terminal, for both input and output"
         );
-        let solvers = Solvers::default();
+        let solvers = host::solvers();
         let advise = |position: &[u16], has_asked: bool| {
             let limits = if has_asked {
                 self.limits.or_seconds(10)
             } else {
                 LimitFlags { time_limit: Some(Duration::from_millis(150)), ..self.limits }
             };
-            // A line of progress would scribble over the board.
-            let budget = Budget { progress: |_| {}, ..limits.start() };
-            solvers.shortest(&problem.rules, position, budget).unwrap_or(Err(Limit::Time.into()))
+            let limits = Limits { host: &System { is_quiet: true }, ..limits.start() };
+            solvers
+                .shortest(&*problem.family, position, limits)
+                .map_or(Err(Limit::Time.into()), |answer| answer.outcome)
         };
-        let summary =
-            crate::play::play(&problem, &source.name(), &advise, Duration::from_secs_f64(1.0 / self.speed))?;
+        let summary = crate::play::play(&problem, &source.name(), &advise, self.speed.pause())?;
         output::print(|out| writeln!(out, "{summary}"))
     }
 }

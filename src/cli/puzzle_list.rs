@@ -1,86 +1,95 @@
-//! Reading `--list`: one puzzle on each line, streamed.
+//! The puzzles of a batch: the arguments, and then one on each line of `--list`, which is streamed.
 
-use super::input::{self, MAX_PUZZLE_BYTES, Source};
-use crate::text;
-use anyhow::{Context, Result, ensure};
+use super::files::{self, MAX_PUZZLE_BYTES, display_name};
+use super::input::Source;
+use crate::search::Limits;
+use crate::text::LineBlocks;
+use anyhow::{Context, Result, anyhow};
 use rustc_hash::FxHashMap;
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 /// A list in UTF-16 is read whole, up to this size. Any other may be endless.
-const MAX_WIDE_LIST_BYTES: u64 = 64 << 20;
+const MAX_WIDE_LIST_BYTES: usize = 64 << 20;
 const REMEMBERED_FOLDERS: usize = 4096;
 
-/// A puzzle to solve, and its line if it came from the list.
+#[derive(clap::Args)]
+pub struct PuzzleArguments {
+    /// A file, - for standard input, a built-in name, or a board with / between its rows
+    #[arg(value_name = "PUZZLE", required_unless_present = "list")]
+    pub puzzles: Vec<PathBuf>,
+    /// Also take the PUZZLE on each line of this file
+    #[arg(long, value_name = "FILE")]
+    pub list: Option<PathBuf>,
+}
+
+impl PuzzleArguments {
+    pub fn open(&self, limits: Limits<'static>) -> Result<PuzzleList> {
+        let open = |path| {
+            let blocks = LineBlocks::new(files::open(path)?, MAX_WIDE_LIST_BYTES, limits);
+            Ok(blocks.with_context(|| display_name(path))?.with_longest_line(MAX_PUZZLE_BYTES))
+        };
+        let blocks: Result<_> = self.list.as_deref().map(open).transpose();
+        let waiting = self.puzzles.iter().map(|argument| (Ok(Source::of(argument)), None)).collect();
+        Ok(PuzzleList { waiting, blocks: blocks?, taken: 0, lines: 0, folders: FxHashMap::default() })
+    }
+
+    /// Adds to an error the line of the list that it is about.
+    pub fn located(&self, error: anyhow::Error, item_line: Option<usize>) -> anyhow::Error {
+        match self.list.as_deref().zip(item_line) {
+            Some((list, line)) => error.context(format!("{}:{line}", display_name(list))),
+            None => error,
+        }
+    }
+
+    pub fn empty_list_error(&self) -> anyhow::Error {
+        anyhow!("{}: the list is empty", self.list.as_deref().map(display_name).unwrap_or_default())
+    }
+}
+
 pub struct Item {
+    /// From 1.
+    pub number: usize,
     pub source: Result<Source>,
+    /// Its line, if it came from the list.
     pub line: Option<usize>,
 }
 
 pub struct PuzzleList {
-    path: PathBuf,
-    reader: BufReader<Box<dyn Read + Send>>,
-    line: usize,
-    is_after_cr: bool,
-    has_failed: bool,
+    waiting: VecDeque<(Result<Source>, Option<usize>)>,
+    blocks: Option<LineBlocks<'static>>,
+    taken: usize,
+    lines: usize,
     /// Whether each beginning of a line, up to a `/`, is a folder. If it is not, the line names no file,
     /// and a list of inline boards is spared a system call for each.
     folders: FxHashMap<String, bool>,
 }
 
 impl PuzzleList {
-    pub fn open(path: &Path) -> Result<Self> {
-        let mut reader = BufReader::with_capacity(1 << 16, input::open(path)?);
-        let head =
-            reader.fill_buf().with_context(|| format!("{}: cannot read it", input::display_name(path)))?;
-        if head.contains(&0) || matches!(head, [0xFE | 0xFF, ..]) {
-            let text = text::decode(&input::read_limited(reader, path, MAX_WIDE_LIST_BYTES)?).into_owned();
-            ensure!(
-                !text.contains('\0'),
-                "{}: this is binary data, not a list of puzzles",
-                input::display_name(path)
-            );
-            reader = BufReader::new(Box::new(Cursor::new(text)));
-        }
-        Ok(PuzzleList {
-            path: path.into(),
-            reader,
-            line: 0,
-            is_after_cr: false,
-            has_failed: false,
-            folders: FxHashMap::default(),
-        })
+    /// Whether asking for another item cannot keep the asker waiting.
+    pub fn has_item_at_hand(&self) -> bool {
+        !self.waiting.is_empty()
     }
 
-    /// The next line, whether LF, CRLF or CR ends it.
-    fn read_line(&mut self) -> Result<Option<String>> {
-        let mut line = Vec::new();
-        loop {
-            let buffer = self
-                .reader
-                .fill_buf()
-                .with_context(|| format!("{}: cannot read it", input::display_name(&self.path)))?;
-            if buffer.is_empty() && line.is_empty() {
-                return Ok(None);
-            }
-            if std::mem::take(&mut self.is_after_cr) && buffer.starts_with(b"\n") {
-                self.reader.consume(1);
-                continue;
-            }
-            let length =
-                buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r').unwrap_or(buffer.len());
-            let (ending, is_at_end) = (buffer.get(length).copied(), buffer.is_empty());
-            line.extend_from_slice(&buffer[..length]);
-            ensure!(line.len() as u64 <= MAX_PUZZLE_BYTES, "this line is too long: the limit is 1 MiB");
-            self.reader.consume(length + usize::from(ending.is_some()));
-            if ending.is_some() || is_at_end {
-                self.is_after_cr = ending == Some(b'\r');
-                return Ok(Some(
-                    String::from_utf8(line)
-                        .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned()),
-                ));
-            }
+    fn read_block(&mut self, block: &str) {
+        for line in block.replace("\r\n", "\n").split_terminator(['\n', '\r']) {
+            self.lines += 1;
+            let source =
+                match line.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}' || c == '\x1A') {
+                    "" | "#" => continue,
+                    comment if comment.starts_with("# ") => continue,
+                    binary if binary.contains('\0') => {
+                        return self.fail(anyhow!("this is binary data, not a list of puzzles"));
+                    }
+                    argument => self.source(argument),
+                };
+            self.waiting.push_back((Ok(source), Some(self.lines)));
         }
+    }
+
+    fn fail(&mut self, error: anyhow::Error) {
+        self.waiting.push_back((Err(error), Some(self.lines)));
+        self.blocks = None;
     }
 
     fn source(&mut self, argument: &str) -> Source {
@@ -95,9 +104,9 @@ impl PuzzleList {
         };
         // Standard input may be the list itself, so `-` means nothing here.
         if may_exist && argument != "-" {
-            Source::of(argument.into())
+            Source::of(argument.as_ref())
         } else {
-            Source { argument: argument.into(), is_file: false }
+            Source::Text(argument.into())
         }
     }
 }
@@ -106,26 +115,17 @@ impl Iterator for PuzzleList {
     type Item = Item;
 
     fn next(&mut self) -> Option<Item> {
-        while !self.has_failed {
-            self.line += 1;
-            let source = match self.read_line().transpose()? {
-                Ok(line) => {
-                    match line.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}' || c == '\x1A') {
-                        "" | "#" => continue,
-                        comment if comment.starts_with("# ") => continue,
-                        argument => Ok(self.source(argument)),
-                    }
+        while self.waiting.is_empty() {
+            match self.blocks.as_mut()?.next_block() {
+                Ok(Some(block)) => self.read_block(&block),
+                Ok(None) => self.blocks = None,
+                Err(error) => {
+                    self.lines += 1;
+                    self.fail(error);
                 }
-                Err(error) => Err(error),
-            };
-            self.has_failed = source.is_err();
-            return Some(Item { source, line: Some(self.line) });
+            }
         }
-        None
-    }
-
-    /// The lower bound tells a batch whether asking for another item might keep it waiting.
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (usize::from(self.reader.buffer().len() > 1), None)
+        self.taken += 1;
+        self.waiting.pop_front().map(|(source, line)| Item { number: self.taken, source, line })
     }
 }

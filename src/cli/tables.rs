@@ -1,13 +1,14 @@
 //! `hrd tables`: manage the pattern databases on disk.
 
 use super::flags::LimitFlags;
-use super::solvers::CACHE;
+use super::host::CACHE;
 use super::{Exit, output};
-use crate::report::{RowFormat, RowWriter, counted, printable};
-use crate::rules::tiles::SIDES;
-use crate::rules::{Size, TileRules};
-use crate::text;
+use crate::cache::Entry;
+use crate::report::{RowFormat, RowWriter, printable};
+use crate::rules::Size;
+use crate::text::counted;
 use crate::tiles::pdb::{Partition, STORED_FROM_CELLS, Scale, Tables};
+use crate::tiles::{SIDES, TileRules, notation};
 use anyhow::{Result, anyhow, ensure};
 use std::io::Write;
 
@@ -54,6 +55,14 @@ enum Task {
     Clear,
 }
 
+#[derive(serde::Serialize)]
+struct TableRow {
+    name: Option<String>,
+    bytes: u64,
+    status: &'static str,
+    path: String,
+}
+
 fn size(text: &str) -> Result<Size, &'static str> {
     let side = |side: &str| side.parse().ok().filter(|side| SIDES.contains(side));
     text.split_once(['x', 'X', '×'])
@@ -73,18 +82,18 @@ impl Args {
             Task::List { format } => {
                 let entries = CACHE.entries()?;
                 if !entries.is_empty() || format != RowFormat::Table {
-                    let records = entries.into_iter().map(|entry| {
-                        vec![
-                            (
-                                "name",
-                                entry.path.file_stem().map(|name| name.to_string_lossy().into_owned()).into(),
-                            ),
-                            ("bytes", entry.bytes.into()),
-                            ("status", if entry.is_whole { "whole" } else { "damaged" }.into()),
-                            ("path", entry.path.display().to_string().into()),
-                        ]
+                    return output::print(|out| {
+                        let mut writer = RowWriter::new(format);
+                        for Entry { path, bytes, is_whole } in entries {
+                            let name = path.file_stem().map(|name| name.to_string_lossy().into_owned());
+                            let status = if is_whole { "whole" } else { "damaged" };
+                            writer.write(
+                                &TableRow { name, bytes, status, path: path.display().to_string() },
+                                out,
+                            )?;
+                        }
+                        writer.flush(out)
                     });
-                    return output::print(|out| RowWriter::new(format).write_all(records, out));
                 }
                 format!("no tables in {}", CACHE.folder()?.display())
             }
@@ -94,7 +103,7 @@ impl Args {
 }
 
 fn build(size: Size, scale: Scale, goal: &str, limits: LimitFlags) -> Result<String> {
-    let goal = text::read_tile_goal(goal, size).map_err(|fault| anyhow!("--goal:{fault}"))?;
+    let goal = notation::read_goal(goal, size).map_err(|fault| anyhow!("--goal:{fault}"))?;
     let partition = Partition::new(&TileRules::new(size, goal), scale)?;
     if size.cells() < STORED_FROM_CELLS {
         return Ok("nothing to keep: tables this small are built in a moment whenever they are needed".into());

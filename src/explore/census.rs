@@ -1,31 +1,58 @@
 //! Measuring a state space.
 
-use crate::solver::Space;
-use num_bigint::BigUint;
+use super::natural::Natural;
+use crate::rules::Rules;
+use crate::search::{Limit, Limits};
+use crate::solver::{MAX_LISTED_STATES, Solver, Space};
+use anyhow::{Context, Result, ensure};
+
+/// Blocks: every arrangement of the pieces. Tiles and Hanoi: every state that can reach the goal.
+/// The solver must fold nothing.
+pub fn population<'a>(
+    rules: &dyn Rules,
+    solver: &'a dyn Solver,
+    limits: Limits,
+) -> Result<Box<dyn Space + 'a>> {
+    let too_many =
+        || format!("this puzzle has too many states to test them all: the limit is {MAX_LISTED_STATES}");
+    ensure!(rules.solvable_states().is_none_or(|states| states <= MAX_LISTED_STATES as f64), too_many());
+    let sources = rules.population(MAX_LISTED_STATES, limits)?.with_context(too_many)?;
+    Ok(solver.explore(&sources, u32::MAX, usize::MAX, limits)?)
+}
 
 /// The number of states at each distance from the sources.
 pub fn histogram(space: &dyn Space) -> Vec<usize> {
-    let mut counts = vec![0; space.farthest() as usize + 1];
-    (0..space.len()).for_each(|state| counts[space.distance(state) as usize] += 1);
-    counts
+    (0..=space.farthest()).map(|distance| space.layer(distance).len()).collect()
 }
 
 /// The length of the shortest solutions from the one source, and how many there are.
-pub fn shortest_solutions(space: &dyn Space) -> Option<(u32, BigUint)> {
-    let length = space.distance((0..space.len()).find(|&state| space.is_goal(state))?);
+pub fn shortest_solutions(space: &dyn Space, limits: Limits) -> Result<Option<(u32, Natural)>, Limit> {
+    let Some(first_goal) = (0..space.len()).find(|&state| space.is_goal(state)) else { return Ok(None) };
+    let length = space.distance(first_goal);
     // The ways to reach each state of a layer are the ways to reach its neighbours in the layer before.
-    let (mut layer, mut ways) = (0..1, vec![BigUint::from(1u8)]);
-    for &size in &histogram(space)[1..=length as usize] {
-        let next = layer.end..layer.end + size;
-        let earlier =
-            |state| space.neighbours(state).into_iter().filter(|neighbour| layer.contains(neighbour));
-        ways = next
-            .clone()
-            .map(|state| earlier(state).map(|neighbour| &ways[neighbour - layer.start]).sum())
-            .collect();
-        layer = next;
+    let mut ways = vec![Natural::of(1)];
+    for distance in 1..=length {
+        let (earlier, layer) = (space.layer(distance - 1), space.layer(distance));
+        let _lease = limits.lease((earlier.len() + layer.len()) * (64 + ways[0].bytes()))?;
+        let mut next_ways = Vec::with_capacity(layer.len());
+        for state in layer {
+            limits.check()?;
+            let neighbours =
+                space.neighbours(state).into_iter().filter(|neighbour| earlier.contains(neighbour));
+            next_ways.push(sum(neighbours.map(|neighbour| &ways[neighbour - earlier.start])));
+        }
+        ways = next_ways;
     }
-    Some((length, layer.zip(ways).filter(|&(state, _)| space.is_goal(state)).map(|(_, ways)| ways).sum()))
+    let to_goals = space.layer(length).zip(&ways).filter(|&(state, _)| space.is_goal(state));
+    Ok(Some((length, sum(to_goals.map(|(_, ways)| ways)))))
+}
+
+fn sum<'a>(terms: impl Iterator<Item = &'a Natural>) -> Natural {
+    let mut sum = Natural::default();
+    for term in terms {
+        sum.add(term);
+    }
+    sum
 }
 
 /// The size of each group of states that can reach one another.

@@ -1,11 +1,11 @@
 //! Counting distinct states: the exercises that come before search in a course.
 
-use num_bigint::BigUint;
+use super::natural::Natural;
 use rustc_hash::FxHashSet;
 
 /// A number, and the steps that reach it.
 pub struct Count {
-    pub total: BigUint,
+    pub total: Natural,
     pub steps: Vec<String>,
 }
 
@@ -43,7 +43,7 @@ impl Game {
             vec!["Start from the empty board, make every move, and keep each board once.".to_string()];
         for turn in 0..moves.min(self.cells + 1) {
             let marked = |mut board: [u32; 3], cell: usize| {
-                let is_free = board.iter().all(|marks| marks >> cell & 1 == 0);
+                let is_free = board.iter().all(|marks| (marks >> cell) & 1 == 0);
                 board[turn % self.players] |= 1 << cell;
                 is_free.then_some(board)
             };
@@ -58,7 +58,7 @@ impl Game {
                 boards.len()
             ));
         }
-        Count { total: boards.len().into(), steps }
+        Count { total: Natural::of(boards.len() as u128), steps }
     }
 
     /// Counts the ways to place the marks, less those where an earlier player has already won.
@@ -87,7 +87,7 @@ impl Game {
             ));
             total = if winners % 2 == 1 { total - boards } else { total + boards };
         }
-        Count { total: total.into(), steps }
+        Count { total: Natural::of(total), steps }
     }
 
     /// The ways to pick so many lines in turn that share no cell with each other or with `taken`.
@@ -123,7 +123,6 @@ pub fn tritactoe(moves: usize) -> Count {
 pub fn paperweights(side: usize) -> Count {
     let cells = side * side;
     let (half_turn, quarter_turn) = (cells.div_ceil(2), cells.div_ceil(4));
-    let patterns = |free_cells: usize| BigUint::from(1u8) << free_cells;
     let steps = vec![
         "Burnside's lemma: average, over the four rotations, the patterns that each leaves unchanged.".into(),
         format!("No turn leaves all 2^{cells}."),
@@ -133,7 +132,12 @@ pub fn paperweights(side: usize) -> Count {
         format!("A quarter turn, either way, ties them into {quarter_turn}, and leaves 2^{quarter_turn}."),
         format!("So there are (2^{cells} + 2^{half_turn} + 2 * 2^{quarter_turn}) / 4."),
     ];
-    Count { total: (patterns(cells) + patterns(half_turn) + patterns(quarter_turn + 1)) >> 2, steps }
+    // Each term is divided by four beforehand, but for the single cell, whose terms are too small.
+    let mut total = Natural::of(if side == 1 { 2 } else { 0 });
+    for exponent in [cells, half_turn, quarter_turn + 1].into_iter().filter(|_| side > 1) {
+        total.add(&Natural::power_of_two(exponent - 2));
+    }
+    Count { total, steps }
 }
 
 #[cfg(test)]
@@ -165,7 +169,7 @@ mod tests {
         for side in 1..=4 {
             let turned = |pattern: u32| {
                 (0..side * side)
-                    .map(|cell| (pattern >> cell & 1) << (cell % side * side + side - 1 - cell / side))
+                    .map(|cell| ((pattern >> cell) & 1) << (cell % side * side + side - 1 - cell / side))
                     .sum()
             };
             let is_least = |&pattern: &u32| {
@@ -173,7 +177,10 @@ mod tests {
                     .take(4)
                     .all(|other| pattern <= other)
             };
-            assert_eq!(paperweights(side).total, (0..1 << (side * side)).filter(is_least).count().into());
+            assert_eq!(
+                paperweights(side).total,
+                Natural::of((0..1 << (side * side)).filter(is_least).count() as u128)
+            );
         }
     }
 }

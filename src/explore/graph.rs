@@ -1,29 +1,51 @@
 //! A state graph as DOT or as a CSV edge list. Every move can be undone, so each edge is written once.
 
-use super::Value;
-use super::rows::write_csv;
+use crate::report::{RowFormat, RowWriter, printable};
+use crate::search::Limits;
 use crate::solver::Space;
-use std::io::{self, Write};
+use anyhow::Result;
+use std::io::Write;
 
-fn edges(space: &dyn Space) -> impl Iterator<Item = (usize, usize)> {
-    (0..space.len()).flat_map(|from| {
-        space.neighbours(from).into_iter().filter(move |&to| from < to).map(move |to| (from, to))
-    })
+/// Gives a state as an inline board.
+type Label<'a> = &'a dyn Fn(usize) -> String;
+
+fn for_each_edge(
+    space: &dyn Space,
+    limits: Limits,
+    visit: &mut dyn FnMut(usize, usize) -> Result<()>,
+) -> Result<()> {
+    for from in 0..space.len() {
+        limits.tick(from as u64, "states written")?;
+        space.neighbours(from).into_iter().filter(|&to| from < to).try_for_each(|to| visit(from, to))?;
+    }
+    Ok(())
 }
 
-/// `label` gives a state as an inline board. Goals are filled, and the start has a double border.
-pub fn dot(space: &dyn Space, label: impl Fn(usize) -> String, out: &mut impl Write) -> io::Result<()> {
+/// Goals are filled, and the start has a double border.
+pub fn dot(space: &dyn Space, label: Label, limits: Limits, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "graph states {{\n  node [shape=box, fontname=monospace];")?;
     for state in 0..space.len() {
+        limits.check()?;
         let start = if state == 0 { ", peripheries=2" } else { "" };
         let goal = if space.is_goal(state) { ", style=filled" } else { "" };
-        writeln!(out, "  {state} [label=\"{}\\l\"{start}{goal}];", label(state).replace('/', "\\l"))?;
+        let label = printable(&label(state)).replace('\\', "\\\\").replace('"', "\\\"").replace('/', "\\l");
+        writeln!(out, "  {state} [label=\"{label}\\l\"{start}{goal}];")?;
     }
-    edges(space).try_for_each(|(from, to)| writeln!(out, "  {from} -- {to};"))?;
-    writeln!(out, "}}")
+    for_each_edge(space, limits, &mut |from, to| Ok(writeln!(out, "  {from} -- {to};")?))?;
+    Ok(writeln!(out, "}}")?)
 }
 
-pub fn csv(space: &dyn Space, label: impl Fn(usize) -> String, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "source,target")?;
-    write_csv(edges(space).map(|(from, to)| [from, to].map(|state| Value::from(label(state)))), out)
+pub fn csv(space: &dyn Space, label: Label, limits: Limits, out: &mut dyn Write) -> Result<()> {
+    #[derive(serde::Serialize)]
+    struct Edge {
+        source: String,
+        target: String,
+    }
+    let mut writer = RowWriter::new(RowFormat::Csv);
+    if space.len() == 1 {
+        writeln!(out, "source,target")?;
+    }
+    for_each_edge(space, limits, &mut |from, to| {
+        Ok(writer.write(&Edge { source: label(from), target: label(to) }, out)?)
+    })
 }

@@ -1,31 +1,57 @@
-//! Towers of Hanoi, with each disk's peg in three bits of a `u64`.
+//! The engine for Hanoi, with each disk's peg in three bits of a `u64`, and its heuristics.
 
-use crate::rules::hanoi::PEGS;
-use crate::rules::{HanoiRules, Move, Position, Rules};
-use crate::search::{Budget, Estimate, Puzzle, Quality};
-use crate::solver::{Choice, Engine, Solver, bind, exact};
+use super::rules::{HanoiRules, PEGS};
+use crate::rules::{Move, Position};
+use crate::search::{Estimate, Heuristic, Limits, Puzzle, Quality};
+use crate::solver::HeuristicName::{self, Exact, Misplaced};
+use crate::solver::{Engine, Engines, Settings, Solver, TableStore, bind, exact};
 use anyhow::Result;
+use std::any::Any;
+use std::sync::Arc;
 
-/// The first is the default.
-pub const HEURISTICS: &[&str] = &["misplaced", "exact"];
+/// With more disks than this on three pegs, a real search takes more than a moment.
+const MOST_SEARCHED_DISKS: usize = 12;
 
-/// Whether a real search would take more than a moment, and a formula can guide it instead.
-pub fn needs_exact(rules: &HanoiRules) -> bool {
-    rules.pegs == 3 && rules.disks > 12
-}
+impl Engines for HanoiRules {
+    fn heuristics(&self) -> &'static [HeuristicName] {
+        &[Misplaced, Exact]
+    }
 
-pub fn solver(rules: &HanoiRules, choice: Choice, budget: Budget) -> Result<Box<dyn Solver>> {
-    let towers = Towers { rules: *rules, goal: pack(&rules.goal()) };
-    let heuristic = match choice.heuristic {
-        None => Estimate::zero(),
-        Some("misplaced") => Estimate::new(Quality::Consistent, move |state| towers.misplaced(state)),
-        Some("exact") if rules.pegs == 3 => {
-            Estimate::new(Quality::Exact, move |state| towers.moves_left(state))
-        }
-        Some("exact") => exact(&towers, &Rules::Hanoi(*rules), budget)?,
-        Some(other) => unreachable!("{other} is not in HEURISTICS"),
-    };
-    Ok(bind(towers, heuristic))
+    fn default_heuristic(&self, _: &Settings) -> HeuristicName {
+        if self.pegs == 3 && self.disks > MOST_SEARCHED_DISKS { Exact } else { Misplaced }
+    }
+
+    fn baseline(&self) -> HeuristicName {
+        Misplaced
+    }
+
+    fn quickest_proof(&self) -> Settings {
+        Settings { heuristic: (self.pegs == 3).then_some(Exact), ..Settings::default() }
+    }
+
+    fn has_rules_of(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+
+    fn copy_of_rules(&self) -> Box<dyn Any + Send> {
+        Box::new(*self)
+    }
+
+    fn build(&self, settings: &Settings, limits: Limits, _: &dyn TableStore) -> Result<Box<dyn Solver>> {
+        let towers = Towers { rules: *self, goal: pack(&self.goal()) };
+        let heuristic: Arc<dyn Heuristic<u64>> = match settings.heuristic {
+            None => Arc::new(Estimate::zero()),
+            Some(Misplaced) => {
+                Arc::new(Estimate::new(Quality::Consistent, move |state| towers.misplaced(state[0])))
+            }
+            Some(Exact) if self.pegs == 3 => {
+                Arc::new(Estimate::new(Quality::Exact, move |state| towers.moves_left(state[0])))
+            }
+            Some(Exact) => exact(Arc::new(towers), self, limits)?,
+            Some(other) => return Err(other.is_not_for(self)),
+        };
+        Ok(bind(Arc::new(towers), heuristic))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -35,11 +61,11 @@ struct Towers {
 }
 
 fn pack(position: &[u16]) -> u64 {
-    position.iter().rev().fold(0, |state, &peg| state << 3 | u64::from(peg))
+    position.iter().rev().fold(0, |state, &peg| (state << 3) | u64::from(peg))
 }
 
 fn peg_of(state: u64, disk: usize) -> usize {
-    (state >> (3 * disk) & 0b111) as usize
+    ((state >> (3 * disk)) & 0b111) as usize
 }
 
 impl Towers {
@@ -61,32 +87,41 @@ impl Towers {
     }
 }
 
-impl Puzzle for Towers {
-    type State = u64;
-    type Move = Move;
+impl Puzzle<u64> for Towers {
+    fn is_goal(&self, state: u64) -> bool {
+        state == self.goal
+    }
 
-    fn successors(&self, state: u64, mut visit: impl FnMut(Move, u64)) {
+    fn successors(&self, state: u64, out: &mut Vec<u64>) {
         let mut tops = [usize::MAX; *PEGS.end()];
-        (0..self.rules.disks).rev().for_each(|disk| tops[peg_of(state, disk)] = disk);
+        for disk in (0..self.rules.disks).rev() {
+            tops[peg_of(state, disk)] = disk;
+        }
         for from in 0..self.rules.pegs {
             for to in (0..self.rules.pegs).filter(|&to| tops[from] < tops[to]) {
-                visit(Move::slide(from, to), state ^ ((from ^ to) as u64) << (3 * tops[from]));
+                out.push(state ^ (((from ^ to) as u64) << (3 * tops[from])));
             }
         }
     }
 
-    fn is_goal(&self, state: u64) -> bool {
-        state == self.goal
+    /// Between any two pegs a disk can go one way at most.
+    fn most_successors(&self) -> usize {
+        self.rules.pegs * (self.rules.pegs - 1) / 2
     }
 }
 
-impl Engine for Towers {
+impl Engine<u64> for Towers {
     fn pack(&self, position: &[u16]) -> u64 {
         pack(position)
     }
 
     fn unpack(&self, state: u64) -> Position {
         (0..self.rules.disks).map(|disk| peg_of(state, disk) as u16).collect()
+    }
+
+    fn move_between(&self, state: u64, successor: u64) -> Move {
+        let disk = (state ^ successor).trailing_zeros() as usize / 3;
+        Move::slide(peg_of(state, disk), peg_of(successor, disk))
     }
 
     fn is_solvable(&self, _: &[u16]) -> Option<bool> {

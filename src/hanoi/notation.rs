@@ -1,9 +1,10 @@
 //! Towers of Hanoi: a line for each peg, `|` and then its disks from the bottom up.
 
-use super::fault::{Fault, Reading};
-use super::lines::Rows;
-use crate::rules::hanoi::{DISKS, PEGS};
-use crate::rules::{HanoiRules, Position};
+use super::rules::{DISKS, HanoiRules, PEGS};
+use crate::family::{Notation, States};
+use crate::rules::{Move, Position};
+use crate::text::lines::{self, Line, Rows};
+use crate::text::{Dialect, Fault, Reading};
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
@@ -39,7 +40,7 @@ pub fn read<'a>(boards: &[Rows<'a>]) -> Reading<'a, (HanoiRules, Position)> {
 }
 
 /// A peg's line may start with a label such as `1:` in place of the bar.
-pub fn board<'a>(rows: &[&'a str]) -> Reading<'a, (HanoiRules, Position)> {
+fn board<'a>(rows: &[&'a str]) -> Reading<'a, (HanoiRules, Position)> {
     let words = |row: &'a str| {
         let disks = row.split_once(['|', ':']).map_or(row, |(_, disks)| disks);
         disks.split([' ', '\t', ',', '[', ']']).filter(|word| !word.is_empty())
@@ -66,12 +67,42 @@ pub fn board<'a>(rows: &[&'a str]) -> Reading<'a, (HanoiRules, Position)> {
     Ok((HanoiRules { disks, pegs }, position.into_iter().flatten().collect()))
 }
 
-pub fn write(rules: &HanoiRules, position: &[u16], out: &mut String) {
-    for peg in 0..rules.pegs as u16 {
-        out.push('|');
-        for disk in (0..rules.disks).rev().filter(|&disk| position[disk] == peg) {
-            let _ = write!(out, " {}", disk + 1);
+impl Notation for HanoiRules {
+    fn draw(&self, _: Dialect, position: &[u16]) -> String {
+        let mut text = String::with_capacity(64);
+        for peg in 0..self.pegs as u16 {
+            text.push('|');
+            for disk in (0..self.disks).rev().filter(|&disk| position[disk] == peg) {
+                let _ = write!(text, " {}", disk + 1);
+            }
+            text.push('\n');
         }
-        out.push('\n');
+        text
+    }
+
+    fn draw_goal(&self, _: Dialect) -> Option<String> {
+        None
+    }
+
+    fn goal_name(&self, _: Dialect) -> String {
+        format!("peg {}", self.pegs)
+    }
+
+    fn move_name(&self, _: &[u16], step: Move) -> String {
+        step.ends().map_or(String::new(), |(from, to)| format!("{}>{}", from + 1, to + 1))
+    }
+
+    fn read_states<'a>(&self, _: Dialect, lines: &[Line<'a>], _: &[u16]) -> Reading<'a, States<'a>> {
+        let mut states = Vec::new();
+        for rows in lines::boards(lines).iter().flat_map(|rows| lines::states_of(rows, self.pegs)) {
+            let (found, position) = board(rows)?;
+            if found != *self {
+                let cause =
+                    format!("this state has {} disks on {} pegs, unlike the puzzle", found.disks, found.pegs);
+                return Err(Fault::at(rows[0], cause));
+            }
+            states.push((rows[0], position));
+        }
+        Ok(states)
     }
 }

@@ -6,10 +6,10 @@ use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 
 /// Gives the task back if the processor lacks the instructions.
 #[inline(always)]
-pub fn try_run<T: Task>(task: T) -> Result<(), T> {
+pub fn try_run<T: Task>(task: T) -> Result<usize, T> {
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    fn run(task: impl Task) {
-        task.run::<Four>();
+    fn run(task: impl Task) -> usize {
+        task.run::<Four>()
     }
 
     let has_bit_tricks = is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
@@ -17,8 +17,7 @@ pub fn try_run<T: Task>(task: T) -> Result<(), T> {
         return Err(task);
     }
     // SAFETY: the processor has every feature that `run` is compiled for.
-    unsafe { run(task) };
-    Ok(())
+    Ok(unsafe { run(task) })
 }
 
 #[derive(Clone, Copy)]
@@ -68,8 +67,8 @@ static GATHERINGS: [[u64; 4]; 16] = {
     while left_out < 16 {
         let (mut lane, mut place) = (0, 0);
         while lane < 4 {
-            table[left_out][place] = (2 * lane + 1) << 32 | (2 * lane);
-            place += 1 - (left_out >> lane & 1);
+            table[left_out][place] = ((2 * lane + 1) << 32) | (2 * lane);
+            place += 1 - ((left_out >> lane) & 1);
             lane += 1;
         }
         left_out += 1;
@@ -81,9 +80,14 @@ impl Lanes for Four {
     const WIDTH: usize = 4;
 
     #[inline(always)]
-    fn from_fn(lane: impl Fn(usize) -> u64) -> Four {
-        let (a, b, c, d) = (lane(0) as i64, lane(1) as i64, lane(2) as i64, lane(3) as i64);
-        Four(avx2!(_mm256_setr_epi64x(a, b, c, d)))
+    fn load(values: &[u64]) -> Four {
+        let [a, b, c, d] = match *values {
+            [a, b, c, d] => [a, b, c, d],
+            [a, b, c] => [a, b, c, 0],
+            [a, b] => [a, b, 0, 0],
+            _ => [values[0], 0, 0, 0],
+        };
+        Four(avx2!(_mm256_setr_epi64x(a as i64, b as i64, c as i64, d as i64)))
     }
 
     #[inline(always)]
@@ -110,15 +114,16 @@ impl Lanes for Four {
     fn rows_reversed(self) -> Four {
         const LOW_ROWS: u64 = 0x0F0F_0F0F_0F0F_0F0F;
         // Byte n of the table is n with its four bits reversed.
-        let table = Four::from_fn(|lane| [0x0E06_0A02_0C04_0800, 0x0F07_0B03_0D05_0901][lane % 2]);
+        let (low_bytes, high_bytes) = (0x0E06_0A02_0C04_0800, 0x0F07_0B03_0D05_0901);
+        let table = Four::load(&[low_bytes, high_bytes, low_bytes, high_bytes]);
         let low = Four(avx2!(_mm256_shuffle_epi8(table.0, (self & LOW_ROWS).0)));
-        low | Four(avx2!(_mm256_shuffle_epi8((table << 4).0, (self >> 4 & LOW_ROWS).0)))
+        low | Four(avx2!(_mm256_shuffle_epi8((table << 4).0, ((self >> 4) & LOW_ROWS).0)))
     }
 
     #[inline(always)]
     fn store_where(self, wanted: Four, out: &mut [u64]) -> usize {
         let left_out = avx2!(_mm256_movemask_pd(_mm256_castsi256_pd(wanted.is_zero().0))) as usize % 16;
-        let gathering = Four::from_fn(|lane| GATHERINGS[left_out][lane]);
+        let gathering = Four::load(&GATHERINGS[left_out]);
         let gathered = avx2!(_mm256_permutevar8x32_epi32(self.0, gathering.0));
         // SAFETY: both types are 32 bytes of plain data.
         out[..4].copy_from_slice(&unsafe { std::mem::transmute::<__m256i, [u64; 4]>(gathered) });

@@ -1,76 +1,76 @@
-//! The successors of many boards at once.
+//! The successors of many boards at once, for A*.
 //!
 //! The boards go through side by side, in [`Lanes`]. Each round takes one move from every lane that has
 //! any left, and only the end of the rounds is a branch. Closures are avoided here: they would not be
 //! compiled for the lanes' instructions.
 
-use super::board::{ALL_CELLS, Board, Piece, TALL_SHIFT, WIDE_SHIFT, big_at, empty, mirrored};
+use super::HuaRong;
+use super::board::{ALL_CELLS, Board, COLUMN, Piece, ROW, TALL_SHIFT, WIDE_SHIFT, big_at, empty, mirrored};
 use super::lanes::{Lanes, Task};
-use super::moves::{Steps, destinations, room_for_big, room_for_small};
+use super::moves::{Movable, destinations, room_for_big, room_for_small};
 use crate::rules::Metric;
-use crate::search::Node;
 
-/// Successors gather until there are this many, and are then handed on in one tight loop.
+/// Successors gather until there are this many, and are then handed on in one copy.
 const WAITING: usize = 128;
 /// A round may write this far past that.
-const WIDEST: usize = 4;
+const MOST_LANES: usize = 4;
 
 pub struct Expansion<'a> {
-    pub nodes: &'a [Node<Board>],
-    pub metric: Metric,
-    pub folds: bool,
-    pub children: &'a mut Vec<Node<Board>>,
+    pub boards: &'a [Board],
+    pub puzzle: &'a HuaRong,
+    pub out: &'a mut Vec<Board>,
 }
 
 impl Task for Expansion<'_> {
+    /// Returns how many successors come of small pieces' moves. They are first.
     #[inline(always)]
-    fn run<L: Lanes>(self) {
-        // With this bit set, the mirror image is never the smaller twin.
-        let handicap = L::from(u64::from(!self.folds) << 62);
-        let mut children = Children {
-            boards: [0; WAITING + WIDEST],
-            gs: [0; WAITING + WIDEST],
-            len: 0,
-            handicap,
-            out: self.children,
-        };
-        for nodes in self.nodes.chunks(L::WIDTH) {
-            // A lane left over gets a board with no pieces, which has no moves.
-            let board = L::from_fn(|lane| nodes.get(lane).map_or(0, |node| node.state.0));
-            let g = L::from_fn(|lane| nodes.get(lane).map_or(0, |node| u64::from(node.g) + 1));
-            match self.metric {
-                Metric::Step => children.step_small_pieces(board, g),
-                metric => children.slide_small_pieces(board, g, metric),
+    fn run<L: Lanes>(self) -> usize {
+        // With this bit set, the mirror image is never the smaller of the two.
+        let no_mirror_bit = L::from(u64::from(!self.puzzle.folds_mirror_images) << 62);
+        let mut waiting = [0; WAITING + MOST_LANES];
+        let mut successors = Successors { waiting: &mut waiting, len: 0, no_mirror_bit, out: self.out };
+        for boards in self.boards.chunks(L::WIDTH) {
+            let board = L::load(boards);
+            match self.puzzle.metric {
+                Metric::Step => successors.step_small_pieces(board),
+                metric => successors.slide_small_pieces(board, metric),
             }
-            children.slide_big_pieces(board, g, self.metric);
         }
-        children.hand_on();
+        let of_small_pieces = successors.out.len() + successors.len;
+        for boards in self.boards.chunks(L::WIDTH) {
+            successors.slide_big_pieces(L::load(boards), self.puzzle.metric);
+        }
+        successors.hand_on();
+        of_small_pieces
     }
 }
 
-struct Children<'a, L> {
-    boards: [u64; WAITING + WIDEST],
-    gs: [u64; WAITING + WIDEST],
+struct Successors<'a, L> {
+    waiting: &'a mut [Board; WAITING + MOST_LANES],
     len: usize,
-    handicap: L,
-    out: &'a mut Vec<Node<Board>>,
+    no_mirror_bit: L,
+    out: &'a mut Vec<Board>,
 }
 
-impl<L: Lanes> Children<'_, L> {
-    /// A step flips the bits at its two ends, whichever piece takes it and whichever way.
+impl<L: Lanes> Successors<'_, L> {
+    /// A step flips the bits at its two ends, whichever piece takes it and whichever way. So it is enough
+    /// to know the upper or the left end of each.
     #[inline(always)]
-    fn step_small_pieces(&mut self, board: L, g: L) {
-        let mut steps = Steps::of_small_pieces(board);
-        while steps.any() {
-            let ends = steps.take_one().ends();
-            self.add(ends, board ^ ends, g);
+    fn step_small_pieces(&mut self, board: L) {
+        let Movable { up, left, right, down } = Movable::small_pieces(board);
+        let (mut upper_ends, mut left_ends) = ((up >> ROW) | down, (left >> COLUMN) | right);
+        while (upper_ends | left_ends).any() {
+            let (upper, left) = (upper_ends.lowest_bit(), left_ends.lowest_bit() & upper_ends.is_zero());
+            (upper_ends, left_ends) = (upper_ends ^ upper, left_ends ^ left);
+            let ends = upper | (upper << ROW) | left | (left << COLUMN);
+            self.add(ends, board ^ ends);
         }
     }
 
     /// Lifts each piece that can move, and puts it down everywhere that it can get to.
     #[inline(always)]
-    fn slide_small_pieces(&mut self, board: L, g: L, metric: Metric) {
-        let mut movable = Steps::of_small_pieces(board).ends() & board;
+    fn slide_small_pieces(&mut self, board: L, metric: Metric) {
+        let mut movable = Movable::small_pieces(board).any_way();
         while movable.any() {
             let piece = movable.lowest_bit();
             movable = movable ^ piece;
@@ -79,14 +79,14 @@ impl<L: Lanes> Children<'_, L> {
             while places.any() {
                 let place = places.lowest_bit();
                 places = places ^ place;
-                self.add(place, rest | place, g);
+                self.add(place, rest | place);
             }
         }
     }
 
     #[inline(always)]
-    fn slide_big_pieces(&mut self, board: L, g: L, metric: Metric) {
-        let mut movable = Steps::of(board, Piece::Big).ends() & Piece::Big.on(board);
+    fn slide_big_pieces(&mut self, board: L, metric: Metric) {
+        let mut movable = Movable::of(board, Piece::Big).any_way();
         while movable.any() {
             let piece = movable.lowest_bit();
             movable = movable ^ piece;
@@ -95,32 +95,26 @@ impl<L: Lanes> Children<'_, L> {
             while places.any() {
                 let place = places.lowest_bit();
                 places = places ^ place;
-                self.add(place, rest | big_at(place), g);
+                self.add(place, rest | big_at(place));
             }
         }
     }
 
     /// Adds the boards of the lanes in which something `moved`.
     #[inline(always)]
-    fn add(&mut self, moved: L, board: L, g: L) {
+    fn add(&mut self, moved: L, board: L) {
         if self.len >= WAITING {
             self.hand_on();
         }
-        let folded = board.least(mirrored(board) | self.handicap);
-        folded.store_where(moved, &mut self.boards[self.len % WAITING..]);
-        self.len += g.store_where(moved, &mut self.gs[self.len % WAITING..]);
+        let folded = board.least(mirrored(board) | self.no_mirror_bit);
+        self.len += folded.store_where(moved, &mut self.waiting[self.len % WAITING..]);
     }
 
     #[inline(always)]
     fn hand_on(&mut self) {
-        append(self.out, &self.boards[..self.len], &self.gs[..self.len]);
+        self.out.extend_from_slice(&self.waiting[..self.len]);
         self.len = 0;
     }
-}
-
-#[inline(never)]
-fn append(out: &mut Vec<Node<Board>>, boards: &[u64], gs: &[u64]) {
-    out.extend(boards.iter().zip(gs).map(|(&board, &g)| Node { state: Board(board), g: g as u32 }));
 }
 
 /// All cells of the plane that a bit lies in.
@@ -128,6 +122,6 @@ fn append(out: &mut Vec<Node<Board>>, boards: &[u64], gs: &[u64]) {
 fn plane_of<L: Lanes>(bit: L) -> L {
     let (is_not_single, is_not_tall) = ((bit & ALL_CELLS).is_zero(), (bit >> TALL_SHIFT).is_zero());
     L::from(ALL_CELLS).without(is_not_single)
-        | is_not_single & is_not_tall & ALL_CELLS << WIDE_SHIFT
+        | (is_not_single & is_not_tall & (ALL_CELLS << WIDE_SHIFT))
         | L::from(ALL_CELLS << TALL_SHIFT).without(is_not_tall)
 }

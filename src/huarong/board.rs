@@ -16,20 +16,22 @@
 
 use super::lanes::Lanes;
 
+pub type Board = u64;
 pub type Plane = u64;
 
-pub const ALL_CELLS: Plane = 0xF_FFFF;
+/// The shifts that move a plane by a column and by a row.
+pub const COLUMN: u32 = 1;
+pub const ROW: u32 = 4;
+/// Where the planes of the wide and the tall pieces begin.
 pub const WIDE_SHIFT: u32 = 20;
 pub const TALL_SHIFT: u32 = 40;
+
+pub const ALL_CELLS: Plane = 0xF_FFFF;
 /// The cells, in all three planes, that have a cell to their right.
 pub const HAS_RIGHT: u64 = 0x777_7777_7777_7777;
+/// Where the 2x2's first cell must get to.
+pub const EXIT: u32 = 13;
 
-/// Aligned to four bytes, so that a board and its cost take twelve and not sixteen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(C, packed(4))]
-pub struct Board(pub u64);
-
-/// In the order of [`COURSE_SHAPES`](crate::rules::blocks::COURSE_SHAPES).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece {
     Big,
@@ -42,18 +44,20 @@ impl Piece {
     pub const ALL: [Piece; 4] = [Piece::Big, Piece::Wide, Piece::Tall, Piece::Single];
 
     /// The bits of a board that say that this piece stands with its first cell on `cell`.
-    pub fn at(self, cell: u32) -> u64 {
+    #[inline]
+    pub fn at(self, cell: u32) -> Board {
         [big_at(1), 1 << WIDE_SHIFT, 1 << TALL_SHIFT, 1][self as usize] << cell
     }
 
     /// The first cells of all pieces of this kind.
     #[inline(always)]
     pub fn on<L: Lanes>(self, board: L) -> L {
-        let big = board >> WIDE_SHIFT & board >> TALL_SHIFT;
+        let (wide, tall) = (board >> WIDE_SHIFT, board >> TALL_SHIFT);
+        let big = wide & tall;
         match self {
             Piece::Big => big,
-            Piece::Wide => (board >> WIDE_SHIFT & ALL_CELLS) ^ big,
-            Piece::Tall => board >> TALL_SHIFT ^ (big | big << 1),
+            Piece::Wide => (wide & ALL_CELLS) ^ big,
+            Piece::Tall => tall ^ (big | (big << COLUMN)),
             Piece::Single => board & ALL_CELLS,
         }
     }
@@ -62,13 +66,13 @@ impl Piece {
 /// The bits of a board for 2x2 pieces with these first cells.
 #[inline(always)]
 pub fn big_at<L: Lanes>(first: L) -> L {
-    first << WIDE_SHIFT | (first | first << 1) << TALL_SHIFT
+    (first << WIDE_SHIFT) | ((first | (first << COLUMN)) << TALL_SHIFT)
 }
 
 #[inline(always)]
 pub fn empty<L: Lanes>(board: L) -> L {
     let (wide, tall) = (board >> WIDE_SHIFT, board >> TALL_SHIFT);
-    L::from(ALL_CELLS).without(board | wide | wide << 1 | tall | tall << 4)
+    L::from(ALL_CELLS).without(board | wide | (wide << COLUMN) | tall | (tall << ROW))
 }
 
 /// Left and right exchanged.
@@ -76,10 +80,11 @@ pub fn empty<L: Lanes>(board: L) -> L {
 pub fn mirrored<L: Lanes>(board: L) -> L {
     let reversed = board.rows_reversed();
     // A wide piece's left cell has become its right one. Taking half away shifts that plane back.
-    reversed - ((reversed & ALL_CELLS << WIDE_SHIFT) >> 1)
+    reversed - ((reversed & (ALL_CELLS << WIDE_SHIFT)) >> COLUMN)
 }
 
 /// The cells of a plane, in reading order.
+#[inline]
 pub fn cells(mut plane: Plane) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let cell = (plane != 0).then(|| plane.trailing_zeros());

@@ -17,7 +17,8 @@ pub trait Lanes:
 {
     const WIDTH: usize;
 
-    fn from_fn(lane: impl Fn(usize) -> u64) -> Self;
+    /// A lane left over gets zero: a board with no pieces, which has no moves.
+    fn load(values: &[u64]) -> Self;
 
     /// Whether any lane is not zero.
     fn any(self) -> bool;
@@ -46,38 +47,46 @@ pub trait Lanes:
 impl Lanes for u64 {
     const WIDTH: usize = 1;
 
-    fn from_fn(lane: impl Fn(usize) -> u64) -> u64 {
-        lane(0)
+    #[inline(always)]
+    fn load(values: &[u64]) -> u64 {
+        values[0]
     }
 
+    #[inline(always)]
     fn any(self) -> bool {
         self != 0
     }
 
+    #[inline(always)]
     fn is_zero(self) -> u64 {
         u64::from(self == 0).wrapping_neg()
     }
 
+    #[inline(always)]
     fn without(self, bits: u64) -> u64 {
         self & !bits
     }
 
+    #[inline(always)]
     fn least(self, other: u64) -> u64 {
         self.min(other)
     }
 
+    #[inline(always)]
     fn rows_reversed(self) -> u64 {
         const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
         const LEFT_HALF: u64 = 0x3333_3333_3333_3333;
-        let pairs_swapped = (self & EVEN_COLUMNS) << 1 | self >> 1 & EVEN_COLUMNS;
-        (pairs_swapped & LEFT_HALF) << 2 | pairs_swapped >> 2 & LEFT_HALF
+        let pairs_swapped = ((self & EVEN_COLUMNS) << 1) | ((self >> 1) & EVEN_COLUMNS);
+        ((pairs_swapped & LEFT_HALF) << 2) | ((pairs_swapped >> 2) & LEFT_HALF)
     }
 
+    #[inline(always)]
     fn store_where(self, wanted: u64, out: &mut [u64]) -> usize {
         out[0] = self;
         usize::from(wanted != 0)
     }
 
+    #[inline(always)]
     fn lowest_bit(self) -> u64 {
         self & self.wrapping_neg()
     }
@@ -86,13 +95,16 @@ impl Lanes for u64 {
 /// Work that can be done with any kind of lanes.
 pub trait Task {
     /// It must be `#[inline(always)]`, like all that it calls, to be compiled for the lanes' instructions.
-    fn run<L: Lanes>(self);
+    fn run<L: Lanes>(self) -> usize;
 }
 
 /// Runs the task with the widest lanes that this processor has.
 #[inline(always)]
-pub fn run_widest(task: impl Task) {
+pub fn run_widest(task: impl Task) -> usize {
     #[cfg(target_arch = "x86_64")]
-    let Err(task) = super::avx2::try_run(task) else { return };
-    task.run::<u64>();
+    let task = match super::avx2::try_run(task) {
+        Ok(result) => return result,
+        Err(task) => task,
+    };
+    task.run::<u64>()
 }

@@ -1,7 +1,7 @@
 //! The state of a game in progress, apart from any terminal.
 
-use crate::rules::tiles::blank_of;
-use crate::rules::{BlockRules, Direction, Move, Position, Rules};
+use crate::family::{Family, Grip};
+use crate::rules::{Direction, Move, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
@@ -17,22 +17,18 @@ pub enum Action {
     Restart,
 }
 
-struct Turn {
-    before: Position,
-    step: Move,
-}
-
 pub struct Game<'a> {
-    rules: &'a Rules,
+    rules: &'a dyn Family,
     pub position: Position,
     /// The piece or disk in hand.
     pub selected: Option<usize>,
-    done: Vec<Turn>,
+    /// Each move made, after the position that it was made from.
+    done: Vec<(Position, Move)>,
     undone: Vec<Move>,
 }
 
 impl<'a> Game<'a> {
-    pub fn new(rules: &'a Rules, start: &[u16]) -> Self {
+    pub fn new(rules: &'a dyn Family, start: &[u16]) -> Self {
         let mut game =
             Game { rules, position: start.to_vec(), selected: None, done: Vec::new(), undone: Vec::new() };
         game.select_next(false);
@@ -45,24 +41,15 @@ impl<'a> Game<'a> {
 
     /// In the puzzle's metric: the steps of one piece in a row may be a single move.
     pub fn moves_made(&self) -> usize {
-        let Rules::Blocks(rules) = self.rules else {
-            return self.done.iter().map(|turn| turn.step.cost()).sum();
-        };
-        let slide = |turn: &Turn| match turn.step {
-            Move::Slide { from, to } => (from, to, rules.route_taken(&turn.before, from, to)),
-            _ => unreachable!("blocks only slide"),
-        };
-        let slides: Vec<_> = self.done.iter().map(slide).collect();
-        let route = |run: &[(u16, u16, Vec<Direction>)]| {
-            run.iter().flat_map(|(.., route)| route.clone()).collect::<Vec<_>>()
-        };
-        slides.chunk_by(|first, next| first.1 == next.0).map(|run| rules.metric.cost(&route(run))).sum()
+        self.rules.cost_of_turns(&self.done)
     }
 
     /// Says whether it had any effect.
     pub fn act(&mut self, action: Action) -> bool {
         match action {
-            Action::Push(way) => self.push(way),
+            Action::Push(way) => {
+                self.rules.push(&self.position, self.selected, way).is_some_and(|step| self.try_move(step))
+            }
             Action::NextPiece => self.select_next(false),
             Action::PreviousPiece => self.select_next(true),
             Action::Peg(peg) => self.touch_peg(peg),
@@ -85,20 +72,20 @@ impl<'a> Game<'a> {
 
     /// Takes in hand what a move would shift.
     pub fn point_at(&mut self, step: Move) {
-        if let (Rules::Blocks(_) | Rules::Hanoi(_), Move::Slide { from, .. }) = (self.rules, step) {
+        if let (Grip::Piece | Grip::Disk, Move::Slide { from, .. }) = (self.rules.grip(), step) {
             self.selected = self.position.iter().position(|&place| place == from);
         }
     }
 
     fn advance(&mut self, step: Move) {
         self.point_at(step);
-        self.done.push(Turn { before: self.position.clone(), step });
+        self.done.push((self.position.clone(), step));
         self.rules.apply(&mut self.position, step);
         self.put_disk_down();
     }
 
     fn undo(&mut self) -> bool {
-        let Some(Turn { before, step }) = self.done.pop() else { return false };
+        let Some((before, step)) = self.done.pop() else { return false };
         self.position = before;
         self.undone.push(step);
         self.point_at(step);
@@ -107,35 +94,14 @@ impl<'a> Game<'a> {
     }
 
     fn put_disk_down(&mut self) {
-        self.selected.take_if(|_| matches!(self.rules, Rules::Hanoi(_)));
-    }
-
-    fn push(&mut self, way: Direction) -> bool {
-        let step = match self.rules {
-            Rules::Blocks(rules) => self.push_piece(rules, way),
-            Rules::Tiles(rules) => {
-                let blank = blank_of(&self.position);
-                rules.neighbour(blank, way.opposite()).map(|tile| Move::slide(blank, tile))
-            }
-            Rules::Hanoi(_) => None,
-        };
-        step.is_some_and(|step| self.try_move(step))
-    }
-
-    /// If the selected piece is blocked and just one other can go that way, that is the one meant.
-    fn push_piece(&self, rules: &BlockRules, way: Direction) -> Option<Move> {
-        let owners = rules.owners(&self.position);
-        let step_of = |piece: usize| {
-            let from = self.position[piece].into();
-            rules.step(&owners, piece, from, way).map(|to| Move::slide(from, to))
-        };
-        let others: Vec<Move> = (0..self.position.len()).filter_map(step_of).collect();
-        self.selected.and_then(step_of).or(others.first().copied().filter(|_| others.len() == 1))
+        self.selected.take_if(|_| self.rules.grip() == Grip::Disk);
     }
 
     /// Goes round the pieces that can move, in reading order.
     fn select_next(&mut self, backwards: bool) -> bool {
-        let Rules::Blocks(_) = self.rules else { return false };
+        if self.rules.grip() != Grip::Piece {
+            return false;
+        }
         let mut moves = self.rules.moves(&self.position);
         if backwards {
             moves.reverse();
@@ -146,7 +112,9 @@ impl<'a> Game<'a> {
     }
 
     fn touch_peg(&mut self, peg: u16) -> bool {
-        let Rules::Hanoi(_) = self.rules else { return false };
+        if self.rules.grip() != Grip::Disk {
+            return false;
+        }
         match self.selected.take().map(|disk| self.position[disk]) {
             Some(from) => from == peg || self.try_move(Move::Slide { from, to: peg }),
             None => {

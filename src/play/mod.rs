@@ -1,54 +1,46 @@
 //! The terminal: watching a solution, and playing.
 
 mod game;
+mod keyboard;
 mod screen;
 #[cfg(test)]
 mod tests;
 
-use crate::interrupt::{self, Interrupted};
+use crate::family::Problem;
+use crate::report::printable;
 use crate::report::scene::Scene;
-use crate::report::{counted, printable};
-use crate::rules::tiles::blank_of;
-use crate::rules::{Direction, Move, Rules, cost_of};
+use crate::rules::{Direction, Move, cost_of};
 use crate::search::{Outcome, Stop};
-use crate::text::{Problem, moves};
+use crate::text::counted;
 use anyhow::Result;
-use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::KeyCode;
 use game::{Action, Game};
 use screen::{Frame, Screen};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// How often a wait looks for a signal.
-const TICK: Duration = Duration::from_millis(50);
-
-fn goal_note(problem: &Problem) -> String {
-    match (problem.draw_goal(), &problem.rules) {
-        (Some(goal), _) => format!("Goal:\n{goal}"),
-        (None, Rules::Hanoi(rules)) => format!("Goal: all\non peg {}", rules.pegs),
-        (None, _) => "Goal: the 2x2\nat the exit".into(),
-    }
+fn goal_note(problem: &Problem, scene: &Scene) -> String {
+    problem
+        .family
+        .draw_goal(problem.dialect)
+        .map_or(scene.goal_caption.clone(), |goal| format!("Goal:\n{goal}"))
 }
 
 /// Replays a solution in place.
 pub fn animate(problem: &Problem, title: &str, solution: &[Move], pause: Duration) -> Result<()> {
-    interrupt::check()?;
-    let (scene, mut screen) = (Scene::of(&problem.rules), Screen::in_place()?);
+    let (scene, mut screen) = (problem.family.scene(), Screen::in_place()?);
     let (mut position, mut status, mut made) = (problem.start.clone(), "start".to_string(), 0);
-    let (title, goal, total) = (printable(title), goal_note(problem), cost_of(solution));
+    let (title, goal, total) = (printable(title), goal_note(problem, &scene), cost_of(solution));
     for step in solution.iter().map(Some).chain([None]) {
+        let places = problem.family.places(&position);
         screen.show(
             &scene,
-            &Frame { position: &position, selected: None, above: &title, beside: &goal, below: &[status] },
+            &Frame { places: &places, selected: None, above: &title, beside: &goal, below: &[status] },
         )?;
         let Some(&step) = step else { break };
-        let shown = Instant::now();
-        while let Some(left) = pause.checked_sub(shown.elapsed()) {
-            std::thread::sleep(left.min(TICK));
-            interrupt::check()?;
-        }
+        keyboard::next_key(pause)?;
         made += step.cost();
-        status = format!("move {made} of {total}: {}", moves::write(&problem.rules, &position, step));
-        problem.rules.apply(&mut position, step);
+        status = format!("move {made} of {total}: {}", problem.family.move_name(&position, step));
+        problem.family.apply(&mut position, step);
     }
     Ok(())
 }
@@ -58,17 +50,17 @@ pub type Adviser<'a> = &'a dyn Fn(&[u16], bool) -> Outcome<Move>;
 
 /// Returns a line that sums the game up.
 pub fn play(problem: &Problem, title: &str, adviser: Adviser, pause: Duration) -> Result<String> {
-    interrupt::check()?;
     let mut session = Session {
         problem,
-        scene: Scene::of(&problem.rules),
+        scene: problem.family.scene(),
         screen: Screen::full()?,
         title: printable(title).into_owned(),
-        game: Game::new(&problem.rules, &problem.start),
+        game: Game::new(&*problem.family, &problem.start),
         adviser,
         advice: None,
         message: String::new(),
     };
+    keyboard::listen();
     session.run(pause)?;
     let made = counted(session.game.moves_made(), "move");
     Ok(if session.game.is_won() { format!("Solved in {made}.") } else { format!("Stopped after {made}.") })
@@ -76,7 +68,7 @@ pub fn play(problem: &Problem, title: &str, adviser: Adviser, pause: Duration) -
 
 struct Session<'a> {
     problem: &'a Problem,
-    scene: Scene<'a>,
+    scene: Scene,
     screen: Screen,
     title: String,
     game: Game<'a>,
@@ -89,7 +81,7 @@ struct Session<'a> {
 impl Session<'_> {
     fn run(&mut self, pause: Duration) -> Result<()> {
         loop {
-            if self.advice.is_none() && !event::poll(Duration::ZERO)? {
+            if self.advice.is_none() && !keyboard::has_waiting_key() {
                 self.show()?;
                 self.advice = Some((self.adviser)(&self.game.position, false));
             }
@@ -99,7 +91,11 @@ impl Session<'_> {
                 KeyCode::Char('q') | KeyCode::Esc => return Ok(()),
                 KeyCode::Char('h' | '?') => self.hint()?,
                 KeyCode::Char('f') => self.finish(pause)?,
-                other => action_of(other).into_iter().for_each(|action| self.act(action)),
+                other => {
+                    if let Some(action) = action_of(other) {
+                        self.act(action);
+                    }
+                }
             }
         }
     }
@@ -107,22 +103,7 @@ impl Session<'_> {
     /// Shows the game and waits for a key. A resized window ends the wait too.
     fn next_key(&mut self, patience: Duration) -> Result<Option<KeyCode>> {
         self.show()?;
-        let started = Instant::now();
-        while let Some(left) = patience.checked_sub(started.elapsed()) {
-            interrupt::check()?;
-            if event::poll(left.min(TICK))? {
-                return match event::read()?.as_key_press_event() {
-                    Some(KeyEvent { code: KeyCode::Char('c'), modifiers: KeyModifiers::CONTROL, .. }) => {
-                        Err(Interrupted.into())
-                    }
-                    Some(key) => Ok(Some(
-                        key.code.as_char().map_or(key.code, |c| KeyCode::Char(c.to_ascii_lowercase())),
-                    )),
-                    _ => Ok(None),
-                };
-            }
-        }
-        Ok(None)
+        Ok(keyboard::next_key(patience)?)
     }
 
     fn act(&mut self, action: Action) {
@@ -136,7 +117,7 @@ impl Session<'_> {
         // A player who follows the advice keeps the rest of it.
         self.advice = self.advice.take().and_then(Result::ok).and_then(|moves| {
             let (&first, rest) = moves.split_first()?;
-            (self.problem.rules.after(&before, first) == self.game.position).then(|| Ok(rest.to_vec()))
+            (self.problem.family.after(&before, first) == self.game.position).then(|| Ok(rest.to_vec()))
         });
     }
 
@@ -158,7 +139,7 @@ impl Session<'_> {
     fn hint(&mut self) -> Result<()> {
         if let Some(&step) = self.think()?.first() {
             self.game.point_at(step);
-            self.message = format!("Hint: {}.", describe(&self.problem.rules, &self.game.position, step));
+            self.message = format!("Hint: {}.", self.problem.family.hint(&self.game.position, step));
         }
         Ok(())
     }
@@ -184,23 +165,17 @@ impl Session<'_> {
             Some(Err(Stop::Unsolvable)) => format!("{made} made. There is no solution."),
             _ => format!("{made} made."),
         };
-        let keys = match &self.problem.rules {
-            Rules::Blocks(_) => "arrows slide   Tab picks a piece",
-            Rules::Tiles(rules) if rules.free_shifts => "arrows slide a tile   [ ] shift the rows",
-            Rules::Tiles(_) => "arrows slide a tile",
-            Rules::Hanoi(_) => "a peg's number takes a disk, another puts it down",
-        };
         let below = [
             format!("{status} {}", self.message),
-            keys.into(),
+            self.problem.family.keys().into(),
             "u undo   y redo   r restart   h hint   f finish it for me   q quit".into(),
         ];
         let Game { position, selected, .. } = &self.game;
         let frame = Frame {
-            position,
+            places: &self.problem.family.places(position),
             selected: *selected,
             above: &self.title,
-            beside: &goal_note(self.problem),
+            beside: &goal_note(self.problem, &self.scene),
             below: &below,
         };
         Ok(self.screen.show(&self.scene, &frame)?)
@@ -223,24 +198,4 @@ fn action_of(key: KeyCode) -> Option<Action> {
         KeyCode::Char('r') => Action::Restart,
         _ => return None,
     })
-}
-
-/// A move in terms of the keys that make it.
-fn describe(rules: &Rules, position: &[u16], step: Move) -> String {
-    match (rules, step) {
-        (Rules::Blocks(rules), Move::Slide { from, to }) => {
-            let route: Vec<_> =
-                rules.route_taken(position, from, to).into_iter().map(Direction::name).collect();
-            format!("slide the selected piece {}", route.join(", "))
-        }
-        (Rules::Tiles(rules), Move::Slide { to, .. }) => {
-            format!(
-                "slide tile {} {}",
-                position[usize::from(to)],
-                rules.direction(blank_of(position), to.into()).opposite().name()
-            )
-        }
-        (_, Move::Slide { to, .. }) => format!("put the selected disk on peg {}", to + 1),
-        (_, shift) => moves::write(rules, position, shift),
-    }
 }

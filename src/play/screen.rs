@@ -1,5 +1,6 @@
 //! Taking over the terminal, and giving it back as it was whatever happens.
 
+use crate::interrupt;
 use crate::report::scene::Scene;
 use crate::report::terminal::{self, Look};
 use crossterm::terminal::{self as tty, Clear, ClearType};
@@ -14,11 +15,12 @@ static IS_FULL_SCREEN: AtomicBool = AtomicBool::new(false);
 pub struct Screen {
     /// How many lines the last frame took, when drawing in place.
     drawn: u16,
+    _guard: interrupt::Guard,
 }
 
 /// What one frame shows round the board.
 pub struct Frame<'a> {
-    pub position: &'a [u16],
+    pub places: &'a [usize],
     pub selected: Option<usize>,
     pub above: &'a str,
     /// Shown to the right of the board where there is room.
@@ -30,13 +32,14 @@ pub struct Frame<'a> {
 impl Screen {
     /// Draws below the prompt, and leaves the last frame there.
     pub fn in_place() -> io::Result<Screen> {
+        let guard = interrupt::Guard::new();
         let report_panic = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             restore();
             report_panic(panic);
         }));
         execute!(io::stdout(), cursor::Hide, tty::DisableLineWrap)?;
-        Ok(Screen { drawn: 0 })
+        Ok(Screen { drawn: 0, _guard: guard })
     }
 
     /// Also takes the keyboard.
@@ -94,7 +97,7 @@ pub(super) fn compose(
     let draw = |text_rows: usize| {
         let look =
             Look { room: (columns, rows.saturating_sub(text_rows)), has_colour, selected: frame.selected };
-        terminal::draw(scene, frame.position, &look)
+        terminal::draw(scene, frame.places, &look)
     };
     let mut lines = vec![frame.above.to_string()];
     match draw(1 + frame.below.len()).or_else(|| draw(2)) {
@@ -102,11 +105,9 @@ pub(super) fn compose(
         Some(mut board) => {
             let fits = frame.beside.lines().all(|line| board.width + 3 + line.width() <= columns);
             if fits && frame.beside.lines().count() <= board.lines.len() {
-                board
-                    .lines
-                    .iter_mut()
-                    .zip(frame.beside.lines())
-                    .for_each(|(line, note)| *line += &format!("   {note}"));
+                for (line, note) in board.lines.iter_mut().zip(frame.beside.lines()) {
+                    *line += &format!("   {note}");
+                }
             }
             lines.append(&mut board.lines);
         }

@@ -1,11 +1,12 @@
 use super::screen::compose;
 use super::*;
+use crate::family::Variant;
+use crate::reader;
 use crate::rules::Metric;
-use crate::text;
 use Direction::{Down, Left, Right, Up};
 
 fn puzzle(text: &str) -> Problem {
-    text::built_in(text).unwrap_or_else(|| text::read(text, None)).unwrap()
+    reader::built_in(text).unwrap_or_else(|| reader::read(text, Default::default())).unwrap()
 }
 
 fn act_all(game: &mut Game, actions: &[Action]) {
@@ -15,7 +16,7 @@ fn act_all(game: &mut Game, actions: &[Action]) {
 #[test]
 fn tab_goes_round_the_pieces_that_can_move() {
     let problem = puzzle("classic");
-    let mut game = Game::new(&problem.rules, &problem.start);
+    let mut game = Game::new(&*problem.family, &problem.start);
     let mut cells = Vec::new();
     for action in [Action::NextPiece; 4].into_iter().chain([Action::PreviousPiece; 2]) {
         cells.push(game.position[game.selected.unwrap()]);
@@ -27,7 +28,7 @@ fn tab_goes_round_the_pieces_that_can_move() {
 #[test]
 fn a_blocked_push_goes_to_the_only_piece_that_can_take_it() {
     let problem = puzzle("classic");
-    let mut game = Game::new(&problem.rules, &problem.start);
+    let mut game = Game::new(&*problem.family, &problem.start);
     assert!(!game.act(Action::Push(Up)));
     act_all(&mut game, &[Action::Push(Left)]);
     assert_eq!(problem.inline(&game.position), "^11^/v11v/^<>^/v22v/2.2.");
@@ -36,7 +37,7 @@ fn a_blocked_push_goes_to_the_only_piece_that_can_take_it() {
 #[test]
 fn undo_redo_and_restart_retrace_the_game() {
     let problem = puzzle("1 2 3/4 0 6/7 5 8");
-    let mut game = Game::new(&problem.rules, &problem.start);
+    let mut game = Game::new(&*problem.family, &problem.start);
     act_all(&mut game, &[Action::Push(Up), Action::Push(Left)]);
     assert!(game.is_won() && game.moves_made() == 2);
     act_all(&mut game, &[Action::Undo]);
@@ -53,9 +54,8 @@ fn undo_redo_and_restart_retrace_the_game() {
 fn moves_are_counted_in_the_metric() {
     for (metric, expected) in [(Metric::Step, 3), (Metric::Line, 2), (Metric::Piece, 1)] {
         let mut problem = puzzle("X../...//.../..X");
-        let Rules::Blocks(rules) = &mut problem.rules else { unreachable!() };
-        rules.metric = metric;
-        let mut game = Game::new(&problem.rules, &problem.start);
+        problem.family.adjust(&Variant { metric, ..Variant::default() }).unwrap();
+        let mut game = Game::new(&*problem.family, &problem.start);
         act_all(&mut game, &[Right, Right, Down].map(Action::Push));
         assert_eq!((game.is_won(), game.moves_made()), (true, expected));
     }
@@ -64,7 +64,7 @@ fn moves_are_counted_in_the_metric() {
 #[test]
 fn a_disk_may_not_go_on_a_smaller_one() {
     let problem = puzzle("hanoi:2");
-    let mut game = Game::new(&problem.rules, &problem.start);
+    let mut game = Game::new(&*problem.family, &problem.start);
     act_all(&mut game, &[0, 1, 0].map(Action::Peg));
     assert!(!game.act(Action::Peg(1)));
     act_all(&mut game, &[0, 2, 1, 2].map(Action::Peg));
@@ -74,13 +74,13 @@ fn a_disk_may_not_go_on_a_smaller_one() {
 fn picture(name: &str, window: (usize, usize), has_colour: bool) -> Vec<String> {
     let problem = puzzle(name);
     let frame = Frame {
-        position: &problem.start,
+        places: &problem.family.places(&problem.start),
         selected: None,
         above: "title",
         beside: "",
         below: &["status".into()],
     };
-    compose(&Scene::of(&problem.rules), &frame, window, has_colour)
+    compose(&problem.family.scene(), &frame, window, has_colour)
 }
 
 #[test]

@@ -1,13 +1,15 @@
-//! Telling the dialect from the content, and a title from a row.
+//! Telling the dialect from the content.
 
-use super::Dialect;
-use super::lines::Line;
+use crate::text::Dialect;
+use crate::text::lines::Line;
 
 pub fn dialect(lines: &[Line]) -> Dialect {
     let mut counts = [0usize; 256];
     // What follows a `#` may be a comment, so it is no evidence.
     let boards = lines.iter().map(|line| line.text.split('#').next().unwrap_or(""));
-    boards.clone().flat_map(str::bytes).for_each(|byte| counts[usize::from(byte)] += 1);
+    for byte in boards.clone().flat_map(str::bytes) {
+        counts[usize::from(byte)] += 1;
+    }
     let count = |bytes: &[u8]| bytes.iter().map(|&byte| counts[usize::from(byte)]).sum::<usize>();
     let (digits, arrows) = (count(b"0123456789"), count(b"<>^"));
     let letters = count(b"abcdefghijklmnopqrstuwxyzABCDEFGHIJKLMNOPQRSTUWXYZ");
@@ -17,7 +19,7 @@ pub fn dialect(lines: &[Line]) -> Dialect {
     } else if arrows > 0 {
         Dialect::Symbols
     } else if letters > digits
-        || digits == 0 && lines.iter().any(|line| line.text.contains(char::is_alphabetic))
+        || (digits == 0 && lines.iter().any(|line| line.text.contains(char::is_alphabetic)))
     {
         // With a stray digit among its letters it is still a letter grid, and will be refused as one.
         Dialect::Letters
@@ -36,27 +38,5 @@ fn is_single_digits<'a>(lines: impl Iterator<Item = &'a str>, digits: usize, one
         lines.flat_map(|line| line.split(|c: char| !c.is_ascii_digit())).filter(|number| !number.is_empty());
     let (count, pairs) =
         numbers.fold((0, 0), |(count, pairs), number| (count + 1, pairs + usize::from(number.len() == 2)));
-    (digits, ones) == (20, 4) || digits >= 15 && pairs == 0 && (digits != 9 * count) && ones * 9 > digits
-}
-
-/// Fewer than half of a title's characters are board symbols. Those of the course always count, so that a
-/// mistyped row of theirs cannot pass for the title of some other kind of board.
-pub fn is_title(line: &str, dialect: Dialect) -> bool {
-    let is_symbol = |c: char| {
-        "12<>^vV.".contains(c)
-            || match dialect {
-                Dialect::Symbols => false,
-                Dialect::Digits | Dialect::Hanoi => c.is_ascii_digit() || c == '|',
-                Dialect::Tiles => c.is_ascii_digit() || "_[](),;/".contains(c),
-                Dialect::Letters => c.is_ascii_alphabetic() || "#-".contains(c),
-            }
-    };
-    let characters = line.chars().filter(|c| !c.is_whitespace());
-    2 * characters.clone().filter(|&c| is_symbol(c)).count() < characters.count()
-}
-
-/// Whether a line is as wide as the row right below it, so that an error had better treat it as a row.
-pub fn looks_like_row(line: &Line, next: &Line) -> bool {
-    let width = |line: &Line| line.text.chars().filter(|c| !c.is_whitespace()).count();
-    next.blanks_before == 0 && width(line) == width(next)
+    (digits, ones) == (20, 4) || (digits >= 15 && pairs == 0 && digits != 9 * count && ones * 9 > digits)
 }

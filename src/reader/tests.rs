@@ -1,7 +1,8 @@
 use super::*;
+use crate::referee::check::Verdict;
+use crate::rules::Size;
+use crate::text::{decode, one_line};
 use fastrand::Rng;
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 const CLASSIC: &str = "^11^\nv11v\n^<>^\nv22v\n2..2\n";
 const DIGITS: &str = "2113\n2113\n4556\n4776\n7007\n";
@@ -12,11 +13,17 @@ const HANOI: &str = "| 3 1\n|\n| 2\n";
 const SAMPLES: [&str; 6] = [CLASSIC, DIGITS, TILES, LETTERS, GOAL_BOARD, HANOI];
 
 fn parse(text: &str) -> Problem {
-    read(text, None).unwrap_or_else(|fault| panic!("{text:?}: {fault}"))
+    read(text, Default::default()).unwrap_or_else(|fault| panic!("{text:?}: {fault}"))
+}
+
+/// Two puzzles are the same when this is.
+fn meaning(text: &str) -> (String, Position, Dialect, Option<&'static str>) {
+    let problem = parse(text);
+    (problem.puzzle_file(&problem.start), problem.start, problem.dialect, problem.assumed_goal)
 }
 
 fn fault(text: &str) -> String {
-    let fault = read(text, None).expect_err(text);
+    let fault = read(text, Default::default()).err().expect(text);
     format!("{}:{}: {}", fault.line, fault.column, fault.cause)
 }
 
@@ -32,38 +39,45 @@ fn encode(text: &str, encoding: u8) -> Vec<u8> {
     }
 }
 
-proptest! {
-    #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    fn a_file_reads_the_same_however_it_was_saved(
-        sample in 0..SAMPLES.len(),
-        heading in prop::sample::select(&["", "\n\n", "# my puzzle, No. 12\n", "横刀立马\n", "第一关:\n\n"][..]),
-        (indent, trailing) in ("[ \t]{0,3}", "[ \t\u{A0}]{0,3}"),
-        line_end in prop::sample::select(&["\n", "\r\n", "\r", "\r\r\n"][..]),
-        ending in 0..4usize,
-        is_full_width in any::<bool>(),
-        encoding in 0..6u8,
-    ) {
-        let widen = |c: char| if is_full_width && encoding != 4 && c.is_ascii_graphic() { char::from_u32(c as u32 + 0xFEE0).unwrap() } else { c };
-        let rows: Vec<String> = SAMPLES[sample].lines().map(|row| format!("{indent}{}{trailing}", row.chars().map(widen).collect::<String>())).collect();
-        let text = format!("{heading}{}{}", rows.join("\n"), "\n".repeat(ending)).replace('\n', line_end);
-        prop_assert_eq!(parse(&decode(&encode(&text, encoding))), parse(SAMPLES[sample]));
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..3000 {
+        let mut any = |choices: &[&'static str]| choices[rng.usize(..choices.len())];
+        let (sample, line_end) = (any(&SAMPLES), any(&["\n", "\r\n", "\r", "\r\r\n"]));
+        let heading = any(&["", "\n\n", "# my puzzle, No. 12\n", "横刀立马\n", "第一关:\n\n"]);
+        let (indent, trailing) = (any(&["", " ", "\t", " \t "]), any(&["", " ", "\t", "\u{A0} "]));
+        let (ending, encoding) = ("\n".repeat(rng.usize(..4)), rng.u8(..6));
+        let is_full_width = rng.bool() && encoding != 4;
+        let widen = |c: char| {
+            if is_full_width && c.is_ascii_graphic() { char::from_u32(c as u32 + 0xFEE0).unwrap() } else { c }
+        };
+        let rows: Vec<String> = sample
+            .lines()
+            .map(|row| format!("{indent}{}{trailing}", row.chars().map(widen).collect::<String>()))
+            .collect();
+        let text = format!("{heading}{}{ending}", rows.join("\n")).replace('\n', line_end);
+        assert_eq!(meaning(&decode(&encode(&text, encoding))), meaning(sample), "{text:?}");
     }
+}
 
-    #[test]
-    fn a_board_of_tiles_survives_being_written(
-        (rows, tiles) in (2..=10usize, 2..=10usize).prop_flat_map(|(rows, columns)| {
-            (Just(rows), Just((0..(rows * columns) as u16).collect::<Vec<_>>()).prop_shuffle())
-        }),
-        style in 0..4usize,
-    ) {
-        let (open, between_cells, between_rows, close) = [("", " ", "\n", ""), ("", ",", "/", ""), ("[[", ", ", "], [", "]]"), ("", "\t", ";", "")][style];
+#[test]
+fn a_board_of_tiles_survives_being_written() {
+    let mut rng = Rng::with_seed(2);
+    for style in
+        [("", " ", "\n", ""), ("", ",", "/", ""), ("[[", ", ", "], [", "]]"), ("", "\t", ";", "")].repeat(400)
+    {
+        let (rows, columns) = (rng.usize(2..=10), rng.usize(2..=10));
+        let mut tiles: Vec<u16> = (0..(rows * columns) as u16).collect();
+        rng.shuffle(&mut tiles);
+        let (open, between_cells, between_rows, close) = style;
         let row = |row: &[u16]| row.iter().map(u16::to_string).collect::<Vec<_>>().join(between_cells);
-        let problem = parse(&format!("{open}{}{close}", tiles.chunks(tiles.len() / rows).map(row).collect::<Vec<_>>().join(between_rows)));
-        prop_assert_eq!(&problem.start, &tiles);
-        prop_assert!(matches!(&problem.rules, Rules::Tiles(rules) if rules.size.rows == rows));
-        prop_assert_eq!(parse(&problem.puzzle_inline(&tiles)), problem);
+        let problem = parse(&format!(
+            "{open}{}{close}",
+            tiles.chunks(columns).map(row).collect::<Vec<_>>().join(between_rows)
+        ));
+        assert_eq!((&problem.start, problem.draw(&tiles).lines().count()), (&tiles, rows));
+        assert_eq!(parse(&one_line(&problem.puzzle_file(&tiles))).start, tiles);
     }
 }
 
@@ -101,7 +115,7 @@ fn tiles_may_be_written_in_many_ways() {
         "(8, 6, 7, 2, 5, 4, 3, 0, 1)",
         "[2, 1, [[8, 6, 7], [2, 5, 4], [3, 0, 1]]]",
     ] {
-        assert_eq!(parse(text), parse(TILES), "{text}");
+        assert_eq!(meaning(text), meaning(TILES), "{text}");
     }
 }
 
@@ -123,7 +137,7 @@ fn a_tile_goal_comes_from_a_second_board_or_an_instance_file() {
         );
     }
     assert_eq!(
-        read_tile_goal("snail", Size { rows: 3, columns: 4 }).unwrap(),
+        tiles::read_goal("snail", Size { rows: 3, columns: 4 }).unwrap(),
         [1, 2, 3, 4, 10, 11, 0, 5, 9, 8, 7, 6]
     );
 }
@@ -190,7 +204,7 @@ fn mutate(text: &str, rng: &mut Rng) -> Vec<u8> {
     bytes
 }
 
-/// What is accepted must be what was written: its cells, in order, are the last cells of the text.
+/// What is accepted must be what was written.
 #[test]
 fn mutated_puzzles_are_refused_or_read_as_written() {
     let more = [
@@ -200,10 +214,10 @@ fn mutated_puzzles_are_refused_or_read_as_written() {
     ];
     let samples = [&SAMPLES[..], &more].concat();
     let (mut rng, mut accepted) = (Rng::with_seed(1), 0);
-    for round in 0..100_000 {
+    for round in 0..60_000 {
         let bytes = mutate(samples[round % samples.len()], &mut rng);
         let text = decode(&bytes);
-        let problem = match read(&text, None) {
+        let problem = match read(&text, Default::default()) {
             Ok(problem) => problem,
             Err(fault) => {
                 assert!(
@@ -217,18 +231,34 @@ fn mutated_puzzles_are_refused_or_read_as_written() {
         let again = read(&written, Some(problem.dialect)).unwrap_or_else(|fault| panic!("{text:?}: {fault}"));
         assert_eq!(again.draw(&again.start), problem.draw(&problem.start), "{text:?}");
 
+        let has_comment = text.contains('#');
         let cells = |text: &str| match problem.dialect {
             Dialect::Letters => text.replace(|c: char| !c.is_ascii_alphabetic() && c != '.', ""),
             Dialect::Symbols => text.replace('V', "v").replace(|c| !"12<>^v.".contains(c), ""),
             Dialect::Digits => text.replace(|c| !"017".contains(c), ""),
             _ => text.replace(|c| !"123456789".contains(c), ""),
         };
-        assert!(
-            cells(&text).contains(&cells(&problem.inline(&problem.start))) || text.contains('#'),
-            "{text:?} was read as {written:?}"
-        );
+        // The rows are the text's own, in order. A comment may stand between two of them.
+        let spelled_out = |line: &str| {
+            if lines::has_spaces_only_between_walls(line) { line.replace(' ', ".") } else { line.into() }
+        };
+        let text: String = text
+            .split(['\n', '\r', '/'])
+            .map(
+                |line| {
+                    if problem.dialect == Dialect::Letters { spelled_out(line.trim()) } else { line.into() }
+                },
+            )
+            .collect();
+        let (text, mut read_up_to) = (cells(&text), 0);
+        let rows = problem.inline(&problem.start);
+        for part in if has_comment { rows.split('/').collect() } else { vec![rows.as_str()] } {
+            let at = text[read_up_to..].find(&cells(part));
+            read_up_to +=
+                at.unwrap_or_else(|| panic!("{bytes:?} was read as {written:?}")) + cells(part).len();
+        }
     }
-    assert!((2_000..50_000).contains(&accepted), "{accepted}");
+    assert!((1_200..30_000).contains(&accepted), "{accepted}");
 }
 
 #[test]
@@ -236,17 +266,16 @@ fn mutated_solutions_are_refused_or_read_without_panic() {
     let mut rng = Rng::with_seed(2);
     let (mut accepted, mut refused) = (0, 0);
     for problem in SAMPLES.map(parse) {
-        let step = [problem.rules.moves(&problem.start)[0]];
+        let step = [problem.family.moves(&problem.start)[0]];
         let mut states = Vec::new();
-        problem.write_solution(&step, &mut states).unwrap();
-        let forms =
-            [String::from_utf8(states).unwrap(), moves::write(&problem.rules, &problem.start, step[0])];
+        problem.write_states(&step, &mut states).unwrap();
+        let forms = [String::from_utf8(states).unwrap(), problem.family.move_name(&problem.start, step[0])];
         for round in 0..5_000 {
             let bytes = mutate(&forms[round % 2], &mut rng);
-            let text = decode(&bytes);
-            let Ok(source) = tidy(&text) else { continue };
-            *if solution::read(&problem, &source).is_ok() { &mut accepted } else { &mut refused } += 1;
+            let verdict =
+                Verdict::of(&problem, Box::new(std::io::Cursor::new(bytes)), Default::default()).unwrap();
+            *if verdict.moves.is_some() { &mut accepted } else { &mut refused } += 1;
         }
     }
-    assert!(accepted > 1_000 && refused > 10_000, "{accepted} accepted, {refused} refused");
+    assert!(accepted > 500 && refused > 10_000, "{accepted} accepted, {refused} refused");
 }

@@ -1,25 +1,11 @@
 //! Testing a heuristic on every state, against the true distances.
 
-use crate::rules::{Position, Rules};
-use crate::search::Budget;
-use crate::solver::{MAX_LISTED_STATES, Solver, Space, list_within};
-use anyhow::{Context, Result, ensure};
+use crate::rules::Position;
+use crate::search::{Limit, Limits};
+use crate::solver::{Solver, Space};
 
 /// Differences below this are rounding in somebody's arithmetic.
 const TOLERANCE: f64 = 1e-6;
-
-/// Blocks: every arrangement of the pieces. Tiles and Hanoi: every state that can reach the goal.
-/// The solver must fold nothing.
-pub fn population<'a>(rules: &Rules, solver: &'a dyn Solver, budget: Budget) -> Result<Box<dyn Space + 'a>> {
-    let too_many =
-        || format!("this puzzle has too many states to test them all: the limit is {MAX_LISTED_STATES}");
-    ensure!(rules.solvable_states().is_none_or(|states| states <= MAX_LISTED_STATES as f64), too_many());
-    let sources = match rules {
-        Rules::Blocks(blocks) => list_within(budget, MAX_LISTED_STATES, |limit| blocks.arrangements(limit))?,
-        _ => rules.goals(1),
-    };
-    Ok(solver.explore(&sources.with_context(too_many)?, u32::MAX, usize::MAX, budget)?)
-}
 
 /// A state that shows a property failing.
 pub struct Witness {
@@ -73,8 +59,10 @@ impl Audit {
         values: &[f64],
         truth: &dyn Solver,
         baseline: &dyn Solver,
-    ) {
+        limits: Limits,
+    ) -> Result<(), Limit> {
         for (state, &value) in values.iter().enumerate() {
+            limits.tick(self.boards, "boards tested")?;
             let position = space.position(state);
             let (distance, baseline) = (truth.estimate(&position), baseline.estimate(&position));
             let witness =
@@ -97,6 +85,7 @@ impl Audit {
                 self.distance_sum += distance;
             }
         }
+        Ok(())
     }
 
     /// Never below the baseline, and somewhere above it.

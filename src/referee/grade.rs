@@ -1,10 +1,11 @@
 //! Running somebody's solver on one puzzle, and marking the file that it writes.
 
-use super::check::{self, Form, MAX_SOLUTION_BYTES, Truth};
+use super::check::{Form, MAX_SOLUTION_BYTES, Verdict};
 use super::process::{CommandLine, Ending, Supervised};
-use crate::interrupt::Interrupted;
-use crate::solver::Algo;
-use crate::text::{self, Problem};
+use crate::family::Problem;
+use crate::interrupt;
+use crate::search::{Limit, Limits};
+use crate::solver::{Algo, Truth};
 use anyhow::{Context, Result};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -41,14 +42,17 @@ pub struct Mark {
     pub time: Duration,
 }
 
-pub struct Examiner {
+pub struct Examiner<'a> {
+    /// For judging the files.
+    pub limits: Limits<'a>,
     pub command: CommandLine,
     pub time_limit: Duration,
 }
 
-impl Examiner {
+impl Examiner<'_> {
     /// With a `submission`, the program runs in a fresh copy of that folder.
     pub fn examine(&self, submission: Option<&Path>, exercise: &Exercise, algo: Algo) -> Result<Mark> {
+        let _guard = interrupt::Guard::new();
         let scratch = tempfile::Builder::new()
             .prefix("hrd-grade-")
             .tempdir()
@@ -66,7 +70,7 @@ impl Examiner {
         let started = Instant::now();
         let mut program = match Supervised::start(command) {
             // A program that one student left out is that student's failure; a mistyped command is ours.
-            Err(error) if submission.is_some() && self.command.is_local() && !error.is::<Interrupted>() => {
+            Err(error) if submission.is_some() && self.command.is_local() && !error.is::<Limit>() => {
                 return failed(
                     Grade::Crash,
                     format!("cannot run the program: {}", error.root_cause()),
@@ -75,9 +79,9 @@ impl Examiner {
             }
             program => program?,
         };
-        let is_flooding = || fs::metadata(&output).is_ok_and(|file| file.len() > MAX_SOLUTION_BYTES);
+        let is_flooding = || fs::metadata(&output).is_ok_and(|file| file.len() > MAX_SOLUTION_BYTES as u64);
         let ending = program.wait(started.checked_add(self.time_limit), is_flooding)?;
-        let (time, last_words) = (started.elapsed(), program.last_words());
+        let (time, stderr_tail) = (started.elapsed(), program.stderr_tail());
 
         match ending {
             Ending::TimedOut => failed(
@@ -86,10 +90,10 @@ impl Examiner {
                 time,
             ),
             Ending::Exited(status) if !is_flooding() => {
-                let mark = Mark { time, ..mark_file(&output, exercise, algo) };
+                let mark = Mark { time, ..mark_file(&output, exercise, algo, self.limits)? };
                 match mark.grade {
                     Grade::Invalid | Grade::NoOutput if !status.success() => {
-                        failed(Grade::Crash, format!("{status}{last_words}"), time)
+                        failed(Grade::Crash, format!("{status}{stderr_tail}"), time)
                     }
                     _ => Ok(mark),
                 }
@@ -103,14 +107,23 @@ impl Examiner {
     }
 }
 
-fn mark_file(path: &Path, Exercise { problem, truth, .. }: &Exercise, algo: Algo) -> Mark {
-    let mark = |grade, fault, moves| Mark { grade, fault, moves, time: Duration::ZERO };
+fn mark_file(
+    path: &Path,
+    Exercise { problem, truth, .. }: &Exercise,
+    algo: Algo,
+    limits: Limits,
+) -> Result<Mark> {
+    let mark = |grade, fault, moves| Ok(Mark { grade, fault, moves, time: Duration::ZERO });
     // Only a regular file: reading a pipe that the program left there could wait for ever.
-    let bytes = if path.is_file() { fs::read(path).unwrap_or_default() } else { Vec::new() };
-    if bytes.is_empty() {
+    let has_content = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
+    let Some(file) = has_content.then(|| fs::File::open(path).ok()).flatten() else {
         return mark(Grade::NoOutput, Some("it wrote nothing to the output file".into()), None);
-    }
-    let verdict = check::judge(problem, &text::decode(&bytes), *truth, Form::Course);
+    };
+    let verdict = match Verdict::of(problem, Box::new(file), limits) {
+        Ok(verdict) => verdict.concluded(problem, *truth, Form::Course),
+        Err(error) if error.downcast_ref() == Some(&Limit::Interrupted) => return Err(error),
+        Err(error) => return mark(Grade::Invalid, Some(format!("the file cannot be judged: {error}")), None),
+    };
     match (&verdict.mistake, verdict.moves.zip(truth.shortest())) {
         (Some(mistake), _) => mark(Grade::Invalid, Some(mistake.summary()), verdict.moves),
         _ if verdict.is_valid(*truth).is_none() => {

@@ -1,10 +1,10 @@
-//! Judging solutions, solvers and heuristics, and measuring and sampling state spaces.
+//! Judging solutions, solvers and heuristics.
 
 pub mod audit;
-pub mod census;
 pub mod check;
-pub mod generate;
 pub mod grade;
+mod layout;
 pub mod oracle;
 pub mod process;
-mod steps;
+mod replay;
+mod solution;

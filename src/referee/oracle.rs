@@ -1,7 +1,7 @@
 //! Asking somebody's program for its heuristic: a board on each line in, a number on each line out.
 
 use super::process::{CommandLine, Ending, Supervised};
-use crate::search::{Budget, Limit};
+use crate::search::{Limit, Limits};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Stdio;
@@ -15,8 +15,8 @@ const LONGEST_ANSWER: u64 = 1000;
 const GRACE: Duration = Duration::from_secs(2);
 
 /// `boards` has one on each line. Writing and reading have a thread each, so the program may buffer freely.
-pub fn ask(command: &CommandLine, boards: String, budget: Budget) -> Result<Vec<f64>> {
-    let boards: Arc<str> = boards.into();
+pub fn ask(command: &CommandLine, boards: String, limits: Limits) -> Result<Vec<f64>> {
+    let boards = Arc::new(boards);
     let count = boards.lines().count();
     let mut command = command.command(None);
     command.stdin(Stdio::piped()).stdout(Stdio::piped());
@@ -28,8 +28,8 @@ pub fn ask(command: &CommandLine, boards: String, budget: Budget) -> Result<Vec<
     let tally = answered.clone();
     let reader = thread::spawn(move || read_answers(BufReader::new(output), &boards, &tally));
 
-    let is_done = || budget.tick(answered.load(Relaxed), "boards answered").is_ok() && reader.is_finished();
-    let mut ending = program.wait(budget.deadline, is_done)?;
+    let is_done = || limits.tick(answered.load(Relaxed), "boards answered").is_ok() && reader.is_finished();
+    let mut ending = program.wait(limits.deadline, is_done)?;
     let patience = Instant::now() + GRACE;
     while !matches!(ending, Ending::TimedOut) && !reader.is_finished() && Instant::now() < patience {
         thread::sleep(Duration::from_millis(1));
@@ -47,7 +47,7 @@ pub fn ask(command: &CommandLine, boards: String, budget: Budget) -> Result<Vec<
         ending = program.wait(Some(patience), || false)?;
     }
     let status = if let Ending::Exited(status) = ending { format!(" ({status})") } else { String::new() };
-    bail!("the command stopped after answering {progress}{status}{}", program.last_words())
+    bail!("the command stopped after answering {progress}{status}{}", program.stderr_tail())
 }
 
 /// Reads until the output ends.

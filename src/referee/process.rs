@@ -1,16 +1,17 @@
 //! Running somebody's program so that it cannot outlive its time or drown us in output. It is no sandbox.
 
 use crate::interrupt;
+use crate::search::parallel::lock;
 use anyhow::{Context, Result};
 use std::io::Read;
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
 /// How much of the end of its standard error is kept.
-const LAST_WORDS_BYTES: usize = 2048;
+const STDERR_TAIL_BYTES: usize = 2048;
 
 /// A program and its arguments. No shell ever sees them.
 #[derive(Clone)]
@@ -25,6 +26,10 @@ impl CommandLine {
         if words.is_empty() { Err("the command is empty".into()) } else { Ok(CommandLine(words)) }
     }
 
+    pub fn words(&self) -> &[String] {
+        &self.0
+    }
+
     /// Whether the program is named by a path from the folder that it runs in.
     pub fn is_local(&self) -> bool {
         let program = Path::new(&self.0[0]);
@@ -37,7 +42,9 @@ impl CommandLine {
             None => Command::new(&self.0[0]),
         };
         command.args(&self.0[1..]).stdin(Stdio::null()).stdout(Stdio::null());
-        folder.map(|folder| command.current_dir(folder));
+        if let Some(folder) = folder {
+            command.current_dir(folder);
+        }
         command
     }
 }
@@ -46,7 +53,8 @@ impl CommandLine {
 pub struct Supervised {
     child: Child,
     has_exited: bool,
-    last_words: Receiver<Vec<u8>>,
+    stderr_tail: Arc<Mutex<Vec<u8>>>,
+    _guard: interrupt::Guard,
 }
 
 pub enum Ending {
@@ -58,6 +66,7 @@ pub enum Ending {
 
 impl Supervised {
     pub fn start(mut command: Command) -> Result<Self> {
+        let guard = interrupt::Guard::new();
         interrupt::check()?;
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -65,16 +74,18 @@ impl Supervised {
         let mut child =
             spawned.with_context(|| format!("cannot run {}", Path::new(command.get_program()).display()))?;
         let mut stderr = child.stderr.take().expect("it is piped");
-        let (sender, last_words) = channel();
+        let stderr_tail = Arc::new(Mutex::new(Vec::new()));
+        let kept = stderr_tail.clone();
         thread::spawn(move || {
-            let (mut kept, mut buffer) = (Vec::new(), [0; 1 << 16]);
+            let mut buffer = [0; 1 << 16];
             while let Ok(length @ 1..) = stderr.read(&mut buffer) {
+                let mut kept = lock(&kept);
                 kept.extend_from_slice(&buffer[..length]);
-                kept.drain(..kept.len().saturating_sub(LAST_WORDS_BYTES));
+                let excess = kept.len().saturating_sub(STDERR_TAIL_BYTES);
+                kept.drain(..excess);
             }
-            let _ = sender.send(kept);
         });
-        Ok(Supervised { child, has_exited: false, last_words })
+        Ok(Supervised { child, has_exited: false, stderr_tail, _guard: guard })
     }
 
     pub fn pipes(&mut self) -> Option<(ChildStdin, ChildStdout)> {
@@ -104,9 +115,13 @@ impl Supervised {
     }
 
     /// Ends it, and returns the last line of its standard error as `: line`, or nothing.
-    pub fn last_words(mut self) -> String {
+    pub fn stderr_tail(mut self) -> String {
         self.end();
-        let bytes = self.last_words.recv_timeout(Duration::from_millis(200)).unwrap_or_default();
+        let ended = Instant::now();
+        while Arc::strong_count(&self.stderr_tail) > 1 && ended.elapsed() < Duration::from_millis(200) {
+            thread::sleep(Duration::from_micros(100));
+        }
+        let bytes = lock(&self.stderr_tail).clone();
         let text = String::from_utf8_lossy(&bytes);
         text.lines()
             .map(str::trim)

@@ -1,17 +1,16 @@
 //! Results for people and programs: rows as a table, CSV or JSON, and pictures as SVG or in a terminal.
 
-pub mod graph;
-mod record;
+mod cells;
 mod rows;
 pub mod scene;
 pub mod svg;
 mod table;
 pub mod terminal;
 
-pub use record::{Record, Value};
-pub use rows::{RowFormat, RowWriter, Rows};
+pub use rows::{Row, RowFormat, RowWriter, rounded, seconds};
 
 use std::borrow::Cow;
+use unicode_width::UnicodeWidthStr;
 
 /// Spells out the characters that a terminal would obey rather than show.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -19,21 +18,19 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         c.is_control()
             || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
     };
-    if !text.contains(is_command) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(is_command) {
         return text.into();
     }
     text.chars().map(|c| if is_command(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
-/// "1 move", "2 moves".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Two drawings next to each other.
 pub fn side_by_side(left: &str, right: &str) -> String {
-    let width = left.lines().map(str::len).max().unwrap_or(0);
+    let width = left.lines().map(str::width).max().unwrap_or(0);
     let arrow = |row: usize| if row == left.lines().count() / 2 { "->" } else { "  " };
     let rows = left.lines().zip(right.lines()).enumerate();
-    rows.map(|(row, (left, right))| format!("{left:width$}  {}  {right}\n", arrow(row))).collect()
+    rows.map(|(row, (left, right))| {
+        format!("{left}{}  {}  {right}\n", " ".repeat(width - left.width()), arrow(row))
+    })
+    .collect()
 }

@@ -1,9 +1,12 @@
-//! Writing records one after another, as a table, CSV or JSON lines.
+//! Writing rows one after another, as a table, CSV or JSON lines.
 
+use super::cells::{self, Flat};
 use super::table::Table;
-use super::{Record, Value};
-use std::fmt::Write as _;
+use serde::Serialize;
+use serde_json::Serializer;
+use serde_json::ser::Formatter;
 use std::io::{self, Write};
+use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum RowFormat {
@@ -12,34 +15,44 @@ pub enum RowFormat {
     Json,
 }
 
-/// Records made ready for writing. CSV and JSON lines stand alone, so any thread can prepare them.
-#[derive(Default)]
-pub struct Rows {
-    names: Vec<&'static str>,
-    lines: Vec<u8>,
-    for_table: Vec<Record>,
+/// Any struct of numbers, texts and lists of them.
+pub trait Row {
+    /// Does the part of the writing that needs no other row, so that any thread can.
+    fn encode(&self, format: RowFormat, out: &mut dyn Write) -> io::Result<()>;
 }
 
-impl RowFormat {
-    pub fn prepare(self, records: impl IntoIterator<Item = Record>) -> Rows {
-        let mut records = records.into_iter().peekable();
-        let names = records.peek().into_iter().flatten().map(|&(name, _)| name).collect();
-        let mut rows = Rows { names, ..Rows::default() };
-        let written = match self {
-            RowFormat::Json => records.try_for_each(|record| json_line(&record, &mut rows.lines)),
-            RowFormat::Csv => {
-                write_csv(records.map(|record| record.into_iter().map(|(_, value)| value)), &mut rows.lines)
-            }
-            RowFormat::Table => return Rows { for_table: records.collect(), ..rows },
-        };
-        written.expect("writing to memory");
-        rows
+impl<T: Serialize> Row for T {
+    fn encode(&self, format: RowFormat, out: &mut dyn Write) -> io::Result<()> {
+        if format != RowFormat::Json {
+            return Ok(self.serialize(&mut Serializer::with_formatter(out, Flat::default()))?);
+        }
+        self.serialize(&mut Serializer::with_formatter(&mut *out, PlainDecimals))?;
+        out.write_all(b"\n")
     }
+}
+
+/// JSON whose numbers have no exponent, and no fraction when they are whole.
+struct PlainDecimals;
+
+impl Formatter for PlainDecimals {
+    fn write_f64<W: ?Sized + Write>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
+        write!(out, "{value}")
+    }
+}
+
+/// To four decimal places.
+pub fn rounded(number: f64) -> f64 {
+    // Not `round`: it would link the system's maths library, whose loading slows the main job.
+    if number.abs() < 1e14 { (number * 1e4 + 0.5f64.copysign(number)) as i64 as f64 / 1e4 } else { number }
+}
+
+pub fn seconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e9
 }
 
 pub struct RowWriter {
     format: RowFormat,
-    table: Table,
+    pub table: Table,
     has_header: bool,
 }
 
@@ -48,81 +61,56 @@ impl RowWriter {
         RowWriter { format, table: Table::default(), has_header: false }
     }
 
-    /// In a table, draws a bar for this field.
-    pub fn with_bars(mut self, field: Option<&'static str>) -> Self {
-        self.table.bars = field;
-        self
+    /// Writes a result that is a single row.
+    pub fn write_only(format: RowFormat, row: &dyn Row, out: &mut dyn Write) -> io::Result<()> {
+        let mut writer = RowWriter::new(format);
+        writer.write(row, out)?;
+        writer.flush(out)
     }
 
-    pub fn write(&mut self, rows: Rows, out: &mut impl Write) -> io::Result<()> {
-        if self.format == RowFormat::Csv && !self.has_header && !rows.names.is_empty() {
-            self.has_header = true;
-            writeln!(out, "{}", rows.names.join(","))?;
+    pub fn write(&mut self, row: &dyn Row, out: &mut dyn Write) -> io::Result<()> {
+        if self.format == RowFormat::Json {
+            return row.encode(self.format, out);
         }
-        out.write_all(&rows.lines)?;
-        rows.for_table.into_iter().try_for_each(|record| self.table.add(record, out))
+        let mut encoded = Vec::new();
+        row.encode(self.format, &mut encoded)?;
+        self.write_encoded(&encoded, out)
+    }
+
+    /// Writes rows that [`Row::encode`] has prepared.
+    pub fn write_encoded(&mut self, encoded: &[u8], out: &mut dyn Write) -> io::Result<()> {
+        let flat = || std::str::from_utf8(encoded).map_err(io::Error::other);
+        match self.format {
+            RowFormat::Json => out.write_all(encoded),
+            RowFormat::Csv => self.write_csv(flat()?, out),
+            RowFormat::Table => cells::rows(flat()?).try_for_each(|mut row| self.table.add(&mut row, out)),
+        }
+    }
+
+    fn write_csv(&mut self, flat: &str, out: &mut dyn Write) -> io::Result<()> {
+        let (mut lines, mut record) = (Vec::new(), csv::ByteRecord::new());
+        let mut writer = csv::WriterBuilder::new().buffer_capacity(1024).from_writer(&mut lines);
+        for row in cells::rows(flat) {
+            if !std::mem::replace(&mut self.has_header, true) {
+                writer.write_record(row.clone().map(|cell| cell.name))?;
+            }
+            record.clear();
+            for cell in row {
+                // A spreadsheet would run text that starts like a formula.
+                if !cell.is_number && cell.text.starts_with(['=', '+', '-', '@', '\t']) && cell.text != "-" {
+                    record.push_field(format!("'{}", cell.text).as_bytes());
+                } else {
+                    record.push_field(cell.text.as_bytes());
+                }
+            }
+            writer.write_byte_record(&record)?;
+        }
+        drop(writer);
+        out.write_all(&lines)
     }
 
     /// A table waits for its rows to learn its widths. This writes those that it has.
-    pub fn flush(&mut self, out: &mut impl Write) -> io::Result<()> {
+    pub fn flush(&mut self, out: &mut dyn Write) -> io::Result<()> {
         self.table.flush(out)
     }
-
-    pub fn write_all(
-        mut self,
-        records: impl IntoIterator<Item = Record>,
-        out: &mut impl Write,
-    ) -> io::Result<()> {
-        self.write(self.format.prepare(records), out)?;
-        self.flush(out)
-    }
-}
-
-fn json_line(record: &Record, out: &mut Vec<u8>) -> io::Result<()> {
-    for (index, (name, value)) in record.iter().enumerate() {
-        write!(out, "{}\"{name}\":", if index == 0 { '{' } else { ',' })?;
-        json_value(value, out)?;
-    }
-    out.write_all(b"}\n")
-}
-
-fn json_value(value: &Value, out: &mut Vec<u8>) -> io::Result<()> {
-    match value {
-        Value::Null => out.write_all(b"null"),
-        Value::Text(text) => Ok(serde_json::to_writer(out, text)?),
-        Value::List(items) => {
-            out.push(b'[');
-            for (index, item) in items.iter().enumerate() {
-                out.extend((index > 0).then_some(b','));
-                json_value(item, out)?;
-            }
-            out.write_all(b"]")
-        }
-        plain => write!(out, "{plain}"),
-    }
-}
-
-pub(super) fn write_csv(
-    rows: impl Iterator<Item: IntoIterator<Item = Value>>,
-    out: impl Write,
-) -> io::Result<()> {
-    let mut writer = csv::Writer::from_writer(out);
-    let (mut line, mut cell) = (csv::ByteRecord::new(), String::new());
-    for row in rows {
-        line.clear();
-        for value in row {
-            cell.clear();
-            let _ = write!(cell, "{value}");
-            // A spreadsheet would run text that starts like a formula.
-            if value.as_number().is_none()
-                && cell.starts_with(['=', '+', '-', '@', '\t', '\r'])
-                && cell != "-"
-            {
-                cell.insert(0, '\'');
-            }
-            line.push_field(cell.as_bytes());
-        }
-        writer.write_byte_record(&line)?;
-    }
-    writer.flush()
 }

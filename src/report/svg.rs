@@ -2,9 +2,10 @@
 //!
 //! The animation is SMIL, which plays inside an `<img>` and so in a README, with no script.
 
-use super::scene::{Ground, Scene, Sprite};
-use super::{counted, printable};
-use crate::rules::{Move, Rules, cost_of};
+use super::printable;
+use super::scene::{Drawing, Ground, Scene, Sprite};
+use crate::rules::{Move, cost_of};
+use crate::text::counted;
 use std::io::{self, Write};
 
 const FRAME: usize = 12;
@@ -18,8 +19,8 @@ const GLIDE: f64 = 0.8;
 const SHEET_WIDTH: usize = 1900;
 
 pub struct Picture<'a> {
-    scene: Scene<'a>,
-    rules: &'a Rules,
+    scene: Scene,
+    rules: &'a dyn Drawing,
     start: &'a [u16],
     moves: &'a [Move],
     title: &'a str,
@@ -28,19 +29,19 @@ pub struct Picture<'a> {
 }
 
 impl<'a> Picture<'a> {
-    pub fn new(rules: &'a Rules, start: &'a [u16], moves: &'a [Move], title: &'a str) -> Self {
-        let scene = Scene::of(rules);
+    pub fn new(rules: &'a dyn Drawing, start: &'a [u16], moves: &'a [Move], title: &'a str) -> Self {
+        let scene = rules.scene();
         Picture { cell: if scene.is_fine { (14, 26) } else { (50, 50) }, scene, rules, start, moves, title }
     }
 
-    pub fn animated(&self, moves_per_second: f64, out: &mut impl Write) -> io::Result<()> {
+    pub fn animated(&self, moves_per_second: f64, out: &mut dyn Write) -> io::Result<()> {
         let (width, height) = self.board_size();
         let beats = LEAD_IN + self.moves.len() as f64 + LEAD_OUT;
-        let places = self.scene.places(self.start);
+        let places = self.rules.places(self.start);
         let mut tracks: Vec<Vec<(f64, usize)>> = places.iter().map(|&cell| vec![(0.0, cell)]).collect();
         let mut position = self.start.to_vec();
         for (index, &step) in self.moves.iter().enumerate() {
-            for (sprite, cells) in self.scene.journeys(&position, step) {
+            for (sprite, cells) in self.rules.journeys(&position, step) {
                 let beat =
                     |leg: usize| LEAD_IN + index as f64 + GLIDE * leg as f64 / (cells.len() - 1) as f64;
                 tracks[sprite].extend(cells.iter().enumerate().map(|(leg, &cell)| (beat(leg), cell)));
@@ -56,8 +57,10 @@ impl<'a> Picture<'a> {
             self.sprite(sprite, out)?;
             if let [_, .., (_, last)] = track[..] {
                 track.push((beats, last));
-                let times: Vec<_> =
-                    track.iter().map(|(beat, _)| ((beat / beats * 1e8).round() / 1e8).to_string()).collect();
+                let times: Vec<_> = track
+                    .iter()
+                    .map(|(beat, _)| ((beat / beats * 1e8 + 0.5) as u64 as f64 / 1e8).to_string())
+                    .collect();
                 let values: Vec<_> = track.iter().map(|&(_, cell)| self.corner(cell)).collect();
                 let (times, values) = (times.join(";"), values.join(";"));
                 write!(
@@ -77,7 +80,7 @@ impl<'a> Picture<'a> {
     }
 
     /// Every state, numbered, with the move that led to it.
-    pub fn sheet(&self, move_names: impl Iterator<Item = String>, out: &mut impl Write) -> io::Result<()> {
+    pub fn sheet(&self, move_names: impl Iterator<Item = String>, out: &mut dyn Write) -> io::Result<()> {
         let (width, height) = self.board_size();
         let (pitch_x, pitch_y) = (width + 2 * FRAME, height + CAPTION + FRAME);
         let states = self.moves.len() + 1;
@@ -93,13 +96,13 @@ impl<'a> Picture<'a> {
 
         let mut position = self.start.to_vec();
         for (index, name) in std::iter::once("start".to_string()).chain(move_names).enumerate() {
-            let before = self.scene.places(&position);
+            let before = self.rules.places(&position);
             if index > 0 {
                 self.rules.apply(&mut position, self.moves[index - 1]);
             }
             let (x, y) = (index % columns * pitch_x + FRAME, index / columns * pitch_y + FRAME);
             write!(out, r##"<g transform="translate({x} {y})"><use href="#board"/>"##)?;
-            for (sprite, cell) in self.scene.places(&position).into_iter().enumerate() {
+            for (sprite, cell) in self.rules.places(&position).into_iter().enumerate() {
                 let outline =
                     if cell == before[sprite] { "" } else { r##" stroke="#111" stroke-width="4""## };
                 write!(
@@ -123,7 +126,7 @@ impl<'a> Picture<'a> {
         format!("{} {}", FRAME + column * self.cell.0, FRAME + row * self.cell.1)
     }
 
-    fn open(&self, width: usize, height: usize, out: &mut impl Write) -> io::Result<()> {
+    fn open(&self, width: usize, height: usize, out: &mut dyn Write) -> io::Result<()> {
         writeln!(
             out,
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" font-family="sans-serif" text-anchor="middle">"#
@@ -135,7 +138,7 @@ impl<'a> Picture<'a> {
         )
     }
 
-    fn caption(&self, text: &str, out: &mut impl Write) -> io::Result<()> {
+    fn caption(&self, text: &str, out: &mut dyn Write) -> io::Result<()> {
         let (width, height) = self.board_size();
         write!(
             out,
@@ -146,7 +149,7 @@ impl<'a> Picture<'a> {
         )
     }
 
-    fn board(&self, out: &mut impl Write) -> io::Result<()> {
+    fn board(&self, out: &mut dyn Write) -> io::Result<()> {
         const WOOD: &str = "#5b4636";
         const TARGET: &str = "#f2b8b0";
         let ((width, height), (cell_x, cell_y)) = (self.board_size(), self.cell);
@@ -173,7 +176,7 @@ impl<'a> Picture<'a> {
     }
 
     /// Any shape is the union of its largest rectangles, each rounded and set in by the gap.
-    fn sprite(&self, sprite: &Sprite, out: &mut impl Write) -> io::Result<()> {
+    fn sprite(&self, sprite: &Sprite, out: &mut dyn Write) -> io::Result<()> {
         let (cell_x, cell_y, gap) = (self.cell.0 as i32, self.cell.1 as i32, GAP as i32);
         let (red, green, blue) = sprite.colour;
         let parts = rectangles(&sprite.shape);

@@ -1,6 +1,7 @@
 //! Aligned columns for people.
 
-use super::{Record, Value, printable};
+use super::cells::Cell;
+use super::printable;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
@@ -8,84 +9,78 @@ use unicode_width::UnicodeWidthStr;
 const MOST_WAITING: usize = 1000;
 const BAR_WIDTH: usize = 20;
 
+struct Column {
+    name: String,
+    width: usize,
+    is_text: bool,
+}
+
 #[derive(Default)]
 pub struct Table {
     /// The field to draw a bar for, relative to its largest value among the rows written together.
     pub bars: Option<&'static str>,
-    waiting: Vec<Record>,
-    widths: Vec<usize>,
+    columns: Vec<Column>,
+    waiting: Vec<Vec<String>>,
+    has_header: bool,
 }
 
 impl Table {
-    pub fn add(&mut self, record: Record, out: &mut impl Write) -> io::Result<()> {
-        self.waiting.push(record);
+    pub fn add(&mut self, cells: &mut dyn Iterator<Item = Cell>, out: &mut dyn Write) -> io::Result<()> {
+        let mut row = Vec::new();
+        for (index, Cell { name, text, is_number }) in cells.enumerate() {
+            if index == self.columns.len() {
+                self.columns.push(Column { name: name.into(), width: 0, is_text: false });
+            }
+            self.columns[index].is_text |= !is_number;
+            row.push(match text.parse::<f64>() {
+                Ok(seconds) if is_number && name.contains("seconds") => format!("{seconds:.6}"),
+                _ if is_number && text.is_empty() => "-".into(),
+                _ => printable(text).into_owned(),
+            });
+        }
+        self.waiting.push(row);
         if self.waiting.len() < MOST_WAITING { Ok(()) } else { self.flush(out) }
     }
 
-    pub fn flush(&mut self, out: &mut impl Write) -> io::Result<()> {
-        let records = std::mem::take(&mut self.waiting);
-        let Some(first) = records.first() else { return Ok(()) };
-        let mut rows: Vec<Vec<String>> =
-            records.iter().map(|record| record.iter().map(|(_, value)| cell(value)).collect()).collect();
-        let has_text = |column: usize| {
-            records
-                .iter()
-                .any(|record| matches!(record[column].1, Value::Text(_) | Value::Flag(_) | Value::List(_)))
-        };
-        let is_text: Vec<bool> = (0..first.len()).map(has_text).collect();
-
-        let bar_column = first.iter().position(|&(name, _)| Some(name) == self.bars);
-        let sizes: Vec<f64> = records
-            .iter()
-            .map(|record| bar_column.and_then(|column| record[column].1.as_number()).unwrap_or(0.0))
-            .collect();
-        let largest = sizes.iter().copied().fold(0.0, f64::max);
-        if let Some(column) = bar_column {
-            rows.iter_mut().zip(sizes).for_each(|(row, size)| {
-                row[column] += &format!(" {:BAR_WIDTH$}", bar(size, largest, BAR_WIDTH))
-            });
+    pub fn flush(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        if self.waiting.is_empty() {
+            return Ok(());
         }
-        if self.widths.is_empty() {
-            self.widths = vec![0; first.len()];
-            let padding = |column| " ".repeat(if Some(column) == bar_column { BAR_WIDTH + 1 } else { 0 });
-            rows.insert(
-                0,
-                first
-                    .iter()
-                    .enumerate()
-                    .map(|(column, &(name, _))| name.to_string() + &padding(column))
-                    .collect(),
-            );
+        let mut rows = std::mem::take(&mut self.waiting);
+        if !std::mem::replace(&mut self.has_header, true) {
+            rows.insert(0, self.columns.iter().map(|column| column.name.clone()).collect());
+        }
+        if let Some(column) = self.columns.iter().position(|column| Some(&*column.name) == self.bars) {
+            add_bars(&mut rows, column);
         }
         for row in &rows {
-            self.widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.width().max(*width));
+            for (column, cell) in self.columns.iter_mut().zip(row) {
+                column.width = column.width.max(cell.width());
+            }
         }
         for row in rows {
-            let aligned = |(column, cell): (usize, String)| {
-                let padding = " ".repeat(self.widths[column] - cell.width());
-                if is_text[column] { cell + &padding } else { padding + &cell }
-            };
-            writeln!(
-                out,
-                "{}",
-                row.into_iter().enumerate().map(aligned).collect::<Vec<_>>().join("  ").trim_end()
-            )?;
+            let mut line = String::new();
+            for (column, cell) in self.columns.iter().zip(row) {
+                let padding = " ".repeat(column.width - cell.width());
+                line.extend(if column.is_text { [&cell, &padding, "  "] } else { [&padding, &cell, "  "] });
+            }
+            writeln!(out, "{}", line.trim_end())?;
         }
         Ok(())
     }
 }
 
-fn cell(value: &Value) -> String {
-    match value {
-        Value::Null => "-".into(),
-        Value::Time(time) => format!("{:.6}", time.as_secs_f64()),
-        other => printable(&other.to_string()).into_owned(),
+fn add_bars(rows: &mut [Vec<String>], column: usize) {
+    let size = |row: &Vec<String>| row[column].parse().unwrap_or(0.0);
+    let largest = rows.iter().map(size).fold(0.0, f64::max);
+    for row in rows {
+        row[column] = format!("{} {:BAR_WIDTH$}", row[column], bar(size(row), largest, BAR_WIDTH));
     }
 }
 
 /// A bar that is `width` characters long for the largest value, and visible for any above zero.
 fn bar(value: f64, largest: f64, width: usize) -> String {
     let eighths =
-        if value > 0.0 { (value / largest * 8.0 * width as f64).round().max(1.0) as usize } else { 0 };
+        if value > 0.0 { (value / largest * 8.0 * width as f64 + 0.5).max(1.0) as usize } else { 0 };
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }

@@ -36,7 +36,7 @@ pub struct Drawing {
 }
 
 /// `None` if there is too little room.
-pub fn draw(scene: &Scene, position: &[u16], look: &Look) -> Option<Drawing> {
+pub fn draw(scene: &Scene, places: &[usize], look: &Look) -> Option<Drawing> {
     let extent = |scale: &Scale| {
         let along = |cells: usize, cell: usize, gap: usize| cells * (cell + gap) - gap;
         (
@@ -53,7 +53,7 @@ pub fn draw(scene: &Scene, position: &[u16], look: &Look) -> Option<Drawing> {
     let mut canvas =
         Canvas { dots: vec![vec![Dot { symbol: ' ', background: None }; width]; height], scale, scene };
     canvas.paint_ground();
-    for (index, place) in scene.places(position).into_iter().enumerate() {
+    for (index, &place) in places.iter().enumerate() {
         canvas.paint_sprite(index, place, look);
     }
     let mut lines = vec![format!("┌{}┐", "─".repeat(width + 2))];
@@ -72,7 +72,7 @@ pub fn draw(scene: &Scene, position: &[u16], look: &Look) -> Option<Drawing> {
 struct Canvas<'a> {
     dots: Vec<Vec<Dot>>,
     scale: Scale,
-    scene: &'a Scene<'a>,
+    scene: &'a Scene,
 }
 
 impl Canvas<'_> {
@@ -130,10 +130,9 @@ impl Canvas<'_> {
         for &cell in if self.scale.gap == TIGHT.gap { &cells } else { std::slice::from_ref(&place) } {
             let (left, top) = self.corner(cell);
             let left = left + self.scale.cell.0 / 2 - label.len() / 2;
-            self.dots[top][left..]
-                .iter_mut()
-                .zip(label.chars())
-                .for_each(|(dot, symbol)| dot.symbol = symbol);
+            for (dot, symbol) in self.dots[top][left..].iter_mut().zip(label.chars()) {
+                dot.symbol = symbol;
+            }
         }
     }
 }

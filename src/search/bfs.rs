@@ -1,58 +1,51 @@
 //! Breadth-first search. Both forms find the shortest solution that comes first in move order.
 
 use super::path::{ShortestPaths, walk};
-use super::{Flood, Meter, Outcome, Puzzle, Stop};
+use super::{Flood, Meter, Outcome, Puzzle, State, Stop};
 
-#[inline(never)]
-pub fn bfs<P: Puzzle>(puzzle: &P, start: P::State, meter: &mut Meter) -> Outcome<P::Move> {
-    let mut flood = Flood::new(puzzle, [start], meter.budget)?;
+pub fn bfs<S: State>(puzzle: &dyn Puzzle<S>, start: S, meter: &mut Meter) -> Outcome<S> {
+    let mut flood = Flood::new(puzzle, &mut [start].into_iter(), meter)?;
     meter.counters.roots = 1;
-    loop {
-        let length = flood.edge().first().ok_or(Stop::Unsolvable)?.g;
-        if let Some(shortest) = paths_to_edge(puzzle, &flood, |state| puzzle.is_goal(state)) {
-            return Ok(walk(puzzle, start, length, |g, state| shortest.passes(g, state)).0);
+    while !flood.frontier().is_empty() {
+        let goals = those(flood.frontier(), &|state| puzzle.is_goal(state));
+        if !goals.is_empty() {
+            let paths = ShortestPaths::mark(puzzle, goals, flood.depth(), &mut flood, meter)?;
+            return Ok(paths.first_from(start, meter)?);
         }
+        meter.prove_at_least(flood.depth() + 1);
         flood.advance(meter)?;
     }
+    Err(Stop::Unsolvable)
 }
 
-/// Floods from the start and from the one goal, the smaller edge first, until they meet.
-#[inline(never)]
-pub fn bfs_from_both_ends<P: Puzzle>(
-    puzzle: &P,
-    start: P::State,
-    goal: P::State,
+/// Floods from the start and from the one goal, the smaller frontier first, until they meet.
+pub fn bfs_from_both_ends<S: State>(
+    puzzle: &dyn Puzzle<S>,
+    start: S,
+    goal: S,
     meter: &mut Meter,
-) -> Outcome<P::Move> {
-    let mut forward = Flood::new(puzzle, [start], meter.budget)?;
-    let mut backward = Flood::new(puzzle, [goal], meter.budget)?;
+) -> Outcome<S> {
+    let mut forward = Flood::new(puzzle, &mut [start].into_iter(), meter)?;
+    let mut backward = Flood::new(puzzle, &mut [goal].into_iter(), meter)?;
     meter.counters.roots = 2;
-    loop {
-        let halfway = forward.edge().first().ok_or(Stop::Unsolvable)?.g;
-        let length = halfway + backward.edge().first().ok_or(Stop::Unsolvable)?.g;
-        if let Some(first_half) = paths_to_edge(puzzle, &forward, |state| backward.distance(&state).is_some())
-        {
-            let on_course = |g, state| match g <= halfway {
+    while !forward.frontier().is_empty() && !backward.frontier().is_empty() {
+        let (halfway, length) = (forward.depth(), forward.depth() + backward.depth());
+        let met = those(forward.frontier(), &|state| backward.index(&state).is_some());
+        if !met.is_empty() {
+            let first_half = ShortestPaths::mark(puzzle, met, halfway, &mut forward, meter)?;
+            let is_on_course = |g, state| match g <= halfway {
                 true => first_half.passes(g, state),
                 false => backward.distance(&puzzle.fold(state)) == Some(length - g),
             };
-            return Ok(walk(puzzle, start, length, on_course).0);
+            return Ok(walk(puzzle, start, length, &is_on_course, meter)?.0);
         }
-        let smaller =
-            if forward.edge().len() <= backward.edge().len() { &mut forward } else { &mut backward };
-        smaller.advance(meter)?;
+        meter.prove_at_least(length + 1);
+        let is_forward = forward.frontier().len() <= backward.frontier().len();
+        if is_forward { &mut forward } else { &mut backward }.advance(meter)?;
     }
+    Err(Stop::Unsolvable)
 }
 
-/// The shortest paths to the ends on the flood's edge, if it has any.
-fn paths_to_edge<'a, P: Puzzle>(
-    puzzle: &'a P,
-    flood: &Flood<P>,
-    is_end: impl Fn(P::State) -> bool,
-) -> Option<ShortestPaths<'a, P>> {
-    let ends: Vec<_> = flood.edge().iter().map(|node| node.state).filter(|&state| is_end(state)).collect();
-    let length = flood.distance(ends.first()?)?;
-    Some(ShortestPaths::mark(puzzle, ends, length, |g, states| {
-        states.retain(|state| flood.distance(state) == Some(g))
-    }))
+fn those<S: State>(states: &[S], is_wanted: &dyn Fn(S) -> bool) -> Vec<S> {
+    states.iter().copied().filter(|&state| is_wanted(state)).collect()
 }

@@ -1,22 +1,79 @@
-//! A fixed number of words used as one long word: a set of cells, or a packed state.
+//! Packed states: one word, or a fixed number of words used as one.
 
 use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// All families share a few widths of state, so an algorithm is compiled once for each width.
+pub trait State: Copy + Eq + Hash + Send + Sync + 'static {
+    const ZERO: Self;
+
+    fn words(&self) -> &[u64];
+
+    fn words_mut(&mut self) -> &mut [u64];
+
+    /// A quick hash. Its top bits depend on the whole state.
+    #[inline(always)]
+    fn mixed(&self) -> u64 {
+        self.words()
+            .iter()
+            .fold(0, |hash: u64, word| (hash.rotate_left(32) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+    }
+}
+
+impl State for u64 {
+    const ZERO: u64 = 0;
+
+    #[inline]
+    fn words(&self) -> &[u64] {
+        std::slice::from_ref(self)
+    }
+
+    #[inline]
+    fn words_mut(&mut self) -> &mut [u64] {
+        std::slice::from_mut(self)
+    }
+}
+
+/// A wide state, or a set of cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bits<const WORDS: usize>(pub [u64; WORDS]);
+
+impl<const WORDS: usize> State for Bits<WORDS> {
+    const ZERO: Self = Self::EMPTY;
+
+    #[inline]
+    fn words(&self) -> &[u64] {
+        &self.0
+    }
+
+    #[inline]
+    fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.0
+    }
+}
 
 impl<const WORDS: usize> Bits<WORDS> {
     pub const EMPTY: Self = Bits([0; WORDS]);
 
+    #[inline]
     pub fn single(bit: usize) -> Self {
         let mut bits = Self::EMPTY;
         bits.0[bit / 64 % WORDS] = 1 << (bit % 64);
         bits
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         self == Self::EMPTY
+    }
+
+    /// The lesser of two, as numbers.
+    #[inline(always)]
+    pub fn least(self, other: Self) -> Self {
+        // A subtraction with borrows has no branch to mispredict.
+        let borrow = |is_less, (a, b): (&u64, &u64)| (a < b) | ((a == b) & is_less);
+        let is_less = self.0.iter().zip(&other.0).fold(false, borrow);
+        std::hint::select_unpredictable(is_less, self, other)
     }
 
     /// Removes the lowest bit, of which there must be one, and returns its number.
@@ -28,8 +85,24 @@ impl<const WORDS: usize> Bits<WORDS> {
         64 * word + bit
     }
 
+    #[inline]
     pub fn iter(mut self) -> impl Iterator<Item = usize> {
         std::iter::from_fn(move || (!self.is_empty()).then(|| self.pop()))
+    }
+
+    /// The first two words as one number.
+    #[inline(always)]
+    pub fn number(self) -> u128 {
+        u128::from(self.0[0]) | (u128::from(self.0.get(1).copied().unwrap_or(0)) << 64)
+    }
+
+    #[inline(always)]
+    pub fn from_number(number: u128) -> Self {
+        let mut bits = Self::EMPTY;
+        for (word, half) in bits.0.iter_mut().zip([number as u64, (number >> 64) as u64]) {
+            *word = half;
+        }
+        bits
     }
 
     /// The bits from number `first` on, with zeros from beyond either end.
@@ -38,7 +111,7 @@ impl<const WORDS: usize> Bits<WORDS> {
         let word = |index: isize| u128::from(self.0.get(index as usize).copied().unwrap_or(0));
         let mut shifted = Self::EMPTY;
         for (index, out) in (first.div_euclid(64)..).zip(&mut shifted.0) {
-            *out = ((word(index + 1) << 64 | word(index)) >> first.rem_euclid(64)) as u64;
+            *out = (((word(index + 1) << 64) | word(index)) >> first.rem_euclid(64)) as u64;
         }
         shifted
     }
@@ -52,8 +125,11 @@ impl<const WORDS: usize> FromIterator<usize> for Bits<WORDS> {
 
 /// Word by word: an array would hash its length too, and its bytes by a slower route.
 impl<const WORDS: usize> Hash for Bits<WORDS> {
+    #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.iter().for_each(|&word| hasher.write_u64(word));
+        for &word in &self.0 {
+            hasher.write_u64(word);
+        }
     }
 }
 
@@ -62,6 +138,7 @@ macro_rules! word_by_word {
         impl<const WORDS: usize> $operator for Bits<WORDS> {
             type Output = Self;
 
+            #[inline]
             fn $method(mut self, other: Self) -> Self {
                 for word in 0..WORDS {
                     self.0[word] = self.0[word].$method(other.0[word]);
@@ -77,6 +154,7 @@ word_by_word!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 impl<const WORDS: usize> Not for Bits<WORDS> {
     type Output = Self;
 
+    #[inline]
     fn not(self) -> Self {
         self ^ Bits([u64::MAX; WORDS])
     }
@@ -86,15 +164,25 @@ impl<const WORDS: usize> Not for Bits<WORDS> {
 impl<const WORDS: usize> Shl<usize> for Bits<WORDS> {
     type Output = Self;
 
+    #[inline]
     fn shl(self, by: usize) -> Self {
-        if WORDS == 1 { Bits([self.0[0] << (by % 64); WORDS]) } else { self.starting_at(-(by as isize)) }
+        if WORDS <= 2 {
+            Self::from_number(self.number() << (by % (64 * WORDS)))
+        } else {
+            self.starting_at(-(by as isize))
+        }
     }
 }
 
 impl<const WORDS: usize> Shr<usize> for Bits<WORDS> {
     type Output = Self;
 
+    #[inline]
     fn shr(self, by: usize) -> Self {
-        if WORDS == 1 { Bits([self.0[0] >> (by % 64); WORDS]) } else { self.starting_at(by as isize) }
+        if WORDS <= 2 {
+            Self::from_number(self.number() >> (by % (64 * WORDS)))
+        } else {
+            self.starting_at(by as isize)
+        }
     }
 }

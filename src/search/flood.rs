@@ -1,54 +1,47 @@
 //! The breadth-first flood: every state within reach of some sources, a layer at a time.
 //! It is the body of BFS, of distance tables and of a census.
 
-use super::budget::{nodes_in, table_bytes};
-use super::{Budget, Lease, Limit, Meter, Node, Puzzle};
-use rustc_hash::FxHashMap;
-use std::collections::hash_map::Entry;
-use std::hash::Hash;
+use super::limits::{list_bytes, table_bytes};
+use super::path::Layers;
+use super::{DEAD_END, Lease, Limit, Limits, Meter, Puzzle, State};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
 
-/// The nodes expanded between two looks at the limits, in bytes.
-const CHUNK: usize = 16 << 10;
-
-#[derive(Clone, Copy)]
-struct Found {
-    g: u32,
-    index: u32,
+pub struct Flood<'a, S> {
+    puzzle: &'a dyn Puzzle<S>,
+    /// The folded states in the order found, so by distance, and the place of each among them.
+    states: Vec<S>,
+    indices: FxHashMap<S, u32>,
+    /// Where each layer begins in `states`.
+    layer_starts: Vec<usize>,
+    lease: Lease,
 }
 
-pub struct Flood<'a, P: Puzzle> {
-    puzzle: &'a P,
-    found: FxHashMap<P::State, Found>,
-    /// The folded states in the order found, so by distance.
-    nodes: Vec<Node<P::State>>,
-    /// Where the farthest layer begins in `nodes`.
-    edge: usize,
-    memory: Meter,
-}
-
-impl<'a, P: Puzzle> Flood<'a, P> {
+impl<'a, S: State> Flood<'a, S> {
     pub fn new(
-        puzzle: &'a P,
-        sources: impl IntoIterator<Item = P::State>,
-        budget: Budget,
+        puzzle: &'a dyn Puzzle<S>,
+        sources: &mut dyn Iterator<Item = S>,
+        meter: &mut Meter,
     ) -> Result<Self, Limit> {
-        let memory = Meter::new(budget);
-        let mut flood = Flood { puzzle, found: FxHashMap::default(), nodes: Vec::new(), edge: 0, memory };
-        let sources: Vec<_> =
-            sources.into_iter().map(|state| Node { state: puzzle.fold(state), g: 0 }).collect();
-        flood.add(&sources)?;
+        let (states, indices, lease) = Default::default();
+        let mut flood = Flood { puzzle, states, indices, layer_starts: vec![0], lease };
+        for source in sources {
+            meter.spend(8)?;
+            flood.add(&[puzzle.fold(source)], &meter.limits)?;
+        }
         Ok(flood)
     }
 
-    fn add(&mut self, nodes: &[Node<P::State>]) -> Result<(), Limit> {
-        let len = self.nodes.len() + nodes.len();
+    fn add(&mut self, states: &[S], limits: &Limits) -> Result<(), Limit> {
+        let len = self.states.len() + states.len();
         u32::try_from(len).map_err(|_| Limit::Memory)?;
-        let table = table_bytes::<(P::State, Found)>(self.found.capacity(), len);
-        self.memory.hold(table + (len + nodes.len()) * size_of::<Node<P::State>>())?;
-        for &node in nodes {
-            if let Entry::Vacant(slot) = self.found.entry(node.state) {
-                slot.insert(Found { g: node.g, index: self.nodes.len() as u32 });
-                self.nodes.push(node);
+        let table = table_bytes::<(S, u32)>(self.indices.capacity(), len);
+        let lists = list_bytes(&self.states, states.len()) + self.puzzle.batch_bytes();
+        self.lease.resize(table + lists, limits)?;
+        for &state in states {
+            let index = self.states.len() as u32;
+            if *self.indices.entry(state).or_insert(index) == index {
+                self.states.push(state);
             }
         }
         Ok(())
@@ -56,65 +49,98 @@ impl<'a, P: Puzzle> Flood<'a, P> {
 
     /// Finds the next layer. It is empty once the flood has reached everything.
     pub fn advance(&mut self, meter: &mut Meter) -> Result<(), Limit> {
-        let end = self.nodes.len();
-        let mut children = Vec::new();
-        while self.edge < end {
-            let chunk = &self.nodes[self.edge..end.min(self.edge + nodes_in::<P::State>(CHUNK))];
-            children.clear();
-            self.puzzle.expand(chunk, &mut children);
-            meter.count(chunk.len(), children.len())?;
-            self.edge += chunk.len();
-            self.add(&children)?;
+        self.advance_up_to(usize::MAX, meter)
+    }
+
+    /// The same, but it leaves the layer unfinished once `max_states` are held.
+    pub fn advance_up_to(&mut self, max_states: usize, meter: &mut Meter) -> Result<(), Limit> {
+        let layer = self.layer(self.depth());
+        self.layer_starts.push(layer.end);
+        let (mut successors, batch_len) = (Vec::new(), self.puzzle.batch_len());
+        for first in layer.clone().step_by(batch_len) {
+            if self.states.len() > max_states {
+                break;
+            }
+            let batch = &self.states[first..layer.end.min(first + batch_len)];
+            self.puzzle.expand(batch, &mut successors);
+            meter.count(batch.len(), successors.len())?;
+            self.add(&successors, &meter.limits)?;
         }
         Ok(())
     }
 
-    /// Advances until everything is reached, the edge is `max_depth` away, or more than `max_states` are held.
-    pub fn spread(mut self, max_depth: u32, max_states: usize) -> Result<Self, Limit> {
-        let mut meter = Meter::new(self.memory.budget);
-        while self.edge().first().is_some_and(|node| node.g < max_depth) && self.nodes.len() <= max_states {
-            self.advance(&mut meter)?;
+    /// Advances until everything is reached, `max_depth` is, or more than `max_states` are held. In the
+    /// last case the outermost layer may be unfinished.
+    pub fn spread(mut self, max_depth: u32, max_states: usize, meter: &mut Meter) -> Result<Self, Limit> {
+        while !self.frontier().is_empty() && self.depth() < max_depth && self.states.len() <= max_states {
+            self.advance_up_to(max_states, meter)?;
         }
         Ok(self)
     }
 
+    /// The distance of the layer found last.
+    pub fn depth(&self) -> u32 {
+        self.layer_starts.len() as u32 - 1
+    }
+
+    /// Where a layer lies among the [`states`](Self::states).
+    pub fn layer(&self, g: u32) -> Range<usize> {
+        let start = |g: u32| self.layer_starts.get(g as usize).copied().unwrap_or(self.states.len());
+        start(g)..start(g.saturating_add(1))
+    }
+
     /// The layer found last.
-    pub fn edge(&self) -> &[Node<P::State>] {
-        &self.nodes[self.edge..]
+    pub fn frontier(&self) -> &[S] {
+        &self.states[self.layer(self.depth())]
     }
 
-    pub fn nodes(&self) -> &[Node<P::State>] {
-        &self.nodes
+    pub fn states(&self) -> &[S] {
+        &self.states
     }
 
-    pub fn distance(&self, folded: &P::State) -> Option<u32> {
-        self.found.get(folded).map(|found| found.g)
+    /// The place of a state among the [`states`](Self::states).
+    #[inline]
+    pub fn index(&self, folded: &S) -> Option<usize> {
+        self.indices.get(folded).map(|&index| index as usize)
     }
 
-    /// The place of a state in [`nodes`](Self::nodes).
-    pub fn index(&self, folded: &P::State) -> Option<usize> {
-        self.found.get(folded).map(|found| found.index as usize)
+    pub fn distance_at(&self, index: usize) -> u32 {
+        self.layer_starts.partition_point(|&start| start <= index) as u32 - 1
     }
 
-    pub fn into_distances(self) -> Result<Distances<P::State>, Limit> {
-        let beyond = self.edge().first().map_or(super::DEAD_END, |node| node.g + 1);
-        let Flood { found, memory, .. } = self;
-        let budget = memory.budget;
-        drop(memory);
-        let lease = budget.lease(table_bytes::<(P::State, Found)>(found.capacity(), 0))?;
-        Ok(Distances { found, beyond, _lease: lease })
+    pub fn distance(&self, folded: &S) -> Option<u32> {
+        self.index(folded).map(|index| self.distance_at(index))
+    }
+
+    pub fn into_distances(mut self, limits: &Limits) -> Result<Distances<S>, Limit> {
+        let beyond = if self.frontier().is_empty() { DEAD_END } else { self.depth() };
+        let mut distances = std::mem::take(&mut self.indices);
+        for value in distances.values_mut() {
+            *value = self.distance_at(*value as usize);
+        }
+        self.lease.resize(table_bytes::<(S, u32)>(distances.capacity(), 0), limits)?;
+        Ok(Distances { distances, beyond, _lease: self.lease })
+    }
+}
+
+impl<S: State> Layers<S> for Flood<'_, S> {
+    fn select(&mut self, g: u32, candidates: &FxHashSet<S>, out: &mut Vec<S>) -> Result<(), Limit> {
+        let layer = self.layer(g);
+        out.extend(candidates.iter().filter(|state| self.index(state).is_some_and(|at| layer.contains(&at))));
+        Ok(())
     }
 }
 
 /// What a flood from the goals leaves behind: a lower bound for every state, exact for those it reached.
 pub struct Distances<S> {
-    found: FxHashMap<S, Found>,
+    distances: FxHashMap<S, u32>,
     beyond: u32,
     _lease: Lease,
 }
 
-impl<S: Eq + Hash> Distances<S> {
+impl<S: State> Distances<S> {
+    #[inline]
     pub fn at_least(&self, folded: S) -> u32 {
-        self.found.get(&folded).map_or(self.beyond, |found| found.g)
+        self.distances.get(&folded).copied().unwrap_or(self.beyond)
     }
 }

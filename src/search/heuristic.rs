@@ -1,6 +1,6 @@
 //! What an algorithm asks of a heuristic.
 
-use super::{Node, Puzzle};
+use super::State;
 
 /// The estimate for a state from which no goal can be reached. Adding a depth to it cannot overflow.
 pub const DEAD_END: u32 = u32::MAX / 4;
@@ -8,7 +8,7 @@ pub const DEAD_END: u32 = u32::MAX / 4;
 /// What a heuristic guarantees. Each promise includes the ones before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Quality {
-    /// Nothing: it may overestimate.
+    /// Only that it is zero at a goal: it may overestimate.
     Inadmissible,
     /// It never overestimates, and one move changes it by at most one.
     Consistent,
@@ -16,19 +16,9 @@ pub enum Quality {
     Exact,
 }
 
-pub trait Heuristic<P: Puzzle>: Sync {
-    /// What a node carries so that its children's estimates are cheap.
-    type Memo: Copy + Send + Sync;
-
-    fn evaluate(&self, state: P::State) -> Self::Memo;
-
-    /// The memo of `after`, given that of `before`.
-    fn update(&self, _memo: &Self::Memo, _before: P::State, _step: P::Move, after: P::State) -> Self::Memo {
-        self.evaluate(after)
-    }
-
-    /// The estimate, in [`unit`](Self::unit)s.
-    fn value(&self, memo: &Self::Memo) -> u32;
+pub trait Heuristic<S: State>: Send + Sync {
+    /// The moves still needed, in [`unit`](Self::unit)s.
+    fn estimate(&self, state: S) -> u32;
 
     /// The value of one move. Above one, it lets an estimate hold fractions of a move.
     fn unit(&self) -> u32 {
@@ -39,48 +29,45 @@ pub trait Heuristic<P: Puzzle>: Sync {
         Quality::Consistent
     }
 
-    fn estimate(&self, state: P::State) -> u32 {
-        self.value(&self.evaluate(state))
+    /// Whether moving a piece that the goal does not name leaves it as it is. Most moves are of that kind,
+    /// and then need no estimate.
+    fn sees_only_goal_pieces(&self) -> bool {
+        false
     }
 }
 
-#[inline(always)]
-pub(super) fn f_of<P: Puzzle, H: Heuristic<P>>(heuristic: &H, node: &Node<P::State>) -> u32 {
-    node.g * heuristic.unit() + heuristic.estimate(node.state)
-}
+type Function = dyn Fn(&[u64]) -> u32 + Send + Sync;
 
-/// A heuristic made of any function. It costs an indirect call, so the hottest ones have their own type.
-pub type Estimate<S> = Indirect<'static, S>;
-
-pub struct Indirect<'a, S> {
-    function: Box<dyn Fn(S) -> u32 + Send + Sync + 'a>,
+/// A heuristic made of any function of a state's words. The hottest ones have a type of their own.
+pub struct Estimate {
+    function: Box<Function>,
     quality: Quality,
     unit: u32,
+    sees_only_goal_pieces: bool,
 }
 
-impl<'a, S> Indirect<'a, S> {
-    pub fn new(quality: Quality, function: impl Fn(S) -> u32 + Send + Sync + 'a) -> Self {
-        Indirect { function: Box::new(function), quality, unit: 1 }
+impl Estimate {
+    pub fn new(quality: Quality, function: impl Fn(&[u64]) -> u32 + Send + Sync + 'static) -> Self {
+        Estimate { function: Box::new(function), quality, unit: 1, sees_only_goal_pieces: false }
     }
 
     pub fn zero() -> Self {
-        Self::new(Quality::Consistent, |_| 0)
+        Self::new(Quality::Consistent, |_| 0).seeing_only_goal_pieces()
     }
 
     pub fn with_unit(self, unit: u32) -> Self {
-        Indirect { unit, ..self }
+        Estimate { unit, ..self }
+    }
+
+    pub fn seeing_only_goal_pieces(self) -> Self {
+        Estimate { sees_only_goal_pieces: true, ..self }
     }
 }
 
-impl<P: Puzzle> Heuristic<P> for Indirect<'_, P::State> {
-    type Memo = u32;
-
-    fn evaluate(&self, state: P::State) -> u32 {
-        (self.function)(state)
-    }
-
-    fn value(&self, memo: &u32) -> u32 {
-        *memo
+impl<S: State> Heuristic<S> for Estimate {
+    #[inline]
+    fn estimate(&self, state: S) -> u32 {
+        (self.function)(state.words())
     }
 
     fn unit(&self) -> u32 {
@@ -90,4 +77,16 @@ impl<P: Puzzle> Heuristic<P> for Indirect<'_, P::State> {
     fn quality(&self) -> Quality {
         self.quality
     }
+
+    fn sees_only_goal_pieces(&self) -> bool {
+        self.sees_only_goal_pieces
+    }
+}
+
+/// The W of f = g + W * h, in thousandths. Solutions are at most W times as long as the shortest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Weight(pub u32);
+
+impl Weight {
+    pub const ONE: Weight = Weight(1000);
 }

@@ -1,13 +1,14 @@
-//! The limits on a search, and the meter that counts its work against them.
+//! The limits on a search: time, memory and threads.
 
-use std::fmt;
+use std::fs::File;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
+use std::{fmt, io};
 
 /// What the program's code, stacks and buffers take before any search starts.
 const PROCESS_BYTES: usize = 3 << 20;
-/// Reading the clock costs as much as an expansion, so it is read once in this many generated states.
-const CLOCK_INTERVAL: u64 = 4096;
+/// Asking the system how much memory it allows takes time, so it waits until this much is in use.
+const SMALL_BYTES: usize = 8 << 20;
 
 /// The bytes that all searches and tables hold: the memory limit is for the whole process.
 static LEASED_BYTES: AtomicUsize = AtomicUsize::new(PROCESS_BYTES);
@@ -16,18 +17,33 @@ static LEASED_BYTES: AtomicUsize = AtomicUsize::new(PROCESS_BYTES);
 pub enum Limit {
     Time,
     Memory,
+    /// The system allows less memory than the user does.
+    SystemMemory,
+    /// The scratch file could not be written.
+    Disk,
     Steps,
     /// IDA* would recurse too deeply.
     Depth,
+    /// A signal came, or nobody is reading the results any more.
+    Interrupted,
+}
+
+impl Limit {
+    pub fn is_memory(self) -> bool {
+        matches!(self, Limit::Memory | Limit::SystemMemory)
+    }
 }
 
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
-            Limit::Time => "time limit",
-            Limit::Memory => "memory limit",
-            Limit::Steps => "step limit",
-            Limit::Depth => "depth limit",
+            Limit::Time => "time limit reached",
+            Limit::Memory => "memory limit reached",
+            Limit::SystemMemory => "the system's memory limit reached",
+            Limit::Disk => "no room for the scratch file",
+            Limit::Steps => "step limit reached",
+            Limit::Depth => "depth limit reached",
+            Limit::Interrupted => "interrupted",
         })
     }
 }
@@ -40,59 +56,104 @@ pub struct Progress {
     pub of_what: &'static str,
 }
 
+/// All that a search needs from the world outside. By default there is nothing there.
+pub trait Host: Sync {
+    fn show_progress(&self, _progress: Progress) {}
+
+    fn note(&self, _message: &str) {}
+
+    fn is_interrupted(&self) -> bool {
+        false
+    }
+
+    /// The memory that the system allows the process's tables.
+    fn allowed_bytes(&self) -> usize {
+        usize::MAX
+    }
+
+    /// A file that is gone once it is closed.
+    fn scratch_file(&self) -> io::Result<File> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+impl Host for () {}
+
 #[derive(Clone, Copy)]
-pub struct Budget {
+pub struct Limits<'a> {
     pub deadline: Option<Instant>,
     pub max_bytes: usize,
     pub max_expanded: u64,
     /// `None` means all cores. Counting them takes system calls, so it waits until work is split.
     pub threads: Option<usize>,
-    pub progress: fn(Progress),
+    pub host: &'a dyn Host,
 }
 
-impl Default for Budget {
+impl Default for Limits<'_> {
     fn default() -> Self {
-        Budget {
-            deadline: None,
-            max_bytes: usize::MAX,
-            max_expanded: u64::MAX,
-            threads: None,
-            progress: |_| {},
-        }
+        Limits { deadline: None, max_bytes: usize::MAX, max_expanded: u64::MAX, threads: None, host: &() }
     }
 }
 
-impl Budget {
+impl Limits<'_> {
     pub fn threads(&self) -> usize {
         self.threads.unwrap_or_else(super::parallel::cores)
     }
 
-    /// Reports progress, and fails once the time is up.
-    pub fn tick(&self, done: u64, of_what: &'static str) -> Result<(), Limit> {
-        (self.progress)(Progress { done, of_what });
+    /// Fails once the work must stop.
+    pub fn check(&self) -> Result<(), Limit> {
         match self.deadline {
+            _ if self.host.is_interrupted() => Err(Limit::Interrupted),
             Some(deadline) if Instant::now() >= deadline => Err(Limit::Time),
             _ => Ok(()),
         }
     }
 
+    /// Reports progress, and fails once the work must stop.
+    pub fn tick(&self, done: u64, of_what: &'static str) -> Result<(), Limit> {
+        self.host.show_progress(Progress { done, of_what });
+        self.check()
+    }
+
+    /// The memory that could still be leased.
+    pub fn free_bytes(&self) -> usize {
+        self.max_bytes.min(self.host.allowed_bytes()).saturating_sub(LEASED_BYTES.load(Relaxed))
+    }
+
     /// Sets memory aside until the lease is dropped.
     pub fn lease(&self, bytes: usize) -> Result<Lease, Limit> {
-        let mut lease = Lease(0);
-        lease.resize(bytes, self.max_bytes)?;
+        let mut lease = Lease::default();
+        lease.resize(bytes, self)?;
         Ok(lease)
     }
 }
 
 /// A share of the process's memory.
+#[derive(Default)]
 pub struct Lease(usize);
 
 impl Lease {
-    fn resize(&mut self, bytes: usize, max_bytes: usize) -> Result<(), Limit> {
-        let swap = |total: usize| {
-            (total - self.0).checked_add(bytes).filter(|&new| new <= max_bytes || bytes < self.0)
+    /// Declares what its owner is about to hold. Call it before allocating, not after.
+    #[inline]
+    pub fn resize(&mut self, bytes: usize, limits: &Limits) -> Result<(), Limit> {
+        // Coarse steps keep the threads off the shared counter.
+        let bytes = bytes.min(usize::MAX >> 8).next_multiple_of(1 << 16);
+        if bytes == self.0 { Ok(()) } else { self.change_to(bytes, limits) }
+    }
+
+    fn change_to(&mut self, bytes: usize, limits: &Limits) -> Result<(), Limit> {
+        let more = bytes.wrapping_sub(self.0);
+        let total = LEASED_BYTES.fetch_add(more, Relaxed).wrapping_add(more);
+        let limit = match total {
+            _ if bytes < self.0 => None,
+            total if total > limits.max_bytes => Some(Limit::Memory),
+            total if total > SMALL_BYTES && total > limits.host.allowed_bytes() => Some(Limit::SystemMemory),
+            _ => None,
         };
-        LEASED_BYTES.fetch_update(Relaxed, Relaxed, swap).map_err(|_| Limit::Memory)?;
+        if let Some(limit) = limit {
+            LEASED_BYTES.fetch_sub(more, Relaxed);
+            return Err(limit);
+        }
         self.0 = bytes;
         Ok(())
     }
@@ -104,77 +165,16 @@ impl Drop for Lease {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counters {
-    /// States whose successors were produced.
-    pub expanded: u64,
-    /// Successors, which include the moves back unless the algorithm `skips_moves_back`.
-    successors: u64,
-    skips_moves_back: bool,
-    /// The expansions of states that no move led to, so that they have no move back.
-    pub(super) roots: u64,
-}
-
-impl Counters {
-    pub fn generated(&self, with_moves_back: bool) -> u64 {
-        let moves_back = self.expanded.saturating_sub(self.roots);
-        match (self.skips_moves_back, with_moves_back) {
-            (true, true) => self.successors + moves_back,
-            (false, false) => self.successors.saturating_sub(moves_back),
-            _ => self.successors,
-        }
-    }
-}
-
-pub struct Meter {
-    pub budget: Budget,
-    pub counters: Counters,
-    next_clock_reading: u64,
-    lease: Lease,
-}
-
-impl Meter {
-    pub fn new(budget: Budget) -> Self {
-        Meter { budget, counters: Counters::default(), next_clock_reading: 0, lease: Lease(0) }
-    }
-
-    /// Counts work, and fails once it has taken too long.
-    pub fn count(&mut self, expanded: usize, generated: usize) -> Result<(), Limit> {
-        self.counters.expanded += expanded as u64;
-        self.counters.successors += generated as u64;
-        if self.counters.expanded > self.budget.max_expanded {
-            return Err(Limit::Steps);
-        }
-        if self.counters.successors < self.next_clock_reading {
-            return Ok(());
-        }
-        self.next_clock_reading = self.counters.successors + CLOCK_INTERVAL;
-        self.budget.tick(self.counters.expanded, "states expanded")
-    }
-
-    /// The same, for an algorithm that never produces the move back.
-    pub fn count_onward(&mut self, expanded: usize, generated: usize) -> Result<(), Limit> {
-        self.counters.skips_moves_back = true;
-        self.count(expanded, generated)
-    }
-
-    /// Declares what the search is about to hold. Call it before allocating, not after.
-    pub fn hold(&mut self, bytes: usize) -> Result<(), Limit> {
-        // Coarse steps keep the threads off the shared counter.
-        let bytes = bytes.next_multiple_of(1 << 16);
-        if bytes == self.lease.0 { Ok(()) } else { self.lease.resize(bytes, self.budget.max_bytes) }
-    }
-}
-
 /// The most that a hash table of `Entry`s takes on its way to holding `len` of them.
 /// While it grows, the old table and the new one both exist.
-pub(super) fn table_bytes<Entry>(capacity: usize, len: usize) -> usize {
+pub fn table_bytes<Entry>(capacity: usize, len: usize) -> usize {
     let slots = |entries: usize| (entries * 8 / 7).next_power_of_two();
     let grown = if len > capacity { slots(len).max(2 * slots(capacity)) } else { 0 };
     (slots(capacity) + grown) * (size_of::<Entry>() + 1)
 }
 
-/// How many nodes to expand between two looks at the limits: fewer when states are large.
-pub(super) fn nodes_in<S>(bytes: usize) -> usize {
-    (bytes / size_of::<super::Node<S>>()).max(1)
+/// The most that a list takes once it has room for `more` items.
+pub fn list_bytes<T>(list: &Vec<T>, more: usize) -> usize {
+    let len = list.len() + more;
+    size_of::<T>() * if len > list.capacity() { len.max(2 * list.capacity()) } else { list.capacity() }
 }

@@ -1,66 +1,75 @@
 //! Local search: agents that remember nothing and only ever look one move ahead.
 
-use super::{Heuristic, Limit, Meter, Outcome, Puzzle, Stop};
+use super::limits::list_bytes;
+use super::{Heuristic, Limit, Meter, Outcome, Puzzle, State, Stop};
 use fastrand::Rng;
 
 /// Makes random moves until it stumbles on a goal.
-#[inline(never)]
-pub fn random_walk<P: Puzzle>(
-    puzzle: &P,
-    start: P::State,
-    seed: u64,
-    max_steps: u64,
-    meter: &mut Meter,
-) -> Outcome<P::Move> {
-    roam(puzzle, start, seed, max_steps, meter, |_, _| {})
+pub fn random_walk<S: State>(puzzle: &dyn Puzzle<S>, start: S, seed: u64, meter: &mut Meter) -> Outcome<S> {
+    wander(puzzle, None, start, seed, meter)
 }
 
-/// Moves to the neighbour with the lowest estimate, breaking ties at random. It is stuck when none is
+/// Moves to the successor with the lowest estimate, breaking ties at random. It is stuck when none is
 /// lower than where it stands.
-#[inline(never)]
-pub fn hill_climb<P: Puzzle, H: Heuristic<P>>(
-    puzzle: &P,
-    heuristic: &H,
-    start: P::State,
+pub fn hill_climb<S: State>(
+    puzzle: &dyn Puzzle<S>,
+    heuristic: &dyn Heuristic<S>,
+    start: S,
     seed: u64,
-    max_steps: u64,
     meter: &mut Meter,
-) -> Outcome<P::Move> {
-    roam(puzzle, start, seed, max_steps, meter, |state, options| {
-        let here = heuristic.estimate(state);
-        let best =
-            options.iter().map(|&(_, next)| heuristic.estimate(next)).min().filter(|&best| best < here);
-        options.retain(|&(_, next)| Some(heuristic.estimate(next)) == best);
-    })
+) -> Outcome<S> {
+    wander(puzzle, Some(heuristic), start, seed, meter)
 }
 
-/// Takes at random one of the moves that `narrow` leaves, again and again.
-fn roam<P: Puzzle>(
-    puzzle: &P,
-    mut state: P::State,
+fn wander<S: State>(
+    puzzle: &dyn Puzzle<S>,
+    heuristic: Option<&dyn Heuristic<S>>,
+    mut state: S,
     seed: u64,
-    max_steps: u64,
     meter: &mut Meter,
-    narrow: impl Fn(P::State, &mut Vec<(P::Move, P::State)>),
-) -> Outcome<P::Move> {
-    let mut rng = Rng::with_seed(seed);
-    let mut path = Vec::new();
+) -> Outcome<S> {
+    let (mut rng, mut path, mut options) = (Rng::with_seed(seed), vec![state], Vec::new());
     while !puzzle.is_goal(state) {
-        if path.len() as u64 >= max_steps {
+        if meter.counters.expanded >= meter.limits.max_expanded {
             return Err(Limit::Steps.into());
         }
-        let mut options = puzzle.successor_list(state);
+        meter.hold(list_bytes(&path, 1) + puzzle.batch_bytes())?;
+        options.clear();
+        puzzle.successors(state, &mut options);
         // To an agent with no memory the move back is a move like any other.
         meter.counters.roots += 1;
         meter.count(1, options.len())?;
-        meter.hold(2 * size_of_val(path.as_slice()))?;
-        narrow(state, &mut options);
+        if let Some(heuristic) = heuristic {
+            keep_lowest(heuristic, heuristic.estimate(state), &mut options, meter)?;
+        }
         if options.is_empty() {
             return Err(Stop::Stuck);
         }
-        let step;
-        (step, state) = options[rng.u32(..options.len() as u32) as usize];
-        path.push(step);
+        state = options[rng.u32(..options.len() as u32) as usize];
+        path.push(state);
     }
     Ok(path)
+}
+
+/// Keeps the states with the lowest estimate, if that is below `h`.
+fn keep_lowest<S: State>(
+    heuristic: &dyn Heuristic<S>,
+    h: u32,
+    states: &mut Vec<S>,
+    meter: &mut Meter,
+) -> Result<(), Limit> {
+    let (mut lowest, mut kept) = (h, 0);
+    for index in 0..states.len() {
+        meter.spend_on_estimates::<S>(1)?;
+        let estimate = heuristic.estimate(states[index]);
+        if estimate < lowest {
+            (lowest, kept) = (estimate, 0);
+        }
+        if estimate == lowest && estimate < h {
+            states[kept] = states[index];
+            kept += 1;
+        }
+    }
+    states.truncate(kept);
+    Ok(())
 }

@@ -1,97 +1,90 @@
-//! The search algorithms, one to a file. They know no puzzle and do no I/O.
+//! The search algorithms, a file or a folder for each. They know no puzzle.
 //!
 //! - *Expanding* a state produces its successors; each successor is *generated*.
 //! - *g* is the number of moves from the start, *h* the heuristic's estimate of the rest, *f* their sum.
-//! - *Folding* picks one state to stand for all its symmetric twins.
+//! - A *layer* is the states with one g.
+//! - *Folding* picks one state to stand for all that a symmetry makes of it.
 //!
 //! Every move costs one and can be undone by another move. The algorithms rely on both.
 
 mod astar;
 mod bfs;
-mod budget;
-mod closed;
-mod descent;
+mod bits;
 mod dfs;
-mod expander;
 mod flood;
-mod frontier;
 mod heuristic;
 mod idastar;
+mod limits;
 mod local;
+mod meter;
 pub mod parallel;
 mod path;
-mod sieve;
+#[cfg(test)]
+mod tests;
 
-pub use astar::astar;
+pub use astar::{Priority, astar};
 pub use bfs::{bfs, bfs_from_both_ends};
-pub use budget::{Budget, Counters, Lease, Limit, Meter, Progress};
-pub use dfs::dfs;
-pub use flood::Flood;
-pub use heuristic::{DEAD_END, Estimate, Heuristic, Indirect, Quality};
-pub use idastar::idastar;
+pub use bits::{Bits, State};
+pub use dfs::{Listed, MoveOrder, dfs, straight_to_goal};
+pub use flood::{Distances, Flood};
+pub use heuristic::{DEAD_END, Estimate, Heuristic, Quality, Weight};
+pub use idastar::{Tree, WholeStates, idastar};
+pub use limits::{Host, Lease, Limit, Limits, Progress};
 pub use local::{hill_climb, random_walk};
+pub use meter::{Counters, Meter};
+pub use path::follow_exact;
 
-use std::hash::Hash;
+/// About how many bytes of successors are made between two looks at the limits.
+const BATCH_BYTES: usize = 1 << 19;
 
-pub trait Puzzle: Sync {
-    type State: Copy + Eq + Hash + Send + Sync;
-    type Move: Copy + Default + Send + Sync;
+/// The moves and the goal of a puzzle whose states are packed into an `S`.
+pub trait Puzzle<S: State>: Send + Sync {
+    fn is_goal(&self, state: S) -> bool;
 
-    /// Whether A* must find the shortest solution that comes first in move order, and not just any.
-    const FIRST_IN_MOVE_ORDER: bool = true;
+    /// Appends the state after each legal move, in move order.
+    fn successors(&self, state: S, out: &mut Vec<S>);
 
-    /// Visits each legal move and the state after it, in move order.
-    fn successors(&self, state: Self::State, visit: impl FnMut(Self::Move, Self::State));
+    /// No state has more successors than this.
+    fn most_successors(&self) -> usize;
 
-    fn is_goal(&self, state: Self::State) -> bool;
-
-    /// The twin that stands for `state`. Twins are equally far from a goal.
-    fn fold(&self, state: Self::State) -> Self::State {
+    /// The state that stands for `state` and its symmetric images. All are equally far from a goal.
+    fn fold(&self, state: S) -> S {
         state
     }
 
-    /// Appends the folded successors of a whole batch, in any order. A puzzle overrides this for speed.
-    fn expand(&self, batch: &[Node<Self::State>], children: &mut Vec<Node<Self::State>>) {
-        for node in batch {
-            self.successors(node.state, |_, next| {
-                children.push(Node { state: self.fold(next), g: node.g + 1 })
-            });
+    /// Replaces `out` with the folded successors of a whole batch. A puzzle overrides this for speed.
+    ///
+    /// It may put first those that come of moving a piece that the goal does not name, and returns how many.
+    fn expand(&self, batch: &[S], out: &mut Vec<S>) -> usize {
+        out.clear();
+        for &state in batch {
+            self.successors(state, out);
         }
+        for state in out {
+            *state = self.fold(*state);
+        }
+        0
     }
 
-    /// The successors worth trying after `last` led from `parent` to `state`, in move order.
-    /// It leaves out the move back, and may leave out any that the first shortest solution never takes.
-    fn onward(
-        &self,
-        parent: Self::State,
-        _last: Self::Move,
-        state: Self::State,
-    ) -> impl Iterator<Item = (Self::Move, Self::State)> {
-        self.successor_list(state).into_iter().filter(move |&(_, next)| next != parent)
+    /// How many states to expand at a time.
+    fn batch_len(&self) -> usize {
+        (BATCH_BYTES / (size_of::<S>() * self.most_successors().max(1))).max(1)
     }
 
-    fn successor_list(&self, state: Self::State) -> Vec<(Self::Move, Self::State)> {
-        let mut list = Vec::with_capacity(8);
-        self.successors(state, |step, next| list.push((step, next)));
-        list
+    /// The most that the successors of such a batch take.
+    fn batch_bytes(&self) -> usize {
+        self.batch_len() * self.most_successors() * size_of::<S>()
     }
 }
 
-/// A state and the number of moves that reached it.
-#[derive(Clone, Copy)]
-pub struct Node<S> {
-    pub state: S,
-    pub g: u32,
-}
-
-/// The moves from the start to a goal, or why there are none to give.
-pub type Outcome<M> = Result<Vec<M>, Stop>;
+/// Every state from the start to a goal, or why there are none to give.
+pub type Outcome<S> = Result<Vec<S>, Stop>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     /// Proven: no goal can be reached.
     Unsolvable,
-    /// A local search found no better neighbour.
+    /// A local search found no better successor.
     Stuck,
     Limit(Limit),
 }

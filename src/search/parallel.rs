@@ -1,56 +1,69 @@
-//! Sharing a list of tasks among threads.
+//! The one scheduler: for the parts of a search, and for the puzzles of a batch.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
+use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::thread;
+
+/// The threads at work beyond the first. They are counted across the process, so that a batch on n
+/// threads does not start n more for each board.
+static EXTRA_THREADS: AtomicIsize = AtomicIsize::new(0);
 
 pub fn cores() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
     *CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))
 }
 
-/// Runs `work` on every task, starting them in order. The calling thread works too.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("no thread panics")
+}
+
+/// Calls `run_next_task` on the calling thread and on helpers, until it says that no task was left.
 ///
-/// The threads belong to this call. In a shared pool, one board's long search would hold every worker
+/// The helpers belong to this call. In a shared pool, one board's long search would hold every thread
 /// while the time limit of the next board ran out.
-pub fn for_each<T>(threads: usize, tasks: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync) {
-    let mut wanted = threads.min(tasks.size_hint().1.unwrap_or(threads)).saturating_sub(1);
-    let tasks = Mutex::new(tasks);
-    let next = || tasks.lock().expect("no task panics").next();
+pub fn share(threads: usize, mut helpers_wanted: usize, run_next_task: &(dyn Fn() -> bool + Sync)) {
+    let help = || {
+        while run_next_task() {}
+        EXTRA_THREADS.fetch_sub(1, Relaxed);
+    };
     thread::scope(|scope| {
-        while let Some(task) = next() {
-            // Helpers that other calls have finished with may join at any task.
-            while wanted > 0
-                && let Some(helper) = Helper::hire(threads)
-            {
-                wanted -= 1;
+        loop {
+            // Threads that other calls have finished with may join at any task.
+            while helpers_wanted > 0 && EXTRA_THREADS.load(Relaxed) + 1 < threads as isize {
+                helpers_wanted -= 1;
+                EXTRA_THREADS.fetch_add(1, Relaxed);
                 // If the system refuses a thread, the others take its share.
-                let _ = thread::Builder::new().spawn_scoped(scope, || {
-                    let _until_done = helper;
-                    std::iter::from_fn(next).for_each(&work);
-                });
+                if thread::Builder::new().spawn_scoped(scope, help).is_err() {
+                    EXTRA_THREADS.fetch_sub(1, Relaxed);
+                }
             }
-            work(task);
+            if !run_next_task() {
+                break;
+            }
         }
+        // While this thread only waits for its helpers, they may have another in its place.
+        EXTRA_THREADS.fetch_sub(1, Relaxed);
+    });
+    EXTRA_THREADS.fetch_add(1, Relaxed);
+}
+
+/// Runs `task(0)` to `task(count - 1)`, starting them in order.
+pub fn for_each(threads: usize, count: usize, task: &(dyn Fn(usize) + Sync)) {
+    if threads.min(count) <= 1 {
+        return (0..count).for_each(task);
+    }
+    let next = AtomicUsize::new(0);
+    share(threads, threads.min(count) - 1, &|| {
+        let index = next.fetch_add(1, Relaxed);
+        if index < count {
+            task(index);
+        }
+        index + 1 < count
     });
 }
 
-/// Helpers are counted across the process, so that a batch on n threads does not start n for each board.
-struct Helper;
-
-static HELPERS: AtomicUsize = AtomicUsize::new(0);
-
-impl Helper {
-    fn hire(threads: usize) -> Option<Helper> {
-        HELPERS
-            .fetch_update(Relaxed, Relaxed, |busy| (busy + 1 < threads).then_some(busy + 1))
-            .ok()
-            .map(|_| Helper)
-    }
-}
-
-impl Drop for Helper {
-    fn drop(&mut self) {
-        HELPERS.fetch_sub(1, Relaxed);
-    }
+/// Gives each task one of the items to change.
+pub fn for_each_mut<T: Send>(threads: usize, items: &mut [T], task: &(dyn Fn(usize, &mut T) + Sync)) {
+    let items: Vec<Mutex<&mut T>> = items.iter_mut().map(Mutex::new).collect();
+    for_each(threads, items.len(), &|index| task(index, &mut lock(&items[index])));
 }

@@ -1,76 +1,113 @@
-//! Turning distances into the shortest solution that comes first in move order, without parent pointers.
+//! Finding the shortest solution that comes first in move order, from distances alone.
 
-use super::{Heuristic, Meter, Outcome, Puzzle};
-use rustc_hash::FxHashMap;
+use super::limits::table_bytes;
+use super::{Heuristic, Lease, Limit, Meter, Outcome, Puzzle, State};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The folded states that lie on some shortest solution, each with its g.
-pub struct ShortestPaths<'a, P: Puzzle> {
-    puzzle: &'a P,
-    marked: FxHashMap<P::State, u32>,
+/// What a search remembers of the states that it reached.
+pub trait Layers<S> {
+    /// Appends the candidates that were reached in `g` moves. Others may come too, at the cost of time.
+    fn select(&mut self, g: u32, candidates: &FxHashSet<S>, out: &mut Vec<S>) -> Result<(), Limit>;
 }
 
-impl<'a, P: Puzzle> ShortestPaths<'a, P> {
+/// Appends the candidates that are in any of the lists.
+pub fn select_among<S: State>(
+    lists: &mut dyn Iterator<Item = &[S]>,
+    candidates: &FxHashSet<S>,
+    out: &mut Vec<S>,
+) {
+    // Candidates are much alike, so the bits that none of them has rule out most states unhashed.
+    let absent_bits = !candidates.iter().fold(0, |bits, state| bits | state.words()[0]);
+    for list in lists {
+        for state in list {
+            if state.words()[0] & absent_bits == 0 && candidates.contains(state) {
+                out.push(*state);
+            }
+        }
+    }
+}
+
+/// The folded states that lie on some shortest solution, each with its g.
+pub struct ShortestPaths<'a, S> {
+    puzzle: &'a dyn Puzzle<S>,
+    length: u32,
+    marked: FxHashMap<S, u32>,
+    _lease: Lease,
+}
+
+impl<'a, S: State> ShortestPaths<'a, S> {
     /// Marks backwards from `ends`, which are `length` moves from the start.
-    /// `keep_reached_in(g, states)` must keep exactly the states that are `g` moves from the start.
     pub fn mark(
-        puzzle: &'a P,
-        ends: Vec<P::State>,
+        puzzle: &'a dyn Puzzle<S>,
+        ends: Vec<S>,
         length: u32,
-        keep_reached_in: impl Fn(u32, &mut Vec<P::State>),
-    ) -> Self {
-        let mut marked = FxHashMap::default();
-        let (mut layer, mut earlier) = (ends, Vec::new());
+        layers: &mut dyn Layers<S>,
+        meter: &mut Meter,
+    ) -> Result<Self, Limit> {
+        let (mut marked, mut candidates) = (FxHashMap::default(), FxHashSet::default());
+        let (mut layer, mut successors, mut lease) = (ends, Vec::new(), Lease::default());
         for g in (1..=length).rev() {
-            for state in layer.drain(..) {
-                if marked.insert(state, g).is_none() {
-                    puzzle.successors(state, |_, neighbour| earlier.push(puzzle.fold(neighbour)));
+            layer.retain(|&state| *marked.entry(state).or_insert(g) == g);
+            candidates.clear();
+            for batch in layer.chunks(puzzle.batch_len()) {
+                puzzle.expand(batch, &mut successors);
+                meter.spend(successors.len())?;
+                let sets = table_bytes::<(S, u32)>(marked.capacity(), marked.len())
+                    + 2 * table_bytes::<S>(candidates.capacity(), candidates.len() + successors.len());
+                lease.resize(sets, &meter.limits)?;
+                for &state in &successors {
+                    candidates.insert(state);
                 }
             }
-            keep_reached_in(g - 1, &mut earlier);
-            std::mem::swap(&mut layer, &mut earlier);
+            layer.clear();
+            layers.select(g - 1, &candidates, &mut layer)?;
         }
-        ShortestPaths { puzzle, marked }
+        Ok(ShortestPaths { puzzle, length, marked, _lease: lease })
     }
 
     /// Whether a shortest solution is at `state` after `g` moves.
-    pub fn passes(&self, g: u32, state: P::State) -> bool {
+    pub fn passes(&self, g: u32, state: S) -> bool {
         self.marked.get(&self.puzzle.fold(state)) == Some(&g)
+    }
+
+    pub fn first_from(&self, start: S, meter: &mut Meter) -> Result<Vec<S>, Limit> {
+        Ok(walk(self.puzzle, start, self.length, &|g, state| self.passes(g, state), meter)?.0)
     }
 }
 
 /// With the true distances at hand there is nothing to search for: each move brings the goal one nearer.
-pub fn follow_exact<P: Puzzle, H: Heuristic<P>>(
-    puzzle: &P,
-    heuristic: &H,
-    start: P::State,
+pub fn follow_exact<S: State>(
+    puzzle: &dyn Puzzle<S>,
+    heuristic: &dyn Heuristic<S>,
+    start: S,
     meter: &mut Meter,
-) -> Outcome<P::Move> {
+) -> Outcome<S> {
     let length = heuristic.estimate(start);
-    let (moves, generated) = walk(puzzle, start, length, |g, state| g + heuristic.estimate(state) == length);
+    meter.hold((length as usize + 1) * size_of::<S>())?;
+    let (path, generated) =
+        walk(puzzle, start, length, &|g, state| g + heuristic.estimate(state) == length, meter)?;
     meter.counters.roots = 1;
-    meter.count(moves.len(), generated)?;
-    Ok(moves)
+    meter.count(length as usize, generated)?;
+    Ok(path)
 }
 
-/// Takes, `length` times, the first move that stays on course. Also returns the successors it saw.
-pub fn walk<P: Puzzle>(
-    puzzle: &P,
-    start: P::State,
+/// Takes, `length` times, the first move that stays on course. Also returns how many successors it saw.
+pub fn walk<S: State>(
+    puzzle: &dyn Puzzle<S>,
+    start: S,
     length: u32,
-    on_course: impl Fn(u32, P::State) -> bool,
-) -> (Vec<P::Move>, usize) {
-    let (mut state, mut generated) = (start, 0);
-    let take_step = |g| {
-        let mut first = None;
-        puzzle.successors(state, |step, next| {
-            generated += 1;
-            if first.is_none() && on_course(g, next) {
-                first = Some((step, next));
-            }
-        });
-        let step;
-        (step, state) = first.expect("every state on a shortest solution has a successor on one");
-        step
-    };
-    ((1..=length).map(take_step).collect(), generated)
+    is_on_course: &dyn Fn(u32, S) -> bool,
+    meter: &mut Meter,
+) -> Result<(Vec<S>, usize), Limit> {
+    let (mut path, mut successors, mut generated) = (Vec::with_capacity(length as usize + 1), Vec::new(), 0);
+    path.push(start);
+    for g in 1..=length {
+        successors.clear();
+        puzzle.successors(path[path.len() - 1], &mut successors);
+        generated += successors.len();
+        meter.spend(successors.len())?;
+        let next = successors.iter().find(|&&next| is_on_course(g, next));
+        path.push(*next.expect("every state on a solution has a successor on one"));
+    }
+    Ok((path, generated))
 }

@@ -2,19 +2,20 @@
 
 use super::Engine;
 use crate::rules::Position;
-use crate::search::Flood;
+use crate::search::{Flood, State};
+use std::ops::Range;
 
 pub trait Space: Sync {
     fn len(&self) -> usize;
-
-    /// Whether everything that can be reached has been.
-    fn is_complete(&self) -> bool;
 
     fn position(&self, state: usize) -> Position;
 
     fn find(&self, position: &[u16]) -> Option<usize>;
 
     fn distance(&self, state: usize) -> u32;
+
+    /// The states at one distance.
+    fn layer(&self, distance: u32) -> Range<usize>;
 
     fn is_goal(&self, state: usize) -> bool;
 
@@ -26,22 +27,18 @@ pub trait Space: Sync {
     }
 }
 
-pub(super) struct Explored<'a, E: Engine> {
-    pub engine: &'a E,
-    pub flood: Flood<'a, E>,
+pub(super) struct Explored<'a, S> {
+    pub engine: &'a dyn Engine<S>,
+    pub flood: Flood<'a, S>,
 }
 
-impl<E: Engine> Space for Explored<'_, E> {
+impl<S: State> Space for Explored<'_, S> {
     fn len(&self) -> usize {
-        self.flood.nodes().len()
-    }
-
-    fn is_complete(&self) -> bool {
-        self.flood.edge().is_empty()
+        self.flood.states().len()
     }
 
     fn position(&self, state: usize) -> Position {
-        self.engine.unpack(self.flood.nodes()[state].state)
+        self.engine.unpack(self.flood.states()[state])
     }
 
     fn find(&self, position: &[u16]) -> Option<usize> {
@@ -49,17 +46,20 @@ impl<E: Engine> Space for Explored<'_, E> {
     }
 
     fn distance(&self, state: usize) -> u32 {
-        self.flood.nodes()[state].g
+        self.flood.distance_at(state)
+    }
+
+    fn layer(&self, distance: u32) -> Range<usize> {
+        self.flood.layer(distance)
     }
 
     fn is_goal(&self, state: usize) -> bool {
-        self.engine.is_goal(self.flood.nodes()[state].state)
+        self.engine.is_goal(self.flood.states()[state])
     }
 
     fn neighbours(&self, state: usize) -> Vec<usize> {
-        let mut found = Vec::new();
-        let state = self.flood.nodes()[state].state;
-        self.engine.successors(state, |_, next| found.extend(self.flood.index(&self.engine.fold(next))));
-        found
+        let mut successors = Vec::with_capacity(8);
+        self.engine.successors(self.flood.states()[state], &mut successors);
+        successors.iter().filter_map(|&next| self.flood.index(&self.engine.fold(next))).collect()
     }
 }

@@ -24,9 +24,19 @@ impl<'a> Fault<'a> {
     /// Names the first character of `place` as one that does not belong.
     pub fn unknown_character(place: &'a str) -> Self {
         match place.chars().next().unwrap_or(' ') {
-            char::REPLACEMENT_CHARACTER => Self::at(place, "a byte that is not UTF-8 text"),
+            char::REPLACEMENT_CHARACTER => {
+                Self::at(place, "a byte that is not UTF-8 text; save the file as UTF-8")
+            }
             other => Self::at(place, format!("unknown character '{other}'")),
         }
+    }
+
+    /// Refuses a third board: that is no puzzle.
+    pub fn unless_at_most_two(boards: usize, third: Option<&'a str>) -> Reading<'a, ()> {
+        let Some(third) = third else { return Ok(()) };
+        let cause = format!("this file holds {boards} boards, so it is a solution, not a puzzle");
+        Err(Fault::at(third, cause)
+            .hint("a puzzle is a start and at most one goal; `hrd check` reads solutions"))
     }
 
     pub fn hint(self, hint: &'static str) -> Self {
@@ -49,7 +59,8 @@ impl<'a> Fault<'a> {
     }
 }
 
-fn offset(source: &str, place: &str) -> usize {
+/// Where a slice of the source begins in it.
+pub fn offset(source: &str, place: &str) -> usize {
     place
         .as_ptr()
         .addr()

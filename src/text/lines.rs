@@ -1,5 +1,7 @@
 //! From text to its lines, without comments, and from lines to boards of rows.
 
+use super::offset;
+
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
     /// Trimmed, and never empty.
@@ -10,16 +12,29 @@ pub struct Line<'a> {
 /// The rows of one board.
 pub type Rows<'a> = Vec<&'a str>;
 
+impl Line<'_> {
+    /// Whether it is as wide as the row right below it, so that it had better be treated as a row.
+    pub fn looks_like_row_above(&self, next: &Line) -> bool {
+        let width = |line: &Line| line.text.chars().filter(|c| !c.is_whitespace()).count();
+        next.blanks_before == 0 && width(self) == width(next)
+    }
+}
+
 /// A comment is `#`, a space, then text. Any other `#` may be a wall. Markdown's fences are skipped.
 pub fn lines(source: &str) -> Vec<Line<'_>> {
-    let mut lines = Vec::new();
+    lines_keeping(source, &|_| false)
+}
+
+/// The same, but a line that `is_row` accepts holds no comment.
+pub fn lines_keeping<'a>(source: &'a str, is_row: &dyn Fn(&str) -> bool) -> Vec<Line<'a>> {
+    let all: Vec<&str> = source.split('\n').map(str::trim).filter(|line| !line.starts_with("```")).collect();
+    let mut lines: Vec<Line> = Vec::with_capacity(all.len());
     let mut blanks_before = 0;
-    for line in source.split('\n').map(str::trim).filter(|line| !line.starts_with("```")) {
-        let is_space = |c: char| c == ' ' || c == '\t';
-        let starts_comment = |&(at, _): &(usize, &str)| {
-            (at == 0 || line[..at].ends_with(is_space)) && line[at + 1..].starts_with(is_space)
-        };
-        let text = line.match_indices('#').find(starts_comment).map_or(line, |(at, _)| line[..at].trim_end());
+    for (index, &line) in all.iter().enumerate() {
+        let mut text = without_comment(line);
+        if text.len() < line.len() && (is_row(line) || is_walled_row(&all, index)) {
+            text = line;
+        }
         // A spreadsheet saves an empty row as its separators alone.
         if text.bytes().any(|byte| !b",; \t".contains(&byte)) {
             lines.push(Line { text, blanks_before: std::mem::take(&mut blanks_before) });
@@ -28,6 +43,37 @@ pub fn lines(source: &str) -> Vec<Line<'_>> {
         }
     }
     lines
+}
+
+fn without_comment(line: &str) -> &str {
+    let is_space = |byte: Option<&u8>| matches!(byte, Some(b' ' | b'\t'));
+    let bytes = line.as_bytes();
+    let starts_comment = |&at: &usize| {
+        bytes[at] == b'#' && (at == 0 || is_space(bytes.get(at - 1))) && is_space(bytes.get(at + 1))
+    };
+    (0..bytes.len()).find(starts_comment).map_or(line, |at| line[..at].trim_end())
+}
+
+/// Whether all of a row's spaces lie between walls or doors, where they are empty cells.
+pub fn has_spaces_only_between_walls(row: &str) -> bool {
+    let outside = [row.split(['#', '-']).next(), row.rsplit(['#', '-']).next()];
+    !outside.into_iter().flatten().any(|part| part.contains(' '))
+}
+
+/// A line such as `#  a#` is a row, and no comment, if a grid of its width goes on above or below it.
+fn is_walled_row(lines: &[&str], index: usize) -> bool {
+    const TALLEST_GRID: usize = 32;
+    let width = lines[index].chars().count();
+    let could_be_row = |line: &&&str| {
+        line.len() >= width
+            && line.chars().count() == width
+            && has_spaces_only_between_walls(line)
+            && !line.contains(|c: char| c.is_ascii_digit() || "<>^".contains(c))
+    };
+    let is_plain_row = |line: &&str| without_comment(line) == *line;
+    let above = lines[..index].iter().rev().take(TALLEST_GRID).take_while(could_be_row);
+    let below = lines[index + 1..].iter().take(TALLEST_GRID).take_while(could_be_row);
+    could_be_row(&&lines[index]) && above.chain(below).any(is_plain_row)
 }
 
 /// For dialects without walls, where a `#` needs no space after it to start a comment. One that is
@@ -65,15 +111,29 @@ pub fn boards<'a>(lines: &[Line<'a>]) -> Vec<Rows<'a>> {
         _ => None,
     };
     let mut boards: Vec<Rows> = Vec::new();
-    for line in lines {
-        for (index, part) in line.text.split("//").enumerate() {
-            if boards.is_empty() || index > 0 || line.blanks_before > spacing.unwrap_or(0) {
-                boards.push(Vec::with_capacity(5));
+    for (index, line) in lines.iter().enumerate() {
+        let mut is_new_board =
+            line.blanks_before > spacing.unwrap_or(0) || (index > 0 && lines[index - 1].text.ends_with("//"));
+        for part in line.text.split('/') {
+            let row = part.trim();
+            match boards.last_mut() {
+                _ if row.is_empty() => {}
+                Some(rows) if !is_new_board => rows.push(row),
+                _ => {
+                    let mut rows = Vec::with_capacity(5);
+                    rows.push(row);
+                    boards.push(rows);
+                }
             }
-            let last = boards.len() - 1;
-            boards[last].extend(part.split('/').map(str::trim).filter(|row| !row.is_empty()));
+            // Nothing at all between two slashes ends a board.
+            let is_inside = offset(line.text, part) > 0;
+            is_new_board = (is_new_board && row.is_empty()) || (part.is_empty() && is_inside);
         }
     }
-    boards.retain(|rows| !rows.is_empty());
     boards
+}
+
+/// The rows of each state in a solution. States need no empty line between them, as their height is known.
+pub fn states_of<T>(rows: &[T], height: usize) -> std::slice::Chunks<'_, T> {
+    rows.chunks(if rows.len().is_multiple_of(height) { height } else { rows.len() })
 }

@@ -5,39 +5,36 @@
 //! comes first in move order. This automaton spots the others as they are being made. The first shortest
 //! solution contains none of them, so it is found whatever the automaton's depth.
 
+use super::TileRules;
 use super::board::Board;
-use crate::rules::{Move, TileRules};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// A move of the blank, and the automaton's state after it: the range of the slides that may follow.
 /// It is one word, so that it travels in a register.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Slide(u64);
 
 impl Slide {
     fn new(from: usize, to: usize, next: &Range<usize>) -> Slide {
-        Slide((next.start as u64) << 24 | (next.len() << 16 | from << 8 | to) as u64)
+        Slide(((next.start as u64) << 24) | ((next.len() << 16) | (from << 8) | to) as u64)
     }
 
     /// Where the blank was, and so where the tile is now.
+    #[inline(always)]
     pub fn from(self) -> usize {
         usize::from((self.0 >> 8) as u8)
     }
 
+    #[inline(always)]
     pub fn to(self) -> usize {
         usize::from(self.0 as u8)
     }
 
+    #[inline(always)]
     fn next(self) -> Range<usize> {
         let start = (self.0 >> 24) as usize;
         start..start + usize::from((self.0 >> 16) as u8)
-    }
-}
-
-impl From<Slide> for Move {
-    fn from(slide: Slide) -> Move {
-        Move::slide(slide.from(), slide.to())
     }
 }
 
@@ -99,6 +96,7 @@ fn sequences<B: Board>(neighbours: &[Vec<usize>], depth: usize) -> Vec<Sequence>
     let cells = neighbours.len();
     let empty = |blank| Sequence { blank, prefix: None, suffix: None, longer: [None; 4], matters: true };
     let mut sequences: Vec<_> = (0..cells).map(empty).collect();
+    // A sequence's effect is where it began, and the board that it makes of one with all tiles distinct.
     let home = |blank| B::from_tiles((0..cells).map(|cell| (cell + cells - blank) % cells));
     let mut effects: Vec<(u8, B)> = (0..cells).map(|blank| (blank as u8, home(blank))).collect();
     let mut seen: FxHashSet<_> = effects.iter().copied().collect();

@@ -1,17 +1,15 @@
-//! A board of tiles in the narrowest form that holds it.
+//! A board of tiles in the narrowest state that holds it.
 
-use std::hash::Hash;
+use crate::search::{Bits, State};
 
-pub trait Board: Copy + Eq + Hash + Send + Sync + 'static {
-    const BLANK: Self;
-
+pub trait Board: State {
     fn tile(self, cell: usize) -> usize;
 
     /// Puts a tile on a cell that holds zero, or takes that same tile off.
     fn toggled(self, cell: usize, tile: usize) -> Self;
 
     fn from_tiles(tiles: impl IntoIterator<Item = usize>) -> Self {
-        tiles.into_iter().enumerate().fold(Self::BLANK, |board, (cell, tile)| board.toggled(cell, tile))
+        tiles.into_iter().enumerate().fold(Self::ZERO, |board, (cell, tile)| board.toggled(cell, tile))
     }
 
     /// Slides the tile on `from` into the blank.
@@ -26,35 +24,35 @@ pub trait Board: Copy + Eq + Hash + Send + Sync + 'static {
     }
 }
 
-macro_rules! packed_board {
-    ($word:ty, $bits:literal) => {
-        impl Board for $word {
-            const BLANK: Self = 0;
-
-            fn tile(self, cell: usize) -> usize {
-                (self >> ($bits * cell)) as usize % (1 << $bits)
-            }
-
-            fn toggled(self, cell: usize, tile: usize) -> Self {
-                self ^ (tile as Self) << ($bits * cell)
-            }
-        }
-    };
-}
-
-// Up to 16 cells, and up to 25.
-packed_board!(u64, 4);
-packed_board!(u128, 5);
-
-impl Board for [u8; 100] {
-    const BLANK: Self = [0; 100];
-
+/// Up to 16 cells, of four bits.
+impl Board for u64 {
+    #[inline(always)]
     fn tile(self, cell: usize) -> usize {
-        self[cell].into()
+        (self >> (4 * cell)) as usize % 16
     }
 
+    #[inline(always)]
+    fn toggled(self, cell: usize, tile: usize) -> Self {
+        self ^ ((tile as u64) << (4 * cell))
+    }
+}
+
+/// Two words hold 25 cells of five bits. Wider boards have a byte for each cell.
+impl<const WORDS: usize> Board for Bits<WORDS> {
+    #[inline(always)]
+    fn tile(self, cell: usize) -> usize {
+        match WORDS {
+            2 => (self.number() >> (5 * cell)) as usize % 32,
+            _ => (self.0[cell / 8] >> (cell % 8 * 8)) as usize % 256,
+        }
+    }
+
+    #[inline(always)]
     fn toggled(mut self, cell: usize, tile: usize) -> Self {
-        self[cell] ^= tile as u8;
+        match WORDS {
+            2 => self = Bits::from_number(self.number() ^ ((tile as u128) << (5 * cell))),
+            _ => self.0[cell / 8] ^= (tile as u64) << (cell % 8 * 8),
+        }
         self
     }
 }

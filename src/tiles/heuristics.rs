@@ -1,25 +1,31 @@
 //! The heuristics for tiles that need no search to set up.
 
-use super::Tiles;
 use super::automaton::Slide;
 use super::board::Board;
-use crate::rules::tiles::{SIDES, blank_of};
-use crate::rules::{Size, TileRules};
-use crate::search::{Estimate, Heuristic, Quality};
-use crate::solver::{Solver, bind};
+use super::rules::{SIDES, TileRules, blank_of};
+use crate::rules::Size;
+use crate::search::Quality;
 
-/// Binds the heuristic for the goal, or with free shifts the least of those for the goal's rotations.
-pub fn nearest_rotation<B: Board, H>(tiles: Tiles<B>, for_goal: impl Fn(&[u16]) -> H) -> Box<dyn Solver>
-where
-    H: Heuristic<Tiles<B>> + Send + 'static,
-{
-    let mut each: Vec<H> = tiles.rules.goal_rotations().iter().map(|goal| for_goal(goal)).collect();
-    if each.len() == 1 {
-        return bind(tiles, each.remove(0));
+/// A heuristic that a slide changes only a little.
+pub trait TileHeuristic: Send + Sync + 'static {
+    /// What a node carries so that its children's estimates are cheap.
+    type Memo: Copy + Send + Sync;
+
+    fn evaluate<B: Board>(&self, board: B) -> Self::Memo;
+
+    /// The memo of `after`, given that of `before`.
+    fn update<B: Board>(&self, memo: &Self::Memo, before: B, slide: Slide, after: B) -> Self::Memo;
+
+    /// The estimate, in [`unit`](Self::unit)s.
+    fn value(&self, memo: &Self::Memo) -> u32;
+
+    fn unit(&self) -> u32 {
+        1
     }
-    let (quality, unit) = (each[0].quality(), each[0].unit());
-    let least = move |board| each.iter().map(|heuristic| heuristic.estimate(board)).min().unwrap_or(0);
-    bind(tiles, Estimate::new(quality, least).with_unit(unit))
+
+    fn quality(&self) -> Quality {
+        Quality::Consistent
+    }
 }
 
 /// Euclidean distance keeps its fractions, to this many parts of a move.
@@ -40,8 +46,9 @@ pub fn manhattan(down: f64, across: f64) -> f64 {
     down + across
 }
 
-/// The sum of each tile's distance from its home, in `UNIT`ths of a move.
-pub struct PerTile<const UNIT: u32> {
+/// The sum of each tile's distance from its home, in `unit`ths of a move.
+pub struct PerTile {
+    unit: u32,
     cells: usize,
     /// What a tile adds to the sum by standing on a cell: by cell, then by tile.
     share: Box<[[i32; SLOTS]; SLOTS]>,
@@ -49,48 +56,62 @@ pub struct PerTile<const UNIT: u32> {
     counts_blank: bool,
 }
 
-impl<const UNIT: u32> PerTile<UNIT> {
+impl PerTile {
     /// `measure` turns the rows and the columns between two cells into a distance.
-    pub fn new(rules: &TileRules, goal: &[u16], measure: fn(f64, f64) -> f64, counts_blank: bool) -> Self {
+    pub fn new(
+        rules: &TileRules,
+        goal: &[u16],
+        measure: fn(f64, f64) -> f64,
+        unit: u32,
+        counts_blank: bool,
+    ) -> Self {
         let size = rules.size;
         let distance = |cell: usize, home: usize| {
             let ((row, column), (home_row, home_column)) =
                 (size.row_and_column(cell), size.row_and_column(home));
             let straight = row.abs_diff(home_row);
             let down = if rules.wraps { straight.min(size.rows - straight) } else { straight };
-            (measure(down as f64, column.abs_diff(home_column) as f64) * f64::from(UNIT)) as i32
+            (measure(down as f64, column.abs_diff(home_column) as f64) * f64::from(unit)) as i32
         };
         // The blank is wherever no tile is: count it on every cell, and let each tile take it off its own.
         let of_blank = |cell| if counts_blank { distance(cell, blank_of(goal)) } else { 0 };
         let mut share = vec![[0; SLOTS]; SLOTS];
         for (home, &tile) in goal.iter().enumerate().filter(|&(_, &tile)| tile != 0) {
-            (0..size.cells())
-                .for_each(|cell| share[cell][usize::from(tile)] = distance(cell, home) - of_blank(cell));
+            for (cell, shares) in share[..size.cells()].iter_mut().enumerate() {
+                shares[usize::from(tile)] = distance(cell, home) - of_blank(cell);
+            }
         }
         let share = share.try_into().expect("it has that length");
-        PerTile { cells: size.cells(), share, base: (0..size.cells()).map(of_blank).sum(), counts_blank }
+        PerTile {
+            unit,
+            cells: size.cells(),
+            share,
+            base: (0..size.cells()).map(of_blank).sum(),
+            counts_blank,
+        }
     }
 }
 
-impl<B: Board, const UNIT: u32> Heuristic<Tiles<B>> for PerTile<UNIT> {
+impl TileHeuristic for PerTile {
     type Memo = u32;
 
-    fn evaluate(&self, board: B) -> u32 {
+    fn evaluate<B: Board>(&self, board: B) -> u32 {
         (0..self.cells).fold(self.base, |sum, cell| sum + self.share[cell][board.tile(cell)]) as u32
     }
 
     #[inline(always)]
-    fn update(&self, sum: &u32, before: B, slide: Slide, _: B) -> u32 {
+    fn update<B: Board>(&self, sum: &u32, before: B, slide: Slide, _: B) -> u32 {
         let share_on = |cell: usize| self.share[cell % SLOTS][before.tile(slide.to()) % SLOTS];
         sum.wrapping_add_signed(share_on(slide.from()) - share_on(slide.to()))
     }
 
+    #[inline(always)]
     fn value(&self, sum: &u32) -> u32 {
         *sum
     }
 
     fn unit(&self) -> u32 {
-        UNIT
+        self.unit
     }
 
     fn quality(&self) -> Quality {
@@ -103,7 +124,7 @@ impl<B: Board, const UNIT: u32> Heuristic<Tiles<B>> for PerTile<UNIT> {
 /// others pass. Those that may stay are the longest run already in order; counting conflicts pair by pair
 /// would overestimate.
 pub struct LinearConflict {
-    manhattan: PerTile<1>,
+    manhattan: PerTile,
     size: Size,
     /// For each tile, its home row and its home column; the blank has none.
     homes: Vec<[u8; 2]>,
@@ -124,7 +145,7 @@ impl LinearConflict {
         for (&home, &tile) in lines.iter().zip(goal).filter(|&(_, &tile)| tile != 0) {
             homes[usize::from(tile)] = home;
         }
-        let manhattan = PerTile::new(rules, goal, manhattan, counts_blank);
+        let manhattan = PerTile::new(rules, goal, manhattan, 1, counts_blank);
         LinearConflict { manhattan, size: rules.size, homes, lines, wraps: rules.wraps }
     }
 
@@ -139,17 +160,17 @@ impl LinearConflict {
             let home = self.homes[board.tile(first + place * stride)];
             let own = u32::from(usize::from(home[axis]) == line) << (home[1 - axis] % 16);
             let later = run_ends & own.wrapping_neg();
-            run_ends ^= own | later & later.wrapping_neg();
+            run_ends ^= own | (later & later.wrapping_neg());
             must_leave += u32::from(later != 0);
         }
         if axis == COLUMN && self.wraps { 0 } else { 2 * must_leave }
     }
 }
 
-impl<B: Board> Heuristic<Tiles<B>> for LinearConflict {
+impl TileHeuristic for LinearConflict {
     type Memo = u32;
 
-    fn evaluate(&self, board: B) -> u32 {
+    fn evaluate<B: Board>(&self, board: B) -> u32 {
         let rows = (0..self.size.rows).map(|row| self.detours(board, ROW, row));
         let columns = (0..self.size.columns).map(|column| self.detours(board, COLUMN, column));
         self.manhattan.evaluate(board) + rows.chain(columns).sum::<u32>()
@@ -157,7 +178,7 @@ impl<B: Board> Heuristic<Tiles<B>> for LinearConflict {
 
     /// A slide changes the order in no line. It matters only if the tile enters or leaves its own.
     #[inline(always)]
-    fn update(&self, sum: &u32, before: B, slide: Slide, after: B) -> u32 {
+    fn update<B: Board>(&self, sum: &u32, before: B, slide: Slide, after: B) -> u32 {
         let (from, to) = (slide.from(), slide.to());
         let axis = if from.abs_diff(to) == 1 { COLUMN } else { ROW };
         let line = self.homes[before.tile(to)][axis];
@@ -168,11 +189,12 @@ impl<B: Board> Heuristic<Tiles<B>> for LinearConflict {
         (sum + self.detours(after, axis, line.into())) - self.detours(before, axis, line.into())
     }
 
+    #[inline(always)]
     fn value(&self, sum: &u32) -> u32 {
         *sum
     }
 
     fn quality(&self) -> Quality {
-        Heuristic::<Tiles<B>>::quality(&self.manhattan)
+        self.manhattan.quality()
     }
 }

@@ -1,6 +1,7 @@
 //! Numbered tiles on a rectangle or a cylinder. Tile 0 is the blank.
 
-use super::{Direction, Move, Position, Size};
+use crate::rules::{Direction, Move, Position, Positions, Rules, Size};
+use crate::search::{Limit, Limits};
 
 pub const SIDES: std::ops::RangeInclusive<usize> = 2..=10;
 
@@ -89,20 +90,6 @@ impl TileRules {
         straight.or_else(|| ways.find(|&way| self.neighbour(from, way) == Some(to))).expect("neighbours")
     }
 
-    pub fn moves(&self, position: &[u16]) -> Vec<Move> {
-        let blank = blank_of(position);
-        let shifts = [Move::ShiftUp, Move::ShiftDown].into_iter().filter(|_| self.free_shifts);
-        self.neighbours(blank).into_iter().map(|to| Move::slide(blank, to)).chain(shifts).collect()
-    }
-
-    pub fn apply(&self, position: &mut [u16], step: Move) {
-        match step {
-            Move::Slide { from, to } => position.swap(from.into(), to.into()),
-            Move::ShiftUp => position.rotate_left(self.size.columns),
-            Move::ShiftDown => position.rotate_right(self.size.columns),
-        }
-    }
-
     /// The boards that are no slide away from the goal: itself, then with free shifts its row rotations.
     pub fn goal_rotations(&self) -> Vec<Position> {
         let count = if self.free_shifts { self.size.rows } else { 1 };
@@ -114,31 +101,80 @@ impl TileRules {
         (0..count).map(rotated).collect()
     }
 
-    /// The fewest shifts that turn one of the [`goal_rotations`](Self::goal_rotations) into the goal.
-    pub fn shifts_home(&self, position: &[u16]) -> Vec<Move> {
-        let low = self.goal_rotations().iter().position(|goal| goal == position).unwrap_or(0);
-        let high = self.size.rows - low;
-        if low <= high { vec![Move::ShiftUp; low] } else { vec![Move::ShiftDown; high] }
+    /// Ends a solution that reaches one of the [`goal_rotations`](Self::goal_rotations) with the fewest
+    /// shifts that turn that into the goal.
+    pub fn add_shifts_home(&self, start: &[u16], moves: &mut Vec<Move>) {
+        if !self.free_shifts {
+            return;
+        }
+        let mut end = start.to_vec();
+        for &step in moves.iter() {
+            self.apply(&mut end, step);
+        }
+        let up = self.goal_rotations().iter().position(|goal| *goal == end).unwrap_or(0);
+        let down = self.size.rows - up;
+        moves.extend(if up <= down { vec![Move::ShiftUp; up] } else { vec![Move::ShiftDown; down] });
     }
 
     /// A slide swaps two cells and moves the blank to a cell of the other chessboard colour. So the parity
     /// of the permutation and the blank's colour change together, and half of all boards are out of reach.
     /// A ring of an odd number of rows has no such colouring, and then every board is reachable.
-    pub fn is_solvable(&self, position: &[u16]) -> bool {
+    pub fn has_right_parity(&self, position: &[u16]) -> bool {
         let parity = |board: &[u16]| {
             let inversions = |(cell, tile)| board[cell..].iter().filter(|&later| later < tile).count();
             let (row, column) = self.size.row_and_column(blank_of(board));
             (board.iter().enumerate().map(inversions).sum::<usize>() + row + column) % 2
         };
-        self.wraps && self.size.rows % 2 == 1
+        (self.wraps && self.size.rows % 2 == 1)
             || self.goal_rotations().iter().any(|goal| parity(goal) == parity(position))
     }
+}
 
-    pub fn solvable_states(&self) -> f64 {
+impl Rules for TileRules {
+    fn family_name(&self) -> &'static str {
+        "numbered tiles"
+    }
+
+    fn moves(&self, position: &[u16]) -> Vec<Move> {
+        let blank = blank_of(position);
+        let shifts = [Move::ShiftUp, Move::ShiftDown].into_iter().filter(|_| self.free_shifts);
+        self.neighbours(blank).into_iter().map(|to| Move::slide(blank, to)).chain(shifts).collect()
+    }
+
+    fn apply(&self, position: &mut [u16], step: Move) {
+        match step {
+            Move::Slide { from, to } => position.swap(from.into(), to.into()),
+            Move::ShiftUp => position.rotate_left(self.size.columns),
+            Move::ShiftDown => position.rotate_right(self.size.columns),
+        }
+    }
+
+    fn is_goal(&self, position: &[u16]) -> bool {
+        position == self.goal
+    }
+
+    fn goals(&self, _: usize, _: Limits) -> Result<Option<Positions>, Limit> {
+        Ok(Some(Positions::only(&self.goal)))
+    }
+
+    fn is_solvable(&self, position: &[u16]) -> Option<bool> {
+        Some(self.has_right_parity(position))
+    }
+
+    fn solvable_states(&self) -> Option<f64> {
         let mut swapped = self.goal.clone();
         let blank = blank_of(&swapped);
         swapped.swap((blank + 1) % self.size.cells(), (blank + 2) % self.size.cells());
-        let all: f64 = (1..=self.size.cells()).map(|factor| factor as f64).product();
-        if self.is_solvable(&swapped) { all } else { all / 2.0 }
+        let all = self.arrangement_count()?;
+        Some(if self.has_right_parity(&swapped) { all } else { all / 2.0 })
+    }
+
+    fn arrangement_count(&self) -> Option<f64> {
+        Some((1..=self.size.cells()).map(|factor| factor as f64).product())
+    }
+
+    /// No 15-puzzle takes more than 80 moves (Brüngger, Marzetta, Fukuda and Nievergelt).
+    fn hardest(&self) -> Option<u32> {
+        (self.size == Size { rows: 4, columns: 4 } && !self.wraps).then_some(80)
     }
 }

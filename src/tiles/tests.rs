@@ -1,47 +1,29 @@
-use super::*;
-use crate::rules::Size;
-use crate::rules::tiles::{StandardGoal, blank_of};
-use crate::search::{Meter, Outcome};
-use crate::solver::Algo;
+use super::rules::{StandardGoal, TileRules, blank_of};
+use crate::rules::{Move, Position, Rules, Size};
+use crate::search::{Limits, Stop};
+use crate::solver::HeuristicName::{self, Euclidean, LinearConflict, Manhattan, Pdb};
+use crate::solver::{Algo, Engines, Settings, Solver};
 use fastrand::Rng;
 use pathfinding::prelude::dijkstra_all;
 use std::collections::HashMap;
 
-struct Nowhere;
-
-impl TableStore for Nowhere {
-    fn contains(&self, _: &str) -> bool {
-        false
-    }
-
-    fn load(&self, _: &str, _: &str, _: &mut [u8], _: usize) -> bool {
-        false
-    }
-
-    fn save(&self, _: &str, _: &str, _: &[u8]) {}
+fn build(rules: &TileRules, heuristic: HeuristicName) -> Box<dyn Solver> {
+    rules.build(&Settings::with_heuristic(heuristic), Limits::default(), &()).unwrap()
 }
 
-fn build(rules: &TileRules, heuristic: &'static str) -> Box<dyn Solver> {
-    solver(rules, Choice::of(heuristic), Budget::default(), &Nowhere).unwrap()
-}
-
-fn solve(solver: &dyn Solver, start: &[u16], threads: usize) -> Outcome<Move> {
-    solver.solve(
-        start,
-        Algo::Idastar.into(),
-        &mut Meter::new(Budget { threads: Some(threads), ..Budget::default() }),
-    )
+fn solve(solver: &dyn Solver, start: &[u16], threads: usize) -> Result<Vec<Move>, Stop> {
+    let settings = Settings { algo: Algo::Idastar, ..Settings::default() };
+    solver.solve(start, &settings, Limits { threads: Some(threads), ..Limits::default() }).outcome
 }
 
 /// Every solvable board's distance, by the plain rules and the `pathfinding` crate. Shifts cost nothing.
-fn distances(tiles: &TileRules) -> HashMap<Position, usize> {
-    let rules = Rules::Tiles(tiles.clone());
+fn distances(rules: &TileRules) -> HashMap<Position, usize> {
     let successors = |board: &Position| {
         rules.moves(board).into_iter().map(|step| (rules.after(board, step), step.cost())).collect::<Vec<_>>()
     };
     let reached =
-        dijkstra_all(&tiles.goal, successors).into_iter().map(|(board, (_, distance))| (board, distance));
-    reached.chain([(tiles.goal.clone(), 0)]).collect()
+        dijkstra_all(&rules.goal, successors).into_iter().map(|(board, (_, distance))| (board, distance));
+    reached.chain([(rules.goal.clone(), 0)]).collect()
 }
 
 fn shuffled(size: Size, rng: &mut Rng) -> Position {
@@ -58,12 +40,16 @@ fn heuristics_are_consistent_and_parity_is_right_on_every_small_board() {
             let size = Size { rows, columns };
             let rules = TileRules { size, goal: shuffled(size, &mut rng), wraps, free_shifts };
             let distances = distances(&rules);
-            assert_eq!(distances.len() as f64, rules.solvable_states(), "{rules:?}");
+            assert_eq!(distances.len() as f64, rules.solvable_states().unwrap(), "{rules:?}");
             for board in (0..200).map(|_| shuffled(size, &mut rng)) {
-                assert_eq!(rules.is_solvable(&board), distances.contains_key(&board), "{rules:?} {board:?}");
+                assert_eq!(
+                    rules.has_right_parity(&board),
+                    distances.contains_key(&board),
+                    "{rules:?} {board:?}"
+                );
             }
-            for &name in HEURISTICS.iter().filter(|&&name| name != "pdb" || !wraps) {
-                assert_consistent(&rules, &*build(&rules, name), &distances, name);
+            for &name in rules.heuristics().iter().filter(|&&name| name != Pdb || !wraps) {
+                assert_consistent(&rules, &*build(&rules, name), &distances, name.name());
             }
         }
     }
@@ -104,7 +90,7 @@ fn pattern_databases_are_consistent_on_the_whole_8_puzzle() {
     let size = Size { rows: 3, columns: 3 };
     for goal in [StandardGoal::Last, StandardGoal::Snail] {
         let rules = TileRules::new(size, goal.position(size));
-        assert_consistent(&rules, &*build(&rules, "pdb"), &distances(&rules), "pdb");
+        assert_consistent(&rules, &*build(&rules, Pdb), &distances(&rules), "pdb");
     }
 }
 
@@ -113,7 +99,7 @@ fn pattern_databases_are_consistent_on_the_whole_8_puzzle() {
 fn one_table_for_all_tiles_is_exact() {
     let size = Size { rows: 2, columns: 3 };
     let rules = TileRules::new(size, vec![3, 0, 1, 5, 2, 4]);
-    let solver = build(&rules, "pdb");
+    let solver = build(&rules, Pdb);
     distances(&rules)
         .into_iter()
         .for_each(|(board, distance)| assert_eq!(solver.estimate(&board), distance as f64));
@@ -125,7 +111,7 @@ fn the_path_depends_on_neither_heuristic_nor_threads() {
     for (rows, columns) in [(3, 4), (4, 3), (2, 6), (3, 5), (2, 9)] {
         let size = Size { rows, columns };
         let rules = TileRules::new(size, shuffled(size, &mut rng));
-        let solvers = ["manhattan", "linear-conflict", "pdb"].map(|name| build(&rules, name));
+        let solvers = [Manhattan, LinearConflict, Pdb].map(|name| build(&rules, name));
         for _ in 0..4 {
             let mut board = rules.goal.clone();
             for _ in 0..200 {
@@ -145,6 +131,29 @@ fn the_path_depends_on_neither_heuristic_nor_threads() {
 fn euclidean_distance_keeps_its_fractions() {
     let size = Size { rows: 3, columns: 3 };
     let rules = TileRules::new(size, StandardGoal::Last.position(size));
-    let value = build(&rules, "euclidean").estimate(&[5, 2, 3, 4, 1, 6, 7, 8, 0]);
+    let value = build(&rules, Euclidean).estimate(&[5, 2, 3, 4, 1, 6, 7, 8, 0]);
     assert!((value - 2.0 * 2f64.sqrt()).abs() < 1e-3, "{value}");
+}
+
+/// Each tile of a walk that never crosses itself is one step from home, so the walk is a shortest solution.
+#[test]
+fn boards_of_every_width_are_solved() {
+    for (rows, columns) in [(4, 4), (5, 5), (6, 6), (7, 9), (10, 10)] {
+        let size = Size { rows, columns };
+        let rules = TileRules::new(size, StandardGoal::First.position(size));
+        let walk: Vec<usize> = (0..columns).chain((1..rows).map(|row| (row + 1) * columns - 1)).collect();
+        let mut board = rules.goal.clone();
+        walk.windows(2).for_each(|pair| board.swap(pair[0], pair[1]));
+        let expected: Vec<_> = walk.windows(2).rev().map(|pair| Move::slide(pair[1], pair[0])).collect();
+        for (algo, heuristic) in
+            [(Algo::Idastar, LinearConflict), (Algo::Idastar, Euclidean), (Algo::Astar, Manhattan)]
+        {
+            let answer = build(&rules, heuristic).solve(
+                &board,
+                &Settings { algo, ..Settings::default() },
+                Limits::default(),
+            );
+            assert_eq!(answer.outcome.as_ref(), Ok(&expected), "{size:?} {algo:?}");
+        }
+    }
 }

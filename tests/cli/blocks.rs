@@ -4,19 +4,19 @@ use crate::harness::*;
 
 #[test]
 fn the_built_in_classics_have_their_known_lengths() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (name, lengths) in
         [("pennant", [83, 62, 59]), ("century", [131, 111, 99]), ("century-and-a-half", [206, 170, 149])]
     {
         for (metric, wanted) in ["step", "line", "piece"].into_iter().zip(lengths) {
             let solve =
-                |options: &str| desk.run(&format!("solve {name} --metric {metric} {options}")).exits(0).out;
+                |options: &str| dir.run(&format!("solve {name} --metric {metric} {options}")).exits(0).out;
             let solution = solve("");
             assert_eq!(solution.matches("\n\n").count(), wanted + 1, "{name} {metric}");
             assert!(
                 ["--heuristic advanced", "--algo bfs"].into_iter().all(|options| solve(options) == solution)
             );
-            desk.feed(&format!("check {name} - --metric {metric} --optimal"), &solution).exits(0);
+            dir.feed(&format!("check {name} - --metric {metric} --optimal"), &solution).exits(0);
         }
     }
 }
@@ -42,25 +42,24 @@ fn the_largest_board_is_crossed_and_a_larger_one_refused() {
     let board = |rows: usize, first: &str, last: &str| {
         format!("{first:.<32}\n{}{last:.>32}\n", format!("{:.<32}\n", "").repeat(rows - 2))
     };
-    let desk = Desk::new();
-    desk.write("open.txt", board(32, "ABC", "") + "\n" + &board(32, "", "ABC"))
+    let dir = TestDir::new();
+    dir.write("open.txt", board(32, "ABC", "") + "\n" + &board(32, "", "ABC"))
         .write("over.txt", board(33, "A", ""));
-    assert_eq!(length(&desk, "open.txt"), (3 * (31 + 29)).to_string());
-    desk.run("census over.txt").exits(2).complains("at most 32");
+    assert_eq!(length(&dir, "open.txt"), (3 * (31 + 29)).to_string());
+    dir.run("census over.txt").exits(2).complains("at most 32");
 }
 
 /// Each of 96 singles must fall 29 rows, which is 2,784 moves.
 #[test]
 fn idastar_gives_up_before_it_overflows_the_stack() {
     let (full, empty) = (format!("{:2<32}\n", "").repeat(3), format!("{:.<32}\n", "").repeat(29));
-    Desk::new()
+    TestDir::new()
         .feed("solve - --algo idastar", &format!("{full}{empty}\n{empty}{full}"))
         .exits(3)
         .complains("depth limit");
-    assert_eq!(length(&Desk::new(), "hanoi:12 --algo idastar --heuristic exact"), "4095");
+    assert_eq!(length(&TestDir::new(), "hanoi:12 --algo idastar --heuristic exact"), "4095");
 }
 
-/// It is long enough for A* to split its work among threads and to retire old states.
 #[test]
 fn a_long_search_writes_the_same_bytes_as_bfs() {
     let puzzle = "'1122/11<>/^^2^/vv2v/<>../2<>2//2<>2/<>../^^2^/vv2v/11<>/1122'";

@@ -9,7 +9,7 @@ fn states(boards: &[&str]) -> String {
 }
 
 fn check(puzzle: &str, solution: &str, options: &str) -> Ran {
-    Desk::new().feed(&format!("check '{puzzle}' - {options}"), solution)
+    TestDir::new().feed(&format!("check '{puzzle}' - {options}"), solution)
 }
 
 #[test]

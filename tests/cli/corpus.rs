@@ -17,14 +17,14 @@ fn argument(path: &str) -> String {
 #[test]
 #[ignore = "needs HRD_CORPUS"]
 fn course_files_get_their_verdicts() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for row in table(&corpus("course/index.tsv")) {
         let [name, kind, puzzle, optimal, steps, remark, _] = &row[..] else { panic!("{row:?}") };
         let file = argument(&format!("course/{name}"));
         if kind == "input" && remark == "well-formed" {
-            assert_eq!(length(&desk, &file), optimal.replace("unsolvable", "none"), "{name}");
+            assert_eq!(length(&dir, &file), optimal.replace("unsolvable", "none"), "{name}");
         } else if kind == "input" {
-            desk.run(&format!("solve {file}")).exits(2);
+            dir.run(&format!("solve {file}")).exits(2);
         } else {
             let puzzle = if puzzle.ends_with(".txt") {
                 argument(&format!("course/{puzzle}"))
@@ -32,7 +32,7 @@ fn course_files_get_their_verdicts() {
                 format!("'{puzzle}'")
             };
             let is_valid = remark.starts_with("valid") || remark == "no-solution text";
-            let ran = desk.run(&format!("check {puzzle} {file} --format json")).exits(i32::from(!is_valid));
+            let ran = dir.run(&format!("check {puzzle} {file} --format json")).exits(i32::from(!is_valid));
             assert_eq!(
                 json!([ran.row()["moves"], ran.row()["shortest"]]),
                 json!([steps.parse::<u64>().ok(), optimal.parse::<u64>().ok()]),
@@ -45,7 +45,7 @@ fn course_files_get_their_verdicts() {
             }
             if name.contains("_hrd_solution") {
                 assert_eq!(
-                    desk.run(&format!("solve {puzzle}")).out,
+                    dir.run(&format!("solve {puzzle}")).out,
                     fs::read_to_string(corpus(&format!("course/{name}"))).unwrap()
                 );
             }
@@ -56,7 +56,7 @@ fn course_files_get_their_verdicts() {
 #[test]
 #[ignore = "needs HRD_CORPUS"]
 fn block_puzzles_have_their_known_figures() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for row in table(&corpus("blocks/index.tsv")) {
         let file = argument(&format!("blocks/{}", row[0]));
         for (metric, wanted) in ["step", "line", "piece"]
@@ -64,14 +64,26 @@ fn block_puzzles_have_their_known_figures() {
             .zip(&row[1..])
             .filter(|(_, wanted)| wanted.parse::<u32>().is_ok())
         {
-            assert_eq!(&length(&desk, &format!("{file} --metric {metric}")), wanted, "{file} {metric}");
+            assert_eq!(&length(&dir, &format!("{file} --metric {metric}")), wanted, "{file} {metric}");
         }
         if let Ok(reachable) = row[4].parse::<u64>() {
-            assert_eq!(
-                desk.run(&format!("census {file} --format json")).row()["states"],
-                reachable,
-                "{file}"
-            );
+            assert_eq!(dir.run(&format!("census {file} --format json")).row()["states"], reachable, "{file}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs HRD_CORPUS"]
+fn published_collections_have_their_lengths() {
+    let rows = table(&corpus("collections.tsv"));
+    for metric in ["step", "line", "piece"] {
+        let rows: Vec<_> = rows.iter().filter(|row| row[1] == metric).collect();
+        let list: String = rows.iter().map(|row| format!("{}\n", row[0])).collect();
+        let found =
+            TestDir::new().feed(&format!("solve --list - --metric {metric} --format json"), &list).rows();
+        assert_eq!(found.len(), rows.len());
+        for (found, row) in found.iter().zip(rows) {
+            assert_eq!(found["moves"].to_string(), row[2], "{row:?}");
         }
     }
 }
@@ -79,11 +91,11 @@ fn block_puzzles_have_their_known_figures() {
 #[test]
 #[ignore = "needs HRD_CORPUS"]
 fn coursework_has_its_lengths_and_paths_under_every_optimal_algorithm() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for row in table(&corpus("tiles/coursework.tsv")) {
         let goal = if row[1].is_empty() { String::new() } else { format!("--goal '{}'", row[1]) };
         for algo in ["bfs", "astar", "iddfs", "idastar"] {
-            let path = desk
+            let path = dir
                 .run(&format!("solve '{}' {goal} --algo {algo} --format moves", row[0]))
                 .exits(0)
                 .out
@@ -99,19 +111,19 @@ fn coursework_has_its_lengths_and_paths_under_every_optimal_algorithm() {
 #[test]
 #[ignore = "needs HRD_CORPUS"]
 fn tile_files_and_korfs_instances_have_their_lengths() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for row in table(&corpus("tiles/files/index.tsv")) {
         let arguments = format!("{} --goal {}", argument(&format!("tiles/files/{}", row[0])), row[1]);
-        assert_eq!(length(&desk, &arguments), row[2].replace("unsolvable", "none"), "{row:?}");
+        assert_eq!(length(&dir, &arguments), row[2].replace("unsolvable", "none"), "{row:?}");
     }
     let korf = table(&corpus("tiles/korf100.tsv"));
-    let ran = desk.run(&format!("solve --list {} --goal first --format json", argument("tiles/korf100.txt")));
+    let ran = dir.run(&format!("solve --list {} --goal first --format json", argument("tiles/korf100.txt")));
     assert_eq!(
         ran.column("moves"),
         json!(korf.iter().map(|row| row[2].parse::<u64>().unwrap()).collect::<Vec<_>>())
     );
     for row in [1, 2, 4, 13].map(|id| &korf[id - 1]) {
-        let ran = desk.run(&format!(
+        let ran = dir.run(&format!(
             "compare '{}' --goal first --heuristic manhattan --time-limit 600 --format json",
             row[1]
         ));

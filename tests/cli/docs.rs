@@ -18,21 +18,21 @@ fn matches(expected: &[&str], actual: &[&str]) -> bool {
 }
 
 fn run_examples(page: &Path) -> usize {
-    let (desk, text, mut count) = (Desk::new(), fs::read_to_string(page).unwrap(), 0);
+    let (dir, text, mut count) = (TestDir::new(), fs::read_to_string(page).unwrap(), 0);
     for number in 1..=15 {
         let name = format!("puzzles/hrd{number}.txt");
-        desk.write(&name, fs::read(project(&name)).unwrap());
+        dir.write(&name, fs::read(project(&name)).unwrap());
     }
     for (tag, body) in text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
         if let Some((_, name)) = tag.split_once("file=") {
-            desk.write(name, body);
+            dir.write(name, body);
         }
         for example in body.split("$ hrd ").skip(1).filter(|_| tag == "console") {
             let (line, expected) = example.split_once('\n').unwrap();
             if line.contains("python3") && std::process::Command::new("python3").arg("-V").output().is_err() {
                 continue;
             }
-            let ran = desk.run(line);
+            let ran = dir.run(line);
             let actual = ran.err + &ran.out;
             let [wanted, found] = [expected, &actual].map(|text| text.trim_end().lines().collect::<Vec<_>>());
             assert!(matches(&wanted, &found), "{}: hrd {line}\n{actual:.3000}", page.display());

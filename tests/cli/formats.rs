@@ -49,9 +49,9 @@ fn compare_tallies_its_runs() {
 #[test]
 #[cfg(unix)]
 fn a_file_name_stays_text() {
-    let (desk, name) = (Desk::new(), "=1+\"a,<b>&\x1b[31m");
-    desk.write(name, CLASSIC);
-    let run = |format: &str| desk.run(&format!("solve '{name}' --format {format} --stats")).exits(0);
+    let (dir, name) = (TestDir::new(), "=1+\"a,<b>&\x1b[31m");
+    dir.write(name, CLASSIC);
+    let run = |format: &str| dir.run(&format!("solve '{name}' --format {format} --stats")).exits(0);
     assert_eq!(run("json").row()["puzzle"], name);
     run("csv").says("\"'=1+\"\"a,<b>&");
     assert!(

@@ -5,13 +5,13 @@ use serde_json::json;
 
 /// A script's arguments are `--algo $2 --inputfile $4 --outputfile $6`.
 fn script(body: &str) -> String {
-    body.replace("HRD", &format!("'{}'", env!("CARGO_BIN_EXE_hrd")))
+    body.replace("HRD", &format!("'{}'", binary()))
 }
 
 #[test]
 fn each_kind_of_solver_gets_its_verdict() {
-    let desk = Desk::new();
-    desk.write("a $(b) c.txt", CLASSIC);
+    let dir = TestDir::new();
+    dir.write("a $(b) c.txt", CLASSIC);
     for (body, verdicts, fault) in [
         (r#"HRD "$@""#, ["pass", "pass"], ""),
         (r#"HRD "$@"; echo spoilt > "$4"; exit 9"#, ["pass", "pass"], ""),
@@ -25,7 +25,7 @@ fn each_kind_of_solver_gets_its_verdict() {
         (r#"mkfifo "$6""#, ["no-output", "no-output"], "wrote nothing"),
         ("echo 'KeyError: 3' >&2; exit 1", ["crash", "crash"], "KeyError: 3"),
     ] {
-        let ran = desk
+        let ran = dir
             .write("solver.sh", script(body))
             .run("grade --command 'sh solver.sh' 'a $(b) c.txt' --format json");
         assert_eq!(
@@ -34,18 +34,18 @@ fn each_kind_of_solver_gets_its_verdict() {
             "{body}"
         );
     }
-    assert_eq!(desk.read("a $(b) c.txt"), CLASSIC);
+    assert_eq!(dir.read("a $(b) c.txt"), CLASSIC);
 }
 
 #[test]
 fn an_endless_solver_is_ended_with_its_children() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     // The child holds the pipe's only writing end, so reading it ends exactly when the child is gone.
-    assert!(std::process::Command::new("mkfifo").arg(desk.path("alive")).status().unwrap().success());
-    desk.write("solver.sh", "(echo started; exec sleep 600) > alive & wait");
+    assert!(std::process::Command::new("mkfifo").arg(dir.path("alive")).status().unwrap().success());
+    dir.write("solver.sh", "(echo started; exec sleep 600) > alive & wait");
     std::thread::scope(|scope| {
-        let watcher = scope.spawn(|| desk.read("alive"));
-        let ran = desk
+        let watcher = scope.spawn(|| dir.read("alive"));
+        let ran = dir
             .run("grade --command 'sh solver.sh' classic --algo dfs --time-limit 1 --format json")
             .exits(1);
         assert_eq!(
@@ -57,27 +57,27 @@ fn an_endless_solver_is_ended_with_its_children() {
 
 #[test]
 fn a_malformed_puzzle_is_refused_before_any_run() {
-    let desk = Desk::new();
-    desk.write("set/1.txt", CLASSIC).write("set/2.txt", "^11^").write("solver.sh", "touch ran");
-    desk.run("grade --command 'sh solver.sh' set").exits(2).complains("2.txt");
-    assert!(!desk.path("ran").exists());
-    desk.run("grade --command no-such-program classic").exits(2).complains("cannot run");
+    let dir = TestDir::new();
+    dir.write("set/1.txt", CLASSIC).write("set/2.txt", "^11^").write("solver.sh", "touch ran");
+    dir.run("grade --command 'sh solver.sh' set").exits(2).complains("2.txt");
+    assert!(!dir.path("ran").exists());
+    dir.run("grade --command no-such-program classic").exits(2).complains("cannot run");
 }
 
 #[test]
 fn a_class_is_marked_in_scratch_copies() {
-    let desk = Desk::new();
-    desk.write("set/1.txt", CLASSIC)
+    let dir = TestDir::new();
+    dir.write("set/1.txt", CLASSIC)
         .write("set/2.txt", UNSOLVABLE)
         .write("set/3.txt", "2113\n2113\n4556\n4776\n7007");
-    desk.write("class/a/hrd.sh", script(r#"rm hrd.sh; HRD "$@""#))
+    dir.write("class/a/hrd.sh", script(r#"rm hrd.sh; HRD "$@""#))
         .write("class/b/hrd.sh", script(r#"HRD "$@" --algo dfs"#))
         .write("class/c/notes", "");
-    let ran = desk
+    let ran = dir
         .run("grade --command 'sh hrd.sh' set --submissions class --jobs 3 --summary --format json")
         .exits(1);
     assert_eq!((ran.column("submission"), ran.column("marks")), (json!(["a", "b", "c"]), json!([90, 50, 0])));
-    assert!(desk.path("class/a/hrd.sh").exists());
+    assert!(dir.path("class/a/hrd.sh").exists());
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn audit_refutes_counting_the_covered_exit_cells() {
     let program = r#"{ gsub("/", ""); at = index($0, "1") - 1; column = at % 4
         covered = substr($0, 14, 2) substr($0, 18, 2); gsub(/[1.]/, "", covered)
         print 3 - int(at / 4) + (column == 1 ? 0 : 1) + length(covered) }"#;
-    let row = Desk::new()
+    let row = TestDir::new()
         .write("h.awk", program)
         .run("audit --command 'awk -f h.awk' --format json")
         .exits(1)

@@ -4,7 +4,7 @@ use serde_json::Value;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use tempfile::TempDir;
 
 pub const CLASSIC: &str = "^11^\nv11v\n^<>^\nv22v\n2..2\n";
@@ -15,18 +15,23 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-pub struct Desk(TempDir);
+/// `HRD_BINARY` names another build to test, such as the release one.
+pub fn binary() -> String {
+    std::env::var("HRD_BINARY").unwrap_or(env!("CARGO_BIN_EXE_hrd").into())
+}
 
-impl Desk {
-    pub fn new() -> Desk {
-        Desk(TempDir::new().unwrap())
+pub struct TestDir(TempDir);
+
+impl TestDir {
+    pub fn new() -> TestDir {
+        TestDir(TempDir::new().unwrap())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Desk {
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &TestDir {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
         self
@@ -38,13 +43,31 @@ impl Desk {
 
     /// `line` is split into words as a shell would.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_hrd"));
+        let mut command = Command::new(binary());
         command
             .args(shlex::split(line).unwrap())
             .current_dir(self.0.path())
             .env("HRD_CACHE_DIR", self.path("cache"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
+    }
+
+    /// Runs a shell script, in which `hrd` is the program.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Ran {
+        let script = script.replace("hrd ", &format!("'{}' ", binary()));
+        let mut command = Command::new("sh");
+        command.args(["-c", &script]).current_dir(self.0.path()).env("HRD_CACHE_DIR", self.path("cache"));
+        Ran::of(&script, command.stdin(Stdio::null()).output().unwrap())
+    }
+
+    /// The names in a folder, in order.
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
     }
 
     pub fn run(&self, line: &str) -> Ran {
@@ -58,13 +81,12 @@ impl Desk {
             scope.spawn(move || stdin.write_all(input.as_bytes()));
             child.wait_with_output().unwrap()
         });
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { line: line.into(), code: output.status.code(), out, err }
+        Ran::of(line, output)
     }
 }
 
 pub fn hrd(line: &str) -> Ran {
-    Desk::new().run(line)
+    TestDir::new().run(line)
 }
 
 #[derive(Debug)]
@@ -76,6 +98,11 @@ pub struct Ran {
 }
 
 impl Ran {
+    pub fn of(line: &str, output: Output) -> Ran {
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { line: line.into(), code: output.status.code(), out, err }
+    }
+
     #[track_caller]
     pub fn exits(self, code: i32) -> Ran {
         assert_eq!(self.code, Some(code), "hrd {}\n{:.2000}{:.2000}", self.line, self.out, self.err);
@@ -112,8 +139,8 @@ impl Ran {
 
 /// The length that `hrd solve` finds, or "none".
 #[track_caller]
-pub fn length(desk: &Desk, arguments: &str) -> String {
-    let ran = desk.run(&format!("solve {arguments} --format json"));
+pub fn length(dir: &TestDir, arguments: &str) -> String {
+    let ran = dir.run(&format!("solve {arguments} --format json"));
     let moves = ran.row()["moves"].as_u64();
     ran.exits(i32::from(moves.is_none()));
     moves.map_or("none".into(), |moves| moves.to_string())

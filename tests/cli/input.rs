@@ -4,7 +4,8 @@ use crate::harness::*;
 
 #[test]
 fn an_error_shows_the_place_and_the_way_out() {
-    let ran = Desk::new().write("hrd5.txt", CLASSIC.replace("<>", "<.")).run("--inputfile hrd5.txt").exits(2);
+    let ran =
+        TestDir::new().write("hrd5.txt", CLASSIC.replace("<>", "<.")).run("--inputfile hrd5.txt").exits(2);
     assert_eq!(
         ran.err,
         "error: hrd5.txt:3:2: '<' has no '>' to its right\n  ^<.^\n   ^ a horizontal piece is written <>\n"
@@ -13,12 +14,12 @@ fn an_error_shows_the_place_and_the_way_out() {
 
 #[test]
 fn an_existing_output_survives_bad_input_and_giving_up() {
-    let desk = Desk::new();
-    desk.write("out.txt", "precious")
+    let dir = TestDir::new();
+    dir.write("out.txt", "precious")
         .write("empty.txt", "")
         .write("binary.txt", b"\x7FELF\x02\x01\0\0")
         .write("folder/file", "");
-    desk.write("huge.txt", CLASSIC.to_string() + &"\n".repeat(1 << 20))
+    dir.write("huge.txt", CLASSIC.to_string() + &"\n".repeat(1 << 20))
         .write("good.txt", CLASSIC)
         .write("list.txt", "classic\nout.txt\n");
     for (arguments, code, cause) in [
@@ -40,14 +41,14 @@ fn an_existing_output_survives_bad_input_and_giving_up() {
         ("solve aa/bb.txt", 2, "cannot open"),
         ("compare missing.txt", 2, "missing.txt"),
     ] {
-        desk.run(&format!("{arguments} --outputfile out.txt")).exits(code).complains(cause);
-        assert_eq!(desk.read("out.txt"), "precious", "{arguments}");
+        dir.run(&format!("{arguments} --outputfile out.txt")).exits(code).complains(cause);
+        assert_eq!(dir.read("out.txt"), "precious", "{arguments}");
     }
 }
 
 #[test]
 fn an_existing_file_wins_over_a_name() {
-    assert_eq!(length(Desk::new().write("classic", UNSOLVABLE), "classic"), "none");
+    assert_eq!(length(TestDir::new().write("classic", UNSOLVABLE), "classic"), "none");
 }
 
 #[test]
@@ -58,20 +59,20 @@ fn a_failed_write_is_an_error() {
 #[test]
 #[cfg(target_os = "linux")]
 fn devices_and_links_are_taken_for_what_they_are() {
-    let desk = Desk::new();
-    desk.run("solve classic -o /dev/full").exits(2).complains("cannot write");
-    desk.run("--inputfile /dev/zero").exits(2).complains("1 MiB");
-    desk.run("solve --list /dev/zero").exits(2).complains("too large");
-    std::os::unix::fs::symlink("real.txt", desk.write("real.txt", CLASSIC).path("link.txt")).unwrap();
-    desk.run("solve real.txt -o link.txt").exits(2).complains("may not be the input");
-    desk.run("solve classic --format moves -o link.txt").exits(0);
-    assert_eq!(desk.read("real.txt").lines().count(), 116);
+    let dir = TestDir::new();
+    dir.run("solve classic -o /dev/full").exits(2).complains("cannot write");
+    dir.run("--inputfile /dev/zero").exits(2).complains("1 MiB");
+    dir.run("solve --list /dev/zero").exits(2).complains("too large");
+    std::os::unix::fs::symlink("real.txt", dir.write("real.txt", CLASSIC).path("link.txt")).unwrap();
+    dir.run("solve real.txt -o link.txt").exits(2).complains("may not be the input");
+    dir.run("solve classic --format moves -o link.txt").exits(0);
+    assert_eq!(dir.read("real.txt").lines().count(), 116);
 }
 
 #[test]
 fn a_closed_pipe_ends_it_quietly() {
-    let desk = Desk::new();
-    let mut child = desk.command("solve hanoi:16 --heuristic exact").spawn().unwrap();
+    let dir = TestDir::new();
+    let mut child = dir.command("solve hanoi:16 --heuristic exact").spawn().unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
@@ -79,24 +80,25 @@ fn a_closed_pipe_ends_it_quietly() {
 
 #[test]
 fn one_failure_does_not_stop_a_batch() {
-    let desk = Desk::new();
-    desk.write("stuck.txt", UNSOLVABLE);
+    let dir = TestDir::new();
+    dir.write("stuck.txt", UNSOLVABLE);
     let list = "classic\n# a comment\n\n^11^/v11v\nstuck.txt\nhanoi:3\n";
     let utf16: Vec<u8> = format!("\u{FEFF}{list}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [list.into(), list.replace('\n', "\r\n").into(), list.replace('\n', "\r").into(), utf16] {
         let ran =
-            desk.write("list", bytes).run("solve --list list --format json").exits(2).complains("list:4:");
+            dir.write("list", bytes).run("solve --list list --format json").exits(2).complains("list:4:");
         assert_eq!(ran.column("status"), serde_json::json!(["solved", "error", "unsolvable", "solved"]));
     }
-    desk.run("solve classic stuck.txt").exits(1);
-    desk.run("solve classic stuck.txt --algo hill-climb").exits(3);
+    dir.run("solve classic stuck.txt").exits(1);
+    dir.run("solve classic stuck.txt --algo hill-climb").exits(3);
 }
 
 #[test]
 fn a_long_batch_keeps_its_order_and_exact_agrees_with_search() {
     let boards = hrd("generate --moves 0..30 --count 3000").out;
     let lengths = |options: &str| {
-        let out = Desk::new().feed(&format!("solve --list - --format csv {options}"), &boards).exits(0).out;
+        let out =
+            TestDir::new().feed(&format!("solve --list - --format csv {options}"), &boards).exits(0).out;
         assert!(out.lines().skip(1).map(|row| row.split(',').nth(1).unwrap()).eq(boards.lines()));
         out.lines().map(|row| row.split(',').nth(7).unwrap().to_string()).collect::<Vec<_>>()
     };

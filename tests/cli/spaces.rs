@@ -51,23 +51,23 @@ fn census_gives_the_known_figures() {
 /// The graph of n disks has 3^n states and 3(3^n - 1)/2 edges.
 #[test]
 fn the_graph_has_each_edge_once() {
-    let desk = Desk::new();
-    desk.run("census hanoi:3 --graph g.dot").exits(0);
-    desk.run("census hanoi:3 --graph g.csv").exits(0);
+    let dir = TestDir::new();
+    dir.run("census hanoi:3 --graph g.dot").exits(0);
+    dir.run("census hanoi:3 --graph g.csv").exits(0);
     assert_eq!(
         [
-            desk.read("g.dot").matches("label").count(),
-            desk.read("g.dot").matches(" -- ").count(),
-            desk.read("g.csv").lines().count()
+            dir.read("g.dot").matches("label").count(),
+            dir.read("g.dot").matches(" -- ").count(),
+            dir.read("g.csv").lines().count()
         ],
         [27, 39, 40]
     );
-    desk.run("census hanoi:3 --graph g.png").exits(2);
+    dir.run("census hanoi:3 --graph g.png").exits(2);
 }
 
 #[test]
 fn generated_puzzles_are_distinct_and_exactly_as_hard_as_asked() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (like, rules, moves) in [
         ("", "", 100),
         ("", "--metric piece", 40),
@@ -80,18 +80,18 @@ fn generated_puzzles_are_distinct_and_exactly_as_hard_as_asked() {
         ("--like '1 2 3 4/5 6 7 8/9 10 11 12/13 14 15 0'", "", 30),
     ] {
         let boards =
-            desk.run(&format!("generate {like} {rules} --moves {moves} --count 4 --seed 5")).exits(0).out;
+            dir.run(&format!("generate {like} {rules} --moves {moves} --count 4 --seed 5")).exits(0).out;
         assert_eq!(boards.lines().collect::<HashSet<_>>().len(), 4);
         assert_eq!(
-            desk.feed(&format!("solve --list - {rules} --format json"), &boards).column("moves"),
+            dir.feed(&format!("solve --list - {rules} --format json"), &boards).column("moves"),
             json!([moves; 4].to_vec()),
             "{like}"
         );
     }
     for like in ["", "--like 123456780"] {
-        let boards = desk.run(&format!("generate {like} --unsolvable --count 2")).out;
+        let boards = dir.run(&format!("generate {like} --unsolvable --count 2")).out;
         assert_eq!(
-            desk.feed("solve --list - --format json", &boards).column("status"),
+            dir.feed("solve --list - --format json", &boards).column("status"),
             json!(["unsolvable", "unsolvable"])
         );
     }
@@ -102,10 +102,10 @@ fn generate_repeats_with_its_seed_and_harms_no_file() {
     let [first, again, other] =
         [1, 1, 2].map(|seed| hrd(&format!("generate --moves 20..30 --count 3 --seed {seed}")).out);
     assert!(first == again && first != other);
-    let desk = Desk::new();
-    desk.run("generate --moves 9 --count 2 --dir set").exits(0);
-    desk.run("generate --moves 8 --count 2 --dir set").exits(2).complains("exists");
-    assert_eq!(length(&desk, "set/puzzle2.txt"), "9");
+    let dir = TestDir::new();
+    dir.run("generate --moves 9 --count 2 --dir set").exits(0);
+    dir.run("generate --moves 8 --count 2 --dir set").exits(2).complains("exists");
+    assert_eq!(length(&dir, "set/puzzle2.txt"), "9");
     hrd("generate --moves 180").exits(2).complains("0 to 179");
     hrd("generate --moves 31 --count 3 --like 123456780").exits(2).complains("only 2");
 }

@@ -7,17 +7,17 @@ const HARD: &str = "'12 8 13 10 14 11 0 7/1 9 2 5 4 6 3 15' --goal first";
 const FILE: &str = "cache/8x2-blank0-standard.hrdtable";
 
 /// `compare` always uses the tables, however easy the board.
-fn solve_with_tables(desk: &Desk) -> Ran {
-    desk.run(&format!("compare {HARD} --heuristic pdb --format json")).exits(0)
+fn solve_with_tables(dir: &TestDir) -> Ran {
+    dir.run(&format!("compare {HARD} --heuristic pdb --format json")).exits(0)
 }
 
 #[test]
 fn a_damaged_table_is_noticed_and_rebuilt() {
-    let desk = Desk::new();
-    let path = solve_with_tables(&desk).row()["path"].clone();
-    let whole = fs::read(desk.path(FILE)).unwrap();
+    let dir = TestDir::new();
+    let path = solve_with_tables(&dir).row()["path"].clone();
+    let whole = fs::read(dir.path(FILE)).unwrap();
     assert!(path.as_array().unwrap().len() > 30 && whole.starts_with(b"HRDTABLE\x01\0\0\0"));
-    assert_eq!(solve_with_tables(&desk).err, "");
+    assert_eq!(solve_with_tables(&dir).err, "");
 
     let flipped =
         |at: usize| whole.iter().enumerate().map(|(index, byte)| byte ^ u8::from(index == at)).collect();
@@ -30,47 +30,47 @@ fn a_damaged_table_is_noticed_and_rebuilt() {
         flipped(whole.len() - 9),
     ];
     for bytes in damaged {
-        assert_eq!(solve_with_tables(desk.write(FILE, bytes)).complains("damaged").row()["path"], path);
-        assert!(fs::read(desk.path(FILE)).unwrap() == whole);
+        assert_eq!(solve_with_tables(dir.write(FILE, bytes)).complains("damaged").row()["path"], path);
+        assert!(fs::read(dir.path(FILE)).unwrap() == whole);
     }
 }
 
 /// Users keep these files. A change to their bytes needs a new format version and a migration.
 #[test]
 fn format_1_is_frozen() {
-    let desk = Desk::new();
-    desk.run("tables build 2x8").exits(0);
-    assert_eq!(crc32fast::hash(&fs::read(desk.path(FILE)).unwrap()), 1_467_804_276);
+    let dir = TestDir::new();
+    dir.run("tables build 2x8").exits(0);
+    assert_eq!(crc32fast::hash(&fs::read(dir.path(FILE)).unwrap()), 1_467_804_276);
 }
 
 #[test]
 fn two_processes_may_build_at_once() {
-    let desk = Desk::new();
-    for child in [0, 1].map(|_| desk.command("tables build 8x2").spawn().unwrap()) {
+    let dir = TestDir::new();
+    for child in [0, 1].map(|_| dir.command("tables build 8x2").spawn().unwrap()) {
         assert!(child.wait_with_output().unwrap().status.success());
     }
-    assert_eq!(desk.run("tables list --format json").row()["status"], "whole");
-    assert_eq!(desk.write(FILE, "junk").run("tables list --format json").row()["status"], "damaged");
-    desk.write("cache/notes.txt", "mine").run("tables clear").says("1 file ");
-    assert_eq!(fs::read_dir(desk.path("cache")).unwrap().count(), 1);
+    assert_eq!(dir.run("tables list --format json").row()["status"], "whole");
+    assert_eq!(dir.write(FILE, "junk").run("tables list --format json").row()["status"], "damaged");
+    dir.write("cache/notes.txt", "mine").run("tables clear").says("1 file ");
+    assert_eq!(fs::read_dir(dir.path("cache")).unwrap().count(), 1);
 }
 
 #[test]
 fn without_a_writable_cache_the_solve_still_works() {
-    let desk = Desk::new();
-    desk.write("cache", "a file where the folder should be");
-    assert_eq!(solve_with_tables(&desk).complains("will not be kept").row()["status"], "solved");
-    desk.run("tables build 2x8").exits(2);
+    let dir = TestDir::new();
+    dir.write("cache", "a file where the folder should be");
+    assert_eq!(solve_with_tables(&dir).complains("will not be kept").row()["status"], "solved");
+    dir.run("tables build 2x8").exits(2);
 }
 
 #[test]
 fn an_easy_board_builds_no_tables_and_a_hard_one_does() {
-    let desk = Desk::new();
-    assert_eq!(length(&desk, "'1 2 3 4/5 6 7 8/9 10 0 12/13 14 11 15'"), "2");
-    assert_eq!(length(&desk, "'1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 0'"), "none");
-    assert!(!desk.path("cache").exists());
-    assert_eq!(length(&desk, "'14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3' --goal first"), "57");
+    let dir = TestDir::new();
+    assert_eq!(length(&dir, "'1 2 3 4/5 6 7 8/9 10 0 12/13 14 11 15'"), "2");
+    assert_eq!(length(&dir, "'1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 0'"), "none");
+    assert!(!dir.path("cache").exists());
+    assert_eq!(length(&dir, "'14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3' --goal first"), "57");
     // The same board turned half round, with its tiles renamed, shares those tables.
-    assert_eq!(length(&desk, "'13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2'"), "57");
-    assert_eq!(desk.run("tables list --format json").row()["name"], "4x4-blank0-standard");
+    assert_eq!(length(&dir, "'13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2'"), "57");
+    assert_eq!(dir.run("tables list --format json").row()["name"], "4x4-blank0-standard");
 }

@@ -4,7 +4,7 @@ use crate::harness::*;
 
 #[test]
 fn boards_have_their_known_lengths() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (arguments, wanted) in [
         ("'8 6 7/2 5 4/3 0 1'", "31"),
         ("'8 6 7/2 5 4/3 0 1' --wrap", "21"),
@@ -18,23 +18,23 @@ fn boards_have_their_known_lengths() {
         ("hanoi:6:4", "17"),
     ] {
         for algo in ["", "--algo astar", "--algo bfs", "--heuristic exact"] {
-            assert_eq!(length(&desk, &format!("{arguments} {algo}")), wanted, "{arguments} {algo}");
+            assert_eq!(length(&dir, &format!("{arguments} {algo}")), wanted, "{arguments} {algo}");
         }
         for format in ["states", "moves"] {
-            let solution = desk.run(&format!("solve {arguments} --format {format}")).out;
-            desk.feed(&format!("check {arguments} - --optimal"), &solution).exits(0);
+            let solution = dir.run(&format!("solve {arguments} --format {format}")).out;
+            dir.feed(&format!("check {arguments} - --optimal"), &solution).exits(0);
         }
     }
 }
 
 #[test]
 fn every_algorithm_gives_a_valid_solution_in_every_family() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for puzzle in ["'1 2 3/4 0 5'", "hanoi:1", "..../..../.11./.11./....", "X../...//.../..X"] {
         for algo in ["bfs", "dfs", "astar", "iddfs", "idastar", "random-walk", "hill-climb"] {
-            let solution = desk.run(&format!("solve {puzzle} --algo {algo} --seed 3")).exits(0).out;
+            let solution = dir.run(&format!("solve {puzzle} --algo {algo} --seed 3")).exits(0).out;
             let flag = if ["dfs", "random-walk"].contains(&algo) { "" } else { "--optimal" };
-            desk.feed(&format!("check {puzzle} - {flag}"), &solution).exits(0);
+            dir.feed(&format!("check {puzzle} - {flag}"), &solution).exits(0);
         }
     }
     assert_eq!(

@@ -1,10 +1,11 @@
 use crate::harness::*;
 
+/// After each verb stands a character for each puzzle: its exit code, of which 2 is a refusal in one line.
 #[test]
 fn every_verb_takes_every_family_or_refuses_in_one_line() {
-    let desk = Desk::new();
-    desk.write("solution", "No solution");
-    for puzzle in [
+    let dir = TestDir::new();
+    dir.write("solution", "No solution");
+    let puzzles = [
         "11.2/11../<>^./2.v./2222",
         "2./^./v.//.2/^./v.",
         "2113/2113/4556/4776/7007",
@@ -12,32 +13,44 @@ fn every_verb_takes_every_family_or_refuses_in_one_line() {
         "ab./...",
         "120/345",
         "hanoi:3",
+    ];
+    for (verb, codes) in [
+        ("solve {} --format svg", "0000210"),
+        ("solve {} --format svg --sheet", "0000210"),
+        ("solve {} --successors --format csv", "0000000"),
+        ("solve {} --heuristic advanced", "0000222"),
+        ("solve {} --heuristic pdb", "2222212"),
+        ("solve {} --metric line --dialect digits", "0002222"),
+        ("solve {} --wrap --count-blank", "2222212"),
+        ("solve {} --animate", "2222222"),
+        ("compare {} --algo astar,dfs", "0000200"),
+        ("check {} solution", "1111201"),
+        ("grade {} --command no-such-program", "2222222"),
+        ("audit {} --heuristic exact", "0000200"),
+        ("census {}", "0000000"),
+        ("generate --like {} --moves 1", "0000200"),
+        ("generate --like {} --unsolvable", "0222202"),
+        ("play {}", "2222222"),
     ] {
-        for verb in [
-            "solve {} --format svg",
-            "solve {} --format svg --sheet",
-            "solve {} --successors --format csv",
-            "solve {} --heuristic advanced",
-            "solve {} --heuristic pdb",
-            "solve {} --metric line --dialect digits",
-            "solve {} --wrap --count-blank",
-            "solve {} --animate",
-            "compare {} --algo astar,dfs",
-            "check {} solution",
-            "grade {} --command no-such-program",
-            "audit {} --heuristic exact",
-            "census {}",
-            "generate --like {} --moves 1",
-            "generate --like {} --unsolvable",
-            "play {}",
-        ] {
-            let ran = desk.run(&verb.replace("{}", puzzle));
-            let has_answered = ran.code == Some(0) && !ran.out.is_empty() || ran.code == Some(1);
-            let has_refused =
-                ran.code == Some(2) && ran.err.starts_with("error: ") && ran.err.lines().count() == 1;
-            assert!(has_answered || has_refused, "{ran:?}");
+        for (puzzle, code) in puzzles.iter().zip(codes.bytes()) {
+            let ran = dir.run(&verb.replace("{}", puzzle)).exits((code - b'0').into());
+            let errors = ran.err.lines().filter(|line| !line.starts_with("goal: ")).collect::<Vec<_>>();
+            match code {
+                b'0' => assert!(!ran.out.is_empty(), "{ran:?}"),
+                b'2' => assert!(matches!(errors[..], [only] if only.starts_with("error: ")), "{ran:?}"),
+                _ => {}
+            }
         }
     }
+}
+
+#[test]
+fn help_shows_what_concerns_the_asker() {
+    let main = hrd("--help").exits(0).says("--algo").says("--inputfile").says("--outputfile").out;
+    assert!(main.lines().count() <= 40 && !main.contains("--wrap"), "{main}");
+    hrd("solve --help").says("--wrap").says("--heuristic").says("--threads");
+    assert!(!hrd("census --help").out.contains("--threads"));
+    hrd("census hanoi:2 --threads 2").exits(0);
 }
 
 #[test]

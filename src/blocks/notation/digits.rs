@@ -1,12 +1,13 @@
 //! The earlier course's digits. A puzzle numbers its 1x2 pieces `2` to `6` and has `7` for singles; a
 //! solution has `2` for horizontal, `3` for vertical and `4` for single. In both, `0` is empty and `1` the 2x2.
 
-use super::fault::{Fault, Reading};
-use super::grid::{self, Alphabet, Found, Grid};
-use super::lines::Rows;
+use super::grid::{self, Alphabet, Grid};
+use super::pieces::Found;
 use super::symbols::{self, Spelling};
-use crate::rules::blocks::COURSE_SIZE;
-use crate::rules::{BlockRules, Position};
+use crate::blocks::rules::{BlockRules, COURSE_SIZE};
+use crate::rules::Position;
+use crate::text::lines::Rows;
+use crate::text::{Fault, Reading};
 
 pub const COST_LINE: &str = "Cost of the solution:";
 
@@ -27,7 +28,7 @@ pub const ALPHABET: Alphabet = Alphabet {
 };
 
 pub fn read<'a>(boards: &[Rows<'a>]) -> Reading<'a, (BlockRules, Position)> {
-    grid::at_most_two(boards.iter().map(|rows| rows[0]))?;
+    Fault::unless_at_most_two(boards.len(), boards.get(2).map(|rows| rows[0]))?;
     if let Some(second) = boards.get(1) {
         return Err(Fault::at(second[0], "a puzzle in digits is one board")
             .hint("a goal board needs the course's symbols"));
@@ -38,7 +39,7 @@ pub fn read<'a>(boards: &[Rows<'a>]) -> Reading<'a, (BlockRules, Position)> {
 }
 
 /// The pieces of a state in a solution, which may keep the puzzle's numbering.
-pub fn pieces<'a>(grid: &mut Grid<'a, '_>) -> Reading<'a, Vec<Found>> {
+pub fn pieces<'a>(grid: &mut Grid<'a, '_>) -> Reading<'a, Vec<Found<'a>>> {
     if grid.cells.iter().any(|&digit| digit > b'4') {
         respell(grid)?;
     }
@@ -63,21 +64,31 @@ fn respell<'a>(grid: &mut Grid<'a, '_>) -> Reading<'a, ()> {
                 return Err(Fault::at(grid.place(last), cause).hint(ALPHABET.hint));
             }
         };
-        cells.into_iter().for_each(|cell| grid.cells[cell] = symbol);
+        for cell in cells {
+            grid.cells[cell] = symbol;
+        }
     }
-    grid.cells.iter_mut().filter(|digit| **digit == b'7').for_each(|digit| *digit = b'4');
+    for digit in grid.cells.iter_mut().filter(|digit| **digit == b'7') {
+        *digit = b'4';
+    }
     Ok(())
 }
 
-/// Writes a board as a puzzle. It has at most five 1x2 pieces, having been read as one.
-pub fn write_puzzle(rules: &BlockRules, position: &[u16], out: &mut String) {
+/// A puzzle has digits for five 1x2 pieces.
+pub fn can_write_puzzle(rules: &BlockRules) -> bool {
+    rules.kinds.iter().filter(|kind| kind.shape.len() == 2).map(|kind| kind.pieces.len()).sum::<usize>() <= 5
+}
+
+pub fn write_puzzle(rules: &BlockRules, position: &[u16]) -> String {
     let mut cells = vec![b'0'; rules.size.cells()];
     let mut last_number = b'1';
     for (piece, &first) in position.iter().enumerate() {
         let kind = rules.kind_of(piece);
         last_number += u8::from(kind.shape.len() == 2);
         let digit = if kind.shape.len() == 1 { b'7' } else { last_number };
-        rules.cells(kind, first.into()).for_each(|cell| cells[cell] = digit);
+        for cell in rules.cells(kind, first.into()) {
+            cells[cell] = digit;
+        }
     }
-    grid::write(rules.size, &cells, out);
+    grid::write(rules.size, &cells)
 }

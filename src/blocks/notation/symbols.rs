@@ -1,10 +1,11 @@
 //! The course's symbols: `1` the 2x2, `2` a single, `<>` horizontal, `^` over `v` vertical, `.` empty.
 
-use super::fault::{Fault, Reading};
-use super::grid::{self, Alphabet, Found, Grid};
-use super::lines::Rows;
-use crate::rules::blocks::{BIG, COURSE_SHAPES, COURSE_SIZE, EXIT};
-use crate::rules::{BlockRules, Position};
+use super::grid::{self, Alphabet, Grid};
+use super::pieces::{self, Found};
+use crate::blocks::rules::{BIG, BlockRules, COURSE_SHAPES, COURSE_SIZE, EXIT};
+use crate::rules::{Position, Rules};
+use crate::text::lines::Rows;
+use crate::text::{Fault, Reading};
 
 /// The empty cell's character, and those of each of the [`COURSE_SHAPES`] in reading order.
 pub struct Spelling {
@@ -36,24 +37,29 @@ pub const ALPHABET: Alphabet = Alphabet {
 };
 
 pub fn read<'a>(boards: &[Rows<'a>]) -> Reading<'a, (BlockRules, Position)> {
-    grid::at_most_two(boards.iter().map(|rows| rows[0]))?;
+    Fault::unless_at_most_two(boards.len(), boards.get(2).map(|rows| rows[0]))?;
     let [start, goal] = boards else {
         return with_exit(&Grid::read(&boards[0], &ALPHABET, Some(COURSE_SIZE))?, &SPELLING);
     };
     let (start, goal) = (Grid::read(start, &ALPHABET, None)?, Grid::read(goal, &ALPHABET, None)?);
-    goal.expect_size_of(&start)?;
-    let (mut rules, position) = grid::assemble(start.size, Vec::new(), pieces(&start, &SPELLING)?);
+    grid::expect_same_size(start.size, goal.size, goal.place(0))?;
+    let (mut rules, position) = pieces::assemble(start.size, Vec::new(), &mut pieces(&start, &SPELLING)?);
     if rules.kinds.is_empty() {
         return Err(Fault::at(start.place(0), "the board has no pieces"));
     }
-    let goal = grid::position(&rules, &goal, &pieces(&goal, &SPELLING)?, "the goal")?;
-    rules.kinds.iter_mut().for_each(|kind| kind.goals = goal[kind.pieces.clone()].to_vec());
+    let found = pieces(&goal, &SPELLING)?;
+    let goal = rules.canonical(&pieces::position(&rules, &position, &found, "the goal", &|cell| {
+        goal.place(cell.into())
+    })?);
+    for kind in &mut rules.kinds {
+        kind.goals = goal[kind.pieces.clone()].to_vec();
+    }
     Ok((rules, position))
 }
 
 /// A 4x5 board without a goal board: its one 2x2 must get to the exit.
 pub fn with_exit<'a>(grid: &Grid<'a, '_>, spelling: &Spelling) -> Reading<'a, (BlockRules, Position)> {
-    let pieces = pieces(grid, spelling)?;
+    let mut pieces = pieces(grid, spelling)?;
     let mut bigs = pieces.iter().filter(|piece| *piece.shape == *BIG);
     if bigs.next().is_none() {
         return Err(Fault::at(grid.place(0), "the board has no 2x2 piece, and no goal board follows")
@@ -63,13 +69,13 @@ pub fn with_exit<'a>(grid: &Grid<'a, '_>, spelling: &Spelling) -> Reading<'a, (B
         return Err(Fault::at(grid.place(second.first.into()), "a second 2x2 piece")
             .hint("without a goal board there is exactly one"));
     }
-    let (mut rules, position) = grid::assemble(grid.size, Vec::new(), pieces);
+    let (mut rules, position) = pieces::assemble(grid.size, Vec::new(), &mut pieces);
     rules.kinds[0].goals.push(EXIT);
     Ok((rules, position))
 }
 
 /// In reading order, a cell that no piece has claimed must be the first cell of one.
-pub fn pieces<'a>(grid: &Grid<'a, '_>, spelling: &Spelling) -> Reading<'a, Vec<Found>> {
+pub fn pieces<'a>(grid: &Grid<'a, '_>, spelling: &Spelling) -> Reading<'a, Vec<Found<'a>>> {
     let mut unclaimed = grid.cells.clone();
     let mut pieces = Vec::with_capacity(12);
     for first in 0..unclaimed.len() {
@@ -87,7 +93,12 @@ pub fn pieces<'a>(grid: &Grid<'a, '_>, spelling: &Spelling) -> Reading<'a, Vec<F
                 }
             }
         }
-        pieces.push(Found { shape: COURSE_SHAPES[kind].into(), letter: 0, first: first as u16 });
+        pieces.push(Found {
+            shape: COURSE_SHAPES[kind].into(),
+            mark: "",
+            is_named: false,
+            first: first as u16,
+        });
     }
     Ok(pieces)
 }
@@ -109,16 +120,15 @@ pub fn can_write(rules: &BlockRules) -> bool {
     rules.terrain.is_empty() && rules.kinds.iter().all(|kind| COURSE_SHAPES.contains(&&*kind.shape))
 }
 
-pub fn write(rules: &BlockRules, position: &[u16], spelling: &Spelling, out: &mut String) {
+pub fn write(rules: &BlockRules, position: &[u16], spelling: &Spelling) -> String {
     let mut cells = vec![spelling.empty; rules.size.cells()];
     for kind in &rules.kinds {
         let shape = COURSE_SHAPES.iter().position(|&shape| *shape == *kind.shape).expect("a course shape");
         for &first in &position[kind.pieces.clone()] {
-            rules
-                .cells(kind, first.into())
-                .zip(spelling.pieces[shape])
-                .for_each(|(cell, &symbol)| cells[cell] = symbol);
+            for (cell, &symbol) in rules.cells(kind, first.into()).zip(spelling.pieces[shape]) {
+                cells[cell] = symbol;
+            }
         }
     }
-    grid::write(rules.size, &cells, out);
+    grid::write(rules.size, &cells)
 }

@@ -1,21 +1,21 @@
-//! `hrd solve`, and the main job, which is `solve` for one file.
+//! `hrd solve`: one puzzle or many.
 
-mod job;
+mod many;
+mod run;
 mod successors;
 
-use super::Exit;
-use super::flags::{self, LimitFlags, PuzzleFlags, SearchFlags};
-use super::input::Source;
-use super::output::OutputFlag;
-use super::puzzle_list::{Item, PuzzleList};
-use super::solvers::heuristic_names;
-use crate::report::RowFormat;
-use crate::solver::Algo;
-use crate::text::{Dialect, Problem};
-use anyhow::{Context, Result, ensure};
+use super::flags::{LimitFlags, PuzzleFlags, SearchFlags, SpeedFlag};
+use super::input::{self, Source};
+use super::output::{Output, OutputFlag};
+use super::puzzle_list::PuzzleArguments;
+use super::row::{SearchRow, exit_of};
+use super::{Exit, console, host};
+use crate::report::{RowFormat, RowWriter};
+use crate::search::Limits;
+use crate::solver::{Algo, HeuristicName};
+use crate::text::Dialect;
+use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use job::Job;
-use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,39 +24,13 @@ Examples:
   hrd solve hanoi:4 --algo bfs --animate
   hrd solve --list boards.txt --heuristic exact --format csv";
 
-/// The main job as the course runs it. Setting up every other flag would take a large share of its time,
-/// so this is tried first.
-#[derive(clap::Parser)]
-#[command(disable_help_flag = true)]
-pub struct CourseJob {
-    #[arg(long)]
-    algo: Option<Algo>,
-    #[arg(long)]
-    inputfile: PathBuf,
-    #[command(flatten)]
-    output: OutputFlag,
-}
-
-#[derive(clap::Args)]
-pub struct MainJob {
-    /// The puzzle's file, or - for standard input
-    #[arg(long, alias = "input", value_name = "FILE", required = true)]
-    inputfile: Option<PathBuf>,
-    #[command(flatten)]
-    options: Options,
-}
-
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A file, - for standard input, a built-in name, or a board with / between its rows
-    #[arg(value_name = "PUZZLE", required_unless_present = "list")]
-    puzzles: Vec<PathBuf>,
-    /// Also solve the PUZZLE on each line of this file
-    #[arg(long, value_name = "FILE")]
-    list: Option<PathBuf>,
     #[command(flatten)]
-    options: Options,
+    arguments: PuzzleArguments,
+    #[command(flatten)]
+    flags: SolveFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -78,18 +52,30 @@ impl Format {
             _ => None,
         }
     }
+
+    fn is_picture(self) -> bool {
+        self == Format::Svg
+    }
 }
 
-#[derive(clap::Args, Default)]
-struct Options {
-    /// [default: astar; idastar for tiles]
+/// The flags of `solve`, which the main job takes too.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct SolveFlags {
+    /// The search [default: astar; idastar for tiles]
     #[arg(long)]
-    algo: Option<Algo>,
-    /// [default: manhattan for blocks; pdb or linear-conflict for tiles; misplaced or exact for Hanoi]
-    #[arg(long, value_parser = heuristic_names())]
-    heuristic: Option<String>,
+    pub algo: Option<Algo>,
     #[command(flatten)]
-    output: OutputFlag,
+    pub output: OutputFlag,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+struct Options {
+    /// [default: manhattan for blocks; pdb or linear-conflict for tiles; misplaced or exact for Hanoi]
+    #[arg(long)]
+    heuristic: Option<HeuristicName>,
     /// [default: states for one puzzle, table for several]
     #[arg(long, help_heading = "Output")]
     format: Option<Format>,
@@ -105,12 +91,11 @@ struct Options {
     /// Replay the solution in the terminal
     #[arg(long, help_heading = "Output", conflicts_with_all = ["format", "sheet"])]
     animate: bool,
-    /// Moves a second, for --animate and --format svg
-    #[arg(long, help_heading = "Output", default_value = "4", value_parser = flags::speed)]
-    speed: f64,
     /// With --format svg: lay the steps out as a numbered sheet
     #[arg(long, help_heading = "Output")]
     sheet: bool,
+    #[command(flatten, next_help_heading = "Output")]
+    speed: SpeedFlag,
     #[command(flatten)]
     puzzle: PuzzleFlags,
     #[command(flatten)]
@@ -124,73 +109,69 @@ fn course_dialects() -> impl TypedValueParser<Value = Dialect> {
         .map(|name| if name == "digits" { Dialect::Digits } else { Dialect::Symbols })
 }
 
-impl CourseJob {
-    pub fn run(self) -> Result<Exit> {
-        let options = Options { algo: self.algo, output: self.output, ..Options::default() };
-        MainJob { inputfile: Some(self.inputfile), options }.run()
+impl SolveFlags {
+    pub fn has_no_options(&self) -> bool {
+        self.options == Options::default()
     }
-}
 
-impl MainJob {
-    pub fn run(self) -> Result<Exit> {
-        self.options
-            .solve_one(Source { argument: self.inputfile.context("--inputfile is required")?, is_file: true })
+    pub fn limits(&self) -> Limits<'static> {
+        self.options.limits.start()
     }
 }
 
 impl Args {
-    pub fn run(mut self) -> Result<Exit> {
-        if self.list.is_none() && self.puzzles.len() == 1 {
-            return self.options.solve_one(Source::of(self.puzzles.remove(0)));
+    pub fn run(self) -> Result<Exit> {
+        let (options, out) = (&self.flags.options, self.flags.output.open()?);
+        if let ([only], None) = (&self.arguments.puzzles[..], &self.arguments.list) {
+            return one(Source::of(only), &self.flags, out);
         }
-        let options = &self.options;
-        let needs_one =
-            options.animate || options.successors || options.sheet || options.format == Some(Format::Svg);
+        let needs_one = options.animate
+            || options.successors
+            || options.sheet
+            || options.format.is_some_and(Format::is_picture);
         ensure!(!needs_one, "--animate, --successors and --format svg take one puzzle");
-        let out = options.output.open(self.puzzles.iter().chain(&self.list))?;
-        let job = Job::new(options, options.format.unwrap_or(Format::Table), self.list.as_deref());
-
-        let arguments =
-            self.puzzles.iter().map(|argument| Item { source: Ok(Source::of(argument.clone())), line: None });
-        let items: Box<dyn Iterator<Item = Item> + Send> = match &self.list {
-            None => Box::new(arguments),
-            Some(list) if !out.would_replace_a_file() => Box::new(arguments.chain(PuzzleList::open(list)?)),
-            // The last line might name the very file that the first result would replace.
-            Some(list) => {
-                let items: Vec<Item> = arguments.chain(PuzzleList::open(list)?).collect();
-                let mut files =
-                    items.iter().filter_map(|item| item.source.as_ref().ok()).filter(|source| source.is_file);
-                files.try_for_each(|source| out.must_not_be(&source.argument))?;
-                Box::new(items.into_iter())
-            }
-        };
-        job.solve_many(items, out)
+        many::solve(&self.arguments, &self.flags, out)
     }
 }
 
-impl Options {
-    fn solve_one(&self, source: Source) -> Result<Exit> {
-        let format = self.format.unwrap_or(Format::States);
-        ensure!(!self.sheet || format == Format::Svg, "--sheet goes with --format svg");
-        let out = self.output.open([&source.argument])?;
-        ensure!(
-            !self.animate || out.is_terminal(),
-            "--animate needs a terminal, and the output is not one; try --format svg"
-        );
-        if self.successors {
-            return successors::write(&self.in_dialect(self.puzzle.load_board(&source)?)?, format, out);
-        }
-        Job::new(self, format, None).solve_one(source, out)
+pub fn one(source: Source, flags: &SolveFlags, mut out: Output) -> Result<Exit> {
+    let (options, name) = (&flags.options, source.name());
+    let format = options.format.unwrap_or(Format::States);
+    ensure!(!options.sheet || format == Format::Svg, "--sheet goes with --format svg");
+    ensure!(
+        !options.animate || out.is_terminal(),
+        "--animate needs a terminal, and the output is not one; try --format svg"
+    );
+    if options.successors {
+        let problem = options.in_dialect(options.puzzle.load_board(&source)?)?;
+        problem.notes.iter().map(String::as_str).for_each(console::note);
+        return successors::write(&problem, format, out);
     }
-
-    fn in_dialect(&self, mut problem: Problem) -> Result<Problem> {
-        if let Some(dialect) = self.dialect {
-            ensure!(
-                problem.can_be_written_in(dialect),
-                "--dialect is for blocks in the course's four shapes, without walls"
-            );
-            problem.dialect = dialect;
-        }
-        Ok(problem)
+    let search = flags.load(&source).and_then(|problem| {
+        input::print_notes(&problem);
+        flags.search(&host::solvers(), &problem, format).map(|answer| (problem, answer))
+    });
+    let search = search.as_ref().map(|(problem, answer)| (problem, answer));
+    for message in flags.messages(&name, search, true) {
+        console::note(&message);
     }
+    let exit = search.map_or(Exit::BadInput, |(_, answer)| exit_of(answer));
+    match (format.as_rows(), search) {
+        (Some(rows), _) => {
+            RowWriter::write_only(rows, &SearchRow::new(1, &name, search, format == Format::Json), &mut out)?
+        }
+        (_, Ok((problem, answer))) if options.animate => {
+            console::clear_progress();
+            if let Ok(moves) = &answer.outcome {
+                crate::play::animate(problem, &name, moves, options.speed.pause())?;
+            }
+        }
+        (_, Ok((problem, answer)))
+            if exit == Exit::Yes || (exit == Exit::ProvenNo && !format.is_picture()) =>
+        {
+            flags.write_solution(problem, answer, &name, format, &mut out)?;
+        }
+        _ => return Ok(exit),
+    }
+    if exit <= Exit::ProvenNo { out.finish(exit) } else { out.finish_unless_replacing(exit) }
 }

@@ -3,28 +3,32 @@
 use super::Format;
 use crate::cli::Exit;
 use crate::cli::output::Output;
+use crate::family::Problem;
 use crate::report::RowWriter;
-use crate::text::{Problem, moves};
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use std::io::Write;
 
+#[derive(serde::Serialize)]
+struct SuccessorRow {
+    r#move: String,
+    board: String,
+}
+
 pub fn write(problem: &Problem, format: Format, mut out: Output) -> Result<Exit> {
-    let Problem { rules, start, .. } = problem;
-    let mut successors = rules
-        .moves(start)
-        .into_iter()
-        .map(|step| (moves::write(rules, start, step), rules.after(start, step)));
-    match (format, format.as_rows()) {
-        (_, Some(rows)) => {
-            let records = successors
-                .map(|(name, next)| vec![("move", name.into()), ("board", problem.inline(&next).into())]);
-            RowWriter::new(rows).write_all(records, &mut out)?;
+    ensure!(!format.is_picture(), "--successors has no picture; use another --format");
+    let (Problem { family, start, .. }, mut rows) = (problem, format.as_rows().map(RowWriter::new));
+    for step in family.moves(start) {
+        let (name, next) = (family.move_name(start, step), family.after(start, step));
+        match &mut rows {
+            Some(rows) => {
+                rows.write(&SuccessorRow { r#move: name, board: problem.inline(&next) }, &mut out)?
+            }
+            None if format == Format::States => writeln!(out, "{name}\n{}", problem.draw(&next))?,
+            None => writeln!(out, "{name}")?,
         }
-        (Format::States, _) => {
-            successors.try_for_each(|(name, next)| writeln!(out, "{name}\n{}", problem.draw(&next)))?
-        }
-        (Format::Moves, _) => successors.try_for_each(|(name, _)| writeln!(out, "{name}"))?,
-        _ => bail!("--successors has no picture; use another --format"),
     }
-    out.finish().map(|()| Exit::Yes)
+    if let Some(rows) = &mut rows {
+        rows.flush(&mut out)?;
+    }
+    out.finish(Exit::Yes)
 }

@@ -1,83 +1,134 @@
-//! A*'s open list: a bucket for each f, so that pushing and popping compare nothing.
+//! A*'s frontier: a priority queue of buckets, each holding the states with one g and one h.
 
-use super::{DEAD_END, Node};
-use std::collections::VecDeque;
+use crate::search::{DEAD_END, Heuristic, Meter, Quality, State, Weight};
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
-pub struct Frontier<S> {
-    /// `buckets[i]` holds the nodes with f = `base + i`.
-    buckets: VecDeque<Vec<Node<S>>>,
-    base: u32,
-    len: usize,
-    peak_len: usize,
+/// Which states come off the frontier first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Priority {
+    /// `None` orders by h alone, which is greedy best-first search.
+    pub weight: Option<Weight>,
+    /// Among equal f, take one deepest state, not all the shallowest. A goal comes sooner, but the
+    /// solution need not be the first in move order.
+    pub is_deepest_first: bool,
 }
 
-impl<S: Copy> Frontier<S> {
-    pub fn new(f: u32, first: Node<S>) -> Self {
-        Frontier { buckets: VecDeque::from([vec![first]]), base: f, len: 1, peak_len: 1 }
-    }
+impl Priority {
+    pub const FIRST_SHORTEST: Priority = Priority { weight: Some(Weight::ONE), is_deepest_first: false };
+}
 
-    /// Adds the nodes that are no dead ends, using their slice as scratch space.
-    pub fn push_all(&mut self, nodes: &mut [Node<S>], f_of: impl Fn(&Node<S>) -> u32) {
-        // Most moves leave h as it is. Those nodes close ranks, and go to their bucket in one copy.
-        let usual_f = self.base + 1;
-        let mut usual = 0;
-        for index in 0..nodes.len() {
-            let node = nodes[index];
-            match f_of(&node) {
-                f if f == usual_f => {
-                    nodes[usual] = node;
-                    usual += 1;
-                }
-                DEAD_END.. => {}
-                f => self.add(f, &[node]),
-            }
+pub struct Frontier<S> {
+    queue: BucketQueue,
+    buckets: Vec<Vec<S>>,
+    /// The room in all buckets together, in states.
+    capacity: usize,
+    /// Whether the lowest f is a length below which there is no solution.
+    proves_bounds: bool,
+}
+
+impl<S: State> Frontier<S> {
+    pub fn new(priority: Priority, heuristic: &dyn Heuristic<S>) -> Self {
+        Frontier {
+            queue: BucketQueue::new(priority, heuristic.unit()),
+            buckets: Vec::new(),
+            capacity: 0,
+            proves_bounds: priority.weight == Some(Weight::ONE) && heuristic.quality() >= Quality::Consistent,
         }
-        self.add(usual_f, &nodes[..usual]);
     }
 
-    #[inline(never)]
-    fn add(&mut self, f: u32, nodes: &[Node<S>]) {
-        self.len += nodes.len();
-        while f < self.base {
-            self.buckets.push_front(Vec::new());
-            self.base -= 1;
+    /// Replaces `states` with the next to expand, and returns their g and h.
+    pub fn pop_lowest_f(&mut self, states: &mut Vec<S>, meter: &mut Meter) -> Option<(u32, u32)> {
+        let Bucket { g, h, index } = self.queue.first()?;
+        states.clear();
+        if self.queue.priority.is_deepest_first {
+            states.extend(self.buckets[index].pop());
+        } else {
+            std::mem::swap(states, &mut self.buckets[index]);
         }
-        let index = (f - self.base) as usize;
-        while self.buckets.len() <= index {
-            self.buckets.push_back(Vec::new());
+        if self.buckets[index].is_empty() {
+            self.queue.remove_first();
         }
-        self.buckets[index].extend_from_slice(nodes);
-    }
-
-    pub fn lowest_f(&mut self) -> Option<u32> {
-        if self.len == 0 {
-            return None;
+        if self.proves_bounds {
+            meter.prove_at_least(g + h.div_ceil(self.queue.unit));
         }
-        self.peak_len = self.peak_len.max(self.len);
-        while self.buckets[0].is_empty() {
-            // The emptied bucket goes to the far end, where its memory serves again.
-            self.buckets.rotate_left(1);
-            self.base += 1;
+        Some((g, h))
+    }
+
+    /// Dead ends are left out.
+    #[inline]
+    pub fn push(&mut self, g: u32, h: u32, states: &[S]) {
+        if h >= DEAD_END || states.is_empty() {
+            return;
         }
-        Some(self.base)
+        let index = self.queue.index_of(g, h);
+        if index == self.buckets.len() {
+            self.buckets.push(Vec::new());
+        }
+        let bucket = &mut self.buckets[index];
+        self.capacity -= bucket.capacity();
+        bucket.extend_from_slice(states);
+        self.capacity += bucket.capacity();
     }
 
-    /// Replaces `batch` with the bucket that [`lowest_f`](Self::lowest_f) found.
-    pub fn take_all(&mut self, batch: &mut Vec<Node<S>>) {
-        batch.clear();
-        std::mem::swap(batch, &mut self.buckets[0]);
-        self.len -= batch.len();
-    }
-
-    /// Replaces `batch` with the newest node in that bucket.
-    pub fn take_newest(&mut self, batch: &mut Vec<Node<S>>) {
-        batch.clear();
-        batch.extend(self.buckets[0].pop());
-        self.len -= batch.len();
-    }
-
-    /// Emptied buckets keep their memory, so this is a multiple of the most nodes ever held.
+    /// With room for some buckets to double.
     pub fn bytes(&self) -> usize {
-        3 * self.peak_len.max(self.len) * size_of::<Node<S>>()
+        self.capacity * size_of::<S>() * 5 / 4 + self.buckets.len() * 128
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Bucket {
+    g: u32,
+    h: u32,
+    index: usize,
+}
+
+/// The order of the buckets that are in use.
+struct BucketQueue {
+    priority: Priority,
+    unit: u32,
+    /// By f, and then by the rule for ties.
+    heap: BinaryHeap<Reverse<(u64, u32, Bucket)>>,
+    indices: FxHashMap<(u32, u32), usize>,
+    /// Emptied buckets, whose memory serves again.
+    spare: Vec<usize>,
+}
+
+impl BucketQueue {
+    fn new(priority: Priority, unit: u32) -> Self {
+        BucketQueue {
+            priority,
+            unit,
+            heap: BinaryHeap::new(),
+            indices: FxHashMap::default(),
+            spare: Vec::new(),
+        }
+    }
+
+    fn index_of(&mut self, g: u32, h: u32) -> usize {
+        let unused = self.indices.len();
+        *self.indices.entry((g, h)).or_insert_with(|| {
+            let index = self.spare.pop().unwrap_or(unused);
+            let f = self.priority.weight.map_or(h.into(), |Weight(weight)| {
+                u64::from(g) * u64::from(self.unit * Weight::ONE.0) + u64::from(h) * u64::from(weight)
+            });
+            // Greedy search breaks ties in favour of the shorter path.
+            let tie = if self.priority.is_deepest_first && self.priority.weight.is_some() { !g } else { g };
+            self.heap.push(Reverse((f, tie, Bucket { g, h, index })));
+            index
+        })
+    }
+
+    fn first(&self) -> Option<Bucket> {
+        self.heap.peek().map(|&Reverse((.., bucket))| bucket)
+    }
+
+    fn remove_first(&mut self) {
+        if let Some(Reverse((.., Bucket { g, h, index }))) = self.heap.pop() {
+            self.indices.remove(&(g, h));
+            self.spare.push(index);
+        }
     }
 }

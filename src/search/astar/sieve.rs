@@ -1,50 +1,48 @@
 //! A cheap first defence against repeated states.
 //!
-//! Two in three successors were generated a moment ago, in no pattern that a processor could predict. The
-//! sieve catches most of them without a branch, so nearly every state that the closed list sees is new.
+//! Two in three successors were closed a moment ago, in no pattern that a processor could predict. The
+//! sieve catches most of them without a branch, so nearly every state that the hash set sees is new.
 
-use super::Node;
-use rustc_hash::FxBuildHasher;
-use std::hash::{BuildHasher, Hash};
+use crate::search::State;
 
 const SLOT_BITS: u32 = 12;
 const SLOTS: usize = 1 << SLOT_BITS;
-/// Fx multiplies and then rotates by this much. The product's top bits depend on the whole state.
-const FX_ROTATION: u32 = 26;
 
-/// It holds the last node seen for each hash value, and simply forgets the one before.
-pub struct Sieve<S>(Vec<Node<S>>);
+/// It holds the last state seen for each hash value, and simply forgets the one before.
+pub struct Sieve<S>(Vec<S>);
 
-impl<S: Copy + Eq + Hash> Sieve<S> {
-    /// `seen` is any node that the search has already met.
-    pub fn new(seen: Node<S>) -> Self {
-        Sieve(vec![seen; SLOTS])
+impl<S: State> Sieve<S> {
+    /// It begins by holding one state.
+    pub fn new(state: S) -> Self {
+        Sieve(vec![state; SLOTS])
     }
 
-    /// Drops the nodes whose state it remembers at no higher cost.
-    #[inline(never)]
-    pub fn sift(&mut self, nodes: &mut Vec<Node<S>>) {
-        let slots = &mut self.0[..SLOTS];
-        keep_without_branching(nodes, |node| {
-            let slot = FxBuildHasher.hash_one(node.state).rotate_right(FX_ROTATION) >> (64 - SLOT_BITS);
-            let last = std::mem::replace(&mut slots[slot as usize], node);
-            (last.state != node.state) | (node.g < last.g)
-        });
+    #[inline]
+    pub fn holds(&self, state: S) -> bool {
+        self.0[slot_of(state)] == state
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(self.0.as_slice())
+        SLOTS * size_of::<S>()
+    }
+
+    /// Drops the states that it holds, and takes in the others.
+    #[inline(never)]
+    pub fn drop_recent(&mut self, list: &mut Vec<S>) {
+        let (slots, states) = (&mut self.0[..SLOTS], list.as_mut_slice());
+        let mut kept = 0;
+        for index in 0..states.len() {
+            let state = states[index];
+            let last = std::mem::replace(&mut slots[slot_of(state)], state);
+            // Every state is written, and the count decides whether it stays.
+            states[kept] = state;
+            kept += usize::from(last != state);
+        }
+        list.truncate(kept);
     }
 }
 
-/// Like `Vec::retain`, but every item is written and the count decides whether it stays.
-#[inline(always)]
-pub fn keep_without_branching<T: Copy>(list: &mut Vec<T>, mut keep: impl FnMut(T) -> bool) {
-    let (items, mut kept) = (list.as_mut_slice(), 0);
-    for index in 0..items.len() {
-        let item = items[index];
-        items[kept] = item;
-        kept += usize::from(keep(item));
-    }
-    list.truncate(kept);
+#[inline]
+fn slot_of<S: State>(state: S) -> usize {
+    (state.mixed() >> (64 - SLOT_BITS)) as usize
 }

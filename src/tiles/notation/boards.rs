@@ -1,12 +1,10 @@
-//! Tile boards: from rows of numbers to a checked position, and back.
+//! Tile boards: from rows of numbers to a checked position.
 
-use super::fault::{Fault, Reading};
-use super::grid::at_most_two;
-use super::lines::Line;
 use super::numbers::{self, Draft, value};
-use crate::rules::tiles::{SIDES, StandardGoal, blank_of};
-use crate::rules::{Position, Size, TileRules};
-use std::fmt::Write;
+use crate::rules::{Position, Size};
+use crate::text::lines::Line;
+use crate::text::{Fault, Reading};
+use crate::tiles::rules::{SIDES, StandardGoal, TileRules, blank_of};
 
 const INSTANCE_NAME: &str = "CREATE_INITIAL_STATE";
 
@@ -14,7 +12,7 @@ const INSTANCE_NAME: &str = "CREATE_INITIAL_STATE";
 pub fn read<'a>(lines: &[Line<'a>]) -> Reading<'a, (TileRules, Position, bool)> {
     let (stated, drafts) = with_size(lines)?;
     let drafts: Vec<Draft> = drafts.into_iter().flat_map(halve).collect();
-    at_most_two(drafts.iter().map(Draft::place))?;
+    Fault::unless_at_most_two(drafts.len(), drafts.get(2).map(Draft::place))?;
     let first = drafts.first().ok_or_else(|| Fault::at(lines[0].text, "there is no board here"))?;
     let (size, start) = board(first, stated)?;
     if let Some(stated) =
@@ -189,11 +187,4 @@ fn permutation<'a>(cells: &[&'a str]) -> Reading<'a, Position> {
 
 fn dimensions(size: Size) -> String {
     format!("{}x{}", size.rows, size.columns)
-}
-
-pub fn write(size: Size, position: &[u16], is_aligned: bool, out: &mut String) {
-    let width = if is_aligned && size.cells() > 10 { 2 } else { 1 };
-    for (cell, tile) in position.iter().enumerate() {
-        let _ = write!(out, "{tile:width$}{}", if (cell + 1) % size.columns == 0 { '\n' } else { ' ' });
-    }
 }

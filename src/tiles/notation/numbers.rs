@@ -1,7 +1,7 @@
 //! Finding the rows of numbers in a tile puzzle, whether written as a grid or as nested lists.
 
-use super::fault::{Fault, Reading};
-use super::lines::{self, Line};
+use crate::text::lines::{self, Line};
+use crate::text::{Fault, Reading};
 
 const DEEPEST_LIST: usize = 3;
 const HINT: &str = "tiles are numbers, and the blank is 0, _ or .";

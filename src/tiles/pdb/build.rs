@@ -5,7 +5,7 @@
 //! share nothing that they write.
 
 use super::Group;
-use crate::search::{Budget, Limit, parallel};
+use crate::search::{Limit, Limits, parallel};
 
 /// The words of each bit set that a thread takes at a time.
 const TASK_WORDS: usize = 1 << 14;
@@ -30,18 +30,18 @@ struct Half {
 }
 
 /// Sets, for each placing, bit 1 of its distance from the goal.
-pub fn fill(group: &Group, blank: usize, table: &mut [u8], budget: Budget) -> Result<(), Limit> {
+pub fn fill(group: &Group, blank: usize, table: &mut [u8], limits: Limits) -> Result<(), Limit> {
     let (zones, words) = (&group.zones, group.orders.words());
-    let _lease = budget.lease(3 * table.len() + 160 * zones.len())?;
+    let _lease = limits.lease(3 * table.len() + 160 * zones.len())?;
     let (mut halves, places) = halves(group);
     let goal = places[zones.zone(group.home, blank as u8)] as usize;
     (halves[0].newest[goal * words], halves[0].seen[goal * words], halves[0].has_newest[goal]) = (1, 1, true);
 
     for distance in 1u64.. {
-        budget.tick(distance, "layers of a table built")?;
         let [even, odd] = &mut halves;
         let (near, far) = if distance % 2 == 1 { (even, odd) } else { (odd, even) };
-        advance(group, near, far, distance & 2 != 0, budget.threads());
+        advance(group, near, far, distance & 2 != 0, limits);
+        limits.tick(distance, "layers of a table built")?;
         if !far.has_newest.contains(&true) {
             break;
         }
@@ -49,7 +49,9 @@ pub fn fill(group: &Group, blank: usize, table: &mut [u8], budget: Budget) -> Re
     for half in halves {
         for (zone, marked) in half.zones.iter().zip(half.marked.chunks(words)) {
             let bytes = table[zone * words * 8..].chunks_exact_mut(8);
-            marked.iter().zip(bytes).for_each(|(word, bytes)| bytes.copy_from_slice(&word.to_le_bytes()));
+            for (word, bytes) in marked.iter().zip(bytes) {
+                bytes.copy_from_slice(&word.to_le_bytes());
+            }
         }
     }
     Ok(())
@@ -69,7 +71,7 @@ fn halves(group: &Group) -> ([Half; 2], Vec<u32>) {
     // Every slide can be undone, so the slides into a zone are its own slides, backwards.
     let arrivals_at = |&zone: &usize| {
         let undone = |(from, to): (u8, u8)| {
-            let cells = zones.cells(zone) ^ 1 << from ^ 1 << to;
+            let cells = zones.cells(zone) ^ (1 << from) ^ (1 << to);
             Arrival { carry: orders.carry(cells, to, from), source: places[zones.zone(cells, from)] }
         };
         let mut arrivals: Box<[_]> = zones.slides(zone).map(undone).collect();
@@ -85,14 +87,22 @@ fn halves(group: &Group) -> ([Half; 2], Vec<u32>) {
 }
 
 /// Finds the orders of `far` that are one slide from the newest of `near`, and new.
-fn advance(group: &Group, near: &Half, far: &mut Half, marks: bool, threads: usize) {
+fn advance(group: &Group, near: &Half, far: &mut Half, marks: bool, limits: Limits) {
     let words = group.orders.words();
     let share = TASK_WORDS.div_ceil(words);
     let bit_sets = far.newest.chunks_mut(share * words).zip(far.seen.chunks_mut(share * words));
-    let tasks = bit_sets
+    let mut tasks: Vec<_> = bit_sets
         .zip(far.marked.chunks_mut(share * words))
-        .zip(far.has_newest.chunks_mut(share).zip(far.arrivals.chunks(share)));
-    parallel::for_each(threads, tasks, |(((newest, seen), marked), (has_newest, arrivals))| {
+        .zip(far.has_newest.chunks_mut(share).zip(far.arrivals.chunks(share)))
+        .collect();
+    parallel::for_each_mut(limits.threads(), &mut tasks, &|_,
+                                                           (
+        ((newest, seen), marked),
+        (has_newest, arrivals),
+    )| {
+        if limits.check().is_err() {
+            return;
+        }
         let (mut found, mut carried) = (vec![0; words], vec![0; words]);
         for (zone, arrivals) in arrivals.iter().enumerate() {
             has_newest[zone] = gather(group, near, arrivals, &mut found, &mut carried);
@@ -142,5 +152,7 @@ fn gather(group: &Group, near: &Half, arrivals: &[Arrival], found: &mut [u64], c
 }
 
 fn merge(into: &mut [u64], from: &[u64]) {
-    into.iter_mut().zip(from).for_each(|(word, more)| *word |= more);
+    for (word, more) in into.iter_mut().zip(from) {
+        *word |= more;
+    }
 }

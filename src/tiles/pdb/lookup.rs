@@ -1,11 +1,10 @@
 //! The tables as a heuristic. A move touches one group, so it costs one lookup in each view.
 
 use super::{Group, MAX_CELLS, Tables, orders};
-use crate::rules::TileRules;
-use crate::search::Heuristic;
-use crate::tiles::Tiles;
+use crate::tiles::TileRules;
 use crate::tiles::automaton::Slide;
 use crate::tiles::board::Board;
+use crate::tiles::heuristics::TileHeuristic;
 
 /// Room for any cell or tile, rounded up so that an index needs only a mask.
 const SLOTS: usize = MAX_CELLS.next_power_of_two();
@@ -37,6 +36,7 @@ impl<const GROUPS: usize> Side<GROUPS> {
     const EMPTY: Self = Side { placings: [Placing { cells: 0, order: 0 }; GROUPS], distances: 0 };
 
     /// The multiplication adds the four bytes up in the top one.
+    #[inline(always)]
     fn sum(&self) -> u32 {
         self.distances.wrapping_mul(0x0101_0101) >> 24
     }
@@ -57,7 +57,7 @@ impl<const GROUPS: usize> Patterns<GROUPS> {
             let mut view = View { cell: [0; SLOTS], home: [0; SLOTS], group: [u8::MAX; SLOTS] };
             view.cell[..cells.len()].copy_from_slice(cells);
             for (&tile, &home) in rules.goal.iter().zip(cells) {
-                let group = tables.groups.iter().position(|group| group.home >> home & 1 == 1);
+                let group = tables.groups.iter().position(|group| (group.home >> home) & 1 == 1);
                 view.home[usize::from(tile)] = home;
                 view.group[usize::from(tile)] = group.map_or(u8::MAX, |group| group as u8);
             }
@@ -69,13 +69,13 @@ impl<const GROUPS: usize> Patterns<GROUPS> {
     /// Bit 1 of a placing's distance, in its place.
     #[inline(always)]
     fn look_up(&self, bit: u32) -> u32 {
-        (u32::from(self.tables.bits[bit as usize / 8]) >> (bit % 8) & 1) << 1
+        ((u32::from(self.tables.bits[bit as usize / 8]) >> (bit % 8)) & 1) << 1
     }
 
     /// The distance one slide on. Of one more and one less, just one has the stored bit.
     #[inline(always)]
     fn change(&self, distance: u32, bit: u32) -> u32 {
-        1u32.wrapping_sub((distance + 1) & 2 ^ self.look_up(bit))
+        1u32.wrapping_sub(((distance + 1) & 2) ^ self.look_up(bit))
     }
 
     /// A placing's whole distance: the number of steps down to the goal, each found by its bit.
@@ -106,19 +106,21 @@ impl Placing {
     #[inline(always)]
     fn slid(self, group: &Group, from: u8, to: u8) -> Placing {
         let order = group.orders.after(group.orders.carry(self.cells, from, to), self.order);
-        Placing { cells: self.cells ^ 1 << from ^ 1 << to, order }
+        Placing { cells: self.cells ^ (1 << from) ^ (1 << to), order }
     }
 }
 
-impl<B: Board, const GROUPS: usize> Heuristic<Tiles<B>> for Patterns<GROUPS> {
+impl<const GROUPS: usize> TileHeuristic for Patterns<GROUPS> {
     type Memo = Memo<GROUPS>;
 
-    fn evaluate(&self, board: B) -> Memo<GROUPS> {
+    fn evaluate<B: Board>(&self, board: B) -> Memo<GROUPS> {
         let mut sides = [Side::EMPTY; 2];
         let size = self.tables.partition.size.cells();
         for (side, view) in sides.iter_mut().zip(&self.views) {
             let mut tiles = [0; SLOTS];
-            (0..size).for_each(|cell| tiles[usize::from(view.cell[cell])] = board.tile(cell));
+            for cell in 0..size {
+                tiles[usize::from(view.cell[cell])] = board.tile(cell);
+            }
             for (index, group) in self.tables.groups.iter().enumerate() {
                 let own = (0..size).filter(|&cell| usize::from(view.group[tiles[cell]]) == index);
                 let homes: Vec<u8> = own.clone().map(|cell| view.home[tiles[cell]]).collect();
@@ -133,7 +135,7 @@ impl<B: Board, const GROUPS: usize> Heuristic<Tiles<B>> for Patterns<GROUPS> {
 
     /// Both views are always looked up: waiting for memory twice at once beats sometimes waiting once.
     #[inline(always)]
-    fn update(&self, memo: &Memo<GROUPS>, before: B, slide: Slide, _: B) -> Memo<GROUPS> {
+    fn update<B: Board>(&self, memo: &Memo<GROUPS>, before: B, slide: Slide, _: B) -> Memo<GROUPS> {
         let tile = before.tile(slide.to()) % SLOTS;
         let Memo(mut sides) = *memo;
         for (side, view) in sides.iter_mut().zip(&self.views) {

@@ -9,15 +9,17 @@
 
 mod build;
 mod lookup;
+mod on_demand;
 mod orders;
 mod partition;
 mod zones;
 
-pub use lookup::Patterns;
+pub use on_demand::TablesOnDemand;
 pub use partition::{Partition, Scale};
 
-use crate::rules::TileRules;
-use crate::search::{Budget, Lease, Limit};
+use super::TileRules;
+use crate::search::{Lease, Limit, Limits};
+use crate::solver::TableStore;
 use anyhow::Result;
 use memmap2::MmapMut;
 use orders::Orders;
@@ -30,22 +32,12 @@ const PAYS_FROM_CELLS: usize = 12;
 /// Below this many they are built about as fast as they are read.
 pub const STORED_FROM_CELLS: usize = 16;
 
-/// Somewhere to keep tables between runs.
-pub trait TableStore: Sync {
-    fn contains(&self, name: &str) -> bool;
-
-    /// Fills `bytes`, and says whether they are exactly what was saved under this name and recipe.
-    fn load(&self, name: &str, recipe: &str, bytes: &mut [u8], threads: usize) -> bool;
-
-    fn save(&self, name: &str, recipe: &str, bytes: &[u8]);
-}
-
 pub fn pays(rules: &TileRules) -> bool {
     !rules.wraps && (PAYS_FROM_CELLS..=MAX_CELLS).contains(&rules.size.cells())
 }
 
 /// About how many states linear conflict expands in a small part of the time that the tables take to get.
-pub fn worth_in_expansions(rules: &TileRules, store: &dyn TableStore) -> Result<u64> {
+fn worth_in_expansions(rules: &TileRules, store: &dyn TableStore) -> Result<u64> {
     let is_stored = store.contains(&Partition::new(rules, Scale::Standard)?.name())
         || has_large_tables(rules, store) == Some(true);
     Ok(match (rules.size.cells(), is_stored) {
@@ -58,7 +50,7 @@ pub fn worth_in_expansions(rules: &TileRules, store: &dyn TableStore) -> Result<
 }
 
 /// `None` if the puzzle has no large tables to build.
-pub fn has_large_tables(rules: &TileRules, store: &dyn TableStore) -> Option<bool> {
+fn has_large_tables(rules: &TileRules, store: &dyn TableStore) -> Option<bool> {
     Partition::new(rules, Scale::Large).ok().map(|large| store.contains(&large.name()))
 }
 
@@ -93,19 +85,22 @@ pub struct Tables {
 
 impl Tables {
     /// The large tables if the store has them and memory allows, or else the standard ones.
-    pub fn obtain(rules: &TileRules, budget: Budget, store: &dyn TableStore) -> Result<Tables> {
+    fn obtain(rules: &TileRules, limits: Limits, store: &dyn TableStore) -> Result<Tables> {
         if has_large_tables(rules, store) == Some(true) {
-            match Self::load_or_build(Partition::new(rules, Scale::Large)?, budget, store) {
-                Err(error) if error.downcast_ref() == Some(&Limit::Memory) => {}
+            match Self::load_or_build(Partition::new(rules, Scale::Large)?, limits, store) {
+                Err(error) if error.downcast_ref().is_some_and(|&limit: &Limit| limit.is_memory()) => {}
                 result => return result,
             }
         }
-        Self::load_or_build(Partition::new(rules, Scale::Standard)?, budget, store)
+        Self::load_or_build(Partition::new(rules, Scale::Standard)?, limits, store)
     }
 
-    pub fn load_or_build(partition: Partition, budget: Budget, store: &dyn TableStore) -> Result<Tables> {
+    pub fn load_or_build(partition: Partition, limits: Limits, store: &dyn TableStore) -> Result<Tables> {
+        // Numbering the placings takes memory of its own, before their number is known.
+        let mut lease = limits.lease(if partition.size.cells() > 20 { 24 << 20 } else { 0 })?;
         let mut groups: Vec<Group> = Vec::new();
         for &home in &partition.groups {
+            limits.check()?;
             let tiles = home.count_ones() as usize;
             let (zones, orders) = match groups.iter().find(|group| group.orders.tiles() == tiles) {
                 Some(group) => (group.zones.clone(), group.orders.clone()),
@@ -117,15 +112,15 @@ impl Tables {
             groups.push(Group { home, zones, orders, first_byte: groups.iter().map(Group::bytes).sum() });
         }
         let bytes = groups.iter().map(Group::bytes).sum();
-        let lease = budget.lease(bytes + groups[0].zones.bytes())?;
+        lease.resize(bytes + groups[0].zones.bytes(), &limits)?;
 
         let (name, recipe) = (partition.name(), partition.recipe());
         let is_stored = partition.size.cells() >= STORED_FROM_CELLS;
         let mut bits = allocate(bytes)?;
-        if !(is_stored && store.load(&name, &recipe, &mut bits[..bytes], budget.threads())) {
+        if !(is_stored && store.load(&name, &recipe, &mut bits[..bytes], limits.threads())) {
             bits = allocate(bytes)?;
             for group in &groups {
-                build::fill(group, partition.blank, &mut bits[group.first_byte..][..group.bytes()], budget)?;
+                build::fill(group, partition.blank, &mut bits[group.first_byte..][..group.bytes()], limits)?;
             }
             if is_stored {
                 store.save(&name, &recipe, &bits[..bytes]);
@@ -135,7 +130,7 @@ impl Tables {
     }
 
     /// A deeper automaton prunes more but takes longer to set up, which only the longest searches repay.
-    pub fn automaton_depth(&self) -> usize {
+    fn automaton_depth(&self) -> usize {
         match self.partition.size.cells() {
             ..16 => 8,
             16 => 10,

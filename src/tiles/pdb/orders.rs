@@ -46,6 +46,7 @@ impl Orders {
     }
 
     /// The words that hold a bit for each order.
+    #[inline(always)]
     pub fn words(&self) -> usize {
         self.words
     }
@@ -53,12 +54,12 @@ impl Orders {
     /// The carry that moving a tile between two cells makes, given the cells covered before. Zero is none.
     #[inline(always)]
     pub fn carry(&self, cells: u32, from: u8, to: u8) -> u32 {
-        let others = cells ^ 1 << from;
+        let others = cells ^ (1 << from);
         let before = |cell: u8| u64::from(others & ((1 << cell) - 1));
         // Counts the bits of both halves at once. Baseline x86-64 has no instruction for it.
-        let bits = before(from) << 32 | before(to);
-        let pairs = bits - (bits >> 1 & 0x5555_5555_5555_5555);
-        let nibbles = (pairs & 0x3333_3333_3333_3333) + (pairs >> 2 & 0x3333_3333_3333_3333);
+        let bits = (before(from) << 32) | before(to);
+        let pairs = bits - ((bits >> 1) & 0x5555_5555_5555_5555);
+        let nibbles = (pairs & 0x3333_3333_3333_3333) + ((pairs >> 2) & 0x3333_3333_3333_3333);
         let sums = nibbles.wrapping_mul(0x1111_1111);
         self.starts[(sums >> 60) as usize % MAX_TILES][(sums >> 28) as usize % MAX_TILES]
     }

@@ -4,8 +4,8 @@
 //! brings that into one corner's neighbourhood: all 4x4 goals are served by three sets of tables.
 
 use super::MAX_CELLS;
-use crate::rules::tiles::blank_of;
-use crate::rules::{Size, TileRules};
+use crate::rules::Size;
+use crate::tiles::rules::{TileRules, blank_of};
 use anyhow::{Result, ensure};
 
 const GROUP_TILES: usize = 6;

@@ -12,6 +12,7 @@ struct Regions(u128);
 impl Regions {
     const FIRST_ZONE_AT: u32 = 100;
 
+    #[inline(always)]
     fn zone(self, blank: u8) -> usize {
         (self.0 >> Self::FIRST_ZONE_AT) as usize + (self.0 >> (4 * u32::from(blank))) as usize % 16
     }
@@ -49,7 +50,9 @@ impl Zones {
         for high in 0..1u32 << size.cells().saturating_sub(LOW_BITS) {
             zones.sets_before.push(zones.regions.len() as u32);
             if let Some(missing) = tiles.checked_sub(high.count_ones() as usize) {
-                lows_by_count[missing].iter().for_each(|low| zones.add(high << LOW_BITS | low));
+                for low in &lows_by_count[missing] {
+                    zones.add((high << LOW_BITS) | low);
+                }
             }
         }
         zones
@@ -65,8 +68,9 @@ impl Zones {
                 region |= self.around(region) & free;
             }
             if self.zones.len() > first_zone {
-                each(region)
-                    .for_each(|cell| packed |= ((self.zones.len() - first_zone) as u128) << (4 * cell));
+                for cell in each(region) {
+                    packed |= ((self.zones.len() - first_zone) as u128) << (4 * cell);
+                }
             }
             self.zones.push((cells, region));
             free ^= region;
@@ -75,10 +79,10 @@ impl Zones {
     }
 
     fn around(&self, cells: u32) -> u32 {
-        cells << self.size.columns
-            | cells >> self.size.columns
-            | cells << 1 & !self.left_column
-            | (cells & !self.left_column) >> 1
+        (cells << self.size.columns)
+            | (cells >> self.size.columns)
+            | ((cells << 1) & !self.left_column)
+            | ((cells & !self.left_column) >> 1)
     }
 
     pub fn len(&self) -> usize {

@@ -1,0 +1,133 @@
+//! Blocks as text: the course's two dialects, grids of marks, and moves such as `5,1 RR`.
+
+pub mod digits;
+mod grid;
+mod mark_grid;
+pub mod marks;
+mod pieces;
+pub mod symbols;
+
+pub use marks::Marks;
+pub use pieces::shape_name;
+
+use super::BlockRules;
+use crate::family::{Notation, States};
+use crate::rules::{Move, Position};
+use crate::text::lines::{self, Line};
+use crate::text::{Dialect, Reading, one_line};
+use anyhow::{Result, ensure};
+use grid::Grid;
+use mark_grid::MarkGrid;
+
+/// In move order.
+pub const STEP_LETTERS: &str = "ULRD";
+
+impl Notation for BlockRules {
+    fn draw(&self, dialect: Dialect, position: &[u16]) -> String {
+        match dialect {
+            Dialect::Letters => marks::write(self, &mut position.iter().copied().enumerate()),
+            Dialect::Digits => symbols::write(self, position, &digits::OUTPUT),
+            _ => symbols::write(self, position, &symbols::SPELLING),
+        }
+    }
+
+    fn draw_start(&self, dialect: Dialect, position: &[u16]) -> String {
+        if dialect == Dialect::Digits {
+            digits::write_puzzle(self, position)
+        } else {
+            self.draw(dialect, position)
+        }
+    }
+
+    /// The course's dialects can show only the exit, or a place for every piece.
+    fn draw_goal(&self, dialect: Dialect) -> Option<String> {
+        if dialect != Dialect::Letters && self.has_course_goal() {
+            return None;
+        }
+        match self.only_goal() {
+            Some(goal) if dialect != Dialect::Letters => Some(self.draw(dialect, &goal)),
+            _ => {
+                let mut wanted =
+                    self.kinds.iter().flat_map(|kind| kind.pieces.clone().zip(kind.goals.iter().copied()));
+                self.marks.as_ref().map(|_| marks::write(self, &mut wanted))
+            }
+        }
+    }
+
+    fn goal_name(&self, dialect: Dialect) -> String {
+        self.draw_goal(dialect).map_or("exit".into(), |goal| one_line(&goal))
+    }
+
+    fn expect_writable_in(&self, dialect: Dialect, starts: bool) -> Result<()> {
+        ensure!(
+            symbols::can_write(self),
+            "--dialect is for blocks in the course's four shapes, without walls"
+        );
+        ensure!(
+            !starts || dialect != Dialect::Digits || digits::can_write_puzzle(self),
+            "a puzzle in digits has at most five 1x2 pieces; use --dialect symbols"
+        );
+        Ok(())
+    }
+
+    fn cost_label(&self, dialect: Dialect) -> Option<&'static str> {
+        (dialect == Dialect::Digits).then_some(digits::COST_LINE)
+    }
+
+    fn move_name(&self, position: &[u16], step: Move) -> String {
+        let (row, column) = self.size.row_and_column(step.ends().unwrap_or_default().0);
+        let route: String =
+            self.route_of(position, step).into_iter().map(|way| &STEP_LETTERS[way as usize..][..1]).collect();
+        format!("{},{} {route}", row + 1, column + 1)
+    }
+
+    fn solution_lines<'a>(&self, text: &'a str) -> Vec<Line<'a>> {
+        let Some(marks) = &self.marks else { return lines::without_hashes(&lines::lines(text)) };
+        lines::lines_keeping(text, &|line| marks.is_separated && marks.could_be_row(line, self.size.columns))
+    }
+
+    fn dialect_of_states(&self, own: Dialect, lines: &[Line]) -> Dialect {
+        let first_state = || lines.iter().take(self.size.rows).flat_map(|line| line.text.bytes());
+        let count = |bytes: &[u8]| first_state().filter(|byte| bytes.contains(byte)).count();
+        match own {
+            Dialect::Letters if count(b"0123456789<>^") == 0 || !symbols::can_write(self) => Dialect::Letters,
+            _ if count(b"034567") > count(b"<>^vV.") => Dialect::Digits,
+            _ => Dialect::Symbols,
+        }
+    }
+
+    fn read_states<'a>(
+        &self,
+        dialect: Dialect,
+        lines: &[Line<'a>],
+        previous: &[u16],
+    ) -> Reading<'a, States<'a>> {
+        let mut states: States = Vec::new();
+        for rows in lines::boards(lines).iter().flat_map(|rows| lines::states_of(rows, self.size.rows)) {
+            let previous = states.last().map_or(previous, |(_, position)| position);
+            states.push((rows[0], self.read_state(dialect, rows, previous)?));
+        }
+        Ok(states)
+    }
+}
+
+impl BlockRules {
+    fn read_state<'a>(&self, dialect: Dialect, rows: &[&'a str], previous: &[u16]) -> Reading<'a, Position> {
+        const WHAT: &str = "this state";
+        if let (Dialect::Letters, Some(marks)) = (dialect, &self.marks) {
+            let grid = MarkGrid::read(rows, marks.is_separated, Some(self.size))?;
+            return pieces::position(self, previous, &marks::pieces_on(self, &grid), WHAT, &|cell| {
+                grid.cells[usize::from(cell)]
+            });
+        }
+        let is_digits = dialect == Dialect::Digits;
+        let mut grid = Grid::read(
+            rows,
+            if is_digits { &digits::ALPHABET } else { &symbols::ALPHABET },
+            Some(self.size),
+        )?;
+        let found =
+            if is_digits { digits::pieces(&mut grid)? } else { symbols::pieces(&grid, &symbols::SPELLING)? };
+        pieces::position(self, previous, &found, WHAT, &|cell| grid.place(cell.into()))
+    }
+}

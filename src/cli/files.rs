@@ -1,0 +1,116 @@
+//! Opening the user's files. No output may be an input or another output, and this is where that is seen to.
+
+use crate::report::printable;
+use crate::search::parallel::lock;
+use anyhow::{Context, Result, bail, ensure};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock};
+
+pub const MAX_PUZZLE_BYTES: usize = 1 << 20;
+
+/// The files that outputs are to replace. They are noted before any input is opened.
+static REPLACED: Mutex<Vec<FileId>> = Mutex::new(Vec::new());
+/// The complaint about the first input that was one of them.
+static CLASH: OnceLock<String> = OnceLock::new();
+
+pub fn is_standard_input(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub fn display_name(path: &Path) -> String {
+    if is_standard_input(path) { "<stdin>".into() } else { printable(&path.to_string_lossy()).into_owned() }
+}
+
+pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
+    expect_no_output(path)?;
+    if is_standard_input(path) {
+        return Ok(Box::new(io::stdin()));
+    }
+    ensure!(!path.is_dir(), "{}: this is a directory, not a file", display_name(path));
+    Ok(Box::new(File::open(path).with_context(|| format!("{}: cannot open it", display_name(path)))?))
+}
+
+/// Stops just past the limit, so that an endless stream is refused too.
+pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(256);
+    let read = open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes);
+    read.with_context(|| format!("{}: cannot read it", display_name(path)))?;
+    ensure!(
+        bytes.len() <= limit,
+        "{}: the file is too large: the limit is {} MiB",
+        display_name(path),
+        limit >> 20
+    );
+    Ok(bytes)
+}
+
+/// Notes an existing file that an output is to replace.
+pub fn will_replace(path: &Path) {
+    lock(&REPLACED).extend(file_id(path));
+}
+
+/// Refuses an input that an output would replace.
+pub fn expect_no_output(input: &Path) -> Result<()> {
+    let replaced = lock(&REPLACED).clone();
+    let path = if is_standard_input(input) { Path::new("/dev/stdin") } else { input };
+    if !replaced.is_empty() && file_id(path).is_some_and(|id| replaced.contains(&id)) {
+        CLASH.get_or_init(|| format!("{}: the output may not be the input file", display_name(input)));
+        return expect_no_clash();
+    }
+    Ok(())
+}
+
+/// A batch goes on after a bad input, so this is asked again before a file is replaced.
+pub fn expect_no_clash() -> Result<()> {
+    CLASH.get().map_or(Ok(()), |complaint| bail!("{complaint}"))
+}
+
+/// Whether two paths lead to one file, which need not exist yet.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| Some(fs::canonicalize(folder_of(path)).ok()?.join(path.file_name()?));
+    (file_id(one).is_some() && file_id(one) == file_id(other))
+        || (place(one).is_some() && place(one) == place(other))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Where a path leads, even if nothing is there yet.
+pub fn through_links(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let next = |link: &PathBuf| fs::read_link(link).ok().map(|target| folder_of(link).join(target));
+    std::iter::successors(Some(path.to_owned()), next).take(MOST_LINKS).last().unwrap_or_default()
+}
+
+/// The entries of a folder that `keep` accepts, sorted. Hidden ones and archives' leftovers are left out.
+pub fn entries(folder: &Path, keep: fn(&Path) -> bool, what: &str) -> Result<Vec<PathBuf>> {
+    let listing = folder.read_dir().with_context(|| format!("{}: cannot read it", display_name(folder)))?;
+    let is_shown = |entry: &fs::DirEntry| {
+        !entry.file_name().as_encoded_bytes().starts_with(b".") && entry.file_name() != "__MACOSX"
+    };
+    let mut paths: Vec<_> =
+        listing.flatten().filter(is_shown).map(|entry| entry.path()).filter(|path| keep(path)).collect();
+    paths.sort();
+    ensure!(!paths.is_empty(), "{}: there are no {what} in it", display_name(folder));
+    Ok(paths)
+}
+
+/// Equal for two paths to one regular file.
+#[cfg(unix)]
+type FileId = (u64, u64);
+#[cfg(not(unix))]
+type FileId = PathBuf;
+
+fn file_id(path: &Path) -> Option<FileId> {
+    let _metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+    #[cfg(unix)]
+    return Some((
+        std::os::unix::fs::MetadataExt::dev(&_metadata),
+        std::os::unix::fs::MetadataExt::ino(&_metadata),
+    ));
+    #[cfg(not(unix))]
+    fs::canonicalize(path).ok()
+}

@@ -1,0 +1,54 @@
+//! The main job: `hrd --algo astar --inputfile hrd5.txt --outputfile sol.txt`.
+
+use super::files::{self, MAX_PUZZLE_BYTES};
+use super::input::Source;
+use super::solve::{self, SolveFlags};
+use super::{Exit, console};
+use crate::huarong::{HuaRong, text};
+use crate::search::{Meter, Stop};
+use crate::solver::Algo;
+use crate::text::NO_SOLUTION;
+use anyhow::Result;
+use std::io::Write;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The puzzle's file, or - for standard input
+    #[arg(long, alias = "input", value_name = "FILE", required = true)]
+    inputfile: Option<PathBuf>,
+    #[command(flatten)]
+    flags: SolveFlags,
+}
+
+impl Args {
+    /// Read the board, search, write the states.
+    pub fn run(self) -> Result<Exit> {
+        let (input, flags) = (self.inputfile.unwrap_or_default(), self.flags);
+        let mut out = flags.output.open_unchecked();
+        let file = files::read(&input, MAX_PUZZLE_BYTES)?;
+
+        let (search, start): (fn(_, _, &mut Meter) -> _, _) = match (flags.algo, text::read(&file)) {
+            (None | Some(Algo::Astar), Some(board)) if flags.has_no_options() => (HuaRong::astar, board),
+            (Some(Algo::Dfs), Some(board)) if flags.has_no_options() => (HuaRong::dfs, board),
+            // Any other puzzle, algorithm or option is `hrd solve`'s business.
+            _ => return solve::one(Source::Read(input, file), &flags, out.checked()?),
+        };
+
+        match search(HuaRong::course(), start, &mut Meter::new(flags.limits())) {
+            Ok(states) => {
+                text::write(&states, &mut out)?;
+                out.finish(Exit::Yes)
+            }
+            Err(Stop::Limit(limit)) => Err(limit.into()),
+            Err(_) => {
+                console::note(&format!(
+                    "{}: no solution: the board is unsolvable",
+                    files::display_name(&input)
+                ));
+                writeln!(out, "{NO_SOLUTION}")?;
+                out.finish(Exit::ProvenNo)
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! What `solve` does with each puzzle: load it, search, and tell what came of that.
+
+use super::{Format, Options, SolveFlags};
+use crate::cli::input::Source;
+use crate::cli::row::complaint;
+use crate::family::Problem;
+use crate::interrupt;
+use crate::report::printable;
+use crate::report::svg::Picture;
+use crate::search::Stop;
+use crate::solver::{Answer, Settings, Solvers};
+use crate::text::NO_SOLUTION;
+use anyhow::Result;
+use std::io::{self, Write};
+
+impl Options {
+    pub fn in_dialect(&self, mut problem: Problem) -> Result<Problem> {
+        if let Some(dialect) = self.dialect.filter(|&dialect| dialect != problem.dialect) {
+            let writes_starts = self.successors && self.format.and_then(Format::as_rows).is_some();
+            problem.family.expect_writable_in(dialect, writes_starts)?;
+            problem.dialect = dialect;
+        }
+        Ok(problem)
+    }
+}
+
+impl SolveFlags {
+    pub(super) fn load(&self, source: &Source) -> Result<Problem> {
+        self.options.in_dialect(self.options.puzzle.load(source)?)
+    }
+
+    pub(super) fn search(&self, solvers: &Solvers, problem: &Problem, format: Format) -> Result<Answer> {
+        let wants_path = !matches!(format, Format::Table | Format::Csv);
+        let settings =
+            Settings { heuristic: self.options.heuristic, wants_path, ..self.options.search.settings() };
+        let settings = settings.completed(&*problem.family, self.algo)?;
+        let _guard = interrupt::Guard::new();
+        solvers.solve(&*problem.family, &problem.start, &settings, self.limits())
+    }
+
+    /// What standard error gets. In a batch of rows, the row itself says why there is no solution.
+    pub(super) fn messages(
+        &self,
+        name: &str,
+        search: Result<(&Problem, &Answer), &anyhow::Error>,
+        explains_failure: bool,
+    ) -> Vec<String> {
+        let (problem, answer) = match search {
+            Ok(search) => search,
+            Err(error) => return vec![format!("error: {error:#}")],
+        };
+        let mut messages = Vec::new();
+        if explains_failure {
+            messages.extend(complaint(problem, answer));
+        }
+        if self.options.stats {
+            let moves = answer.cost.map_or("none".into(), |moves| moves.to_string());
+            let (expanded, generated, seconds) =
+                (answer.counters.expanded, answer.generated(), answer.time.as_secs_f64());
+            messages.push(format!(
+                "moves {moves}, expanded {expanded}, generated {generated}, seconds {seconds:.6}"
+            ));
+        }
+        messages.iter().map(|message| format!("{}: {message}", printable(name))).collect()
+    }
+
+    /// The solution, in a format that is not rows.
+    pub(super) fn write_solution(
+        &self,
+        problem: &Problem,
+        answer: &Answer,
+        name: &str,
+        format: Format,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let moves = match &answer.outcome {
+            Ok(moves) => moves,
+            Err(Stop::Unsolvable) => return writeln!(out, "{NO_SOLUTION}"),
+            Err(_) => return Ok(()),
+        };
+        let picture = || Picture::new(&*problem.family, &problem.start, moves, name);
+        match format {
+            Format::Moves => problem.move_names(moves).try_for_each(|name| writeln!(out, "{name}")),
+            Format::Svg if self.options.sheet => picture().sheet(problem.move_names(moves), out),
+            Format::Svg => picture().animated(1.0 / self.options.speed.pause().as_secs_f64(), out),
+            _ => problem.write_states(moves, out),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! How a family judges one step of somebody's solution, on its plain rules.
+
+use crate::text::Scanner;
+use crate::text::lines::Line;
+
+/// A step's cost, or its fault in a student's words.
+pub type Judgement = Result<usize, String>;
+
+pub trait Judge {
+    /// From one state to the next, which differs from it.
+    fn judge_step(&self, before: &[u16], after: &[u16]) -> Judgement;
+
+    /// Reads one move and makes it, or leaves the position as it was. `None` if the text is no move.
+    fn follow_move(&self, text: &mut Scanner, position: &mut [u16]) -> Option<Judgement>;
+
+    /// How a move is written, for a message.
+    fn move_example(&self) -> &'static str;
+
+    /// Whether a solution that begins with these lines is a list of moves, however badly written.
+    fn is_list_of_moves(&self, lines: &[Line], start: &[u16]) -> bool {
+        let (mut text, mut position) = (Scanner(lines[0].text), start.to_vec());
+        text.skip_separators() && self.follow_move(&mut text, &mut position).is_some()
+    }
+}

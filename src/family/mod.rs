@@ -1,0 +1,92 @@
+//! What a family of puzzles provides. Each has a folder, with a file for each part of [`Family`].
+
+mod controls;
+mod judge;
+mod notation;
+
+pub use controls::{Controls, Grip};
+pub use judge::{Judge, Judgement};
+pub use notation::{Notation, States};
+
+use crate::report::scene::Drawing;
+use crate::rules::{Metric, Move, Position, cost_of};
+use crate::solver::Engines;
+use crate::text::{Dialect, one_line};
+use anyhow::Result;
+use std::io::{self, Write};
+
+pub trait Family: Engines + Notation + Judge + Drawing + Controls {
+    /// Changes the rules, or refuses what belongs to another family.
+    fn adjust(&mut self, variant: &Variant) -> Result<()>;
+}
+
+/// The changes to a puzzle's rules that the user has asked for.
+#[derive(Default)]
+pub struct Variant<'a> {
+    pub metric: Metric,
+    /// Where the goal was given, and its text.
+    pub goal: Option<(&'a str, &'a str)>,
+    pub wraps: bool,
+    pub free_shifts: bool,
+}
+
+/// A puzzle as it was read.
+pub struct Problem {
+    pub family: Box<dyn Family>,
+    pub start: Position,
+    pub dialect: Dialect,
+    /// What was assumed about the goal, where several are in common use.
+    pub assumed_goal: Option<&'static str>,
+    /// What else the user should know of how it was read.
+    pub notes: Vec<String>,
+}
+
+impl Problem {
+    pub fn new(family: impl Family, start: Position, dialect: Dialect) -> Self {
+        Problem { family: Box::new(family), start, dialect, assumed_goal: None, notes: Vec::new() }
+    }
+
+    pub fn draw(&self, position: &[u16]) -> String {
+        self.family.draw(self.dialect, position)
+    }
+
+    /// One board on one line, as the start of a puzzle.
+    pub fn inline(&self, position: &[u16]) -> String {
+        one_line(&self.family.draw_start(self.dialect, position))
+    }
+
+    pub fn goal_name(&self) -> String {
+        self.family.goal_name(self.dialect)
+    }
+
+    /// The file of a puzzle like this one that starts from `position`.
+    pub fn puzzle_file(&self, position: &[u16]) -> String {
+        let goal = self.family.goal_in_file(self.dialect);
+        self.family.draw_start(self.dialect, position)
+            + &goal.map_or(String::new(), |goal| format!("\n{goal}"))
+    }
+
+    /// Every state from the start to the goal, each followed by an empty line.
+    pub fn write_states(&self, moves: &[Move], out: &mut dyn Write) -> io::Result<()> {
+        if let Some(label) = self.family.cost_label(self.dialect) {
+            writeln!(out, "{label} {}", cost_of(moves))?;
+        }
+        let mut position = self.start.clone();
+        writeln!(out, "{}", self.draw(&position))?;
+        for &step in moves {
+            self.family.apply(&mut position, step);
+            writeln!(out, "{}", self.draw(&position))?;
+        }
+        Ok(())
+    }
+
+    /// The moves of a solution as text.
+    pub fn move_names<'a>(&'a self, moves: &'a [Move]) -> impl Iterator<Item = String> + 'a {
+        let mut position = self.start.clone();
+        moves.iter().map(move |&step| {
+            let name = self.family.move_name(&position, step);
+            self.family.apply(&mut position, step);
+            name
+        })
+    }
+}

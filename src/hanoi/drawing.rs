@@ -1,0 +1,63 @@
+//! Hanoi on a screen: its picture, and its keys.
+
+use super::HanoiRules;
+use crate::family::{Controls, Grip};
+use crate::report::scene::{Drawing, Ground, Scene, Sprite};
+use crate::rules::{Move, Size};
+
+impl HanoiRules {
+    /// The columns from one peg to the next.
+    fn pitch(&self) -> usize {
+        2 * self.disks + 2
+    }
+
+    fn columns(&self) -> usize {
+        self.pegs * self.pitch() - 1
+    }
+}
+
+/// A disk's place is its middle, on the peg.
+impl Drawing for HanoiRules {
+    fn scene(&self) -> Scene {
+        let mut scene = Scene::bare(Size { rows: self.disks + 1, columns: self.columns() });
+        for cell in self.columns()..scene.size.cells() {
+            if cell % self.columns() % self.pitch() == self.disks {
+                scene.ground[cell] = Ground::Peg;
+            }
+        }
+        for disk in 1..=self.disks as i8 {
+            let shape: Vec<_> = (-disk..=disk).map(|right| (0, right)).collect();
+            scene.sprites.push(Sprite::new(&shape, disk.to_string(), disk as usize));
+        }
+        Scene { is_fine: true, goal_caption: format!("Goal: all\non peg {}", self.pegs), ..scene }
+    }
+
+    fn places(&self, position: &[u16]) -> Vec<usize> {
+        let mut rows = vec![self.disks + 1; self.pegs];
+        let mut places = vec![0; self.disks];
+        for (place, &peg) in places.iter_mut().zip(position).rev() {
+            let peg = usize::from(peg);
+            rows[peg] -= 1;
+            *place = rows[peg] * self.columns() + peg * self.pitch() + self.disks;
+        }
+        places
+    }
+
+    fn cells_passed(&self, _: &[u16], from: usize, to: usize) -> Vec<usize> {
+        vec![from, from % self.columns(), to % self.columns(), to]
+    }
+}
+
+impl Controls for HanoiRules {
+    fn grip(&self) -> Grip {
+        Grip::Disk
+    }
+
+    fn keys(&self) -> &'static str {
+        "a peg's number takes a disk, another puts it down"
+    }
+
+    fn hint(&self, _: &[u16], step: Move) -> String {
+        step.ends().map_or(String::new(), |(_, to)| format!("put the selected disk on peg {}", to + 1))
+    }
+}

@@ -1,0 +1,64 @@
+//! From the course's text to a board, and back.
+
+use super::board::{Board, COLUMN, Piece, Plane, ROW, big_at};
+use std::io::{self, Write};
+
+/// Five rows and their line ends, and then an empty line.
+type Text = [u8; 26];
+
+/// Reads five clean rows that hold one 2x2. Anything else is for the general reader, which knows the other
+/// ways to write a puzzle and can say what is wrong with one.
+pub fn read(file: &[u8]) -> Option<Board> {
+    let mut rows = file.trim_ascii().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let mut text: Text = [b'\n'; 26];
+    for line in text.chunks_exact_mut(5) {
+        line[..4].copy_from_slice(rows.next().filter(|row| row.len() == 4)?);
+    }
+    let plane = |symbol: u8| {
+        (0..20).fold(0, |plane, cell| plane | (u64::from(text[cell + cell / 4] == symbol) << cell))
+    };
+    let (ones, wide, tall) = (plane(b'1'), plane(b'<'), plane(b'^'));
+    let big = ones & ones.wrapping_neg();
+    let board = big_at(big) | (wide * Piece::Wide.at(0)) | (tall * Piece::Tall.at(0)) | plane(b'2');
+
+    let has_whole_pieces = big != 0
+        && ones == big * 0x33
+        && (big | wide) & 0x8_8888 == 0
+        && plane(b'>') == wide << COLUMN
+        && plane(b'v') == tall << ROW;
+    (has_whole_pieces && rows.next().is_none() && draw(board) == text).then_some(board)
+}
+
+/// Writes each board, and an empty line after it.
+pub fn write(boards: &[Board], out: &mut impl Write) -> io::Result<()> {
+    boards.iter().try_for_each(|&board| out.write_all(&draw(board)))
+}
+
+/// A row is four bytes, worked on as one `u32`: every cell starts as `.` and its piece changes it.
+#[inline]
+fn draw(board: Board) -> Text {
+    let (big, wide, tall) = (Piece::Big.on(board), Piece::Wide.on(board), Piece::Tall.on(board));
+    let planes: [(Plane, u8); 6] = [
+        (big * 0x33, b'1'),
+        (Piece::Single.on(board), b'2'),
+        (wide, b'<'),
+        (wide << COLUMN, b'>'),
+        (tall, b'^'),
+        (tall << ROW, b'v'),
+    ];
+    let mut text = [b'\n'; 26];
+    for (row, line) in (0..).zip(text.chunks_exact_mut(5)) {
+        let mut symbols = u32::from_le_bytes(*b"....");
+        for (plane, symbol) in planes {
+            symbols ^= byte_for_each_bit((plane >> (row * ROW)) as u32) * u32::from(b'.' ^ symbol);
+        }
+        line[..4].copy_from_slice(&symbols.to_le_bytes());
+    }
+    text
+}
+
+/// Bit n of the lowest four becomes the lowest bit of byte n.
+#[inline]
+fn byte_for_each_bit(bits: u32) -> u32 {
+    ((bits & 0xF) * 0x0020_4081) & 0x0101_0101
+}

@@ -1,0 +1,126 @@
+//! Following a solution from the start, a state or a move at a time.
+
+use super::check::Mistake;
+use crate::family::Problem;
+use crate::report::side_by_side;
+use crate::rules::Position;
+use crate::text::{Dialect, Scanner, counted};
+use rustc_hash::FxHashMap;
+use std::hash::{BuildHasher, RandomState};
+
+/// A return to an earlier state is noticed among this many.
+const REMEMBERED_STATES: usize = 100_000;
+
+/// Finds the number of the line that is being read. It is slow, and called only when there is a fault.
+pub type LineNumber<'a> = &'a dyn Fn() -> usize;
+
+pub struct Replay<'a> {
+    problem: &'a Problem,
+    /// The dialect to draw in.
+    pub dialect: Dialect,
+    pub position: Position,
+    /// The states or the moves read so far, and what the moves cost.
+    pub steps: usize,
+    pub cost: usize,
+    pub mistake: Option<Mistake>,
+    pub warning: Option<String>,
+    /// The hash of each state passed, with the number of the move that reached it.
+    passed: FxHashMap<u64, usize>,
+    hasher: RandomState,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        let mut replay = Replay {
+            problem,
+            dialect: problem.dialect,
+            position: problem.start.clone(),
+            steps: 0,
+            cost: 0,
+            mistake: None,
+            warning: None,
+            passed: FxHashMap::default(),
+            hasher: RandomState::new(),
+        };
+        replay.pass(0, &|| 0);
+        replay
+    }
+
+    pub fn is_at_start(&self) -> bool {
+        self.problem.family.canonical(&self.position) == self.problem.family.canonical(&self.problem.start)
+    }
+
+    /// After a mistake, states are only counted.
+    pub fn follow_state(&mut self, state: Position, line: LineNumber) {
+        let (before, number) = (std::mem::replace(&mut self.position, state), self.steps);
+        self.steps += 1;
+        let judgement = match number {
+            _ if self.mistake.is_some() => return,
+            0 if self.is_at_start() => return,
+            0 => Err("the first state is not the puzzle (the puzzle is on the left)".into()),
+            _ if before == self.position => Err(format!("move {number}: nothing moved")),
+            _ => self
+                .problem
+                .family
+                .judge_step(&before, &self.position)
+                .map_err(|cause| format!("move {number}: {cause}")),
+        };
+        match judgement {
+            Ok(cost) => {
+                self.cost += cost;
+                self.pass(number, line);
+            }
+            Err(cause) => {
+                let drawing = side_by_side(&self.draw(&before), &self.draw(&self.position));
+                self.mistake = Some(Mistake { line: line(), cause, drawing });
+            }
+        }
+    }
+
+    /// Follows the moves on one line, up to a mistake.
+    pub fn follow_moves(&mut self, text: &str, line: LineNumber) {
+        let (mut text, family) = (Scanner(text), &self.problem.family);
+        while self.mistake.is_none() && text.skip_separators() {
+            self.steps += 1;
+            match family.follow_move(&mut text, &mut self.position) {
+                Some(Ok(cost)) => {
+                    self.cost += cost;
+                    self.pass(self.steps, line);
+                }
+                Some(Err(cause)) => self.fail(line(), format!("move {}: {cause}", self.steps)),
+                None => {
+                    self.mistake =
+                        Some(Mistake::new(line(), format!("this is not a move; {}", family.move_example())))
+                }
+            }
+        }
+    }
+
+    pub fn expect_goal(&mut self, line: usize) {
+        if self.mistake.is_none() && !self.problem.family.is_goal(&self.position) {
+            self.fail(line, "the last state is not a goal".into());
+        }
+    }
+
+    fn fail(&mut self, line: usize, cause: String) {
+        self.mistake = Some(Mistake { line, cause, drawing: self.draw(&self.position) });
+    }
+
+    fn draw(&self, position: &[u16]) -> String {
+        self.problem.family.draw(self.dialect, position)
+    }
+
+    fn pass(&mut self, number: usize, line: LineNumber) {
+        if self.warning.is_some() || number > REMEMBERED_STATES {
+            return;
+        }
+        let hash = self.hasher.hash_one(self.problem.family.canonical(&self.position));
+        if let Some(earlier) = self.passed.insert(hash, number) {
+            let earlier = counted(earlier, "move");
+            self.warning = Some(format!(
+                "line {}: move {number} returns to an earlier state, the one after {earlier}",
+                line()
+            ));
+        }
+    }
+}

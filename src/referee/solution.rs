@@ -1,0 +1,258 @@
+//! Reading somebody's solution as a stream: states, moves, or the claim that there is none.
+
+use super::check::{MAX_SOLUTION_BYTES, Mistake, Verdict};
+use super::layout::Layout;
+use super::replay::Replay;
+use crate::family::{Problem, States};
+use crate::search::Limits;
+use crate::text::lines::Line;
+use crate::text::{self, Dialect, LineBlocks, NO_SOLUTION, Reading, Scanner, TITLE_LINES, counted};
+use anyhow::{Result, ensure};
+
+pub const EMPTY: &str = "the file is empty: it holds no states and no moves";
+const COST_LABEL: &str = "Cost of the solution:";
+/// Text is parsed once there is this much of it.
+const CHUNK_BYTES: usize = 48 << 10;
+/// No state takes more lines than this.
+const TALLEST_STATE: usize = 128;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Claim {
+    #[default]
+    Nothing,
+    NoSolution,
+    States(Dialect),
+    Moves,
+}
+
+pub fn follow(problem: &Problem, mut blocks: LineBlocks, limits: Limits) -> Result<Verdict> {
+    let mut reader = Reader {
+        problem,
+        replay: Replay::new(problem),
+        verdict: Verdict::default(),
+        first_line: 1,
+        last_line: 1,
+        state_lines: None,
+        stated_cost: None,
+    };
+    let (mut layout, mut chunk, mut bytes) = (Layout::of(problem), String::new(), 0);
+    let mut is_last = false;
+    while !is_last && !reader.is_settled() {
+        let block = blocks.next_block()?.unwrap_or_default();
+        if bytes > 4 * CHUNK_BYTES {
+            limits.tick(reader.replay.steps as u64, "moves checked")?;
+        }
+        (bytes, is_last) = (bytes + block.len(), block.is_empty());
+        ensure!(
+            bytes <= MAX_SOLUTION_BYTES,
+            "the file is too large: the limit is {} MiB",
+            MAX_SOLUTION_BYTES >> 20
+        );
+        match text::tidy(&block) {
+            Ok(block) => {
+                layout.read(&block);
+                chunk += &block;
+            }
+            Err(fault) => {
+                let line = reader.line_of(&chunk, &chunk[chunk.len()..]) + fault.line - 1;
+                reader.verdict.mistake = Some(Mistake::new(line, fault.cause));
+            }
+        }
+        if (is_last || chunk.len() >= CHUNK_BYTES) && !reader.is_settled() {
+            let used = reader.read(&chunk, is_last);
+            reader.first_line = reader.line_of(&chunk, &chunk[used..]);
+            chunk.drain(..used);
+        }
+    }
+    Ok(reader.into_verdict(layout))
+}
+
+struct Reader<'a> {
+    problem: &'a Problem,
+    replay: Replay<'a>,
+    /// Its mistake is one that ends the reading.
+    verdict: Verdict,
+    /// The numbers of the chunk's first line, and of the line of the last state or move.
+    first_line: usize,
+    last_line: usize,
+    /// How many lines the first state took.
+    state_lines: Option<usize>,
+    stated_cost: Option<(usize, String)>,
+}
+
+impl Reader<'_> {
+    fn is_settled(&self) -> bool {
+        self.verdict.mistake.is_some()
+            || (self.verdict.claim == Claim::Moves && self.replay.mistake.is_some())
+    }
+
+    fn line_of(&self, chunk: &str, place: &str) -> usize {
+        self.first_line + text::line_number(chunk, place) - 1
+    }
+
+    /// Returns how many bytes it has dealt with. The rest begins a state that the next chunk ends.
+    fn read(&mut self, chunk: &str, is_last: bool) -> usize {
+        let mut lines = self.problem.family.solution_lines(chunk);
+        lines.retain(|line| !self.is_cost_line(chunk, line));
+        let mut lines = lines.as_slice();
+        if self.verdict.claim == Claim::Nothing && !lines.is_empty() {
+            lines = self.read_heading(chunk, lines);
+        }
+        let Some(last) = lines.last() else { return chunk.len() };
+        match self.verdict.claim {
+            Claim::States(dialect) => return self.read_states(dialect, chunk, lines, is_last),
+            Claim::Moves => {
+                let first_line = self.first_line;
+                for line in lines {
+                    self.replay
+                        .follow_moves(line.text, &|| first_line + text::line_number(chunk, line.text) - 1);
+                }
+                self.last_line = self.line_of(chunk, last.text);
+            }
+            _ => {
+                let cause = format!("the file says `{NO_SOLUTION}`, and then goes on");
+                self.verdict.mistake = Some(Mistake::new(self.line_of(chunk, lines[0].text), cause));
+            }
+        }
+        chunk.len()
+    }
+
+    fn is_cost_line(&mut self, chunk: &str, line: &Line) -> bool {
+        let mut text = Scanner(line.text);
+        let is_cost = text.word(COST_LABEL).is_some();
+        if is_cost && self.stated_cost.is_none() {
+            self.stated_cost = Some((self.line_of(chunk, line.text), text.0.trim().into()));
+        }
+        is_cost
+    }
+
+    /// Passes over any title, with a warning, and learns what the file claims. Returns the lines that are left.
+    fn read_heading<'t, 'l>(&mut self, chunk: &str, mut lines: &'l [Line<'t>]) -> &'l [Line<'t>] {
+        let is_no_solution =
+            |line: &Line| line.text.trim_end_matches(['.', '!']).eq_ignore_ascii_case(NO_SOLUTION);
+        for _ in 0..TITLE_LINES {
+            let [title, _, ..] = lines else { break };
+            if is_no_solution(title) || !self.is_title(title.text) {
+                break;
+            }
+            let line = self.line_of(chunk, title.text);
+            self.verdict
+                .warnings
+                .push(format!("line {line}: '{:.40}' is taken for a title, and skipped", title.text));
+            lines = &lines[1..];
+        }
+        let Problem { family, start, dialect, .. } = self.problem;
+        if is_no_solution(&lines[0]) {
+            self.verdict.claim = Claim::NoSolution;
+            return &lines[1..];
+        }
+        if family.is_list_of_moves(lines, start) {
+            self.verdict.claim = Claim::Moves;
+        } else {
+            self.replay.dialect = family.dialect_of_states(*dialect, lines);
+            self.verdict.claim = Claim::States(self.replay.dialect);
+        }
+        lines
+    }
+
+    /// A line that could be a mistyped move or row is no title.
+    fn is_title(&self, line: &str) -> bool {
+        let width = |text: &str| text.chars().filter(|c| !c.is_whitespace()).count();
+        let is_label = line.ends_with(':');
+        let could_be_row =
+            self.problem.draw(&self.problem.start).lines().any(|row| width(row) == width(line));
+        let is_short_word = !line.contains(' ') && width(line) <= 5;
+        let in_moves =
+            line.chars().filter(|c| "udlrnsew,>- ".contains(c.to_ascii_lowercase()) || c.is_ascii_digit());
+        let (mut text, mut position) = (Scanner(line), self.problem.start.clone());
+        let begins_with_move = text.skip_separators()
+            && (text.0.starts_with(|c: char| c.is_ascii_digit())
+                || (self.problem.family.follow_move(&mut text, &mut position).is_some()
+                    && !text.0.starts_with(char::is_alphabetic)));
+        let could_be_move = is_short_word || begins_with_move || 4 * in_moves.count() >= 3 * line.len();
+        Dialect::Digits.is_title(line)
+            && self.problem.dialect.is_title(line)
+            && (is_label || !(could_be_row || could_be_move))
+    }
+
+    fn read_states(&mut self, dialect: Dialect, chunk: &str, lines: &[Line], is_last: bool) -> usize {
+        let (states, rest) = match self.whole_states(dialect, lines, is_last) {
+            Ok((states, taken)) => (states, lines.get(taken)),
+            Err(fault) => {
+                let fault = fault.locate(chunk);
+                self.verdict.mistake = Some(Mistake::new(self.first_line + fault.line - 1, fault.cause));
+                return chunk.len();
+            }
+        };
+        let first_line = self.first_line;
+        self.last_line = states.last().map_or(self.last_line, |(place, _)| self.line_of(chunk, place));
+        for (place, state) in states {
+            self.replay.follow_state(state, &|| first_line + text::line_number(chunk, place) - 1);
+        }
+        rest.map_or(chunk.len(), |line| text::offset(chunk, line.text))
+    }
+
+    /// The states that these lines hold whole, and how many lines they take.
+    fn whole_states<'t>(
+        &mut self,
+        dialect: Dialect,
+        lines: &[Line<'t>],
+        is_last: bool,
+    ) -> Reading<'t, (States<'t>, usize)> {
+        let read = |count: usize| {
+            Ok((self.problem.family.read_states(dialect, &lines[..count], &self.replay.position)?, count))
+        };
+        if is_last {
+            return read(lines.len());
+        }
+        let holds_a_state = |&count: &usize| read(count).is_ok_and(|(states, _)| !states.is_empty());
+        self.state_lines =
+            self.state_lines.or_else(|| (1..=lines.len().min(TALLEST_STATE)).find(holds_a_state));
+        // States are nearly always laid out alike. If not, try each place where the last one could end.
+        read(lines.len() - lines.len() % self.state_lines.unwrap_or(1)).or_else(|fault| {
+            (0..=lines.len()).rev().take(TALLEST_STATE).find_map(|count| read(count).ok()).ok_or(fault)
+        })
+    }
+
+    fn into_verdict(self, layout: Layout) -> Verdict {
+        let Reader { mut replay, mut verdict, .. } = self;
+        let has_read_all = verdict.mistake.is_none();
+        match verdict.claim {
+            _ if !has_read_all => return verdict,
+            Claim::NoSolution => return verdict,
+            Claim::Nothing if !self.problem.family.is_goal(&replay.position) => {
+                replay.mistake = Some(Mistake::new(1, EMPTY))
+            }
+            Claim::States(_) if replay.steps == 0 => {
+                replay.mistake = Some(Mistake::new(1, "there is no state here"))
+            }
+            Claim::States(_) => {
+                (verdict.moves, verdict.layout_mistake) = (Some(replay.steps - 1), layout.mistake);
+                let ends_with_start = replay.is_at_start();
+                let wrong_start =
+                    replay.mistake.as_mut().filter(|mistake| !mistake.cause.starts_with("move "));
+                if let Some(mistake) = wrong_start.filter(|_| ends_with_start) {
+                    mistake.cause =
+                        "the file is backwards: it ends with the puzzle, and must begin with it".into();
+                }
+            }
+            Claim::Nothing | Claim::Moves => verdict.moves = replay.mistake.is_none().then_some(replay.cost),
+        }
+        if replay.mistake.is_none() {
+            verdict.warnings.extend(replay.warning.take());
+        }
+        replay.expect_goal(self.last_line);
+        if replay.mistake.is_none() {
+            verdict.moves = Some(replay.cost);
+            if let Some((line, stated)) =
+                self.stated_cost.filter(|(_, stated)| stated.parse() != Ok(replay.cost))
+            {
+                let moves = counted(replay.cost, "move");
+                verdict.warnings.push(format!(
+                    "line {line}: the cost is given as {stated:.20}, but the solution has {moves}"
+                ));
+            }
+        }
+        Verdict { mistake: replay.mistake, ..verdict }
+    }
+}

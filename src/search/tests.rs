@@ -1,0 +1,187 @@
+//! Every algorithm on random graphs, against the `pathfinding` crate.
+
+use super::*;
+use fastrand::Rng;
+use pathfinding::prelude as peer;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
+
+/// A state is the number of a vertex, and the start is 0.
+#[derive(Debug)]
+pub struct Graph {
+    neighbours: Vec<Vec<u64>>,
+    goals: Vec<u64>,
+}
+
+impl Graph {
+    /// Edges join nearby numbers, so that paths are long and there are many of one length.
+    pub fn random(rng: &mut Rng, vertices: u64) -> Graph {
+        let mut neighbours = vec![Vec::new(); vertices as usize];
+        for _ in 0..vertices * 2 {
+            let from = rng.u64(..vertices - 1);
+            let to = (from + rng.u64(1..8)).min(vertices - 1);
+            if !neighbours[from as usize].contains(&to) {
+                neighbours[from as usize].push(to);
+                neighbours[to as usize].push(from);
+            }
+        }
+        Graph { neighbours, goals: (0..rng.usize(1..3)).map(|_| rng.u64(..vertices)).collect() }
+    }
+
+    /// The peer's BFS takes successors in order, so it too finds the first shortest solution.
+    pub fn first_shortest(&self, from: u64) -> Outcome<u64> {
+        peer::bfs(&from, |&state| self.neighbours[state as usize].clone(), |&state| self.is_goal(state))
+            .ok_or(Stop::Unsolvable)
+    }
+
+    /// The true distance, divided by `divisor`.
+    pub fn heuristic(&self, divisor: u32) -> Estimate {
+        let distance = |from| self.first_shortest(from).map_or(0, |path| path.len() as u32 - 1);
+        let values: Vec<u32> =
+            (0..self.neighbours.len() as u64).map(|state| distance(state) / divisor).collect();
+        Estimate::new(Quality::Consistent, move |state| values[state[0] as usize])
+    }
+
+    #[track_caller]
+    pub fn length_of(&self, path: &[u64]) -> usize {
+        assert!(path[0] == 0 && self.is_goal(path[path.len() - 1]), "{path:?}");
+        assert!(path.windows(2).all(|pair| self.neighbours[pair[0] as usize].contains(&pair[1])), "{path:?}");
+        path.len() - 1
+    }
+}
+
+impl Puzzle<u64> for Graph {
+    fn is_goal(&self, state: u64) -> bool {
+        self.goals.contains(&state)
+    }
+
+    fn successors(&self, state: u64, out: &mut Vec<u64>) {
+        out.extend(&self.neighbours[state as usize]);
+    }
+
+    fn most_successors(&self) -> usize {
+        16
+    }
+}
+
+pub fn graphs(count: usize, vertices: u64) -> impl Iterator<Item = Graph> {
+    let mut rng = Rng::with_seed(1);
+    (0..count).map(move |_| Graph::random(&mut rng, vertices))
+}
+
+fn meter() -> Meter<'static> {
+    Meter::new(Limits::default())
+}
+
+#[test]
+fn every_optimal_algorithm_finds_the_first_shortest_solution() {
+    let mut unsolvable = 0;
+    for graph in graphs(300, 60) {
+        let (expected, heuristic) = (graph.first_shortest(0), &graph.heuristic(2));
+        assert_eq!(bfs(&graph, 0, &mut meter()), expected, "{graph:?}");
+        assert_eq!(
+            astar(&graph, heuristic, Priority::FIRST_SHORTEST, 0, &mut meter()),
+            expected,
+            "{graph:?}"
+        );
+        if let [goal] = graph.goals[..] {
+            assert_eq!(bfs_from_both_ends(&graph, 0, goal, &mut meter()), expected, "{graph:?}");
+        }
+        if expected.is_err() {
+            unsolvable += 1;
+            continue;
+        }
+        assert_eq!(straight_to_goal(&graph, &graph.heuristic(1), 0, &mut meter()), expected, "{graph:?}");
+        assert_eq!(follow_exact(&graph, &graph.heuristic(1), 0, &mut meter()), expected, "{graph:?}");
+        for threads in [1, 3] {
+            let limits = Limits { threads: Some(threads), ..Limits::default() };
+            let tree = WholeStates { puzzle: &graph, heuristic, limits };
+            assert_eq!(idastar(&tree, Weight::ONE, 0, &mut Meter::new(limits)), expected, "{graph:?}");
+        }
+    }
+    assert!((10..200).contains(&unsolvable), "{unsolvable}");
+}
+
+#[test]
+fn dfs_is_the_recursive_one() {
+    fn enter(graph: &Graph, path: &mut Vec<u64>, entered: &mut Vec<u64>) -> bool {
+        let state = path[path.len() - 1];
+        entered.push(state);
+        graph.is_goal(state)
+            || graph.neighbours[state as usize].iter().any(|next| {
+                !entered.contains(next) && {
+                    path.push(*next);
+                    enter(graph, path, entered) || path.pop().is_none()
+                }
+            })
+    }
+    for graph in graphs(300, 60) {
+        let mut path = vec![0];
+        let expected = enter(&graph, &mut path, &mut Vec::new()).then_some(path);
+        assert_eq!(dfs(Listed::new(&graph), 0, &mut meter()).ok(), expected, "{graph:?}");
+    }
+}
+
+#[test]
+fn local_searches_take_legal_moves() {
+    for graph in graphs(100, 30) {
+        let Ok(shortest) = graph.first_shortest(0) else { continue };
+        assert!(graph.length_of(&random_walk(&graph, 0, 1, &mut meter()).unwrap()) >= shortest.len() - 1);
+        assert_eq!(
+            graph.length_of(&hill_climb(&graph, &graph.heuristic(1), 0, 1, &mut meter()).unwrap()),
+            shortest.len() - 1
+        );
+        let on_a_plateau = hill_climb(&graph, &Estimate::zero(), 0, 1, &mut meter());
+        assert_eq!(on_a_plateau, if shortest.len() == 1 { Ok(shortest) } else { Err(Stop::Stuck) });
+    }
+}
+
+#[test]
+fn a_flood_gives_true_distances_and_a_bound_beyond_them() {
+    for (graph, max_states) in graphs(60, 60).zip([10, 30, 1000].into_iter().cycle()) {
+        let flood = Flood::new(&graph, &mut graph.goals.iter().copied(), &mut meter()).unwrap();
+        let distances = flood
+            .spread(u32::MAX, max_states, &mut meter())
+            .unwrap()
+            .into_distances(&Limits::default())
+            .unwrap();
+        for state in 0..60 {
+            let truth = graph.first_shortest(state).map_or(DEAD_END, |path| path.len() as u32 - 1);
+            assert!(
+                distances.at_least(state) == truth || (max_states < 60 && distances.at_least(state) < truth)
+            );
+        }
+    }
+}
+
+#[test]
+fn each_limit_stops_each_search() {
+    let graph =
+        &graphs(50, 200).find(|graph| graph.first_shortest(0).is_ok_and(|path| path.len() > 20)).unwrap();
+    for (limits, limit) in [
+        (Limits { deadline: Some(Instant::now()), ..Limits::default() }, Limit::Time),
+        (Limits { max_expanded: 5, ..Limits::default() }, Limit::Steps),
+        (Limits { max_bytes: 1, ..Limits::default() }, Limit::Memory),
+    ] {
+        let meter = || Meter::new(limits);
+        for outcome in [
+            astar(graph, &Estimate::zero(), Priority::FIRST_SHORTEST, 0, &mut meter()),
+            bfs(graph, 0, &mut meter()),
+            dfs(Listed::new(graph), 0, &mut meter()),
+            random_walk(graph, 0, 0, &mut meter()),
+        ] {
+            assert_eq!(outcome, Err(limit.into()));
+        }
+    }
+}
+
+#[test]
+fn the_scheduler_runs_each_task_once_even_when_nested() {
+    for threads in [1, 2, 7] {
+        let runs: Vec<_> = (0..400).map(|_| AtomicUsize::new(0)).collect();
+        parallel::for_each(threads, 20, &|outer| {
+            parallel::for_each(threads, 20, &|inner| _ = runs[20 * outer + inner].fetch_add(1, Relaxed));
+        });
+        assert!(runs.iter().all(|count| count.load(Relaxed) == 1));
+    }
+}

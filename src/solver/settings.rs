@@ -1,0 +1,171 @@
+//! Everything that decides how a puzzle is searched.
+
+use super::Engines;
+use crate::search::Weight;
+use anyhow::{Result, anyhow, ensure};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Algo {
+    Astar,
+    Dfs,
+    Bfs,
+    Iddfs,
+    Idastar,
+    RandomWalk,
+    HillClimb,
+}
+
+impl Algo {
+    pub fn name(self) -> &'static str {
+        ["astar", "dfs", "bfs", "iddfs", "idastar", "random-walk", "hill-climb"][self as usize]
+    }
+
+    pub fn uses_heuristic(self) -> bool {
+        matches!(self, Algo::Astar | Algo::Idastar | Algo::HillClimb)
+    }
+
+    /// Whether its solutions are shortest, given a heuristic that does not overestimate.
+    pub fn is_optimal(self) -> bool {
+        matches!(self, Algo::Astar | Algo::Bfs | Algo::Iddfs | Algo::Idastar)
+    }
+
+    pub fn is_local(self) -> bool {
+        matches!(self, Algo::RandomWalk | Algo::HillClimb)
+    }
+}
+
+/// The last four are one course's names for heuristics for tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum HeuristicName {
+    Manhattan,
+    Advanced,
+    Exact,
+    LinearConflict,
+    Euclidean,
+    Misplaced,
+    Pdb,
+    #[value(name = "h_hamming")]
+    CourseHamming,
+    #[value(name = "h_euclidean")]
+    CourseEuclidean,
+    #[value(name = "h_manhattan")]
+    CourseManhattan,
+    #[value(name = "h_custom")]
+    CourseCustom,
+}
+
+impl HeuristicName {
+    pub fn name(self) -> &'static str {
+        use HeuristicName::*;
+        match self {
+            Manhattan => "manhattan",
+            Advanced => "advanced",
+            Exact => "exact",
+            LinearConflict => "linear-conflict",
+            Euclidean => "euclidean",
+            Misplaced => "misplaced",
+            Pdb => "pdb",
+            CourseHamming => "h_hamming",
+            CourseEuclidean => "h_euclidean",
+            CourseManhattan => "h_manhattan",
+            CourseCustom => "h_custom",
+        }
+    }
+
+    /// The heuristic that is meant, and whether it counts the blank.
+    pub fn meaning(self) -> (HeuristicName, bool) {
+        use HeuristicName::*;
+        match self {
+            CourseHamming => (Misplaced, true),
+            CourseEuclidean => (Euclidean, true),
+            CourseManhattan => (Manhattan, true),
+            CourseCustom => (LinearConflict, false),
+            plain => (plain, false),
+        }
+    }
+
+    /// Whether it begins by building a table.
+    pub fn has_tables(self) -> bool {
+        matches!(self, HeuristicName::Advanced | HeuristicName::Exact | HeuristicName::Pdb)
+    }
+
+    /// The error for asking a family for a heuristic that it lacks.
+    pub fn is_not_for(self, family: &dyn Engines) -> anyhow::Error {
+        let known: Vec<_> = family.heuristics().iter().map(|known| known.name()).collect();
+        anyhow!(
+            "{} is not a heuristic for {}; use one of {}",
+            self.name(),
+            family.family_name(),
+            known.join(", ")
+        )
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub algo: Algo,
+    /// `None` is the heuristic that always says zero.
+    pub heuristic: Option<HeuristicName>,
+    /// The user named no heuristic, so an easy board may do without its tables.
+    pub is_default_heuristic: bool,
+    pub count_blank: bool,
+    /// Treat symmetric states as one, and search from both ends.
+    pub use_symmetry: bool,
+    pub weight: Weight,
+    pub seed: u64,
+    pub max_steps: u64,
+    /// Without it, a table of exact distances answers by a single lookup.
+    pub wants_path: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings {
+            algo: Algo::Astar,
+            heuristic: None,
+            is_default_heuristic: false,
+            count_blank: false,
+            use_symmetry: true,
+            weight: Weight::ONE,
+            seed: 0,
+            max_steps: 100_000,
+            wants_path: true,
+        }
+    }
+}
+
+impl Settings {
+    pub fn with_heuristic(heuristic: HeuristicName) -> Self {
+        Settings { heuristic: Some(heuristic), ..Settings::default() }
+    }
+
+    /// These settings, with the family's defaults for an algorithm or a heuristic that is not given.
+    pub fn completed(self, family: &dyn Engines, algo: Option<Algo>) -> Result<Settings> {
+        let has_blank = family.heuristics().contains(&HeuristicName::LinearConflict);
+        ensure!(
+            has_blank || !self.count_blank,
+            "--count-blank is for numbered tiles, not for {}",
+            family.family_name()
+        );
+        let mut settings = Settings { algo: algo.unwrap_or(family.default_algo()), ..self };
+        settings.is_default_heuristic = self.heuristic.is_none();
+        settings.heuristic = match self.heuristic {
+            _ if !settings.algo.uses_heuristic() => None,
+            None => Some(family.default_heuristic(&settings)),
+            Some(name) if family.heuristics().contains(&name) || (has_blank && name.meaning().0 != name) => {
+                Some(name)
+            }
+            Some(name) => return Err(name.is_not_for(family)),
+        };
+        Ok(settings)
+    }
+
+    /// Whether a solver built for the one serves the other.
+    pub fn shares_solver_with(&self, other: &Settings) -> bool {
+        let built_from = |settings: &Settings| {
+            let Settings { heuristic, is_default_heuristic, count_blank, use_symmetry, algo, .. } = *settings;
+            (heuristic, is_default_heuristic, count_blank, use_symmetry, algo.is_optimal())
+        };
+        built_from(self) == built_from(other)
+    }
+}

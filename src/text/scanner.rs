@@ -1,0 +1,36 @@
+//! Taking words and numbers off the front of a line of moves.
+
+use crate::rules::Direction;
+
+/// What is left of the line.
+#[derive(Clone, Copy)]
+pub struct Scanner<'a>(pub &'a str);
+
+impl Scanner<'_> {
+    /// Skips what may stand between two moves, and says whether anything is left.
+    pub fn skip_separators(&mut self) -> bool {
+        self.0 = self.0.trim_start_matches([' ', '\t', ',', ';', '[', ']', '"', '\'']);
+        !self.0.is_empty()
+    }
+
+    /// Takes a word, in any case.
+    pub fn word(&mut self, word: &str) -> Option<()> {
+        self.0.get(..word.len()).filter(|found| found.eq_ignore_ascii_case(word))?;
+        self.0 = &self.0[word.len()..];
+        Some(())
+    }
+
+    /// Takes a number, and the spaces round it.
+    pub fn number(&mut self) -> Option<usize> {
+        let text = self.0.trim_start();
+        let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+        let number = digits.parse().ok()?;
+        self.0 = rest.trim_start();
+        Some(number)
+    }
+
+    /// Takes one of four letters, which are in move order.
+    pub fn direction_letter(&mut self, letters: &str) -> Option<Direction> {
+        Direction::ALL.into_iter().find(|&way| self.word(&letters[way as usize..][..1]).is_some())
+    }
+}

@@ -1,0 +1,77 @@
+//! Reading a long text as blocks of whole lines, so that it is never all in memory.
+
+use super::decode;
+use crate::search::{Lease, Limits};
+use anyhow::{Result, ensure};
+use std::io::{BufRead, BufReader, Cursor, Read};
+
+const BLOCK_BYTES: usize = 1 << 16;
+/// What the slices and lists made of one byte of text may take.
+const BYTES_WHEN_PARSED: usize = 48;
+
+pub struct LineBlocks<'a> {
+    reader: BufReader<Box<dyn Read + Send>>,
+    limits: Limits<'a>,
+    longest_line: usize,
+    block_lease: Lease,
+    _text_lease: Lease,
+}
+
+impl<'a> LineBlocks<'a> {
+    /// Text that is not UTF-8 is decoded whole, up to `most_wide_bytes`.
+    pub fn new(source: Box<dyn Read + Send>, most_wide_bytes: usize, limits: Limits<'a>) -> Result<Self> {
+        let (mut reader, mut lease) = (BufReader::with_capacity(BLOCK_BYTES, source), Lease::default());
+        let head = reader.fill_buf()?;
+        if head.contains(&0) || matches!(head, [0xFE | 0xFF, ..]) {
+            let mut bytes = Vec::new();
+            while reader.by_ref().take(BLOCK_BYTES as u64).read_to_end(&mut bytes)? > 0 {
+                ensure!(
+                    bytes.len() <= most_wide_bytes,
+                    "the file is too large: the limit is {} MiB",
+                    most_wide_bytes >> 20
+                );
+                lease.resize(3 * bytes.len(), &limits)?;
+            }
+            let text = decode(&bytes).into_owned();
+            lease.resize(text.len(), &limits)?;
+            reader = BufReader::with_capacity(BLOCK_BYTES, Box::new(Cursor::new(text)));
+        }
+        Ok(LineBlocks {
+            reader,
+            limits,
+            longest_line: usize::MAX,
+            block_lease: Lease::default(),
+            _text_lease: lease,
+        })
+    }
+
+    pub fn with_longest_line(self, longest_line: usize) -> Self {
+        LineBlocks { longest_line, ..self }
+    }
+
+    /// The lines that have arrived, with their LF, CRLF or CR. It waits only if there is no whole one.
+    pub fn next_block(&mut self) -> Result<Option<String>> {
+        let mut block = Vec::new();
+        loop {
+            let buffer = self.reader.fill_buf()?;
+            // A CR ends a line only if what follows is neither LF nor another CR.
+            let ends_line = |at: usize| match buffer[at..] {
+                [b'\r', next, ..] => next != b'\n' && next != b'\r',
+                _ => buffer[at] == b'\n',
+            };
+            let end = (0..buffer.len()).rfind(|&at| ends_line(at)).map(|at| at + 1);
+            let length = end.unwrap_or(buffer.len());
+            ensure!(
+                block.len() <= self.longest_line,
+                "this line is too long: the limit is {} MiB",
+                self.longest_line >> 20
+            );
+            self.block_lease.resize(BYTES_WHEN_PARSED * block.len(), &self.limits)?;
+            block.extend_from_slice(&buffer[..length]);
+            self.reader.consume(length);
+            if end.is_some() || length == 0 {
+                return Ok((!block.is_empty()).then(|| String::from_utf8_lossy(&block).into_owned()));
+            }
+        }
+    }
+}
