@@ -66,9 +66,9 @@ pub struct PuzzleList {
 }
 
 impl PuzzleList {
-    /// Whether asking for another item cannot keep the asker waiting.
-    pub fn has_item_at_hand(&self) -> bool {
-        !self.waiting.is_empty()
+    /// Whether a line of the list has been read and not yet taken, so that asking for it cannot block.
+    pub fn has_line_at_hand(&self) -> bool {
+        self.waiting.front().is_some_and(|(_, line)| line.is_some())
     }
 
     fn read_block(&mut self, block: &str) {

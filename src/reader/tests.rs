@@ -279,3 +279,43 @@ fn mutated_solutions_are_refused_or_read_without_panic() {
     }
     assert!(accepted > 500 && refused > 10_000, "{accepted} accepted, {refused} refused");
 }
+
+/// A state after a random walk reads back from a solution, and from a puzzle's file.
+#[test]
+fn writing_and_reading_back_is_the_identity_in_every_dialect() {
+    let mut rng = Rng::with_seed(3);
+    for problem in SAMPLES
+        .iter()
+        .chain(&["AbC./.bdd/E...//..../..../A..E", "a.a/X../.#.//.../.../..X"])
+        .map(|text| parse(text))
+    {
+        let (family, mut position) = (&problem.family, problem.start.clone());
+        let is_writable = |dialect: &Dialect| family.expect_writable_in(*dialect, false).is_ok();
+        let dialects: Vec<_> = [Dialect::Symbols, Dialect::Digits]
+            .into_iter()
+            .filter(is_writable)
+            .chain([problem.dialect])
+            .collect();
+        for _ in 0..300 {
+            let previous = position.clone();
+            family.apply(&mut position, rng.choice(family.moves(&previous)).unwrap());
+            for &dialect in &dialects {
+                let text = family.draw(dialect, &position);
+                let lines = family.solution_lines(&text);
+                assert_eq!(family.dialect_of_states(problem.dialect, &lines), dialect, "{text}");
+                assert_eq!(family.read_states(dialect, &lines, &previous).unwrap()[0].1, position, "{text}");
+            }
+            let file = problem.puzzle_file(&position);
+            // No grid shows a door that a piece stands in, both at the start and in the goal.
+            if file.contains('-') || !problem.puzzle_file(&problem.start).contains('-') {
+                for again in [parse(&file), parse(&one_line(&file))] {
+                    assert!(
+                        family.has_rules_of(&*again.family) && again.dialect == problem.dialect,
+                        "{file}"
+                    );
+                    assert_eq!(family.canonical(&again.start), family.canonical(&position), "{file}");
+                }
+            }
+        }
+    }
+}

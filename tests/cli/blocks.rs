@@ -84,3 +84,27 @@ fn digits_are_answered_in_kind() {
             .starts_with("Cost of the solution: 116\n3113\n3113\n3223\n3443\n4004\n\n")
     );
 }
+
+#[test]
+fn spaces_between_walls_are_empty_cells() {
+    let dir = TestDir::new();
+    dir.write(
+        "room.txt",
+        "# a room\n#####\n#Xa.#\n#   #\n#...#\n#####\n\n#####\n#...#\n#   #\n#X..#\n#####\n",
+    );
+    assert_eq!(length(&dir, "room.txt"), "2");
+}
+
+#[test]
+fn a_letter_whose_cells_do_not_touch_gets_a_warning() {
+    hrd("solve a.a/X../...//.../.../..X").exits(0).complains("warning: the cells of 'a' do not all touch");
+    assert_eq!(hrd("solve aa./X../...//.../.../..X").err, "");
+}
+
+#[test]
+fn what_a_dialect_cannot_show_is_refused_or_shown_in_another() {
+    let six = "solve '<><>/<><>/<><>/11../11..' --dialect digits";
+    hrd(&format!("{six} --successors --format csv")).exits(2).complains("at most five");
+    hrd(&format!("{six} --successors")).exits(0).says("2222\n2222\n2222\n0110\n0110\n");
+    assert_eq!(hrd("solve Xa./...//.../..X --dialect symbols --format json").row()["goal"], ".../..X");
+}

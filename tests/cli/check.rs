@@ -79,3 +79,26 @@ fn validity_is_judged_where_the_shortest_is_out_of_reach() {
     check("classic", &solution, "--time-limit 0 --optimal").exits(3);
     check("classic", "No solution", "--time-limit 0").exits(3).says("undecided");
 }
+
+#[test]
+fn no_line_is_skipped_in_silence() {
+    let classic = hrd("solve classic --format moves").out;
+    for slip in ["1,2 down", "4,4 LX", "No solution", "4.2 D", "abcd", "D"] {
+        check("classic", &format!("{slip}\n{classic}"), "").exits(1).says("invalid");
+    }
+    for moves in ["U\nL\nE\n", "Q\nE\n", "Rihgt\nE\n", "E, Q, and more words\nE\n"] {
+        check("1 2 3/4 5 6/7 0 8", moves, "--optimal").exits(1).says("invalid");
+    }
+    for title in ["Solution:", "My best attempt"] {
+        check("classic", &format!("{title}\n{classic}"), "--optimal")
+            .exits(0)
+            .says(&format!("warning: line 1: '{title}'"));
+    }
+}
+
+#[test]
+fn states_in_the_courses_symbols_need_not_name_their_pieces() {
+    let puzzle = "XY./...//.../Y.X";
+    check(puzzle, &hrd(&format!("solve {puzzle} --dialect symbols")).out, "--optimal").exits(0);
+    check(puzzle, "22./...\n2.2/...\n2../..2\n.../2.2", "").exits(1).says("not a goal");
+}

@@ -55,7 +55,10 @@ fn a_file_name_stays_text() {
     assert_eq!(run("json").row()["puzzle"], name);
     run("csv").says("\"'=1+\"\"a,<b>&");
     assert!(
-        ["table", "svg"].map(run).iter().all(|ran| !ran.out.contains('\x1b') && !ran.err.contains('\x1b'))
+        ["table", "csv", "svg"]
+            .map(run)
+            .iter()
+            .all(|ran| !ran.out.contains('\x1b') && !ran.err.contains('\x1b'))
     );
     assert!(roxmltree::Document::parse(&run("svg").out).is_ok());
 }

@@ -111,3 +111,14 @@ fn audit_survives_a_command_that_misbehaves() {
     hrd("audit hanoi:3 --command 'sed s/.*/0/'").exits(0);
     hrd("audit hanoi:3 --command 'sed s/.*/0/' --dominates").exits(1).says("is below it");
 }
+
+#[test]
+fn what_a_program_says_stays_valid_text() {
+    let row = hrd("audit hanoi:3 --command 'sed s/.*/1e305/' --format json").exits(1).row();
+    assert_eq!(row["counterexample_value"].as_f64(), Some(1e305));
+    let dir = TestDir::new();
+    dir.write("solver.sh", r"printf '\033[2Jgone' >&2; exit 1");
+    assert!(
+        !dir.run("grade classic --command 'sh solver.sh' --format csv").says("[2Jgone").out.contains('\x1b')
+    );
+}

@@ -61,6 +61,12 @@ impl TestDir {
         Ran::of(&script, command.stdin(Stdio::null()).output().unwrap())
     }
 
+    pub fn wait_for(&self, name: &str) {
+        while !self.path(name).exists() {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+    }
+
     /// The names in a folder, in order.
     pub fn names_in(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).unwrap();

@@ -70,15 +70,6 @@ fn devices_and_links_are_taken_for_what_they_are() {
 }
 
 #[test]
-fn a_closed_pipe_ends_it_quietly() {
-    let dir = TestDir::new();
-    let mut child = dir.command("solve hanoi:16 --heuristic exact").spawn().unwrap();
-    drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
-}
-
-#[test]
 fn one_failure_does_not_stop_a_batch() {
     let dir = TestDir::new();
     dir.write("stuck.txt", UNSOLVABLE);

@@ -98,6 +98,15 @@ fn generated_puzzles_are_distinct_and_exactly_as_hard_as_asked() {
 }
 
 #[test]
+fn a_puzzle_whose_door_no_grid_can_show_is_not_generated() {
+    let boards = hrd("generate --like aX./.-./..Y//.../.X./.a. --moves 6 --count 30").exits(0).out;
+    assert_eq!(
+        TestDir::new().feed("solve --list - --format json", &boards).column("moves"),
+        json!([6; 30].to_vec())
+    );
+}
+
+#[test]
 fn generate_repeats_with_its_seed_and_harms_no_file() {
     let [first, again, other] =
         [1, 1, 2].map(|seed| hrd(&format!("generate --moves 20..30 --count 3 --seed {seed}")).out);

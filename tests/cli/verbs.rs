@@ -15,21 +15,21 @@ fn every_verb_takes_every_family_or_refuses_in_one_line() {
         "hanoi:3",
     ];
     for (verb, codes) in [
-        ("solve {} --format svg", "0000210"),
-        ("solve {} --format svg --sheet", "0000210"),
+        ("solve {} --format svg", "0000200"),
+        ("solve {} --format svg --sheet", "0000200"),
         ("solve {} --successors --format csv", "0000000"),
         ("solve {} --heuristic advanced", "0000222"),
-        ("solve {} --heuristic pdb", "2222212"),
+        ("solve {} --heuristic pdb", "2222202"),
         ("solve {} --metric line --dialect digits", "0002222"),
-        ("solve {} --wrap --count-blank", "2222212"),
+        ("solve {} --wrap --count-blank", "2222202"),
         ("solve {} --animate", "2222222"),
         ("compare {} --algo astar,dfs", "0000200"),
-        ("check {} solution", "1111201"),
+        ("check {} solution", "1111211"),
         ("grade {} --command no-such-program", "2222222"),
         ("audit {} --heuristic exact", "0000200"),
         ("census {}", "0000000"),
         ("generate --like {} --moves 1", "0000200"),
-        ("generate --like {} --unsolvable", "0222202"),
+        ("generate --like {} --unsolvable", "2202202"),
         ("play {}", "2222222"),
     ] {
         for (puzzle, code) in puzzles.iter().zip(codes.bytes()) {

@@ -64,7 +64,7 @@ pub fn solve(arguments: &PuzzleArguments, flags: &SolveFlags, mut out: Output) -
     let mut list = arguments.open(flags.limits())?;
     let mut next_task = || -> Option<Task<Results>> {
         let mut items = vec![list.next()?];
-        while items.len() < batch.chunk_len.load(Relaxed) && list.has_item_at_hand() {
+        while items.len() < batch.chunk_len.load(Relaxed) && list.has_line_at_hand() {
             items.extend(list.next());
         }
         Some(Box::new(move || batch.solve(items)))

@@ -40,6 +40,19 @@ impl<'a, T: Tree> Descent<'a, T> {
         Descent { tree, bound, limit_check, next_f, expanded: 0, generated: 0, halt: None }
     }
 
+    /// Searches the whole tree, whose start is no goal.
+    pub fn visit_start(&mut self, start: T::State) -> ControlFlow<()> {
+        let memo = self.tree.memo(start);
+        self.expanded += 1;
+        for child in self.tree.first_moves(start) {
+            self.report()?;
+            if self.try_child(start, &memo, self.bound.move_cost, child).is_break() {
+                return self.unwind(start);
+            }
+        }
+        Continue(())
+    }
+
     /// Searches below a node that is within the bound.
     pub fn visit(&mut self, last: T::Move, state: T::State, memo: T::Memo, g: u64) -> ControlFlow<()> {
         if self.tree.h(&memo) == 0 && self.tree.is_goal(state) {

@@ -38,7 +38,10 @@ pub fn idastar<T: Tree>(tree: &T, weight: Weight, start: T::State, meter: &mut M
         let expanded_before = meter.counters.expanded;
         match subtrees::search(tree, start, Bound { f: bound, move_cost }, last_effort, meter) {
             Ok(excess) => f = bound + excess,
-            Err(Halt::Goal(path)) => return Ok(path),
+            Err(Halt::Goal(mut path)) => {
+                path.reverse();
+                return Ok(path);
+            }
             Err(Halt::Limit(limit)) => return Err(limit.into()),
         }
         last_effort = meter.counters.expanded - expanded_before;

@@ -21,7 +21,7 @@ struct Node<T: Tree> {
 }
 
 /// Searches the tree within one bound, and returns the least by which an f passed it. Of the subtrees
-/// that halt, the earliest in move order decides.
+/// that halt, the earliest in move order decides. A solution comes with its last state first.
 pub fn search<T: Tree>(
     tree: &T,
     start: T::State,
@@ -40,8 +40,13 @@ pub fn search<T: Tree>(
     let (limits, meter) = (meter.limits, Mutex::new(meter));
     let count = |expanded, generated| lock(&meter).count(expanded, generated).and_then(|()| limits.check());
 
-    // The top of the tree is laid out a layer at a time. The last layer holds the subtrees.
     let mut top = Descent::new(tree, bound, &count);
+    if wanted == 1 {
+        let _ = top.visit_start(start);
+        return top.finish(0);
+    }
+
+    // The top of the tree is laid out a layer at a time. The last layer holds the subtrees.
     let mut nodes: Vec<Node<T>> = Vec::new();
     let (mut first, mut g, mut expanded) = (0, bound.move_cost, 1);
     let mut add = |nodes: &mut Vec<Node<T>>, parent, before, memo, g, (last, state)| {
@@ -94,7 +99,6 @@ pub fn search<T: Tree>(
         Some((index, Halt::Goal(mut path))) => {
             let ancestors = std::iter::successors(Some(first + index), |&node| nodes[node].parent);
             path.extend(ancestors.map(|node| nodes[node].state).chain([start]));
-            path.reverse();
             Err(Halt::Goal(path))
         }
         Some((_, limit)) => Err(limit),
