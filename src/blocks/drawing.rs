@@ -29,11 +29,12 @@ impl Drawing for BlockRules {
                 scene.sprites.push(if is_hero { sprite.into_hero() } else { sprite });
             }
         }
-        Scene {
-            exit: self.has_course_goal().then_some(1..3),
-            goal_caption: "Goal: the 2x2\nat the exit".into(),
-            ..scene
-        }
+        let goal_caption = if self.has_lanes() {
+            "Goal: the red car\nat the right edge"
+        } else {
+            "Goal: the 2x2\nat the exit"
+        };
+        Scene { exit: self.has_course_goal().then_some(1..3), goal_caption: goal_caption.into(), ..scene }
     }
 
     fn places(&self, position: &[u16]) -> Vec<usize> {

@@ -20,15 +20,20 @@ mod tests;
 pub use rules::BlockRules;
 
 use crate::family::{Family, Variant};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 impl Family for BlockRules {
     fn adjust(&mut self, variant: &Variant) -> Result<()> {
-        ensure!(
-            variant.goal.is_none() && !variant.wraps,
-            "--goal, --wrap and --free-shifts are for numbered tiles, not for sliding blocks"
-        );
+        ensure!(!variant.wraps, "--wrap and --free-shifts are for numbered tiles, not for sliding blocks");
         self.metric = variant.metric;
-        Ok(())
+        match variant.goal {
+            None => Ok(()),
+            Some((_, goal)) if goal.eq_ignore_ascii_case("exit") => {
+                self.aim_for_exit().map_err(anyhow::Error::msg)
+            }
+            Some(_) => bail!(
+                "for sliding blocks --goal can only be exit; any other goal is a second grid in the file"
+            ),
+        }
     }
 }

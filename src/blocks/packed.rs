@@ -24,6 +24,7 @@ impl Packed {
     pub fn can_hold(rules: &BlockRules) -> bool {
         let has = |piece: &&Piece| rules.kinds.iter().any(|kind| piece_of(kind) == Some(**piece));
         rules.size == COURSE_SIZE
+            && !rules.has_lanes()
             && rules.terrain.iter().all(|&terrain| terrain == Terrain::Floor)
             && Piece::ALL.iter().filter(has).count() == rules.kinds.len()
             && (rules.exit().is_some() || rules.only_goal().is_some() || !rules.has_goal())

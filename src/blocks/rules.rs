@@ -34,6 +34,8 @@ pub struct Kind {
     pub opens_doors: bool,
     /// It is one piece, which its mark tells from others of its shape.
     pub is_named: bool,
+    /// In Rush Hour, the row or the column that its pieces keep to.
+    pub lane: Option<usize>,
     /// Which entries of a position are its pieces.
     pub pieces: Range<usize>,
     /// The first cells, in order, that the goal wants pieces of this kind on.
@@ -43,7 +45,11 @@ pub struct Kind {
 impl Kind {
     /// Plain pieces that the goal does not speak of.
     pub fn new(shape: Cow<'static, Shape>, pieces: Range<usize>) -> Self {
-        Kind { shape, opens_doors: false, is_named: false, pieces, goals: Vec::new() }
+        Kind { shape, opens_doors: false, is_named: false, lane: None, pieces, goals: Vec::new() }
+    }
+
+    pub fn is_horizontal(&self) -> bool {
+        self.shape.iter().all(|&(down, _)| down == 0)
     }
 }
 
@@ -114,13 +120,24 @@ impl BlockRules {
 
     /// Whether a piece could stand there if it were alone on the board.
     pub fn fits(&self, kind: &Kind, first: usize) -> bool {
-        kind.shape.iter().all(|&offset| {
-            self.size.offset(first, offset).is_some_and(|cell| match self.terrain(cell) {
-                Terrain::Floor => true,
-                Terrain::Door => kind.opens_doors,
-                Terrain::Wall => false,
+        kind.lane.is_none_or(|lane| lane == self.lane_at(kind, first))
+            && kind.shape.iter().all(|&offset| {
+                self.size.offset(first, offset).is_some_and(|cell| match self.terrain(cell) {
+                    Terrain::Floor => true,
+                    Terrain::Door => kind.opens_doors,
+                    Terrain::Wall => false,
+                })
             })
-        })
+    }
+
+    /// The row of a horizontal piece, or the column of a vertical one.
+    pub fn lane_at(&self, kind: &Kind, first: usize) -> usize {
+        let (row, column) = self.size.row_and_column(first);
+        if kind.is_horizontal() { row } else { column }
+    }
+
+    pub fn has_lanes(&self) -> bool {
+        self.kinds.iter().any(|kind| kind.lane.is_some())
     }
 
     /// The piece on each cell.
@@ -209,6 +226,24 @@ impl BlockRules {
         let mut wanted = self.kinds.iter().filter(|kind| !kind.goals.is_empty());
         let kind = wanted.next().filter(|kind| *kind.shape == *BIG && kind.pieces.len() == 1)?;
         wanted.next().is_none().then(|| kind.goals[0])
+    }
+
+    /// Makes the goal Hua Rong Dao's.
+    pub fn aim_for_exit(&mut self) -> Result<(), &'static str> {
+        let mut bigs = (0..self.piece_count()).filter(|&piece| *self.kind_of(piece).shape == *BIG);
+        let (Some(big), None, COURSE_SIZE) = (bigs.next(), bigs.next(), self.size) else {
+            return Err("the exit is the goal only of a board 4 wide and 5 tall with one 2x2 piece");
+        };
+        if !self.fits(self.kind_of(big), EXIT.into()) {
+            return Err("the 2x2 piece cannot stand at the exit");
+        }
+        for kind in &mut self.kinds {
+            kind.goals = if kind.pieces.start == big { vec![EXIT] } else { Vec::new() };
+        }
+        if let Some(marks) = &mut self.marks {
+            marks.implies_goal = true;
+        }
+        Ok(())
     }
 
     /// Whether the board and its goal are Hua Rong Dao's, so that a file need not show the goal.

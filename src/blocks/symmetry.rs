@@ -7,7 +7,11 @@ use super::rules::{BlockRules, Kind};
 pub fn symmetries(rules: &BlockRules, layout: &Layout) -> Vec<Vec<u32>> {
     let flip =
         |(rows, columns)| Flip { rules, window: &layout.window, rows, columns }.images(layout.cell_bits);
-    [(false, true), (true, false), (true, true)].into_iter().filter_map(flip).collect()
+    [(false, true), (true, false), (true, true)]
+        .into_iter()
+        .filter(|_| !rules.has_lanes())
+        .filter_map(flip)
+        .collect()
 }
 
 struct Flip<'a> {

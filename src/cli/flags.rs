@@ -20,7 +20,10 @@ pub struct PuzzleFlags {
     /// Blocks: what counts as one move [default: step]
     #[arg(long)]
     pub metric: Option<Metric>,
-    /// Tiles: last, first, snail or a board [default: the file's second board, or last]
+    /// Blocks: each piece slides only along its length
+    #[arg(long)]
+    pub rush_hour: bool,
+    /// Tiles: last, first, snail or a board [default: the file's second board, or last]. 4x5 blocks: exit
     #[arg(long)]
     pub goal: Option<String>,
     /// Tiles: make the last row a neighbour of the first

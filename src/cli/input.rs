@@ -5,7 +5,7 @@ use super::files::{self, MAX_PUZZLE_BYTES, display_name};
 use super::flags::PuzzleFlags;
 use crate::blocks::BlockRules;
 use crate::family::{Problem, Variant};
-use crate::reader;
+use crate::reader::{self, Assumptions};
 use crate::report::printable;
 use crate::rules::Rules;
 use crate::search::Limits;
@@ -68,12 +68,13 @@ pub fn print_notes(problem: &Problem) {
     }
 }
 
-/// Whether an argument that names no file was still meant as one.
-fn looks_like_path(argument: &str) -> bool {
+fn has_extension(argument: &str) -> bool {
     let extension = argument.rsplit_once('.').map(|(_, extension)| extension);
-    if extension.is_some_and(|found| EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(found))) {
-        return true;
-    }
+    extension.is_some_and(|found| EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(found)))
+}
+
+/// Whether an argument that names no file, and is no puzzle, was meant as a file.
+fn looks_like_path(argument: &str) -> bool {
     let has_word = || {
         argument
             .as_bytes()
@@ -82,7 +83,8 @@ fn looks_like_path(argument: &str) -> bool {
     };
     let is_grid = || {
         argument.split_once('/').is_some_and(|(first, _)| {
-            argument.contains("//") || argument.split('/').all(|row| row.len() == first.len())
+            argument.contains("//")
+                || argument.split('/').all(|row| row.chars().count() == first.chars().count())
         })
     };
     !argument.contains(['<', '>', '^', '[', '\n'])
@@ -93,10 +95,10 @@ fn looks_like_path(argument: &str) -> bool {
 impl PuzzleFlags {
     /// A puzzle to solve, which must have a goal.
     pub fn load(&self, source: &Source) -> Result<Problem> {
-        let problem = self.load_board(source)?;
+        let problem = self.read(source, false)?;
         ensure!(
             problem.family.has_goal(),
-            "{}: {}this letter grid has no goal; add an empty line and a grid with the pieces that matter",
+            "{}: {}this grid has no goal; add an empty line and a grid with the pieces that matter",
             display_name(source.argument()),
             if let Source::Text(_) = source { "there is no such file, and " } else { "" }
         );
@@ -110,6 +112,7 @@ impl PuzzleFlags {
             problem.notes.iter().map(String::as_str).for_each(console::note);
             return Ok(vec![problem]);
         }
+        ensure!(!self.rush_hour, "--rush-hour needs a puzzle");
         let example = |wide| {
             let rules = BlockRules::standard(wide, Default::default());
             let start = rules.goals(usize::MAX, Limits::default())?.unwrap_or_default().get(0).to_vec();
@@ -118,33 +121,46 @@ impl PuzzleFlags {
         (0..=5).map(example).collect()
     }
 
+    /// A board to move on, which need not have a goal.
     pub fn load_board(&self, source: &Source) -> Result<Problem> {
-        let parse_file = |path: &Path, bytes: &[u8]| self.parse(&text::decode(bytes), &display_name(path));
+        self.read(source, self.goal.is_none())
+    }
+
+    fn read(&self, source: &Source, may_lack_goal: bool) -> Result<Problem> {
+        let parse_file =
+            |path: &Path, bytes: &[u8]| self.parse(&text::decode(bytes), &display_name(path), may_lack_goal);
         let problem = match source {
             Source::File(path) => parse_file(path, &files::read(path, MAX_PUZZLE_BYTES)?)?,
             Source::Read(path, bytes) => parse_file(path, bytes)?,
-            Source::Text(argument) => self.parse_argument(argument)?,
+            Source::Text(argument) => self.parse_argument(argument, may_lack_goal)?,
         };
         self.adjust(problem).with_context(|| display_name(source.argument()))
     }
 
     /// Whether the file that we would write for this start reads back as that very puzzle.
     pub fn can_write(&self, like: &Problem, start: &[u16]) -> bool {
-        let read_back = self.parse(&like.puzzle_file(start), "").and_then(|problem| self.adjust(problem));
+        let read_back =
+            self.parse(&like.puzzle_file(start), "", false).and_then(|problem| self.adjust(problem));
         read_back.is_ok_and(|Problem { family, start: read, .. }| {
             like.family.has_rules_of(&*family) && family.canonical(&read) == family.canonical(start)
         })
     }
 
-    fn parse(&self, text: &str, name: &str) -> Result<Problem> {
-        reader::read(text, self.input_format).map_err(|fault| anyhow!("{name}:{fault}"))
+    fn parse(&self, text: &str, name: &str, may_lack_goal: bool) -> Result<Problem> {
+        let assumptions =
+            Assumptions { dialect: self.input_format, is_rush_hour: self.rush_hour, may_lack_goal };
+        reader::read(text, assumptions).map_err(|fault| anyhow!("{name}:{fault}"))
     }
 
-    fn parse_argument(&self, argument: &str) -> Result<Problem> {
+    fn parse_argument(&self, argument: &str, may_lack_goal: bool) -> Result<Problem> {
         if let Some(problem) = reader::built_in(argument) {
+            ensure!(!self.rush_hour, "{}: --rush-hour is not for the built-in puzzles", printable(argument));
             return problem.map_err(|fault| anyhow!("<name>:{fault}"));
         }
-        if looks_like_path(argument) {
+        let problem = self.parse(argument, "<inline>", may_lack_goal);
+        if has_extension(argument)
+            || (looks_like_path(argument) && !problem.as_ref().is_ok_and(|problem| problem.family.has_goal()))
+        {
             files::open(argument.as_ref()).map_err(|error| match argument.contains(['/', '.', '\\']) {
                 true => error,
                 false => anyhow!(
@@ -153,7 +169,7 @@ impl PuzzleFlags {
                 ),
             })?;
         }
-        self.parse(argument, "<inline>")
+        problem
     }
 
     /// Applies the flags that change the rules.

@@ -48,7 +48,7 @@ pub trait Notation {
     }
 
     /// The dialect of a solution that begins with these lines, for a puzzle written in `own`.
-    fn dialect_of_states(&self, own: Dialect, _lines: &[Line]) -> Dialect {
+    fn dialect_of_states(&self, own: Dialect, _lines: &[Line], _start: &[u16]) -> Dialect {
         own
     }
 

@@ -16,7 +16,7 @@ impl Family for HanoiRules {
     fn adjust(&mut self, variant: &Variant) -> Result<()> {
         ensure!(
             variant.goal.is_none() && !variant.wraps,
-            "--goal, --wrap and --free-shifts are for numbered tiles, not for Towers of Hanoi"
+            "--goal, --wrap and --free-shifts are not for Towers of Hanoi"
         );
         ensure!(variant.metric == Metric::Step, "--metric is for sliding blocks, not for Towers of Hanoi");
         Ok(())

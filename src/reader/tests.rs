@@ -228,7 +228,8 @@ fn mutated_puzzles_are_refused_or_read_as_written() {
         };
         accepted += 1;
         let written = problem.puzzle_file(&problem.start);
-        let again = read(&written, Some(problem.dialect)).unwrap_or_else(|fault| panic!("{text:?}: {fault}"));
+        let again = read(&written, Assumptions { may_lack_goal: true, ..Assumptions::default() })
+            .unwrap_or_else(|fault| panic!("{text:?}: {fault}"));
         assert_eq!(again.draw(&again.start), problem.draw(&problem.start), "{text:?}");
 
         let has_comment = text.contains('#');
@@ -302,7 +303,7 @@ fn writing_and_reading_back_is_the_identity_in_every_dialect() {
             for &dialect in &dialects {
                 let text = family.draw(dialect, &position);
                 let lines = family.solution_lines(&text);
-                assert_eq!(family.dialect_of_states(problem.dialect, &lines), dialect, "{text}");
+                assert_eq!(family.dialect_of_states(problem.dialect, &lines, &previous), dialect, "{text}");
                 assert_eq!(family.read_states(dialect, &lines, &previous).unwrap()[0].1, position, "{text}");
             }
             let file = problem.puzzle_file(&position);

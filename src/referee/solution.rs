@@ -149,7 +149,7 @@ impl Reader<'_> {
         if family.is_list_of_moves(lines, start) {
             self.verdict.claim = Claim::Moves;
         } else {
-            self.replay.dialect = family.dialect_of_states(*dialect, lines);
+            self.replay.dialect = family.dialect_of_states(*dialect, lines, start);
             self.verdict.claim = Claim::States(self.replay.dialect);
         }
         lines

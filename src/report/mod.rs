@@ -12,12 +12,13 @@ pub use rows::{Row, RowFormat, RowWriter, rounded, seconds};
 use std::borrow::Cow;
 use unicode_width::UnicodeWidthStr;
 
-/// Spells out the characters that a terminal would obey rather than show.
+/// Whether a terminal would obey this character rather than show it.
+pub fn is_command(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
+}
+
+/// Spells out such characters.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_command = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
-    };
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(is_command) {
         return text.into();
     }

@@ -43,6 +43,10 @@ impl<'a> Fault<'a> {
         Fault { hint, ..self }
     }
 
+    pub fn into_cause(self) -> String {
+        self.cause
+    }
+
     pub fn locate(self, source: &str) -> Located {
         let (before, after) = source.split_at(offset(source, self.place));
         let left = before.rsplit('\n').next().unwrap_or("");

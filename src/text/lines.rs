@@ -1,6 +1,7 @@
 //! From text to its lines, without comments, and from lines to boards of rows.
 
 use super::offset;
+use crate::rules::Size;
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
@@ -136,4 +137,13 @@ pub fn boards<'a>(lines: &[Line<'a>]) -> Vec<Rows<'a>> {
 /// The rows of each state in a solution. States need no empty line between them, as their height is known.
 pub fn states_of<T>(rows: &[T], height: usize) -> std::slice::Chunks<'_, T> {
     rows.chunks(if rows.len().is_multiple_of(height) { height } else { rows.len() })
+}
+
+/// The size that a line gives, if that is all it holds: `3`, `5 4` or `5x4`.
+pub fn stated_size(line: &str) -> Option<Size> {
+    let words = line.split([' ', '\t', ',', ';', 'x', 'X', '×']).filter(|word| !word.is_empty());
+    let mut sides = words.map(|word| word.parse().ok().filter(|&side: &usize| side >= 2 && word.len() <= 2));
+    let rows = sides.next()??;
+    let columns = sides.next().unwrap_or(Some(rows))?;
+    sides.next().is_none().then_some(Size { rows, columns })
 }

@@ -3,10 +3,12 @@
 use super::grid;
 use super::pieces::Found;
 use crate::blocks::rules::Shape;
+use crate::report::is_command;
 use crate::rules::Size;
 use crate::text::lines::has_spaces_only_between_walls;
 use crate::text::{Fault, Reading};
 
+#[derive(Clone)]
 pub struct MarkGrid<'a> {
     pub size: Size,
     /// Each is its mark, and its place in the source.
@@ -26,11 +28,7 @@ impl<'a> MarkGrid<'a> {
     pub fn read(rows: &[&'a str], is_separated: bool, expected: Option<Size>) -> Reading<'a, Self> {
         let (mut cells, mut columns) = (Vec::new(), expected.map(|size| size.columns));
         for (index, &row) in rows.iter().enumerate() {
-            let has_stray_spaces = !is_separated && !has_spaces_only_between_walls(row);
-            if let Some(at) = row.find(|c| c == char::REPLACEMENT_CHARACTER || (c == ' ' && has_stray_spaces))
-            {
-                return Err(Fault::unknown_character(&row[at..]));
-            }
+            Self::expect_marks(row, is_separated)?;
             let found = cells_of(row, is_separated);
             let wanted = *columns.get_or_insert(found.len());
             grid::expect_row(row, index, found.len(), wanted, &|column| found.get(column).copied())?;
@@ -38,6 +36,17 @@ impl<'a> MarkGrid<'a> {
         }
         grid::expect_height(rows, expected)?;
         Ok(MarkGrid { size: Size { rows: rows.len(), columns: columns.unwrap_or(0) }, cells })
+    }
+
+    /// Refuses what cannot be a cell, or stand between two.
+    pub fn expect_marks(row: &'a str, is_separated: bool) -> Reading<'a, ()> {
+        let allows_spaces = is_separated || has_spaces_only_between_walls(row);
+        let is_wrong = |c: char| match c {
+            ' ' => !allows_spaces,
+            '\t' | ',' | ';' => !is_separated,
+            _ => c == char::REPLACEMENT_CHARACTER || is_command(c),
+        };
+        row.find(is_wrong).map_or(Ok(()), |at| Err(Fault::unknown_character(&row[at..])))
     }
 
     /// Each mark that `is_piece` accepts, with its cells, in the order of their first cells.

@@ -5,7 +5,7 @@ use super::mark_grid::{MarkGrid, cells_of, is_connected};
 use super::pieces::{self, Found, is_capital};
 use crate::blocks::rules::{BlockRules, Terrain};
 use crate::rules::Position;
-use crate::text::lines::{Rows, has_spaces_only_between_walls};
+use crate::text::lines::has_spaces_only_between_walls;
 use crate::text::{Fault, Reading};
 use unicode_width::UnicodeWidthStr;
 
@@ -19,12 +19,20 @@ pub struct Marks {
     pub wall: String,
     /// Whether there are spaces between the cells.
     pub is_separated: bool,
+    /// Whether the goal goes without a grid of its own.
+    pub implies_goal: bool,
 }
 
 impl Marks {
     /// Those of a letter grid, before its pieces are known.
     pub fn plain() -> Self {
-        Marks { pieces: Vec::new(), empty: ".".into(), wall: "#".into(), is_separated: false }
+        Marks {
+            pieces: Vec::new(),
+            empty: ".".into(),
+            wall: "#".into(),
+            is_separated: false,
+            implies_goal: false,
+        }
     }
 
     /// `None` for a piece's mark.
@@ -72,17 +80,6 @@ pub fn expect_letters<'a>(rows: &[&'a str]) -> Reading<'a, ()> {
         }
     }
     Ok(())
-}
-
-pub fn read_letters<'a>(boards: &[Rows<'a>]) -> Reading<'a, (BlockRules, Position)> {
-    Fault::unless_at_most_two(boards.len(), boards.get(2).map(|rows| rows[0]))?;
-    let read = |rows: &Rows<'a>| expect_letters(rows).and_then(|()| MarkGrid::read(rows, false, None));
-    let (start, goal, marks) = (read(&boards[0])?, boards.get(1).map(read).transpose()?, Marks::plain());
-    let mut pieces = marks.whole_pieces(&start);
-    for piece in &mut pieces {
-        piece.is_named = is_capital(piece.mark);
-    }
-    assemble(&start, pieces, goal.as_ref(), marks)
 }
 
 /// The puzzle that these pieces make on the start's grid.
@@ -142,7 +139,7 @@ fn add_goal<'a>(rules: &mut BlockRules, piece: &Found<'a>) -> Reading<'a, ()> {
     Ok(())
 }
 
-fn marks_of(rules: &BlockRules) -> &Marks {
+pub fn marks_of(rules: &BlockRules) -> &Marks {
     rules.marks.as_ref().expect("the puzzle was read from marks")
 }
 

@@ -1,14 +1,19 @@
 //! Blocks as text: the course's two dialects, grids of marks, and moves such as `5,1 RR`.
 
-pub mod digits;
+mod digits;
 mod grid;
+mod hua_rong;
 mod mark_grid;
-pub mod marks;
+mod marks;
+mod packaging;
 mod pieces;
-pub mod symbols;
+mod puzzle;
+mod rush_hour;
+mod symbols;
 
 pub use marks::Marks;
 pub use pieces::shape_name;
+pub use puzzle::{Assumptions, Misreading, read_dialect, read_marks};
 
 use super::BlockRules;
 use crate::family::{Notation, States};
@@ -41,7 +46,8 @@ impl Notation for BlockRules {
 
     /// The course's dialects can show only the exit, or a place for every piece.
     fn draw_goal(&self, dialect: Dialect) -> Option<String> {
-        if dialect != Dialect::Letters && self.has_course_goal() {
+        let is_implied = self.marks.as_ref().is_some_and(|marks| marks.implies_goal);
+        if is_implied || (dialect != Dialect::Letters && self.has_course_goal()) {
             return None;
         }
         match self.only_goal() {
@@ -86,11 +92,19 @@ impl Notation for BlockRules {
         lines::lines_keeping(text, &|line| marks.is_separated && marks.could_be_row(line, self.size.columns))
     }
 
-    fn dialect_of_states(&self, own: Dialect, lines: &[Line]) -> Dialect {
+    fn dialect_of_states(&self, own: Dialect, lines: &[Line], start: &[u16]) -> Dialect {
         let first_state = || lines.iter().take(self.size.rows).flat_map(|line| line.text.bytes());
         let count = |bytes: &[u8]| first_state().filter(|byte| bytes.contains(byte)).count();
+        // A puzzle's own marks may be digits too.
+        let reads_in_own =
+            |count| self.read_states(own, &lines[..count], start).is_ok_and(|states| !states.is_empty());
+        let has_own_marks = || (1..=lines.len().min(1 + self.size.rows)).any(reads_in_own);
         match own {
-            Dialect::Letters if count(b"0123456789<>^") == 0 || !symbols::can_write(self) => Dialect::Letters,
+            Dialect::Letters
+                if has_own_marks() || count(b"0123456789<>^") == 0 || !symbols::can_write(self) =>
+            {
+                Dialect::Letters
+            }
             _ if count(b"034567") > count(b"<>^vV.") => Dialect::Digits,
             _ => Dialect::Symbols,
         }

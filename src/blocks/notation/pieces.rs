@@ -100,8 +100,12 @@ pub fn position<'a>(
 }
 
 /// Why a piece may not stand where it does.
-pub fn misfit(_rules: &BlockRules) -> &'static str {
-    "stands on a wall, or on a door that it may not enter"
+pub fn misfit(rules: &BlockRules) -> &'static str {
+    if rules.has_lanes() {
+        "has left its row or column, or stands on a wall"
+    } else {
+        "stands on a wall, or on a door that it may not enter"
+    }
 }
 
 fn could_be(rules: &BlockRules, piece: usize, found: &Found) -> bool {

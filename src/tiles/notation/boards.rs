@@ -2,7 +2,7 @@
 
 use super::numbers::{self, Draft, value};
 use crate::rules::{Position, Size};
-use crate::text::lines::Line;
+use crate::text::lines::{Line, stated_size};
 use crate::text::{Fault, Reading};
 use crate::tiles::rules::{SIDES, StandardGoal, TileRules, blank_of};
 
@@ -67,16 +67,7 @@ pub fn read_instance<'a>(lines: &[Line<'a>]) -> Reading<'a, (TileRules, Position
 
 /// Takes off a first line that gives the size: `3`, `3 4` or `3x4`.
 fn with_size<'a>(lines: &[Line<'a>]) -> Reading<'a, (Option<Size>, Vec<Draft<'a>>)> {
-    let words: Vec<&str> = lines[0]
-        .text
-        .split([' ', '\t', ',', ';', 'x', 'X', '×'])
-        .filter(|word| !word.is_empty())
-        .take(3)
-        .collect();
-    let sides: Option<Vec<usize>> =
-        words.iter().map(|word| word.parse().ok().filter(|&side| side >= 2 && word.len() <= 2)).collect();
-    if let Some([rows] | [rows, _]) = sides.as_deref()
-        && let Some(&columns) = sides.iter().flatten().last()
+    if let Some(size) = stated_size(lines[0].text)
         && let Ok(rest) = numbers::drafts(&lines[1..])
         && !rest.is_empty()
     {
@@ -85,7 +76,7 @@ fn with_size<'a>(lines: &[Line<'a>]) -> Reading<'a, (Option<Size>, Vec<Draft<'a>
         if !whole.is_ok_and(|whole| {
             whole.into_iter().flat_map(halve).take(1).any(|draft| board(&draft, None).is_ok())
         }) {
-            return Ok((Some(Size { rows: *rows, columns }), rest));
+            return Ok((Some(size), rest));
         }
     }
     Ok((None, numbers::drafts(lines)?))
