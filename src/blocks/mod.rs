@@ -7,6 +7,7 @@ mod heuristics;
 mod judge;
 mod layout;
 mod matching;
+mod merged;
 pub mod notation;
 mod packed;
 #[cfg(test)]

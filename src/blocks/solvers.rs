@@ -3,6 +3,7 @@
 use super::engine::{BlockEngine, Blocks};
 use super::heuristics::{self, NewEngine};
 use super::layout::Layout;
+use super::merged::{Merged, merge_like_pieces};
 use super::packed::Packed;
 use super::rules::{BlockRules, SINGLE};
 use crate::huarong;
@@ -36,7 +37,15 @@ impl Engines for BlockRules {
         Box::new(self.clone())
     }
 
-    fn build(&self, settings: &Settings, limits: Limits, _: &dyn TableStore) -> Result<Box<dyn Solver>> {
+    fn build(
+        &self,
+        settings: &Settings,
+        limits: Limits,
+        store: &'static dyn TableStore,
+    ) -> Result<Box<dyn Solver>> {
+        if let Some((rules, order)) = merge_like_pieces(self).filter(|_| settings.merges_like_pieces()) {
+            return Ok(Box::new(Merged { solver: rules.build(settings, limits, store)?, order }));
+        }
         if Packed::can_hold(self) { packed(self, settings, limits) } else { general(self, settings, limits) }
     }
 }

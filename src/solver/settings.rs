@@ -160,11 +160,17 @@ impl Settings {
         Ok(settings)
     }
 
+    /// Whether pieces that the goal does not tell apart are searched as one kind. The paths of DFS and of
+    /// the local searches would change.
+    pub fn merges_like_pieces(&self) -> bool {
+        self.use_symmetry && self.algo != Algo::Dfs && !self.algo.is_local()
+    }
+
     /// Whether a solver built for the one serves the other.
     pub fn shares_solver_with(&self, other: &Settings) -> bool {
         let built_from = |settings: &Settings| {
-            let Settings { heuristic, is_default_heuristic, count_blank, use_symmetry, algo, .. } = *settings;
-            (heuristic, is_default_heuristic, count_blank, use_symmetry, algo.is_optimal())
+            let Settings { heuristic, is_default_heuristic, count_blank, use_symmetry, .. } = *settings;
+            (heuristic, is_default_heuristic, count_blank, use_symmetry, settings.merges_like_pieces())
         };
         built_from(self) == built_from(other)
     }

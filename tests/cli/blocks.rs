@@ -108,3 +108,16 @@ fn what_a_dialect_cannot_show_is_refused_or_shown_in_another() {
     hrd(&format!("{six} --successors")).exits(0).says("2222\n2222\n2222\n0110\n0110\n");
     assert_eq!(hrd("solve Xa./...//.../..X --dialect symbols --format json").row()["goal"], ".../..X");
 }
+
+#[test]
+fn capitals_that_the_goal_does_not_name_cost_nothing() {
+    let puzzle = "ABBC/ABBC/DEEF/DGHF/I..J//..../..../..../.BB./.BB.";
+    let [capitals, classic] =
+        [puzzle, "classic"].map(|puzzle| hrd(&format!("solve {puzzle} --format json")).row());
+    assert_eq!((&capitals["path"], &capitals["expanded"]), (&classic["path"], &classic["expanded"]));
+    // Three named singles in four cells, of which half the orders can be reached.
+    hrd("census AB/C.//../.A").says("reachable states: 12\n");
+    // Only the capital may step aside through the door.
+    assert_eq!(length(&TestDir::new(), "XB./#-#//..X/#-#"), "3");
+    assert_eq!(length(&TestDir::new(), "XbC./##-#//...X/##-#"), "none");
+}

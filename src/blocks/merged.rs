@@ -1,0 +1,73 @@
+//! Pieces that differ only in a name that the goal does not use are one kind to an optimal search.
+//!
+//! Moves are made by cell, and ordered by cell, so the solution is the same as with the names kept.
+
+use super::rules::{BlockRules, Kind, Terrain};
+use crate::rules::{Position, Positions};
+use crate::search::{Limit, Limits, Quality};
+use crate::solver::{Answer, Settings, Solver, Space};
+
+/// The rules with such kinds merged, and for each of their pieces the one that it was. `None` if there are none.
+pub fn merge_like_pieces(rules: &BlockRules) -> Option<(BlockRules, Vec<usize>)> {
+    let has_doors = rules.terrain.contains(&Terrain::Door);
+    let are_alike = |one: &Kind, other: &Kind| {
+        (one.goals.is_empty() && other.goals.is_empty())
+            && (&one.shape, one.lane) == (&other.shape, other.lane)
+            && (one.opens_doors == other.opens_doors || !has_doors)
+    };
+    let (mut kinds, mut order) = (Vec::new(), Vec::new());
+    for (index, kind) in rules.kinds.iter().enumerate() {
+        if !rules.kinds[..index].iter().any(|earlier| are_alike(earlier, kind)) {
+            let first = order.len();
+            order.extend(kind.pieces.clone());
+            for later in rules.kinds[index + 1..].iter().filter(|later| are_alike(kind, later)) {
+                order.extend(later.pieces.clone());
+            }
+            kinds.push(Kind {
+                pieces: first..order.len(),
+                opens_doors: kind.opens_doors && has_doors,
+                ..kind.clone()
+            });
+        }
+    }
+    (kinds.len() < rules.kinds.len()).then(|| (BlockRules { kinds, marks: None, ..rules.clone() }, order))
+}
+
+/// A solver for the merged rules that takes the puzzle's own positions.
+pub struct Merged {
+    pub solver: Box<dyn Solver>,
+    pub order: Vec<usize>,
+}
+
+impl Merged {
+    fn reordered(&self, position: &[u16]) -> Position {
+        self.order.iter().map(|&piece| position[piece]).collect()
+    }
+}
+
+impl Solver for Merged {
+    fn solve(&self, start: &[u16], settings: &Settings, limits: Limits) -> Answer {
+        self.solver.solve(&self.reordered(start), settings, limits)
+    }
+
+    fn estimate(&self, position: &[u16]) -> f64 {
+        self.solver.estimate(&self.reordered(position))
+    }
+
+    fn quality(&self) -> Quality {
+        self.solver.quality()
+    }
+
+    /// The space is that of the merged rules.
+    fn explore(
+        &self,
+        sources: &Positions,
+        max_depth: u32,
+        max_states: usize,
+        limits: Limits,
+    ) -> Result<Box<dyn Space + '_>, Limit> {
+        let mut reordered = Positions::default();
+        sources.iter().try_for_each(|source| reordered.push(&self.reordered(source), &limits))?;
+        self.solver.explore(&reordered, max_depth, max_states, limits)
+    }
+}
