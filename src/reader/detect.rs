@@ -2,8 +2,27 @@
 
 use crate::text::Dialect;
 use crate::text::lines::Line;
+use crate::tiles::notation::label_of;
 
-pub fn dialect(lines: &[Line]) -> Dialect {
+pub fn dialect<'a>(lines: &[Line<'a>]) -> Dialect {
+    // Only tiles may have a label above each board, and its letters are no evidence against them.
+    let unlabelled =
+        |line: &Line<'a>| Line { text: label_of(line.text).map_or(line.text, |(_, rest)| rest), ..*line };
+    match by_characters(lines) {
+        Dialect::Letters => {
+            let rest: Vec<Line> = lines.iter().map(unlabelled).filter(|line| !line.text.is_empty()).collect();
+            let has_numbers = rest.iter().any(|line| line.text.contains(|c: char| c.is_ascii_digit()));
+            if has_numbers && by_characters(&rest) == Dialect::Tiles {
+                Dialect::Tiles
+            } else {
+                Dialect::Letters
+            }
+        }
+        dialect => dialect,
+    }
+}
+
+fn by_characters(lines: &[Line]) -> Dialect {
     let mut counts = [0usize; 256];
     // What follows a `#` may be a comment, so it is no evidence.
     let boards = lines.iter().map(|line| line.text.split('#').next().unwrap_or(""));
@@ -25,7 +44,7 @@ pub fn dialect(lines: &[Line]) -> Dialect {
         Dialect::Letters
     } else if digits == count(b"12") && (count(b"1") > 1 || count(b"2") > 1 || count(b".") > 1) {
         Dialect::Symbols
-    } else if count(b"1") >= 3 && count(b"[(") == 0 && is_single_digits(boards, digits, count(b"1")) {
+    } else if count(b"1") >= 3 && count(b"[({") == 0 && is_single_digits(boards, digits, count(b"1")) {
         Dialect::Digits
     } else {
         Dialect::Tiles

@@ -9,7 +9,7 @@ mod unknown;
 pub use crate::blocks::notation::Assumptions;
 
 use crate::blocks::notation::{self as blocks, Misreading};
-use crate::family::Problem;
+use crate::family::{Problem, Variant};
 use crate::hanoi::notation as hanoi;
 use crate::rules::Position;
 use crate::text::lines::{self, Line};
@@ -29,6 +29,9 @@ fn read_source(source: &str, assumptions: Assumptions) -> Reading<'_, Problem> {
         return tiles::read_instance(&lines::without_python_comments(&lines[first..])).map(tile_problem);
     }
     let (dialect, fault) = match read_strictly(&lines, assumptions) {
+        Ok(problem) if problem.assumed_goal.is_some() && tiles::has_snail_header(source) => {
+            return Ok(with_snail_goal(problem));
+        }
         Ok(problem) => return Ok(problem),
         Err((_, fault)) if !allows(Dialect::Letters) => return Err(fault),
         Err(failure) => failure,
@@ -111,6 +114,12 @@ fn is_title_of_marks(line: &Line, below: &[Line]) -> bool {
 fn tile_problem((rules, start, has_goal): (TileRules, Position, bool)) -> Problem {
     let assumed_goal = (!has_goal).then_some("last (the blank at the end)");
     Problem { assumed_goal, ..Problem::new(rules, start, Dialect::Tiles) }
+}
+
+fn with_snail_goal(mut problem: Problem) -> Problem {
+    let variant = Variant { goal: Some(("", "snail")), ..Variant::default() };
+    problem.family.adjust(&variant).expect("every tile board has a snail");
+    Problem { assumed_goal: Some("snail (the first line is that of a generator which uses it)"), ..problem }
 }
 
 /// A built-in puzzle, if `name` is one.

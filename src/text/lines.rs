@@ -107,7 +107,7 @@ pub fn boards<'a>(lines: &[Line<'a>]) -> Vec<Rows<'a>> {
     // In a double-spaced file, one empty line is only the line spacing.
     let spacing = match lines {
         [_, rest @ ..] if rest.len() > 1 && !lines[0].text.contains('/') => {
-            rest.iter().map(|line| line.blanks_before).min()
+            rest.iter().map(|line| line.blanks_before).min().filter(|&blanks| blanks < usize::MAX)
         }
         _ => None,
     };
@@ -146,4 +146,23 @@ pub fn stated_size(line: &str) -> Option<Size> {
     let rows = sides.next()??;
     let columns = sides.next().unwrap_or(Some(rows))?;
     sides.next().is_none().then_some(Size { rows, columns })
+}
+
+/// The lines of some states, less the line that gives the size above each, if each has one.
+pub fn without_size_lines<'a>(lines: &[Line<'a>], size: Size) -> Vec<Line<'a>> {
+    let turned = Size { rows: size.columns, columns: size.rows };
+    let is_size =
+        |line: &Line| stated_size(line.text).is_some_and(|stated| stated == size || stated == turned);
+    let states = || lines.chunks(size.rows + 1);
+    // On a board two wide a row may look like a size, but then no empty line is where it should be.
+    let is_state = |lines: &[Line]| {
+        lines.len() > size.rows
+            && is_size(&lines[0])
+            && lines[2..].iter().all(|row| row.blanks_before == lines[size.rows].blanks_before)
+    };
+    if size.rows > 1 && states().all(is_state) {
+        states().flat_map(|lines| &lines[1..]).map(|&line| Line { blanks_before: 0, ..line }).collect()
+    } else {
+        lines.to_vec()
+    }
 }

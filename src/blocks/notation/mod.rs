@@ -117,7 +117,10 @@ impl Notation for BlockRules {
         previous: &[u16],
     ) -> Reading<'a, States<'a>> {
         let mut states: States = Vec::new();
-        for rows in lines::boards(lines).iter().flat_map(|rows| lines::states_of(rows, self.size.rows)) {
+        for rows in lines::boards(&lines::without_size_lines(lines, self.size))
+            .iter()
+            .flat_map(|rows| lines::states_of(rows, self.size.rows))
+        {
             let previous = states.last().map_or(previous, |(_, position)| position);
             states.push((rows[0], self.read_state(dialect, rows, previous)?));
         }

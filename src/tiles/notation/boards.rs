@@ -10,8 +10,15 @@ const INSTANCE_NAME: &str = "CREATE_INITIAL_STATE";
 
 /// The rules, the start, and whether the text gave the goal.
 pub fn read<'a>(lines: &[Line<'a>]) -> Reading<'a, (TileRules, Position, bool)> {
+    let is_goal_first =
+        lines.first().and_then(|line| label_of(line.text)).is_some_and(|(label, _)| names_goal(label));
+    let unlabelled = without_labels(lines);
+    let lines = if unlabelled.is_empty() { lines } else { &unlabelled };
     let (stated, drafts) = with_size(lines)?;
-    let drafts: Vec<Draft> = drafts.into_iter().flat_map(halve).collect();
+    let mut drafts: Vec<Draft> = drafts.into_iter().flat_map(halve).collect();
+    if is_goal_first && drafts.len() == 2 {
+        drafts.reverse();
+    }
     Fault::unless_at_most_two(drafts.len(), drafts.get(2).map(Draft::place))?;
     let first = drafts.first().ok_or_else(|| Fault::at(lines[0].text, "there is no board here"))?;
     let (size, start) = board(first, stated)?;
@@ -25,6 +32,39 @@ pub fn read<'a>(lines: &[Line<'a>]) -> Reading<'a, (TileRules, Position, bool)> 
     let goal = drafts.get(1).map(|draft| board_of_size(draft, size)).transpose()?;
     let is_given = goal.is_some();
     Ok((TileRules::new(size, goal.unwrap_or_else(|| StandardGoal::Last.position(size))), start, is_given))
+}
+
+/// The words that begin a line such as `Start` or `Goal state: 1 2 3 0`, and what follows them.
+pub fn label_of(line: &str) -> Option<(&str, &str)> {
+    let (label, rest) = line.split_once(':').unwrap_or((line, ""));
+    let is_words = label.chars().all(|c| c.is_alphabetic() || c == ' ')
+        && label.chars().filter(|c| !"xX ".contains(*c)).count() > 1;
+    is_words.then(|| (label, rest.trim_start()))
+}
+
+fn names_goal(label: &str) -> bool {
+    ["goal", "target", "final", "目标"].iter().any(|word| label.to_lowercase().starts_with(word))
+}
+
+/// A label ends the board before it, as an empty line does.
+fn without_labels<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
+    let (mut kept, mut is_after_label) = (Vec::new(), false);
+    for line in lines {
+        let label = label_of(line.text);
+        is_after_label |= label.is_some();
+        let text = label.map_or(line.text, |(_, rest)| rest);
+        if !text.is_empty() {
+            kept.push(Line {
+                text,
+                blanks_before: if std::mem::take(&mut is_after_label) {
+                    usize::MAX
+                } else {
+                    line.blanks_before
+                },
+            });
+        }
+    }
+    kept
 }
 
 /// The one board of `--goal`.
@@ -130,6 +170,10 @@ fn board<'a>(draft: &Draft<'a>, likely: Option<Size>) -> Reading<'a, (Size, Posi
         };
         likely.into_iter().chain([square]).find(|size| size.cells() == cells.len()).ok_or_else(fault)?
     } else if let Some(row) = rows.iter().find(|row| row.len() != rows[0].len()) {
+        if cells.len() + 1 == rows.len() * rows[0].len() && cells.iter().all(|cell| value(cell) != 0) {
+            return Err(Fault::at(row[row.len() - 1], "this row is one short: the blank is missing")
+                .hint("write it as 0 or _"));
+        }
         return Err(Fault::at(
             row[0],
             format!("this row has {} columns, but the first has {}", row.len(), rows[0].len()),
@@ -161,7 +205,7 @@ fn permutation<'a>(cells: &[&'a str]) -> Reading<'a, Position> {
     let name = |tile: usize| if tile == 0 { "the blank".to_string() } else { format!("tile {tile}") };
     let tiles: Vec<usize> = cells.iter().map(|cell| value(cell)).collect();
     for (index, (&cell, &tile)) in cells.iter().zip(&tiles).enumerate() {
-        let problem = if cell.contains(['_', '.']) && cell.contains(|c: char| c.is_ascii_digit()) {
+        let problem = if cell.contains(numbers::BLANK_MARKS) && cell.contains(|c: char| c.is_ascii_digit()) {
             return Err(Fault::at(cell, format!("'{cell}' is neither a tile nor the blank")));
         } else if tile >= cells.len() {
             format!("tile {cell:.20} is too high for {} cells", cells.len())

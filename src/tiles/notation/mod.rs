@@ -3,7 +3,7 @@
 mod boards;
 mod numbers;
 
-pub use boards::{instance_line, read, read_instance};
+pub use boards::{instance_line, label_of, read, read_instance};
 
 use super::rules::{StandardGoal, TileRules};
 use crate::family::{Notation, States};
@@ -17,6 +17,12 @@ use std::fmt::Write;
 pub const COMPASS: &str = "NWES";
 pub const SHIFTS: [(&str, Move); 2] = [("shift-up", Move::ShiftUp), ("shift-down", Move::ShiftDown)];
 
+/// Whether a file begins as those of a well-known generator do, whose goal is the snail.
+pub fn has_snail_header(source: &str) -> bool {
+    let first = source.trim_start().lines().next().unwrap_or("").trim_end();
+    matches!(first, "# This puzzle is solvable" | "# This puzzle is unsolvable")
+}
+
 /// A goal for tiles: the name of a standard one, or a board.
 pub fn read_goal(text: &str, size: Size) -> Result<Position, Located> {
     if let Some(goal) = StandardGoal::ALL.into_iter().find(|goal| goal.name().eq_ignore_ascii_case(text)) {
@@ -25,7 +31,11 @@ pub fn read_goal(text: &str, size: Size) -> Result<Position, Located> {
     let source = text::tidy(text)?;
     let lines = lines::without_hashes(&lines::lines(&source));
     let goal = match lines.first() {
-        Some(line) if !line.text.starts_with(char::is_alphabetic) => boards::read_goal(&lines, size),
+        Some(line)
+            if !line.text.starts_with(|c: char| c.is_alphabetic() && !numbers::BLANK_MARKS.contains(&c)) =>
+        {
+            boards::read_goal(&lines, size)
+        }
         _ => Err(Fault::at(&source, "a goal is last, first, snail or a board")),
     };
     goal.map_err(|fault| fault.locate(&source))
@@ -72,7 +82,7 @@ impl Notation for TileRules {
 
     fn read_states<'a>(&self, _: Dialect, lines: &[Line<'a>], _: &[u16]) -> Reading<'a, States<'a>> {
         let (mut states, cells) = (Vec::new(), self.size.cells());
-        for Draft { rows, blank_at } in numbers::drafts(lines)? {
+        for Draft { rows, blank_at } in numbers::drafts(&lines::without_size_lines(lines, self.size))? {
             let is_flat = rows[0].len() == cells || (rows[0].len() == 1 && rows[0][0].len() == cells);
             for rows in lines::states_of(&rows, if is_flat { 1 } else { self.size.rows }) {
                 let draft = Draft { rows: rows.to_vec(), blank_at };

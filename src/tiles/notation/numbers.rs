@@ -4,7 +4,9 @@ use crate::text::lines::{self, Line};
 use crate::text::{Fault, Reading};
 
 const DEEPEST_LIST: usize = 3;
-const HINT: &str = "tiles are numbers, and the blank is 0, _ or .";
+const HINT: &str = "tiles are numbers, and the blank is 0 or one of _ . x - *";
+
+pub const BLANK_MARKS: [char; 6] = ['_', '.', 'x', 'X', '-', '*'];
 
 /// A board as written. Each cell is a number or a mark for the blank, and no row is empty.
 #[derive(Default)]
@@ -30,7 +32,7 @@ pub fn value(cell: &str) -> usize {
 }
 
 pub fn drafts<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Draft<'a>>> {
-    let drafts = match lines.iter().any(|line| line.text.contains(['[', '('])) {
+    let drafts = match lines.iter().any(|line| line.text.contains(['[', '(', '{'])) {
         true => from_lists(lines)?,
         false => from_grid(lines)?,
     };
@@ -51,13 +53,13 @@ fn from_grid<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Draft<'a>>> {
 
 /// Cells and brackets. A quoted cell loses its quotes, unless it is the blank.
 fn tokens(mut text: &str) -> Reading<'_, Vec<&str>> {
-    let is_cell = |c: char| c.is_ascii_digit() || c == '_' || c == '.';
+    let is_cell = |c: char| c.is_ascii_digit() || BLANK_MARKS.contains(&c);
     let mut tokens = Vec::new();
     loop {
         text = text.trim_start_matches([' ', '\t', ',', ';']);
         let (token, length) = match text.chars().next() {
             None => return Ok(tokens),
-            Some('[' | ']' | '(' | ')') => (&text[..1], 1),
+            Some('[' | ']' | '(' | ')' | '{' | '}') => (&text[..1], 1),
             Some(quote @ ('\'' | '"')) => {
                 let end =
                     text[1..].find(quote).ok_or_else(|| Fault::at(text, "this quote is not closed"))? + 1;
@@ -128,11 +130,11 @@ fn nest<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Item<'a>>> {
     for part in lines.iter().flat_map(|line| line.text.split("//")) {
         for token in tokens(part)? {
             match token {
-                "[" | "(" if open.len() == DEEPEST_LIST => {
+                "[" | "(" | "{" if open.len() == DEEPEST_LIST => {
                     return Err(Fault::at(token, "the lists are nested too deeply"));
                 }
-                "[" | "(" => open.push((token, std::mem::take(&mut items))),
-                "]" | ")" => {
+                "[" | "(" | "{" => open.push((token, std::mem::take(&mut items))),
+                "]" | ")" | "}" => {
                     let (bracket, outer) =
                         open.pop().ok_or_else(|| Fault::at(token, "this bracket closes nothing"))?;
                     let list = Item::List(bracket, std::mem::replace(&mut items, outer));
