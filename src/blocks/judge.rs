@@ -1,8 +1,8 @@
 //! Judging one step of a block solution.
 
-use super::BlockRules;
 use super::notation::{STEP_LETTERS, shape_name};
-use crate::family::{Judge, Judgement};
+use super::rules::{BlockRules, MAX_SIDE};
+use crate::family::{Judge, Judgement, Mover};
 use crate::rules::{Direction, Metric};
 use crate::text::{Scanner, in_words};
 
@@ -37,7 +37,10 @@ impl Judge for BlockRules {
         })
     }
 
-    fn follow_move(&self, text: &mut Scanner, position: &mut [u16]) -> Option<Judgement> {
+    fn follow_move(&self, text: &mut Scanner, position: &mut [u16], _: Mover) -> Option<Judgement> {
+        if text.sentence_number() && text.0.contains("(row") {
+            return self.follow_sentence(text, position);
+        }
         let (row, (), column) = (text.number()?, text.word(",")?, text.number()?);
         let route: Vec<_> = std::iter::from_fn(|| text.direction_letter(STEP_LETTERS)).collect();
         (!route.is_empty()).then(|| self.slide_piece(position, row, column, &route))
@@ -49,6 +52,21 @@ impl Judge for BlockRules {
 }
 
 impl BlockRules {
+    /// Follows `关 (row 3, column 2) down 2, left`. It is the place that tells the piece.
+    fn follow_sentence(&self, text: &mut Scanner, position: &mut [u16]) -> Option<Judgement> {
+        text.0 = text.0.rsplit_once("(row")?.1;
+        let (row, (), column, ()) = (text.number()?, text.word(", column")?, text.number()?, text.word(")")?);
+        let mut route = Vec::new();
+        while text.skip_separators() {
+            let (way, steps) = (text.direction_word()?, text.number().unwrap_or(1));
+            route.extend(std::iter::repeat_n(
+                way,
+                Some(steps).filter(|steps| (1..=MAX_SIDE).contains(steps))?,
+            ));
+        }
+        (!route.is_empty()).then(|| self.slide_piece(position, row, column, &route))
+    }
+
     /// Rows and columns count from 1.
     fn slide_piece(&self, position: &mut [u16], row: usize, column: usize, route: &[Direction]) -> Judgement {
         let is_on_board = (1..=self.size.rows).contains(&row) && (1..=self.size.columns).contains(&column);

@@ -4,7 +4,8 @@ use super::files::{self, display_name};
 use super::flags::{LimitFlags, PuzzleFlags};
 use super::input::{self, Source};
 use super::output::OutputFlag;
-use super::{Exit, host};
+use super::{Exit, console, host};
+use crate::family::Mover;
 use crate::referee::check::{Form, Mistake, Verdict};
 use crate::report::{RowFormat, RowWriter, printable};
 use crate::search::Limits;
@@ -74,6 +75,12 @@ impl Args {
             .shortest(&*problem.family, &problem.start, Limits { deadline, ..limits })?
             .truth();
         let verdict = verdict.concluded(&problem, truth, Form::Any);
+        if let Some(mover) = verdict.mover {
+            console::note(&format!(
+                "the directions are read as the way that the {} goes",
+                if mover == Mover::Tile { "tile" } else { "blank" }
+            ));
+        }
 
         match self.format {
             None => self.explain(&verdict, truth, &mut out)?,

@@ -6,12 +6,25 @@ use crate::text::lines::Line;
 /// A step's cost, or its fault in a student's words.
 pub type Judgement = Result<usize, String>;
 
+/// Whose way `up` or `L` is, in a puzzle where it could be either.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Mover {
+    #[default]
+    Blank,
+    Tile,
+}
+
 pub trait Judge {
     /// From one state to the next, which differs from it.
     fn judge_step(&self, before: &[u16], after: &[u16]) -> Judgement;
 
     /// Reads one move and makes it, or leaves the position as it was. `None` if the text is no move.
-    fn follow_move(&self, text: &mut Scanner, position: &mut [u16]) -> Option<Judgement>;
+    fn follow_move(&self, text: &mut Scanner, position: &mut [u16], mover: Mover) -> Option<Judgement>;
+
+    /// Whether the [`Mover`] matters to a line of moves.
+    fn has_two_readings(&self, _line: &str) -> bool {
+        false
+    }
 
     /// How a move is written, for a message.
     fn move_example(&self) -> &'static str;
@@ -19,6 +32,6 @@ pub trait Judge {
     /// Whether a solution that begins with these lines is a list of moves, however badly written.
     fn is_list_of_moves(&self, lines: &[Line], start: &[u16]) -> bool {
         let (mut text, mut position) = (Scanner(lines[0].text), start.to_vec());
-        text.skip_separators() && self.follow_move(&mut text, &mut position).is_some()
+        text.skip_separators() && self.follow_move(&mut text, &mut position, Mover::Blank).is_some()
     }
 }

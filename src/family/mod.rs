@@ -5,7 +5,7 @@ mod judge;
 mod notation;
 
 pub use controls::{Controls, Grip};
-pub use judge::{Judge, Judgement};
+pub use judge::{Judge, Judgement, Mover};
 pub use notation::{Notation, States};
 
 use crate::report::scene::Drawing;
@@ -78,6 +78,20 @@ impl Problem {
             writeln!(out, "{}", self.draw(&position))?;
         }
         Ok(())
+    }
+
+    /// A solution in a person's terms: each sentence, with the moves that it stands for.
+    pub fn sentences<'a>(&'a self, mut moves: &'a [Move]) -> impl Iterator<Item = (String, &'a [Move])> + 'a {
+        let mut position = self.start.clone();
+        std::iter::from_fn(move || {
+            let (sentence, count) =
+                self.family.sentence(&position, Some(moves).filter(|moves| !moves.is_empty())?);
+            let told = moves.split_off(..count)?;
+            for &step in told {
+                self.family.apply(&mut position, step);
+            }
+            Some((sentence, told))
+        })
     }
 
     /// The moves of a solution as text.

@@ -42,6 +42,9 @@ pub trait Notation {
     /// A legal move from `position`.
     fn move_name(&self, position: &[u16], step: Move) -> String;
 
+    /// The first of some moves in a person's terms, and how many of them that tells of.
+    fn sentence(&self, position: &[u16], moves: &[Move]) -> (String, usize);
+
     /// The lines of a solution, without its comments.
     fn solution_lines<'a>(&self, text: &'a str) -> Vec<Line<'a>> {
         lines::without_hashes(&lines::lines(text))

@@ -1,7 +1,7 @@
 //! Judging one step of a Hanoi solution.
 
 use super::HanoiRules;
-use crate::family::{Judge, Judgement};
+use crate::family::{Judge, Judgement, Mover};
 use crate::rules::{Move, Rules};
 use crate::text::{Scanner, in_words};
 
@@ -20,7 +20,22 @@ impl Judge for HanoiRules {
         Ok(1)
     }
 
-    fn follow_move(&self, text: &mut Scanner, position: &mut [u16]) -> Option<Judgement> {
+    fn follow_move(&self, text: &mut Scanner, position: &mut [u16], _: Mover) -> Option<Judgement> {
+        text.sentence_number();
+        if text.word("disk").is_some() {
+            let (disk, (), from, (), to) = (
+                text.number()?,
+                text.word("from peg")?,
+                text.number()?,
+                text.word("to peg")?,
+                text.number()?,
+            );
+            let top = position.iter().position(|&peg| usize::from(peg) + 1 == from);
+            return Some(match top.filter(|top| top + 1 != disk) {
+                Some(top) => Err(format!("the top disk of peg {from} is disk {}, not disk {disk}", top + 1)),
+                None => self.take_disk(position, from, to),
+            });
+        }
         let (from, (), to) = (text.number()?, text.word(">").or_else(|| text.word("->"))?, text.number()?);
         Some(self.take_disk(position, from, to))
     }

@@ -92,6 +92,12 @@ impl Notation for HanoiRules {
         step.ends().map_or(String::new(), |(from, to)| format!("{}>{}", from + 1, to + 1))
     }
 
+    fn sentence(&self, position: &[u16], moves: &[Move]) -> (String, usize) {
+        let (from, to) = moves[0].ends().unwrap_or_default();
+        let disk = position.iter().position(|&peg| usize::from(peg) == from).expect("a legal move");
+        (format!("disk {} from peg {} to peg {}", disk + 1, from + 1, to + 1), 1)
+    }
+
     fn read_states<'a>(&self, _: Dialect, lines: &[Line<'a>], _: &[u16]) -> Reading<'a, States<'a>> {
         let mut states = Vec::new();
         for rows in lines::boards(lines).iter().flat_map(|rows| lines::states_of(rows, self.pegs)) {

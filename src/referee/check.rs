@@ -1,7 +1,7 @@
 //! Is this a solution? It is replayed on the plain rules, with none of the engines' code.
 
 use super::solution::{self, Claim};
-use crate::family::Problem;
+use crate::family::{Mover, Problem};
 use crate::search::Limits;
 use crate::solver::Truth;
 use crate::text::{LineBlocks, counted};
@@ -37,6 +37,8 @@ pub struct Verdict {
     /// The moves that the file holds. `None` for "No solution", and for a file that cannot be followed.
     pub moves: Option<usize>,
     pub warnings: Vec<String>,
+    /// How its directions were read, if they can be read in two ways.
+    pub mover: Option<Mover>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,7 +1,7 @@
 //! Following a solution from the start, a state or a move at a time.
 
 use super::check::Mistake;
-use crate::family::Problem;
+use crate::family::{Mover, Problem};
 use crate::report::side_by_side;
 use crate::rules::Position;
 use crate::text::{Dialect, Scanner, counted};
@@ -18,6 +18,7 @@ pub struct Replay<'a> {
     problem: &'a Problem,
     /// The dialect to draw in.
     pub dialect: Dialect,
+    pub mover: Mover,
     pub position: Position,
     /// The states or the moves read so far, and what the moves cost.
     pub steps: usize,
@@ -30,10 +31,11 @@ pub struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
+    pub fn new(problem: &'a Problem, mover: Mover) -> Self {
         let mut replay = Replay {
             problem,
             dialect: problem.dialect,
+            mover,
             position: problem.start.clone(),
             steps: 0,
             cost: 0,
@@ -82,7 +84,7 @@ impl<'a> Replay<'a> {
         let (mut text, family) = (Scanner(text), &self.problem.family);
         while self.mistake.is_none() && text.skip_separators() {
             self.steps += 1;
-            match family.follow_move(&mut text, &mut self.position) {
+            match family.follow_move(&mut text, &mut self.position, self.mover) {
                 Some(Ok(cost)) => {
                     self.cost += cost;
                     self.pass(self.steps, line);

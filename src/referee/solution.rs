@@ -3,7 +3,7 @@
 use super::check::{MAX_SOLUTION_BYTES, Mistake, Verdict};
 use super::layout::Layout;
 use super::replay::Replay;
-use crate::family::{Problem, States};
+use crate::family::{Mover, Problem, States};
 use crate::search::Limits;
 use crate::text::lines::Line;
 use crate::text::{self, Dialect, LineBlocks, NO_SOLUTION, Reading, Scanner, TITLE_LINES, counted};
@@ -28,7 +28,8 @@ pub enum Claim {
 pub fn follow(problem: &Problem, mut blocks: LineBlocks, limits: Limits) -> Result<Verdict> {
     let mut reader = Reader {
         problem,
-        replay: Replay::new(problem),
+        replay: Replay::new(problem, Mover::Blank),
+        other_reading: None,
         verdict: Verdict::default(),
         first_line: 1,
         last_line: 1,
@@ -70,6 +71,8 @@ pub fn follow(problem: &Problem, mut blocks: LineBlocks, limits: Limits) -> Resu
 struct Reader<'a> {
     problem: &'a Problem,
     replay: Replay<'a>,
+    /// Of moves whose directions may be the tile's, not the blank's.
+    other_reading: Option<Replay<'a>>,
     /// Its mistake is one that ends the reading.
     verdict: Verdict,
     /// The numbers of the chunk's first line, and of the line of the last state or move.
@@ -83,7 +86,9 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn is_settled(&self) -> bool {
         self.verdict.mistake.is_some()
-            || (self.verdict.claim == Claim::Moves && self.replay.mistake.is_some())
+            || (self.verdict.claim == Claim::Moves
+                && self.replay.mistake.is_some()
+                && self.other_reading.as_ref().is_none_or(|other| other.mistake.is_some()))
     }
 
     fn line_of(&self, chunk: &str, place: &str) -> usize {
@@ -148,6 +153,8 @@ impl Reader<'_> {
         }
         if family.is_list_of_moves(lines, start) {
             self.verdict.claim = Claim::Moves;
+            self.other_reading =
+                family.has_two_readings(lines[0].text).then(|| Replay::new(self.problem, Mover::Tile));
         } else {
             self.replay.dialect = family.dialect_of_states(*dialect, lines, start);
             self.verdict.claim = Claim::States(self.replay.dialect);
@@ -167,7 +174,7 @@ impl Reader<'_> {
         let (mut text, mut position) = (Scanner(line), self.problem.start.clone());
         let begins_with_move = text.skip_separators()
             && (text.0.starts_with(|c: char| c.is_ascii_digit())
-                || (self.problem.family.follow_move(&mut text, &mut position).is_some()
+                || (self.problem.family.follow_move(&mut text, &mut position, Mover::Blank).is_some()
                     && !text.0.starts_with(char::is_alphabetic)));
         let could_be_move = is_short_word || begins_with_move || 4 * in_moves.count() >= 3 * line.len();
         Dialect::Digits.is_title(line)
@@ -216,6 +223,16 @@ impl Reader<'_> {
 
     fn into_verdict(self, layout: Layout) -> Verdict {
         let Reader { mut replay, mut verdict, .. } = self;
+        if let Some(other) = self.other_reading {
+            // If neither reading holds, the fault told is that of the one which gets further.
+            let merit = |replay: &Replay| {
+                (replay.mistake.is_none(), self.problem.family.is_goal(&replay.position), replay.steps)
+            };
+            if merit(&other) > merit(&replay) {
+                replay = other;
+            }
+            verdict.mover = Some(replay.mover);
+        }
         let has_read_all = verdict.mistake.is_none();
         match verdict.claim {
             _ if !has_read_all => return verdict,

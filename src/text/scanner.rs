@@ -29,6 +29,21 @@ impl Scanner<'_> {
         Some(number)
     }
 
+    /// Takes the `12. ` that begins a sentence, and says whether there was one.
+    pub fn sentence_number(&mut self) -> bool {
+        let mut rest = *self;
+        let is_there = rest.number().and_then(|_| rest.word(". ")).is_some();
+        if is_there {
+            *self = rest;
+        }
+        is_there
+    }
+
+    /// Takes `up`, `left`, `right` or `down`.
+    pub fn direction_word(&mut self) -> Option<Direction> {
+        Direction::ALL.into_iter().find(|way| self.word(way.name()).is_some())
+    }
+
     /// Takes one of four letters, which are in move order.
     pub fn direction_letter(&mut self, letters: &str) -> Option<Direction> {
         Direction::ALL.into_iter().find(|&way| self.word(&letters[way as usize..][..1]).is_some())

@@ -40,11 +40,7 @@ impl Controls for TileRules {
     }
 
     fn hint(&self, position: &[u16], step: Move) -> String {
-        match step.ends() {
-            Some((blank, tile)) => {
-                format!("slide tile {} {}", position[tile], self.direction(blank, tile).opposite().name())
-            }
-            None => self.move_name(position, step),
-        }
+        let verb = if step.cost() > 0 { "slide " } else { "" };
+        verb.to_string() + &self.sentence(position, &[step]).0
     }
 }

@@ -1,11 +1,14 @@
 //! Judging one step of a tile solution.
 
-use super::notation::{COMPASS, SHIFTS};
+use super::notation::{BLANK_MARKS, COMPASS, SHIFTS};
 use super::rules::{TileRules, blank_of};
-use crate::family::{Judge, Judgement};
+use crate::family::{Judge, Judgement, Mover};
 use crate::rules::{Direction, Move, Rules};
 use crate::text::lines::Line;
 use crate::text::{Scanner, in_words};
+
+/// In move order.
+const ARROWS: &str = "ULRD";
 
 impl Judge for TileRules {
     fn judge_step(&self, before: &[u16], after: &[u16]) -> Judgement {
@@ -20,11 +23,21 @@ impl Judge for TileRules {
         })
     }
 
-    fn follow_move(&self, text: &mut Scanner, position: &mut [u16]) -> Option<Judgement> {
-        let step = match SHIFTS.into_iter().find(|(name, _)| text.word(name).is_some()) {
-            Some((_, shift)) if self.free_shifts => Ok(shift),
-            Some(_) => Err("rows shift only with --free-shifts".into()),
-            None => self.slide_blank(position, text.direction_letter(COMPASS)?),
+    fn follow_move(&self, text: &mut Scanner, position: &mut [u16], mover: Mover) -> Option<Judgement> {
+        let is_sentence = text.sentence_number();
+        let step = if let Some((_, shift)) = SHIFTS.into_iter().find(|(name, _)| text.word(name).is_some()) {
+            if self.free_shifts { Ok(shift) } else { Err("rows shift only with --free-shifts".into()) }
+        } else if text.word("tile").is_some()
+            || (!is_sentence && text.0.starts_with(|c: char| c.is_ascii_digit()))
+        {
+            let tile = text.number()?;
+            self.slide_tile(position, tile, text.direction_word())
+        } else if let Some(way) = text.direction_word().or_else(|| text.direction_letter(ARROWS)) {
+            self.slide_blank(position, if mover == Mover::Tile { way.opposite() } else { way })
+        } else {
+            let way = text.direction_letter(COMPASS)?;
+            text.word(["orth", "est", "ast", "outh"][way as usize]);
+            self.slide_blank(position, way)
         };
         Some(step.map(|step| {
             self.apply(position, step);
@@ -32,14 +45,28 @@ impl Judge for TileRules {
         }))
     }
 
-    fn move_example(&self) -> &'static str {
-        "a move is N, S, E or W: the way that the blank goes"
+    fn has_two_readings(&self, line: &str) -> bool {
+        let mut text = Scanner(line);
+        text.skip_separators();
+        text.sentence_number();
+        text.direction_letter(ARROWS).is_some()
     }
 
-    /// No tile board starts with a letter.
+    fn move_example(&self) -> &'static str {
+        "a move is N, S, E or W for the way that the blank goes; or U, D, L or R; or a tile's number"
+    }
+
+    /// No board starts with a letter or with `1. `, and every board has a blank.
     fn is_list_of_moves(&self, lines: &[Line], _: &[u16]) -> bool {
         let mut text = Scanner(lines[0].text);
-        text.skip_separators() && text.0.starts_with(char::is_alphabetic)
+        text.skip_separators();
+        let words = lines
+            .iter()
+            .flat_map(|line| line.text.split([' ', '\t', ',', ';', '[', ']']))
+            .filter(|word| !word.is_empty());
+        let is_tile = |word: &str| word.parse().is_ok_and(|tile| (1..self.size.cells()).contains(&tile));
+        let starts_with_word = text.0.starts_with(|c: char| c.is_alphabetic() && !BLANK_MARKS.contains(&c));
+        starts_with_word || text.sentence_number() || words.take(self.size.cells() + 2).all(is_tile)
     }
 }
 
@@ -47,5 +74,17 @@ impl TileRules {
     fn slide_blank(&self, position: &[u16], way: Direction) -> Result<Move, String> {
         let blank = blank_of(position);
         Ok(Move::slide(blank, self.neighbour(blank, way).ok_or("the blank would leave the board")?))
+    }
+
+    fn slide_tile(&self, position: &[u16], tile: usize, way: Option<Direction>) -> Result<Move, String> {
+        let blank = blank_of(position);
+        let ways = Direction::ALL.into_iter().filter(|&any| way.is_none_or(|way| way == any));
+        let cell = ways
+            .filter_map(|way| self.neighbour(blank, way.opposite()))
+            .find(|&cell| usize::from(position[cell]) == tile);
+        cell.map(|cell| Move::slide(blank, cell)).ok_or_else(|| match way {
+            Some(way) => format!("tile {tile} cannot go {}: the blank is not there", way.name()),
+            None => format!("tile {tile} is not next to the blank"),
+        })
     }
 }

@@ -17,7 +17,7 @@ pub use puzzle::{Assumptions, Misreading, read_dialect, read_marks};
 
 use super::BlockRules;
 use crate::family::{Notation, States};
-use crate::rules::{Move, Position};
+use crate::rules::{Direction, Move, Position, Rules};
 use crate::text::lines::{self, Line};
 use crate::text::{Dialect, Reading, one_line};
 use anyhow::{Result, ensure};
@@ -85,6 +85,35 @@ impl Notation for BlockRules {
         let route: String =
             self.route_of(position, step).into_iter().map(|way| &STEP_LETTERS[way as usize..][..1]).collect();
         format!("{},{} {route}", row + 1, column + 1)
+    }
+
+    /// A piece's consecutive moves share a sentence.
+    fn sentence(&self, position: &[u16], moves: &[Move]) -> (String, usize) {
+        let first = moves[0].ends().unwrap_or_default().0;
+        let piece = position.iter().position(|&cell| usize::from(cell) == first).expect("a legal move");
+        let (mut position, mut route, mut count) = (position.to_vec(), Vec::new(), 0);
+        while let Some(&step) = moves
+            .get(count)
+            .filter(|step| step.ends().is_some_and(|(from, _)| from == usize::from(position[piece])))
+        {
+            route.extend(self.route_of(&position, step));
+            self.apply(&mut position, step);
+            count += 1;
+        }
+        let leg = |steps: &[Direction]| {
+            if steps.len() == 1 {
+                steps[0].name().into()
+            } else {
+                format!("{} {}", steps[0].name(), steps.len())
+            }
+        };
+        let legs: Vec<String> = route.chunk_by(|a, b| a == b).map(leg).collect();
+        let name = self
+            .marks
+            .as_ref()
+            .map_or_else(|| shape_name(&self.kind_of(piece).shape), |marks| marks.pieces[piece].clone());
+        let (row, column) = self.size.row_and_column(first);
+        (format!("{name} (row {}, column {}) {}", row + 1, column + 1, legs.join(", ")), count)
     }
 
     fn solution_lines<'a>(&self, text: &'a str) -> Vec<Line<'a>> {

@@ -37,6 +37,7 @@ pub struct Args {
 enum Format {
     States,
     Moves,
+    Words,
     Table,
     Csv,
     Json,

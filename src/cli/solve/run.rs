@@ -81,6 +81,9 @@ impl SolveFlags {
         let picture = || Picture::new(&*problem.family, &problem.start, moves, name);
         match format {
             Format::Moves => problem.move_names(moves).try_for_each(|name| writeln!(out, "{name}")),
+            Format::Words => (1..)
+                .zip(problem.sentences(moves))
+                .try_for_each(|(number, (sentence, _))| writeln!(out, "{number}. {sentence}")),
             Format::Svg if self.options.sheet => picture().sheet(problem.move_names(moves), out),
             Format::Svg => picture().animated(1.0 / self.options.speed.pause().as_secs_f64(), out),
             _ => problem.write_states(moves, out),

@@ -24,6 +24,7 @@ pub fn write(problem: &Problem, format: Format, mut out: Output) -> Result<Exit>
                 rows.write(&SuccessorRow { r#move: name, board: problem.inline(&next) }, &mut out)?
             }
             None if format == Format::States => writeln!(out, "{name}\n{}", problem.draw(&next))?,
+            None if format == Format::Words => writeln!(out, "{}", family.sentence(start, &[step]).0)?,
             None => writeln!(out, "{name}")?,
         }
     }

@@ -4,6 +4,7 @@ mod boards;
 mod numbers;
 
 pub use boards::{instance_line, label_of, read, read_instance};
+pub use numbers::BLANK_MARKS;
 
 use super::rules::{StandardGoal, TileRules};
 use crate::family::{Notation, States};
@@ -78,6 +79,13 @@ impl Notation for TileRules {
             Some((from, to)) => COMPASS[self.direction(from, to) as usize..][..1].into(),
             None => SHIFTS[usize::from(step == Move::ShiftDown)].0.into(),
         }
+    }
+
+    fn sentence(&self, position: &[u16], moves: &[Move]) -> (String, usize) {
+        let slide = |(blank, tile): (usize, usize)| {
+            format!("tile {} {}", position[tile], self.direction(blank, tile).opposite().name())
+        };
+        (moves[0].ends().map_or_else(|| self.move_name(position, moves[0]), slide), 1)
     }
 
     fn read_states<'a>(&self, _: Dialect, lines: &[Line<'a>], _: &[u16]) -> Reading<'a, States<'a>> {
