@@ -99,7 +99,7 @@ impl SearchFlags {
 
 #[derive(Args, Clone, Copy, Default, PartialEq)]
 pub struct SpeedFlag {
-    /// Moves a second, when a solution is played back [default: 4]
+    /// Moves a second, when a solution is played back [default: 4; 1 on a web page]
     #[arg(long, value_parser = speed)]
     speed: Option<f64>,
 }
@@ -107,6 +107,11 @@ pub struct SpeedFlag {
 impl SpeedFlag {
     pub fn pause(self) -> Duration {
         Duration::from_secs_f64(1.0 / self.speed.unwrap_or(MOVES_A_SECOND))
+    }
+
+    /// For somebody who is moving real pieces.
+    pub fn pause_by_hand(self) -> Duration {
+        SpeedFlag { speed: self.speed.or(Some(1.0)) }.pause()
     }
 }
 

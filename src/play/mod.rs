@@ -16,6 +16,7 @@ use anyhow::Result;
 use crossterm::event::KeyCode;
 use game::{Action, Game};
 use screen::{Frame, Screen};
+use std::io::IsTerminal;
 use std::time::Duration;
 
 fn goal_note(problem: &Problem, scene: &Scene) -> String {
@@ -25,11 +26,14 @@ fn goal_note(problem: &Problem, scene: &Scene) -> String {
         .map_or(scene.goal_caption.clone(), |goal| format!("Goal:\n{goal}"))
 }
 
-/// Replays a solution in place.
+/// Replays a solution in place. Space pauses it.
 pub fn animate(problem: &Problem, title: &str, solution: &[Move], pause: Duration) -> Result<()> {
     let (scene, mut screen) = (problem.family.scene(), Screen::in_place()?);
     let (mut position, mut status, mut made) = (problem.start.clone(), "start".to_string(), 0);
     let (title, goal, total) = (printable(title), goal_note(problem, &scene), cost_of(solution));
+    if std::io::stdin().is_terminal() {
+        screen.take_keyboard()?;
+    }
     for step in solution.iter().map(Some).chain([None]) {
         let places = problem.family.places(&position);
         screen.show(
@@ -60,7 +64,6 @@ pub fn play(problem: &Problem, title: &str, adviser: Adviser, pause: Duration) -
         advice: None,
         message: String::new(),
     };
-    keyboard::listen();
     session.run(pause)?;
     let made = counted(session.game.moves_made(), "move");
     Ok(if session.game.is_won() { format!("Solved in {made}.") } else { format!("Stopped after {made}.") })

@@ -1,5 +1,6 @@
 //! Taking over the terminal, and giving it back as it was whatever happens.
 
+use super::keyboard;
 use crate::interrupt;
 use crate::report::scene::Scene;
 use crate::report::terminal::{self, Look};
@@ -42,11 +43,18 @@ impl Screen {
         Ok(Screen { drawn: 0, _guard: guard })
     }
 
-    /// Also takes the keyboard.
+    /// From now on keys come as they are pressed, and are not shown.
+    pub fn take_keyboard(&self) -> io::Result<()> {
+        tty::enable_raw_mode()?;
+        keyboard::listen();
+        Ok(())
+    }
+
+    /// Takes the whole window, and the keyboard.
     pub fn full() -> io::Result<Screen> {
         let screen = Screen::in_place()?;
         IS_FULL_SCREEN.store(true, Relaxed);
-        tty::enable_raw_mode()?;
+        screen.take_keyboard()?;
         execute!(io::stdout(), tty::EnterAlternateScreen)?;
         Ok(screen)
     }
@@ -82,8 +90,8 @@ impl Drop for Screen {
 fn restore() {
     if IS_FULL_SCREEN.swap(false, Relaxed) {
         let _ = execute!(io::stdout(), tty::LeaveAlternateScreen);
-        let _ = tty::disable_raw_mode();
     }
+    let _ = tty::disable_raw_mode();
     let _ = execute!(io::stdout(), tty::EnableLineWrap, cursor::Show);
 }
 

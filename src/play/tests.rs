@@ -117,3 +117,16 @@ fn no_frame_overflows_its_window() {
     }
     assert_eq!(picture("classic", (10, 5), false)[0], "The window is too small.");
 }
+
+#[test]
+fn wide_characters_line_up() {
+    use unicode_width::UnicodeWidthStr;
+    for rows in [9, 14, 24] {
+        let lines = picture("张曹曹马/张曹曹马/赵关关黄/赵卒卒黄/卒空空卒", (80, rows), false);
+        let board = &lines[1..lines.len() - 1];
+        assert!(
+            board.concat().contains('曹') && board.iter().all(|line| line.width() == board[0].width()),
+            "{lines:#?}"
+        );
+    }
+}

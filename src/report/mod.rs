@@ -1,12 +1,15 @@
 //! Results for people and programs: rows as a table, CSV or JSON, and pictures as SVG or in a terminal.
 
 mod cells;
+mod page;
+mod picture;
 mod rows;
 pub mod scene;
-pub mod svg;
+mod svg;
 mod table;
 pub mod terminal;
 
+pub use picture::Picture;
 pub use rows::{Row, RowFormat, RowWriter, rounded, seconds};
 
 use std::borrow::Cow;

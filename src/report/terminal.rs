@@ -2,6 +2,7 @@
 
 use super::scene::{Colour, Ground, Scene};
 use std::fmt::Write;
+use unicode_width::UnicodeWidthChar;
 
 /// The characters that a cell takes, and those between two cells: across, then down.
 #[derive(Clone, Copy)]
@@ -15,6 +16,8 @@ const SNUG: Scale = Scale { cell: (4, 1), gap: (1, 1) };
 const TIGHT: Scale = Scale { cell: (2, 1), gap: (1, 0) };
 const FINE: Scale = Scale { cell: (1, 1), gap: (0, 0) };
 
+/// A dot that shows nothing, being under a wide character.
+const COVERED: char = '\0';
 const SELECTED: Colour = (0xF5, 0xF0, 0xE0);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -127,11 +130,22 @@ impl Canvas<'_> {
         let needs_name = sprite.label.is_empty() && self.scale.gap.1 == 0 && !sprite.is_hero;
         let label =
             if needs_name { char::from(b'a' + (index % 26) as u8).to_string() } else { sprite.label.clone() };
+        let mut label: Vec<(char, usize)> =
+            label.chars().map(|symbol| (symbol, symbol.width().unwrap_or(0))).collect();
+        let width_of = |label: &[(char, usize)]| label.iter().map(|(_, width)| width).sum::<usize>();
+        while width_of(&label) > self.scale.cell.0.max(2) {
+            label.pop();
+        }
+        let width = width_of(&label);
         for &cell in if self.scale.gap == TIGHT.gap { &cells } else { std::slice::from_ref(&place) } {
             let (left, top) = self.corner(cell);
-            let left = left + self.scale.cell.0 / 2 - label.len() / 2;
-            for (dot, symbol) in self.dots[top][left..].iter_mut().zip(label.chars()) {
-                dot.symbol = symbol;
+            let mut dots = self.dots[top][left + self.scale.cell.0 / 2 - width / 2..].iter_mut();
+            // A wide character covers the dot after its own.
+            for symbol in label.iter().flat_map(|&(symbol, width)| [symbol, COVERED].into_iter().take(width))
+            {
+                if let Some(dot) = dots.next() {
+                    dot.symbol = symbol;
+                }
             }
         }
     }
@@ -141,7 +155,7 @@ impl Canvas<'_> {
 fn line(dots: &[Dot]) -> String {
     let mut text = String::new();
     for run in dots.chunk_by(|a, b| a.background == b.background) {
-        let symbols: String = run.iter().map(|dot| dot.symbol).collect();
+        let symbols: String = run.iter().map(|dot| dot.symbol).filter(|&symbol| symbol != COVERED).collect();
         let Some((red, green, blue)) = run[0].background else {
             text += &symbols;
             continue;

@@ -172,3 +172,10 @@ fn a_game_ends_with_its_terminal_or_on_a_signal() {
     send(&game.shows("116 to go at best").child, Signal::TERM);
     assert_eq!(game.shows("\x1b[?1049l").exit_code(), Some(130));
 }
+
+#[test]
+fn space_pauses_an_animation() {
+    let mut show = Terminal::running("solve hanoi:2 --animate --speed 0.01");
+    show.shows("start").press(" ").shows("paused").press(" ").shows("move 1 of 3");
+    assert_eq!(show.press("q").exit_code(), Some(0));
+}

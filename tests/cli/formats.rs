@@ -55,7 +55,7 @@ fn a_file_name_stays_text() {
     assert_eq!(run("json").row()["puzzle"], name);
     run("csv").says("\"'=1+\"\"a,<b>&");
     assert!(
-        ["table", "csv", "svg"]
+        ["table", "csv", "svg", "html"]
             .map(run)
             .iter()
             .all(|ran| !ran.out.contains('\x1b') && !ran.err.contains('\x1b'))
@@ -76,9 +76,12 @@ fn in_the_animation_the_2x2_glides_to_the_exit() {
         assert!(times.is_sorted() && times[0] == 0.0 && times[times.len() - 1] == 1.0);
         assert_eq!(times.len(), track.attribute("values").unwrap().split(';').count());
     }
-    // Cells are 50 wide, inside a frame of 12.
+    // Cells are 50 wide, and the 2x2 ends three rows down.
     let big = tracks[0].attribute("values").unwrap();
-    assert!(big.starts_with("62 12;") && big.ends_with(";62 162"), "{big}");
+    assert!(
+        tracks[0].attribute("href") == Some("#p0") && big.starts_with("0 0;") && big.ends_with(";0 150"),
+        "{big}"
+    );
 }
 
 #[test]
@@ -91,5 +94,28 @@ fn a_sheet_numbers_every_state() {
         .filter_map(|node| node.text())
         .filter(|text| text.contains(". "))
         .collect();
-    assert_eq!(captions, ["0. start", "1. 1>2", "2. 1>3", "3. 2>3"]);
+    assert_eq!(captions, ["1. 1>2", "2. 1>3", "3. 2>3"]);
+    assert_eq!(
+        (svg.matches(r#"class="arrow""#).count(), document.root_element().attribute("width")),
+        (3, Some("100%"))
+    );
+}
+
+#[test]
+fn the_page_has_a_figure_for_each_sentence_and_keeps_marks_as_text() {
+    let puzzle = "'<&&!/<&&!/d\"\"f/dghf/i..j'";
+    let (page, words) = (
+        hrd(&format!("solve {puzzle} --format html")).exits(0).out,
+        hrd(&format!("solve {puzzle} --format words")).out,
+    );
+    let figures =
+        format!("<main{}</main>", page.split("<main").nth(1).unwrap().split("</main>").next().unwrap());
+    let document = roxmltree::Document::parse(&figures).unwrap();
+    let text_of = |node: roxmltree::Node| {
+        node.descendants().filter(|node| node.is_text()).filter_map(|node| node.text()).collect::<String>()
+    };
+    let captions: Vec<String> =
+        document.descendants().filter(|node| node.has_tag_name("figcaption")).map(text_of).collect();
+    assert_eq!(captions, words.lines().chain(["Done in 116 moves"]).collect::<Vec<_>>());
+    assert!(words.contains(". < (row") && words.contains(". & (row") && !page.contains("http"));
 }

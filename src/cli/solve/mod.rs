@@ -42,6 +42,7 @@ enum Format {
     Csv,
     Json,
     Svg,
+    Html,
 }
 
 impl Format {
@@ -55,7 +56,7 @@ impl Format {
     }
 
     fn is_picture(self) -> bool {
-        self == Format::Svg
+        matches!(self, Format::Svg | Format::Html)
     }
 }
 
@@ -130,7 +131,7 @@ impl Args {
             || options.successors
             || options.sheet
             || options.format.is_some_and(Format::is_picture);
-        ensure!(!needs_one, "--animate, --successors and --format svg take one puzzle");
+        ensure!(!needs_one, "--animate, --successors and --format svg or html take one puzzle");
         many::solve(&self.arguments, &self.flags, out)
     }
 }

@@ -5,8 +5,7 @@ use crate::cli::input::Source;
 use crate::cli::row::complaint;
 use crate::family::Problem;
 use crate::interrupt;
-use crate::report::printable;
-use crate::report::svg::Picture;
+use crate::report::{Picture, printable};
 use crate::search::Stop;
 use crate::solver::{Answer, Settings, Solvers};
 use crate::text::NO_SOLUTION;
@@ -78,14 +77,19 @@ impl SolveFlags {
             Err(Stop::Unsolvable) => return writeln!(out, "{NO_SOLUTION}"),
             Err(_) => return Ok(()),
         };
-        let picture = || Picture::new(&*problem.family, &problem.start, moves, name);
+        let (picture, start, speed) = (|| Picture::new(&*problem.family), &problem.start, self.options.speed);
         match format {
             Format::Moves => problem.move_names(moves).try_for_each(|name| writeln!(out, "{name}")),
             Format::Words => (1..)
                 .zip(problem.sentences(moves))
                 .try_for_each(|(number, (sentence, _))| writeln!(out, "{number}. {sentence}")),
-            Format::Svg if self.options.sheet => picture().sheet(problem.move_names(moves), out),
-            Format::Svg => picture().animated(1.0 / self.options.speed.pause().as_secs_f64(), out),
+            Format::Svg if self.options.sheet => {
+                picture().sheet(name, start, moves, &mut problem.move_names(moves), out)
+            }
+            Format::Svg => picture().animated(name, start, moves, speed.pause(), out),
+            Format::Html => {
+                picture().page(name, start, &mut problem.sentences(moves), speed.pause_by_hand(), out)
+            }
             _ => problem.write_states(moves, out),
         }
     }
