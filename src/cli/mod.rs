@@ -154,7 +154,7 @@ pub fn run() -> Result<Exit> {
 fn with_short_help() -> Command {
     Cli::command().mut_args(|flag| {
         let is_main = ["algo", "inputfile", "outputfile"].contains(&flag.get_id().as_str());
-        flag.hide(!is_main).help_heading(None)
+        flag.hide(!is_main).help_heading(None).hide_possible_values(true)
     })
 }
 

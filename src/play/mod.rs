@@ -36,12 +36,25 @@ pub fn animate(problem: &Problem, title: &str, solution: &[Move], pause: Duratio
     }
     for step in solution.iter().map(Some).chain([None]) {
         let places = problem.family.places(&position);
-        screen.show(
-            &scene,
-            &Frame { places: &places, selected: None, above: &title, beside: &goal, below: &[status] },
-        )?;
+        let mut show = |status: String| {
+            screen.show(
+                &scene,
+                &Frame { places: &places, selected: None, above: &title, beside: &goal, below: &[status] },
+            )
+        };
+        show(status.clone())?;
         let Some(&step) = step else { break };
-        keyboard::next_key(pause)?;
+        let mut key = keyboard::next_key(pause)?;
+        if key == Some(KeyCode::Char(' ')) {
+            show(format!("{status} (paused; Space goes on)"))?;
+            key = None;
+            while !matches!(key, Some(KeyCode::Char(' ' | 'q') | KeyCode::Esc)) {
+                key = keyboard::next_key(Duration::MAX)?;
+            }
+        }
+        if matches!(key, Some(KeyCode::Char('q') | KeyCode::Esc)) {
+            break;
+        }
         made += step.cost();
         status = format!("move {made} of {total}: {}", problem.family.move_name(&position, step));
         problem.family.apply(&mut position, step);

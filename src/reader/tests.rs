@@ -1,6 +1,9 @@
 use super::*;
+use crate::blocks::BlockRules;
+use crate::family::Notation;
 use crate::referee::check::Verdict;
-use crate::rules::Size;
+use crate::rules::{Move, Rules, Size};
+use crate::solver::{Engines, Solvers};
 use crate::text::{decode, one_line};
 use fastrand::Rng;
 
@@ -319,4 +322,78 @@ fn writing_and_reading_back_is_the_identity_in_every_dialect() {
             }
         }
     }
+}
+
+fn standard_boards(rng: &mut Rng, count: usize) -> Vec<(BlockRules, Position)> {
+    let mut boards = Vec::new();
+    for rules in (1..5).map(|wide| BlockRules::standard(wide, Default::default())) {
+        let all = rules.population(usize::MAX, Default::default()).unwrap().unwrap();
+        boards.extend((0..count / 4).map(|_| (rules.clone(), all.get(rng.usize(..all.len())).to_vec())));
+    }
+    boards
+}
+
+#[test]
+fn a_standard_board_has_the_same_length_under_any_marks() {
+    let (mut rng, solvers) = (Rng::with_seed(4), Solvers::new(&()));
+    for (rules, start) in standard_boards(&mut rng, 200) {
+        let (marks, separator) = rng
+            .choice([
+                ("A B C D E F G h i j k", ""),
+                ("曹 关 张 赵 马 黄 兵 卒 甲 乙 丙", ""),
+                ("α Ж é $ % & + = ! ~ 9", ""),
+                ("10 11 12 13 14 15 16 17 18 19 20", " "),
+                ("cao guan zhang zhao ma huang s1 s2 s3 s4 s5", ","),
+            ])
+            .unwrap();
+        let mut marks: Vec<&str> = marks.split(' ').collect();
+        rng.shuffle(&mut marks);
+        let (empty, shares_singles) = (rng.choice([".", "0", "_", "@", "空"]).unwrap(), rng.bool());
+        let owners = rules.owners(&start);
+        let cell = |owner: &Option<usize>| {
+            owner.map_or(empty, |piece| marks[if shares_singles { piece.min(6) } else { piece }])
+        };
+        let row = |row: &[Option<usize>]| row.iter().map(cell).collect::<Vec<_>>().join(separator) + "\n";
+        let text: String = owners.chunks(4).map(row).collect();
+
+        let length = |family: &dyn Engines, start| {
+            solvers.shortest(family, start, Default::default()).unwrap().truth()
+        };
+        match read(&text, Default::default()) {
+            Ok(problem) => {
+                assert_eq!(length(&*problem.family, &problem.start), length(&rules, &start), "{text}")
+            }
+            // Four singles in a square look just like the 2x2.
+            Err(fault) => assert!(shares_singles && fault.cause.contains("two readings"), "{text}{fault}"),
+        }
+    }
+}
+
+#[test]
+fn a_typo_in_a_course_file_is_never_read_in_another_dialect() {
+    let (mut rng, mut refused) = (Rng::with_seed(5), 0);
+    let typed: Vec<char> = (' '..='~').chain("\n空张".chars()).collect();
+    for (rules, start) in standard_boards(&mut rng, 400) {
+        let other = rules.draw(
+            Dialect::Symbols,
+            &rules.after(&start, rules.moves(&start).first().copied().unwrap_or(Move::ShiftUp)),
+        );
+        for (dialect, goal) in [(Dialect::Symbols, ""), (Dialect::Digits, ""), (Dialect::Symbols, &other)] {
+            let file: Vec<char> = format!("{}\n{goal}", rules.draw_start(dialect, &start)).chars().collect();
+            for _ in 0..12 {
+                let (mut text, at) = (file.clone(), rng.usize(..file.len()));
+                let removed = rng.usize(..2);
+                text.splice(
+                    at..at + removed,
+                    rng.choice(&typed).copied().filter(|_| removed == 0 || rng.u8(..8) > 0),
+                );
+                let text = String::from_iter(text);
+                match read(&text, Assumptions { may_lack_goal: rng.bool(), ..Assumptions::default() }) {
+                    Ok(problem) => assert_eq!(problem.dialect, dialect, "{text}"),
+                    Err(_) => refused += 1,
+                }
+            }
+        }
+    }
+    assert!(refused > 10_000, "{refused}");
 }

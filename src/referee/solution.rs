@@ -108,9 +108,12 @@ impl Reader<'_> {
             Claim::States(dialect) => return self.read_states(dialect, chunk, lines, is_last),
             Claim::Moves => {
                 let first_line = self.first_line;
-                for line in lines {
-                    self.replay
-                        .follow_moves(line.text, &|| first_line + text::line_number(chunk, line.text) - 1);
+                for replay in [&mut self.replay].into_iter().chain(&mut self.other_reading) {
+                    for line in lines {
+                        replay.follow_moves(line.text, &|| {
+                            first_line + text::line_number(chunk, line.text) - 1
+                        });
+                    }
                 }
                 self.last_line = self.line_of(chunk, last.text);
             }

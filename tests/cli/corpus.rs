@@ -143,3 +143,15 @@ fn censuses_are_the_known_ones() {
         assert_eq!(hrd(&format!("census {goal} --format json")).row()["histogram"], json!(counts));
     }
 }
+
+#[test]
+#[ignore = "needs HRD_CORPUS"]
+fn rush_hour_cards_have_their_lengths() {
+    for row in table(&corpus("rush-hour.tsv")) {
+        crate::typed::assert_solved_and_checked(
+            &TestDir::new(),
+            &format!("{} --metric line", row[0]),
+            &row[1],
+        );
+    }
+}

@@ -19,4 +19,5 @@ mod replay;
 mod spaces;
 mod tables;
 mod tiles;
+mod typed;
 mod verbs;

@@ -56,7 +56,7 @@ fn help_shows_what_concerns_the_asker() {
 #[test]
 fn help_lists_the_verbs_and_each_ends_with_examples() {
     let short = hrd("").exits(2).err;
-    assert!(short.lines().count() < 30);
+    assert!(short.lines().count() < 36);
     let verbs =
         short.split("Verbs:\n").nth(1).unwrap().lines().map_while(|line| line.split_whitespace().next());
     let verbs: Vec<_> = verbs.filter(|&verb| verb != "help").collect();

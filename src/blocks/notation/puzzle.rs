@@ -194,7 +194,9 @@ fn empty_mark<'a>(grid: &MarkGrid<'a>) -> Reading<'a, Option<&'a str>> {
 fn expect_blocks<'a>(grid: &MarkGrid<'a>, pieces: &[Found<'a>], has_goal: bool) -> Reading<'a, ()> {
     let numbered_singles =
         pieces.iter().filter(|piece| piece.shape.len() == 1 && piece.mark.parse::<u32>().is_ok()).count();
-    if numbered_singles + 3 >= grid.cells.len() {
+    if numbered_singles + 3 >= grid.cells.len()
+        || (!has_goal && pieces.iter().all(|piece| piece.shape.len() == 1))
+    {
         return Err(Fault::at(grid.cells[0], "these look like numbered tiles, but are not each number once"));
     }
     if pieces.iter().map(|piece| piece.shape.len()).sum::<usize>() == grid.cells.len() {

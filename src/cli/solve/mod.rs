@@ -64,7 +64,7 @@ impl Format {
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct SolveFlags {
-    /// The search [default: astar; idastar for tiles]
+    /// The search, such as astar or dfs [default: astar; idastar for tiles]
     #[arg(long)]
     pub algo: Option<Algo>,
     #[command(flatten)]
