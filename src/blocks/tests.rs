@@ -3,9 +3,9 @@ use super::layout::Layout;
 use super::rules::{BlockRules, COURSE_SIZE, EXIT, Kind, Terrain};
 use super::solvers::general;
 use crate::rules::{Metric, Move, Position, Rules, Size};
-use crate::search::{Limits, State, Stop};
+use crate::search::{self, Limits, Meter, Priority, State, Stop};
 use crate::solver::HeuristicName::{self, Advanced};
-use crate::solver::{Algo, Engines, Settings, Solver};
+use crate::solver::{Algo, Engine, Engines, Settings, Solver};
 use fastrand::Rng;
 
 pub const METRICS: [Metric; 3] = [Metric::Step, Metric::Line, Metric::Piece];
@@ -192,4 +192,22 @@ fn every_optimal_search_finds_the_first_shortest_solution_in_every_metric() {
         }
     }
     assert!(solved > 100, "only {solved} of the grids took any solving");
+}
+
+#[test]
+fn the_deep_search_writes_what_astar_does_even_through_its_scratch_file() {
+    let (mut rng, disk) = (Rng::with_seed(3), search::tests::Disk::default());
+    for round in 0..30 {
+        let (rules, start) = random_course_board(&mut rng, METRICS[round % 3]);
+        let engine = std::sync::Arc::new(Blocks::<1, 2>::new(&rules, true));
+        let (manhattan, start) = (super::heuristics::manhattan(engine.clone(), &rules), engine.pack(&start));
+        let limits = Limits { host: &disk, threads: Some(1 + round % 4), ..Limits::default() };
+        let (mut deep, mut plain) = (Meter::new(limits), Meter::new(limits));
+        assert_eq!(
+            search::external_astar(&*engine, &manhattan, start, 1 << (10 + round % 10), &mut deep),
+            search::astar(&*engine, &manhattan, Priority::FIRST_SHORTEST, start, &mut plain)
+        );
+        assert_eq!(deep.counters, plain.counters);
+    }
+    assert!(disk.0.into_inner() >= 5);
 }

@@ -11,6 +11,7 @@ mod astar;
 mod bfs;
 mod bits;
 mod dfs;
+mod external;
 mod flood;
 mod heuristic;
 mod idastar;
@@ -20,12 +21,13 @@ mod meter;
 pub mod parallel;
 mod path;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use astar::{Priority, astar};
 pub use bfs::{bfs, bfs_from_both_ends};
 pub use bits::{Bits, State};
 pub use dfs::{Listed, MoveOrder, dfs, straight_to_goal};
+pub use external::external_astar;
 pub use flood::{Distances, Flood};
 pub use heuristic::{DEAD_END, Estimate, Heuristic, Quality, Weight};
 pub use idastar::{Tree, WholeStates, idastar};

@@ -69,6 +69,31 @@ pub fn graphs(count: usize, vertices: u64) -> impl Iterator<Item = Graph> {
     (0..count).map(move |_| Graph::random(&mut rng, vertices))
 }
 
+/// A host with a disk, which counts the scratch files that it gives out.
+#[derive(Default)]
+pub struct Disk(pub AtomicUsize);
+
+impl Host for Disk {
+    fn scratch_file(&self) -> std::io::Result<std::fs::File> {
+        self.0.fetch_add(1, Relaxed);
+        tempfile::tempfile()
+    }
+}
+
+#[test]
+fn external_astar_finds_the_same_solution_with_any_memory() {
+    let disk = Disk::default();
+    for (graph, memory) in graphs(150, 120).zip([0, 2000, 1 << 30].into_iter().cycle()) {
+        let meter = &mut Meter::new(Limits { host: &disk, ..Limits::default() });
+        assert_eq!(
+            external_astar(&graph, &graph.heuristic(3), 0, memory, meter),
+            graph.first_shortest(0),
+            "{graph:?}"
+        );
+    }
+    assert!((50..=100).contains(&disk.0.load(Relaxed)));
+}
+
 fn meter() -> Meter<'static> {
     Meter::new(Limits::default())
 }

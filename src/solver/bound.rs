@@ -15,6 +15,9 @@ use std::time::Instant;
 /// states comes first, and proves a small closed space unsolvable.
 const TRAP_STATES: u64 = 200_000;
 
+/// No search of a standard 4x5 board expands more states than this.
+const LARGE_SEARCH: u64 = 50_000;
+
 type Idastar<S> = dyn Fn(Weight, S, &mut Meter) -> Outcome<S> + Send + Sync;
 
 struct Bound<S> {
@@ -65,7 +68,7 @@ impl<S: State> Bound<S> {
             }),
             Algo::Bfs => match engine.only_goal() {
                 Some(goal) => search::bfs_from_both_ends(puzzle, start, goal, meter),
-                None => search::bfs(puzzle, start, meter),
+                None => self.in_memory_or_not(start, meter, &|meter| search::bfs(puzzle, start, meter)),
             },
             Algo::Iddfs | Algo::Idastar => match &self.tuned_idastar {
                 Some(idastar) => idastar(settings.weight, start, meter),
@@ -94,7 +97,29 @@ impl<S: State> Bound<S> {
             Err(Stop::Unsolvable) => meter.counters = Default::default(),
             outcome => return outcome,
         }
-        search::astar(puzzle, heuristic, Priority::FIRST_SHORTEST, start, meter)
+        self.in_memory_or_not(start, meter, &|meter| {
+            search::astar(puzzle, heuristic, Priority::FIRST_SHORTEST, start, meter)
+        })
+    }
+
+    /// Runs an optimal search, and if it grows large begins again with one that is made for that.
+    fn in_memory_or_not(
+        &self,
+        start: S,
+        meter: &mut Meter,
+        small_search: &dyn Fn(&mut Meter) -> Outcome<S>,
+    ) -> Outcome<S> {
+        let max_expanded = meter.limits.max_expanded;
+        if max_expanded <= LARGE_SEARCH || !self.engine.has_fixed_solution() {
+            return small_search(meter);
+        }
+        meter.limits.max_expanded = LARGE_SEARCH;
+        match small_search(meter) {
+            Err(Stop::Limit(limit)) if limit == Limit::Steps || limit.is_memory() => meter.hold(0)?,
+            outcome => return outcome,
+        }
+        (meter.limits.max_expanded, meter.counters) = (max_expanded, Default::default());
+        search::external_astar(&*self.engine, &*self.heuristic, start, meter.limits.free_bytes(), meter)
     }
 
     fn moves_along(&self, path: Vec<S>, start: &[u16], meter: &mut Meter) -> Result<Vec<Move>, Stop> {

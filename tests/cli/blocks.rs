@@ -60,14 +60,18 @@ fn idastar_gives_up_before_it_overflows_the_stack() {
     assert_eq!(length(&TestDir::new(), "hanoi:12 --algo idastar --heuristic exact"), "4095");
 }
 
+/// With a goal board, BFS searches from both ends and keeps every state in memory.
 #[test]
-fn a_long_search_writes_the_same_bytes_as_bfs() {
-    let puzzle = "'1122/11<>/^^2^/vv2v/<>../2<>2//2<>2/<>../^^2^/vv2v/11<>/1122'";
-    let expected = hrd(&format!("solve {puzzle} --algo bfs")).exits(0).out;
-    let row = hrd(&format!("solve {puzzle} --format json")).row();
-    assert!(row["expanded"].as_u64() > Some(300_000), "{row}");
-    assert_eq!(hrd(&format!("solve {puzzle} --threads 3")).out, expected);
-    hrd(&format!("solve {puzzle} --max-memory 8M")).exits(3).complains("memory limit");
+#[cfg(unix)]
+fn a_deep_search_writes_the_same_bytes_as_bfs_and_leaves_no_file() {
+    let (dir, puzzle) = (TestDir::new(), "'1122/11<>/^^2^/vv2v/<>../2<>2//2<>2/<>../^^2^/vv2v/11<>/1122'");
+    let expected = dir.run(&format!("solve {puzzle} --algo bfs")).exits(0).out;
+    assert!(dir.run(&format!("solve {puzzle} --format json")).row()["expanded"].as_u64() > Some(300_000));
+    assert_eq!(dir.run(&format!("solve {puzzle} --threads 3")).out, expected);
+    let cramped = format!("TMPDIR=. hrd solve {puzzle} --max-memory 10M --threads 1");
+    assert_eq!(dir.shell(&cramped).exits(0).out, expected);
+    dir.shell(&format!("trap '' XFSZ; ulimit -f 100; {cramped}")).exits(3).complains("scratch file");
+    assert_eq!(dir.names_in("."), [""; 0]);
 }
 
 #[test]

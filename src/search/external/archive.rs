@@ -1,0 +1,137 @@
+//! The layers that the search has finished with, kept only to find the path again.
+//!
+//! Most layers are not kept at all. Walking back from the goal, the states next to the path are few, so a
+//! layer or two can pass before they must be narrowed down to those that the search really reached.
+
+use super::run::Run;
+use crate::search::path::{Layers, select_among};
+use crate::search::{Lease, Limit, Limits, Puzzle, State};
+use rustc_hash::FxHashSet;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+
+/// One layer in this many is kept, unless a state can have so many successors that they would not be few.
+const STRIDE: u32 = 3;
+const MOST_SUCCESSORS_FOR_STRIDE: usize = 256;
+
+/// Some states of one layer, without the high bytes of each word that are zero in them all.
+struct Block {
+    bytes_of_word: Vec<u8>,
+    states: usize,
+    /// Empty once it has gone to the scratch file, at `offset`.
+    packed: Vec<u8>,
+    offset: u64,
+}
+
+pub struct Archive<'a> {
+    stride: u32,
+    layers: Vec<Vec<Block>>,
+    /// The blocks in memory, by layer and place, and their size.
+    unsaved: Vec<(usize, usize)>,
+    bytes: usize,
+    most_bytes: usize,
+    blocks: usize,
+    file: Option<File>,
+    lease: Lease,
+    limits: Limits<'a>,
+}
+
+impl<'a> Archive<'a> {
+    pub fn new<S: State>(puzzle: &dyn Puzzle<S>, most_bytes: usize, limits: Limits<'a>) -> Self {
+        let stride = if puzzle.most_successors() <= MOST_SUCCESSORS_FOR_STRIDE { STRIDE } else { 1 };
+        let (layers, unsaved, lease) = Default::default();
+        Archive { stride, layers, unsaved, bytes: 0, most_bytes, blocks: 0, file: None, lease, limits }
+    }
+
+    pub fn add<S: State>(&mut self, g: u32, runs: &[Run<S>]) -> Result<(), Limit> {
+        if !g.is_multiple_of(self.stride) {
+            return Ok(());
+        }
+        let layer = (g / self.stride) as usize;
+        self.layers.resize_with(self.layers.len().max(layer + 1), Vec::new);
+        for run in runs.iter().filter(|run| !run.states.is_empty()) {
+            self.limits.check()?;
+            let block = pack(&run.states);
+            (self.bytes, self.blocks) = (self.bytes + block.packed.len(), self.blocks + 1);
+            self.unsaved.push((layer, self.layers[layer].len()));
+            self.layers[layer].push(block);
+            if self.bytes > self.most_bytes {
+                self.save().map_err(|_| Limit::Disk)?;
+            }
+            self.lease.resize(self.bytes + 2 * size_of::<Block>() * self.blocks, &self.limits)?;
+        }
+        Ok(())
+    }
+
+    /// Once there is a file, little is worth keeping back from it.
+    fn save(&mut self) -> io::Result<()> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            none => none.insert(self.limits.host.scratch_file()?),
+        };
+        for (layer, place) in self.unsaved.drain(..) {
+            let block = &mut self.layers[layer][place];
+            block.offset = file.stream_position()?;
+            file.write_all(&std::mem::take(&mut block.packed))?;
+        }
+        (self.bytes, self.most_bytes) = (0, self.most_bytes.min(4 << 20));
+        Ok(())
+    }
+}
+
+impl<S: State> Layers<S> for Archive<'_> {
+    fn select(&mut self, g: u32, candidates: &FxHashSet<S>, out: &mut Vec<S>) -> Result<(), Limit> {
+        if !g.is_multiple_of(self.stride) {
+            out.extend(candidates);
+            return Ok(());
+        }
+        let (mut packed, mut states) = (Vec::new(), Vec::new());
+        for block in &self.layers[(g / self.stride) as usize] {
+            self.limits.check()?;
+            packed.clone_from(&block.packed);
+            if let Some(file) = self.file.as_mut().filter(|_| packed.is_empty()) {
+                packed.resize(packed_len(&block.bytes_of_word, block.states), 0);
+                file.seek(SeekFrom::Start(block.offset))
+                    .and_then(|_| file.read_exact(&mut packed))
+                    .map_err(|_| Limit::Disk)?;
+            }
+            unpack(block, &packed, &mut states);
+            select_among(&mut [states.as_slice()].into_iter(), candidates, out);
+        }
+        Ok(())
+    }
+}
+
+/// Words are written and read whole, each over the unused end of the one before. The last needs room too.
+fn packed_len(bytes_of_word: &[u8], states: usize) -> usize {
+    states * bytes_of_word.iter().map(|&bytes| usize::from(bytes)).sum::<usize>() + 8
+}
+
+fn pack<S: State>(states: &[S]) -> Block {
+    let mut used = S::ZERO;
+    for state in states {
+        for (used, word) in used.words_mut().iter_mut().zip(state.words()) {
+            *used |= word;
+        }
+    }
+    let bytes_of_word: Vec<u8> = used.words().iter().map(|word| 8 - word.leading_zeros() as u8 / 8).collect();
+    let (mut packed, mut end) = (vec![0; packed_len(&bytes_of_word, states.len())], 0);
+    for state in states {
+        for (word, &bytes) in state.words().iter().zip(&bytes_of_word) {
+            packed[end..end + 8].copy_from_slice(&word.to_le_bytes());
+            end += usize::from(bytes);
+        }
+    }
+    Block { bytes_of_word, states: states.len(), packed, offset: 0 }
+}
+
+fn unpack<S: State>(block: &Block, mut packed: &[u8], states: &mut Vec<S>) {
+    states.resize(block.states, S::ZERO);
+    for state in states {
+        for (word, &bytes) in state.words_mut().iter_mut().zip(&block.bytes_of_word) {
+            let whole = u64::from_le_bytes(*packed.first_chunk().expect("there is room for the last word"));
+            *word = whole & u64::MAX.checked_shr(64 - 8 * u32::from(bytes)).unwrap_or(0);
+            packed = &packed[usize::from(bytes)..];
+        }
+    }
+}
