@@ -2,7 +2,7 @@
 
 use super::host::System;
 use crate::rules::Metric;
-use crate::search::Limits;
+use crate::search::{Limits, Weight};
 use crate::solver::Settings;
 use crate::text::Dialect;
 use clap::Args;
@@ -69,6 +69,9 @@ impl LimitFlags {
 #[derive(Args, Clone, Copy, Default, PartialEq)]
 #[command(next_help_heading = "Search")]
 pub struct SearchFlags {
+    /// A* and IDA*: multiply h by W, for a solution at most W times the shortest [default: 1]
+    #[arg(long, value_name = "W", value_parser = weight)]
+    pub weight: Option<Weight>,
     /// Fold no mirror images and count the move back, as a student's solver does
     #[arg(long)]
     pub textbook: bool,
@@ -90,6 +93,7 @@ impl SearchFlags {
         Settings {
             use_symmetry: !self.textbook,
             count_blank: self.count_blank,
+            weight: self.weight.unwrap_or(defaults.weight),
             seed: self.seed.unwrap_or(defaults.seed),
             max_steps: self.max_steps.unwrap_or(defaults.max_steps),
             ..defaults
@@ -136,6 +140,12 @@ pub fn bytes(text: &str) -> Result<usize, &'static str> {
         .zip(power)
         .map(|(number, power)| (number * (1u64 << (10 * power)) as f64) as usize)
         .ok_or("expected a size such as 200M or 4G")
+}
+
+fn weight(text: &str) -> Result<Weight, &'static str> {
+    let weight = text.parse().ok().filter(|weight: &f64| (1.0..=100.0).contains(weight));
+    // Rounding down keeps the promise; the small term only undoes the error of binary fractions.
+    Ok(Weight((weight.ok_or("expected a number from 1 to 100")? * f64::from(Weight::ONE.0) + 1e-6) as u32))
 }
 
 fn speed(text: &str) -> Result<f64, &'static str> {

@@ -2,10 +2,11 @@
 
 use super::Exit;
 use crate::family::Problem;
-use crate::report::seconds;
+use crate::report::{rounded, seconds};
 use crate::rules::Move;
 use crate::search::{Limit, Stop};
 use crate::solver::{Answer, advice};
+use crate::text::counted;
 use serde::{Serialize, Serializer};
 
 #[derive(Default, Serialize)]
@@ -25,6 +26,9 @@ pub struct SearchRow<'a> {
     #[serde(flatten)]
     pub repeats: Option<Repeats>,
     pub note: Option<String>,
+    pub estimate: Option<f64>,
+    pub lower_bound: Option<u32>,
+    pub tables: Option<&'a str>,
     /// Only JSON has this field.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<Option<Path<'a>>>,
@@ -84,6 +88,9 @@ impl<'a> SearchRow<'a> {
             generated: answer.generated(),
             seconds: seconds(answer.time),
             note,
+            estimate: answer.estimate.map(rounded),
+            lower_bound: answer.bound(),
+            tables: answer.tables.as_deref(),
             path: has_path.then(|| answer.outcome.as_deref().ok().map(|moves| Path(problem, moves))),
             ..row
         }
@@ -112,8 +119,12 @@ pub fn complaint(problem: &Problem, answer: &Answer) -> Option<String> {
         Stop::Unsolvable => "no solution: the board is unsolvable".into(),
         Stop::Stuck => format!("gave up: stuck, as {STUCK}; try another --seed, or --algo astar"),
         Stop::Limit(limit) => {
+            let bound = match answer.lower_bound {
+                0 => String::new(),
+                moves => format!(", which prove that it takes at least {}", counted(moves as usize, "move")),
+            };
             format!(
-                "gave up: {limit} after expanding {} states; {}",
+                "gave up: {limit} after expanding {} states{bound}; {}",
                 answer.counters.expanded,
                 advice(&**family, answer, limit)
             )

@@ -210,3 +210,24 @@ fn the_scheduler_runs_each_task_once_even_when_nested() {
         assert!(runs.iter().all(|count| count.load(Relaxed) == 1));
     }
 }
+
+#[test]
+fn a_weight_bounds_the_length_and_greedy_search_finds_some_way() {
+    let mut longer = 0;
+    for (graph, weight) in graphs(300, 80).zip([1100, 1500, 3000].into_iter().cycle()) {
+        let Ok(shortest) = graph.first_shortest(0) else { continue };
+        let (heuristic, weight) = (&graph.heuristic(2), Weight(weight));
+        let priority = |weight| Priority { weight, is_deepest_first: true };
+        let tree = WholeStates { puzzle: &graph, heuristic, limits: Limits::default() };
+        for path in [
+            astar(&graph, heuristic, priority(Some(weight)), 0, &mut meter()),
+            idastar(&tree, weight, 0, &mut meter()),
+        ] {
+            let length = graph.length_of(&path.unwrap());
+            assert!(1000 * length <= weight.0 as usize * (shortest.len() - 1), "{graph:?}");
+            longer += usize::from(length >= shortest.len());
+        }
+        graph.length_of(&astar(&graph, heuristic, priority(None), 0, &mut meter()).unwrap());
+    }
+    assert!(longer > 10, "{longer}");
+}

@@ -17,6 +17,8 @@ pub struct Answer {
     pub estimate: Option<f64>,
     /// No solution is shorter than this.
     pub lower_bound: u32,
+    /// The name of the pattern databases that it used.
+    pub tables: Option<String>,
 }
 
 impl Answer {
@@ -31,7 +33,13 @@ impl Answer {
             time: Duration::ZERO,
             estimate: None,
             lower_bound: 0,
+            tables: None,
         }
+    }
+
+    /// The lower bound, unless there is no solution to bound.
+    pub fn bound(&self) -> Option<u32> {
+        (self.outcome != Err(Stop::Unsolvable)).then_some(self.lower_bound)
     }
 
     pub fn generated(&self) -> u64 {

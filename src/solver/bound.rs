@@ -45,7 +45,7 @@ impl<S: State> Bound<S> {
     fn search(&self, position: &[u16], h: u32, settings: &Settings, meter: &mut Meter) -> Outcome<S> {
         let (engine, heuristic) = (&*self.engine, &*self.heuristic);
         let (puzzle, start): (&dyn Puzzle<S>, _) = (engine, engine.pack(position));
-        let remembers_states = matches!(settings.algo, Algo::Astar | Algo::Bfs | Algo::Dfs);
+        let remembers_states = matches!(settings.algo, Algo::Astar | Algo::Bfs | Algo::Dfs | Algo::Greedy);
         let is_hopeless = match engine.is_solvable(position) {
             _ if h >= DEAD_END => true,
             Some(is_solvable) => !is_solvable,
@@ -82,6 +82,13 @@ impl<S: State> Bound<S> {
                     )
                 }
             },
+            Algo::Greedy => search::astar(
+                puzzle,
+                heuristic,
+                Priority { weight: None, is_deepest_first: true },
+                start,
+                meter,
+            ),
             Algo::RandomWalk => search::random_walk(puzzle, start, settings.seed, meter),
             Algo::HillClimb => search::hill_climb(puzzle, heuristic, start, settings.seed, meter),
         }
@@ -157,15 +164,25 @@ impl<S: State> Solver for Bound<S> {
                 let cost = outcome.as_deref().ok().map(cost_of);
                 (outcome, cost)
             };
+        // An optimal algorithm's solution is at most its weight times as long as the shortest.
+        if let Some(cost) = cost.filter(|_| settings.algo.is_optimal() && quality >= Quality::Consistent) {
+            meter.prove_at_least(
+                (cost as u64 * u64::from(Weight::ONE.0)).div_ceil(settings.weight.0.into()) as u32
+            );
+        }
+        let may_be_shortest = settings.algo.is_optimal() || settings.algo == Algo::Greedy;
         Answer {
             settings: *settings,
             outcome,
             cost,
-            is_shortest: is_optimal && cost.is_some(),
+            is_shortest: may_be_shortest
+                && quality >= Quality::Consistent
+                && cost == Some(meter.lower_bound as usize),
             counters: meter.counters,
             time: started.elapsed(),
             estimate: settings.heuristic.map(|_| in_moves(h, unit)),
-            lower_bound: cost.filter(|_| is_optimal).map_or(meter.lower_bound, |cost| cost as u32),
+            lower_bound: meter.lower_bound,
+            tables: None,
         }
     }
 

@@ -13,20 +13,25 @@ pub enum Algo {
     Idastar,
     RandomWalk,
     HillClimb,
+    Greedy,
 }
 
 impl Algo {
     pub fn name(self) -> &'static str {
-        ["astar", "dfs", "bfs", "iddfs", "idastar", "random-walk", "hill-climb"][self as usize]
+        ["astar", "dfs", "bfs", "iddfs", "idastar", "random-walk", "hill-climb", "greedy"][self as usize]
     }
 
     pub fn uses_heuristic(self) -> bool {
-        matches!(self, Algo::Astar | Algo::Idastar | Algo::HillClimb)
+        matches!(self, Algo::Astar | Algo::Idastar | Algo::HillClimb | Algo::Greedy)
     }
 
     /// Whether its solutions are shortest, given a heuristic that does not overestimate.
     pub fn is_optimal(self) -> bool {
         matches!(self, Algo::Astar | Algo::Bfs | Algo::Iddfs | Algo::Idastar)
+    }
+
+    pub fn takes_weight(self) -> bool {
+        matches!(self, Algo::Astar | Algo::Idastar)
     }
 
     pub fn is_local(self) -> bool {
@@ -148,6 +153,9 @@ impl Settings {
             family.family_name()
         );
         let mut settings = Settings { algo: algo.unwrap_or(family.default_algo()), ..self };
+        if !settings.algo.takes_weight() {
+            settings.weight = Weight::ONE;
+        }
         settings.is_default_heuristic = self.heuristic.is_none();
         settings.heuristic = match self.heuristic {
             _ if !settings.algo.uses_heuristic() => None,

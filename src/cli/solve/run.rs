@@ -5,11 +5,11 @@ use crate::cli::input::Source;
 use crate::cli::row::complaint;
 use crate::family::Problem;
 use crate::interrupt;
-use crate::report::{Picture, printable};
+use crate::report::{Picture, printable, rounded};
 use crate::search::Stop;
 use crate::solver::{Answer, Settings, Solvers};
 use crate::text::NO_SOLUTION;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::io::{self, Write};
 
 impl Options {
@@ -33,6 +33,10 @@ impl SolveFlags {
         let settings =
             Settings { heuristic: self.options.heuristic, wants_path, ..self.options.search.settings() };
         let settings = settings.completed(&*problem.family, self.algo)?;
+        ensure!(
+            self.options.search.weight.is_none() || settings.algo.takes_weight(),
+            "--weight is for --algo astar and idastar"
+        );
         let _guard = interrupt::Guard::new();
         solvers.solve(&*problem.family, &problem.start, &settings, self.limits())
     }
@@ -53,11 +57,16 @@ impl SolveFlags {
             messages.extend(complaint(problem, answer));
         }
         if self.options.stats {
-            let moves = answer.cost.map_or("none".into(), |moves| moves.to_string());
-            let (expanded, generated, seconds) =
-                (answer.counters.expanded, answer.generated(), answer.time.as_secs_f64());
+            let or_none = |value: Option<String>| value.unwrap_or("none".into());
             messages.push(format!(
-                "moves {moves}, expanded {expanded}, generated {generated}, seconds {seconds:.6}"
+                "moves {}, expanded {}, generated {}, seconds {:.6}, algo {}, estimate {}, lower bound {}",
+                or_none(answer.cost.map(|moves| moves.to_string())),
+                answer.counters.expanded,
+                answer.generated(),
+                answer.time.as_secs_f64(),
+                answer.settings.algo.name(),
+                or_none(answer.estimate.map(|estimate| rounded(estimate).to_string())),
+                or_none(answer.bound().map(|bound| bound.to_string())),
             ));
         }
         messages.iter().map(|message| format!("{}: {message}", printable(name))).collect()

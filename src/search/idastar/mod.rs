@@ -29,7 +29,7 @@ pub fn idastar<T: Tree>(tree: &T, weight: Weight, start: T::State, meter: &mut M
         // rounding up could admit one that is too long.
         let moves = if weight == Weight::ONE { f.div_ceil(move_cost) } else { f / move_cost };
         let bound = moves * move_cost + if weight == Weight::ONE { 0 } else { move_cost - 1 };
-        if tree.is_admissible() {
+        if tree.is_admissible() && weight == Weight::ONE {
             meter.prove_at_least(f.div_ceil(u64::from(tree.unit()) * SCALE) as u32);
         }
         if moves > deepest as u64 {
