@@ -69,6 +69,10 @@ fn an_easy_board_builds_no_tables_and_a_hard_one_does() {
     assert_eq!(length(&dir, "'1 2 3 4/5 6 7 8/9 10 0 12/13 14 11 15'"), "2");
     assert_eq!(length(&dir, "'1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 0'"), "none");
     assert!(!dir.path("cache").exists());
+    let easy = |flags: &str| {
+        dir.run(&format!("solve '1 2 3 4/5 6 7 8/9 10 0 12/13 14 11 15' {flags} --format json")).row()
+    };
+    assert!(easy("")["tables"].is_null() && easy("--heuristic pdb")["tables"] == "4x4-blank0-standard");
     assert_eq!(length(&dir, "'14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3' --goal first"), "57");
     // The same board turned half round, with its tiles renamed, shares those tables.
     assert_eq!(length(&dir, "'13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2'"), "57");

@@ -1,9 +1,9 @@
-//! A solver that gets its tables only when a board turns out to need them.
+//! A solver that gets its tables only when a board turns out to need them, and larger ones likewise.
 //!
 //! IDA* finds the first shortest solution in move order under any heuristic, so the path is the same.
 
 use super::lookup::Patterns;
-use super::{Tables, worth_in_expansions};
+use super::{Partition, Scale, Tables, worth_in_expansions};
 use crate::rules::Positions;
 use crate::search::parallel::lock;
 use crate::search::{Bits, Limit, Limits, Quality, Stop};
@@ -15,15 +15,32 @@ use crate::tiles::engine::{TileTree, Tiles};
 use anyhow::Result;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+/// Once the standard tables have cost this many expansions, about a third of the time that the large ones
+/// take to build is gone.
+const WORTH_LARGE_TABLES: u64 = 60_000_000;
+/// What building them takes, with a margin.
+const LARGE_TABLES_BYTES: usize = 900 << 20;
+const LARGE_TABLES_TIME: Duration = Duration::from_secs(30);
+
+#[derive(Clone)]
+struct Loaded {
+    solver: Arc<dyn Solver>,
+    name: String,
+    has_larger: bool,
+}
 
 pub struct TablesOnDemand {
     rules: TileRules,
     store: &'static dyn TableStore,
-    with_tables: Mutex<Option<Arc<dyn Solver>>>,
+    loaded: Mutex<Option<Loaded>>,
     linear_conflict: Arc<dyn Solver>,
-    /// The expansions that one board may take without tables, and those that all boards have so far.
+    /// The expansions that one board may take without tables.
     trial_expansions: u64,
+    /// The expansions of all boards so far, without tables and with them.
     spent_without_tables: AtomicU64,
+    spent_with_tables: AtomicU64,
 }
 
 impl TablesOnDemand {
@@ -37,12 +54,13 @@ impl TablesOnDemand {
         let solver = TablesOnDemand {
             rules: rules.clone(),
             store,
-            with_tables: Mutex::default(),
+            loaded: Mutex::default(),
             linear_conflict: rules
                 .build(&Settings::with_heuristic(HeuristicName::LinearConflict), limits, store)?
                 .into(),
             trial_expansions: worth_in_expansions(rules, store)?,
             spent_without_tables: AtomicU64::new(0),
+            spent_with_tables: AtomicU64::new(0),
         };
         if !settings.is_default_heuristic {
             solver.obtain_tables(limits)?;
@@ -50,24 +68,57 @@ impl TablesOnDemand {
         Ok(solver)
     }
 
-    fn obtain_tables(&self, limits: Limits) -> Result<Arc<dyn Solver>, Limit> {
-        let mut solver = lock(&self.with_tables);
-        if let Some(solver) = &*solver {
-            return Ok(solver.clone());
+    fn obtain_tables(&self, limits: Limits) -> Result<Loaded, Limit> {
+        let mut loaded = lock(&self.loaded);
+        if let Some(loaded) = &*loaded {
+            return Ok(loaded.clone());
         }
         // The rules were found to suit tables in `new`, so only a limit can be in the way.
         let tables = Tables::obtain(&self.rules, limits, self.store)
             .map_err(|error| error.downcast().unwrap_or(Limit::Memory))?;
-        Ok(solver.insert(bind_tables(&self.rules, tables)).clone())
+        Ok(loaded.insert(bind_tables(&self.rules, tables)).clone())
     }
 
-    fn best_at_hand(&self) -> Arc<dyn Solver> {
-        lock(&self.with_tables).clone().unwrap_or(self.linear_conflict.clone())
+    /// If they cannot be had, the standard tables serve on.
+    fn change_to_large_tables(&self, limits: Limits) {
+        let mut loaded = lock(&self.loaded);
+        let Some(standard) = loaded.as_mut().filter(|loaded| loaded.has_larger) else { return };
+        limits.host.note("this is hard, so the large tables are being built; they take some seconds, and are kept (196 MB)");
+        standard.has_larger = false;
+        if let Ok(tables) = Partition::new(&self.rules, Scale::Large)
+            .and_then(|large| Tables::load_or_build(large, limits, self.store))
+        {
+            *standard = bind_tables(&self.rules, tables);
+        }
+    }
+
+    fn solve_with_tables(&self, start: &[u16], settings: &Settings, limits: Limits) -> Result<Answer, Limit> {
+        let Loaded { solver, name, has_larger } = self.obtain_tables(limits)?;
+        let has_time = limits.deadline.is_none_or(|deadline| deadline > Instant::now() + LARGE_TABLES_TIME);
+        let may_change = has_larger
+            && settings.algo == Algo::Idastar
+            && has_time
+            && limits.free_bytes() > LARGE_TABLES_BYTES;
+        let until_change = WORTH_LARGE_TABLES.saturating_sub(self.spent_with_tables.load(Relaxed));
+        let max_expanded =
+            if may_change { until_change.min(limits.max_expanded) } else { limits.max_expanded };
+        let answer = solver.solve(start, settings, Limits { max_expanded, ..limits });
+        self.spent_with_tables.fetch_add(answer.counters.expanded, Relaxed);
+        if max_expanded == limits.max_expanded || answer.outcome != Err(Stop::Limit(Limit::Steps)) {
+            return Ok(Answer { tables: Some(name), ..answer });
+        }
+        self.change_to_large_tables(limits);
+        let again = self.solve_with_tables(start, settings, limits)?;
+        Ok(Answer {
+            time: answer.time + again.time,
+            lower_bound: answer.lower_bound.max(again.lower_bound),
+            ..again
+        })
     }
 
     /// An easy board is solved sooner than the tables are loaded.
     fn try_without_tables(&self, start: &[u16], settings: &Settings, limits: Limits) -> Option<Answer> {
-        let has_tables = self.with_tables.try_lock().is_ok_and(|solver| solver.is_some());
+        let has_tables = self.loaded.try_lock().is_ok_and(|solver| solver.is_some());
         let is_worth_trying = settings.algo == Algo::Idastar
             && self.spent_without_tables.load(Relaxed) < 4 * self.trial_expansions;
         if !settings.is_default_heuristic
@@ -86,38 +137,35 @@ impl TablesOnDemand {
     }
 }
 
-fn bind_tables(rules: &TileRules, tables: Tables) -> Arc<dyn Solver> {
-    let depth = tables.automaton_depth();
-    if rules.size.cells() <= 16 {
+fn bind_tables(rules: &TileRules, tables: Tables) -> Loaded {
+    let (depth, name) = (tables.automaton_depth(), tables.partition.name());
+    let has_larger = Partition::new(rules, Scale::Large).is_ok_and(|large| large.name() != name);
+    let solver = if rules.size.cells() <= 16 {
         let tiles = Tiles::<u64>::new(rules, depth);
         bind_with_tree(
             Arc::new(tiles.clone()),
             TileTree { tiles, heuristic: Patterns::<3>::new(tables, rules) },
         )
-        .into()
     } else {
         let tiles = Tiles::<Bits<2>>::new(rules, depth);
         bind_with_tree(
             Arc::new(tiles.clone()),
             TileTree { tiles, heuristic: Patterns::<4>::new(tables, rules) },
         )
-        .into()
-    }
+    };
+    Loaded { solver: solver.into(), name, has_larger }
 }
 
 impl Solver for TablesOnDemand {
     fn solve(&self, start: &[u16], settings: &Settings, limits: Limits) -> Answer {
-        if let Some(answer) = self.try_without_tables(start, settings, limits) {
-            return answer;
-        }
-        match self.obtain_tables(limits) {
-            Ok(solver) => solver.solve(start, settings, limits),
-            Err(limit) => Answer::stopped(settings, limit.into()),
-        }
+        let answer = self
+            .try_without_tables(start, settings, limits)
+            .map_or_else(|| self.solve_with_tables(start, settings, limits), Ok);
+        answer.unwrap_or_else(|limit| Answer::stopped(settings, limit.into()))
     }
 
     fn estimate(&self, position: &[u16]) -> f64 {
-        self.best_at_hand().estimate(position)
+        lock(&self.loaded).as_ref().map_or(&self.linear_conflict, |loaded| &loaded.solver).estimate(position)
     }
 
     fn quality(&self) -> Quality {
