@@ -12,6 +12,7 @@ pub mod notation;
 mod packed;
 #[cfg(test)]
 mod packed_tests;
+mod quick;
 mod rules;
 mod solvers;
 mod symmetry;

@@ -5,15 +5,19 @@ use super::heuristics::{self, NewEngine};
 use super::layout::Layout;
 use super::merged::{Merged, merge_like_pieces};
 use super::packed::Packed;
+use super::quick;
 use super::rules::{BlockRules, SINGLE};
 use crate::huarong;
-use crate::rules::Rules;
-use crate::search::{Bits, Estimate, Heuristic, Limits, State};
+use crate::rules::{Move, Position, Rules};
+use crate::search::{Bits, Estimate, Heuristic, Limits, Meter, State, Stop};
 use crate::solver::HeuristicName::{self, Advanced, Exact, Manhattan};
 use crate::solver::{Algo, Engines, Settings, Solver, TableStore, bind, distances_to, exact};
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use std::any::Any;
 use std::sync::Arc;
+
+/// The words in the widest state.
+const WIDEST: usize = 88;
 
 impl Engines for BlockRules {
     fn heuristics(&self) -> &'static [HeuristicName] {
@@ -24,6 +28,32 @@ impl Engines for BlockRules {
     fn quickest_proof(&self) -> Settings {
         let both_ends_pay = self.only_goal().is_some() && self.empty_cells() <= 4;
         Settings { algo: if both_ends_pay { Algo::Bfs } else { Algo::Astar }, ..Settings::default() }
+    }
+
+    /// A 4x5 board is always within reach. On a large one, a single estimate may take long.
+    fn cheap_proof(&self) -> u64 {
+        match (self.size.cells(), self.piece_count()) {
+            (..=20, _) => 5_000_000,
+            (_, 65..) => 0,
+            (cells, pieces) => (100_000_000 / (cells * pieces.max(8) * self.empty_cells().max(2))) as u64,
+        }
+    }
+
+    fn good_solution(
+        &self,
+        start: &[u16],
+        settings: &Settings,
+        meter: &mut Meter,
+    ) -> Result<Vec<Move>, Stop> {
+        match merge_like_pieces(self).filter(|_| settings.merges_like_pieces()) {
+            Some((rules, order)) => good_solution(
+                &rules,
+                &order.iter().map(|&piece| start[piece]).collect::<Position>(),
+                settings,
+                meter,
+            ),
+            None => good_solution(self, start, settings, meter),
+        }
     }
 
     fn has_rules_of(&self, other: &dyn Any) -> bool {
@@ -71,22 +101,42 @@ pub fn packed(rules: &BlockRules, settings: &Settings, limits: Limits) -> Result
     Ok(bind(Arc::new(Packed::new(rules, settings.use_symmetry)), heuristic))
 }
 
-/// Builds the narrowest general engine that holds the puzzle.
+/// Calls a function with the maker of the narrowest general engine that holds the puzzle, and other arguments.
+macro_rules! with_general_engine {
+    ($function:path, $rules:expr, $($argument:expr),*) => {{
+        let layout = Layout::of($rules);
+        match (layout.window.cells.len().div_ceil(64), layout.words) {
+            (1, ..=2) => $function(new_general::<1, 2>, $rules, $($argument),*),
+            (..=2, ..=6) => $function(new_general::<2, 6>, $rules, $($argument),*),
+            (_, ..=24) => $function(new_general::<16, 24>, $rules, $($argument),*),
+            _ => $function(new_general::<16, WIDEST>, $rules, $($argument),*),
+        }
+    }};
+}
+
+fn new_general<const CELLS: usize, const WORDS: usize>(
+    rules: &BlockRules,
+    use_symmetry: bool,
+) -> Arc<dyn BlockEngine<Bits<WORDS>>> {
+    Arc::new(Blocks::<CELLS, WORDS>::new(rules, use_symmetry))
+}
+
 pub fn general(rules: &BlockRules, settings: &Settings, limits: Limits) -> Result<Box<dyn Solver>> {
-    fn new<const CELLS: usize, const WORDS: usize>(
-        rules: &BlockRules,
-        use_symmetry: bool,
-    ) -> Arc<dyn BlockEngine<Bits<WORDS>>> {
-        Arc::new(Blocks::<CELLS, WORDS>::new(rules, use_symmetry))
-    }
-    let layout = Layout::of(rules);
-    match (layout.window.cells.len().div_ceil(64), layout.words) {
-        (1, ..=2) => with_heuristic(new::<1, 2>, rules, settings, limits),
-        (..=2, ..=6) => with_heuristic(new::<2, 6>, rules, settings, limits),
-        (_, ..=24) => with_heuristic(new::<16, 24>, rules, settings, limits),
-        (_, ..=88) => with_heuristic(new::<16, 88>, rules, settings, limits),
-        _ => bail!("this puzzle has too many kinds of piece: a state must fit in 704 bytes"),
-    }
+    ensure!(
+        Layout::of(rules).words <= WIDEST,
+        "this puzzle has too many kinds of piece: a state must fit in {} bytes",
+        8 * WIDEST
+    );
+    with_general_engine!(with_heuristic, rules, settings, limits)
+}
+
+fn good_solution(
+    rules: &BlockRules,
+    start: &[u16],
+    settings: &Settings,
+    meter: &mut Meter,
+) -> Result<Vec<Move>, Stop> {
+    with_general_engine!(quick::good_solution, rules, start, settings, meter)
 }
 
 fn with_heuristic<S: State>(

@@ -130,18 +130,15 @@ impl Args {
         algo: Option<Algo>,
         heuristic: HeuristicName,
     ) -> Result<(Answer, Repeats)> {
-        let settings = Settings { heuristic: Some(heuristic), ..self.search.settings() }
+        let settings = Settings { heuristic: Some(heuristic), ..self.search.settings(&self.limits) }
             .completed(&*problem.family, algo)?;
         let (limits, started) = (self.limits.or_seconds(30), Instant::now());
         let solver = solvers.get(&*problem.family, &settings, limits.start());
         let mut repeats =
             Repeats { runs: self.runs, seconds_setup: seconds(started.elapsed()), ..Repeats::default() };
-        let solver = match solver {
-            Ok(solver) => solver,
-            Err(error) => {
-                return Ok((Answer::stopped(&settings, error.downcast::<Limit>()?.into()), repeats));
-            }
-        };
+        if let Err(error) = solver {
+            return Ok((Answer::stopped(&settings, error.downcast::<Limit>()?.into()), repeats));
+        }
         let limits = LimitFlags { threads: limits.threads.or(Some(1)), ..limits };
         let (mut shown, mut solved_time): (Option<Answer>, _) = (None, Duration::ZERO);
         // A run that solved the puzzle always counts as quicker than one that failed.
@@ -149,7 +146,7 @@ impl Args {
         for run in 0..self.runs {
             interrupt::check()?;
             let settings = Settings { seed: settings.seed.wrapping_add(run.into()), ..settings };
-            let answer = solver.solve(&problem.start, &settings, limits.start());
+            let answer = solvers.solve(&*problem.family, &problem.start, &settings, limits.start())?;
             quickest = quickest.min((answer.outcome.is_err(), answer.time));
             if answer.outcome.is_ok() {
                 repeats.solved += 1;

@@ -60,7 +60,7 @@ impl LimitFlags {
             deadline: self.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
             max_bytes: self.max_memory.unwrap_or(MAX_MEMORY.try_into().unwrap_or(usize::MAX)),
             threads: self.threads.map(usize::from),
-            host: &System { is_quiet: false },
+            host: &System::PLAIN,
             ..Limits::default()
         }
     }
@@ -88,7 +88,7 @@ pub struct SearchFlags {
 
 impl SearchFlags {
     /// All but the algorithm and the heuristic, which depend on the puzzle.
-    pub fn settings(&self) -> Settings {
+    pub fn settings(&self, limits: &LimitFlags) -> Settings {
         let defaults = Settings::default();
         Settings {
             use_symmetry: !self.textbook,
@@ -96,6 +96,7 @@ impl SearchFlags {
             weight: self.weight.unwrap_or(defaults.weight),
             seed: self.seed.unwrap_or(defaults.seed),
             max_steps: self.max_steps.unwrap_or(defaults.max_steps),
+            keeps_improving: limits.time_limit.is_some(),
             ..defaults
         }
     }

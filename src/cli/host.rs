@@ -8,7 +8,8 @@ use crate::solver::Solvers;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
+use std::time::Instant;
 
 pub static CACHE: Cache = Cache { warn: console::warn };
 
@@ -16,13 +17,23 @@ pub fn solvers() -> Solvers {
     Solvers::new(&CACHE)
 }
 
-pub struct System {
+pub struct System<'a> {
     /// Progress and notes would scribble over a board that is being played.
     pub is_quiet: bool,
+    /// Something to say if the work is still going at that time. A command says it once.
+    pub hint: Option<(Instant, &'a (dyn Fn() -> Option<String> + Sync))>,
 }
 
-impl Host for System {
+impl System<'_> {
+    pub const PLAIN: System<'static> = System { is_quiet: false, hint: None };
+}
+
+impl Host for System<'_> {
     fn show_progress(&self, progress: Progress) {
+        static HINT: Once = Once::new();
+        if let Some((_, hint)) = self.hint.filter(|&(due, _)| !HINT.is_completed() && Instant::now() >= due) {
+            HINT.call_once(|| hint().as_deref().into_iter().for_each(console::note));
+        }
         if !self.is_quiet {
             console::show_progress(progress);
         }

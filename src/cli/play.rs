@@ -48,7 +48,7 @@ impl Args {
             } else {
                 LimitFlags { time_limit: Some(Duration::from_millis(150)), ..self.limits }
             };
-            let limits = Limits { host: &System { is_quiet: true }, ..limits.start() };
+            let limits = Limits { host: &System { is_quiet: true, hint: None }, ..limits.start() };
             solvers
                 .shortest(&*problem.family, position, limits)
                 .map_or(Err(Limit::Time.into()), |answer| answer.outcome)

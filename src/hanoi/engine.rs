@@ -1,16 +1,20 @@
 //! The engine for Hanoi, with each disk's peg in three bits of a `u64`, and its heuristics.
 
+use super::frame_stewart::gather;
 use super::rules::{HanoiRules, PEGS};
 use crate::rules::{Move, Position};
-use crate::search::{Estimate, Heuristic, Limits, Puzzle, Quality};
+use crate::search::{Estimate, Heuristic, Limits, Meter, Puzzle, Quality, Stop};
 use crate::solver::HeuristicName::{self, Exact, Misplaced};
-use crate::solver::{Engine, Engines, Settings, Solver, TableStore, bind, exact};
+use crate::solver::{Engine, Engines, Settings, Solver, TableStore, bind, exact, shortened};
 use anyhow::Result;
 use std::any::Any;
 use std::sync::Arc;
 
 /// With more disks than this on three pegs, a real search takes more than a moment.
 const MOST_SEARCHED_DISKS: usize = 12;
+
+/// How many states `quick` looks through for short cuts.
+const SHORTENING_STATES: usize = 500_000;
 
 impl Engines for HanoiRules {
     fn heuristics(&self) -> &'static [HeuristicName] {
@@ -27,6 +31,23 @@ impl Engines for HanoiRules {
 
     fn quickest_proof(&self) -> Settings {
         Settings { heuristic: (self.pegs == 3).then_some(Exact), ..Settings::default() }
+    }
+
+    fn cheap_proof(&self) -> u64 {
+        1_000_000
+    }
+
+    fn good_solution(
+        &self,
+        start: &[u16],
+        settings: &Settings,
+        meter: &mut Meter,
+    ) -> Result<Vec<Move>, Stop> {
+        let (towers, mut moves) = (Towers { rules: *self, goal: pack(&self.goal()) }, Vec::new());
+        let pegs: Vec<u16> = (0..self.pegs as u16).collect();
+        gather(&mut start.to_vec(), 0..self.disks, pegs[self.pegs - 1], &pegs, &mut moves);
+        let work = if settings.keeps_improving { usize::MAX } else { SHORTENING_STATES };
+        Ok(shortened(&towers, self, start, &moves, work, meter))
     }
 
     fn has_rules_of(&self, other: &dyn Any) -> bool {

@@ -2,6 +2,7 @@
 
 mod drawing;
 mod engine;
+mod frame_stewart;
 mod judge;
 pub mod notation;
 mod rules;

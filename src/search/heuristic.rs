@@ -55,6 +55,10 @@ impl Estimate {
         Self::new(Quality::Consistent, |_| 0).seeing_only_goal_pieces()
     }
 
+    pub fn of_words(&self, state: &[u64]) -> u32 {
+        (self.function)(state)
+    }
+
     pub fn with_unit(self, unit: u32) -> Self {
         Estimate { unit, ..self }
     }

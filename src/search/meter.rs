@@ -1,6 +1,7 @@
 //! Counting a search's work against its limits.
 
-use super::{Lease, Limit, Limits};
+use super::{Lease, Limit, Limits, parallel};
+use std::sync::Mutex;
 
 /// Reading the clock costs as much as an expansion, so it is read once in this many generated states.
 const CHECK_INTERVAL: usize = 4096;
@@ -27,7 +28,7 @@ impl Counters {
     }
 
     /// Adds the work of another search.
-    pub fn add(&mut self, other: Counters) {
+    fn add(&mut self, other: Counters) {
         self.expanded += other.expanded;
         self.successors += other.generated(!self.skips_moves_back);
         self.roots += other.roots;
@@ -86,6 +87,16 @@ impl<'a> Meter<'a> {
     #[inline]
     pub fn hold(&mut self, bytes: usize) -> Result<(), Limit> {
         self.lease.resize(bytes, &self.limits)
+    }
+
+    /// Runs a search for each of the `tracks` side by side, each with a meter of its own, and adds up their work.
+    pub fn side_by_side<T: Send>(&mut self, tracks: &mut [T], search: &(dyn Fn(&mut T, &mut Meter) + Sync)) {
+        let (limits, lower_bound, counters) = (self.limits, self.lower_bound, Mutex::new(&mut self.counters));
+        parallel::for_each_mut(limits.threads(), tracks, &|_, track| {
+            let mut meter = Meter { lower_bound, ..Meter::new(limits) };
+            search(track, &mut meter);
+            parallel::lock(&counters).add(meter.counters);
+        });
     }
 
     pub fn prove_at_least(&mut self, moves: u32) {

@@ -18,8 +18,10 @@ mod idastar;
 mod limits;
 mod local;
 mod meter;
+mod novelty;
 pub mod parallel;
 mod path;
+mod shorten;
 #[cfg(test)]
 pub mod tests;
 
@@ -34,7 +36,9 @@ pub use idastar::{Tree, WholeStates, idastar};
 pub use limits::{Host, Lease, Limit, Limits, Progress};
 pub use local::{hill_climb, random_walk};
 pub use meter::{Counters, Meter};
+pub use novelty::{Features, novelty_search};
 pub use path::follow_exact;
+pub use shorten::Shortening;
 
 /// About how many bytes of successors are made between two looks at the limits.
 const BATCH_BYTES: usize = 1 << 19;

@@ -1,6 +1,6 @@
 //! What to try after a search has given up. It never names what is already in use.
 
-use super::{Algo, Answer, Engines};
+use super::{Algo, Answer, Engines, HeuristicName, Settings};
 use crate::search::Limit;
 
 pub fn way_out(limit: Limit) -> &'static str {
@@ -16,18 +16,31 @@ pub fn way_out(limit: Limit) -> &'static str {
 }
 
 pub fn advice(family: &dyn Engines, answer: &Answer, limit: Limit) -> String {
-    let mut ways = vec![way_out(limit).to_string()];
-    ways.extend(other_search(family, answer, limit).map(|flags| format!("use {flags}")));
+    let had_no_tables =
+        answer.estimate.is_none() && answer.settings.heuristic.is_some_and(|name| name.has_tables());
+    let mut ways = match had_no_tables && limit != Limit::Interrupted {
+        true => vec![format!("use --heuristic {}, which needs no tables", family.heuristics()[0].name())],
+        false => sooner(family, &answer.settings),
+    };
+    ways.insert(0, way_out(limit).into());
     ways.join(", or ")
 }
 
-/// The flags for a search that suits the puzzle better.
-pub fn other_search(family: &dyn Engines, answer: &Answer, limit: Limit) -> Option<String> {
-    let (used, best) = (answer.settings, family.quickest_proof());
-    let had_no_tables = answer.estimate.is_none() && used.heuristic.is_some_and(|name| name.has_tables());
-    if had_no_tables && limit != Limit::Interrupted {
-        return Some(format!("--heuristic {}, which needs no tables", family.heuristics()[0].name()));
+/// What would answer sooner than these settings do.
+pub fn sooner(family: &dyn Engines, used: &Settings) -> Vec<String> {
+    if used.algo == Algo::Quick {
+        return Vec::new();
     }
+    let mut ways = Vec::from_iter(better_proof(family, used).map(|flags| format!("use {flags}")));
+    if !matches!(family.quickest_proof().heuristic, Some(HeuristicName::Exact)) {
+        ways.push("use --algo quick for a solution that need not be shortest".into());
+    }
+    ways
+}
+
+/// The flags for an optimal search that suits the puzzle better.
+fn better_proof(family: &dyn Engines, used: &Settings) -> Option<String> {
+    let best = family.quickest_proof();
     let mut flags = Vec::new();
     if best.algo != used.algo {
         flags.push(format!("--algo {}", best.algo.name()));

@@ -61,7 +61,7 @@ impl<S: State> Bound<S> {
             Algo::Astar | Algo::Idastar if heuristic.quality() == Quality::Exact => {
                 search::follow_exact(puzzle, heuristic, start, meter)
             }
-            Algo::Astar => self.astar(start, settings.weight, meter),
+            Algo::Astar | Algo::Quick => self.astar(start, settings.weight, meter),
             Algo::Dfs => engine.tuned_dfs(start, meter).unwrap_or_else(|| {
                 let _lease = meter.limits.lease(puzzle.batch_bytes())?;
                 search::dfs(Listed::new(puzzle), start, meter)
@@ -131,7 +131,7 @@ impl<S: State> Bound<S> {
 
     fn moves_along(&self, path: Vec<S>, start: &[u16], meter: &mut Meter) -> Result<Vec<Move>, Stop> {
         meter.hold(path.len() * (size_of::<S>() + size_of::<Move>()))?;
-        let mut moves = path.windows(2).map(|pair| self.engine.move_between(pair[0], pair[1])).collect();
+        let mut moves = self.engine.moves_along(&path);
         self.engine.finish(start, &mut moves);
         Ok(moves)
     }

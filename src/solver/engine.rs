@@ -14,6 +14,10 @@ pub trait Engine<S: State>: Puzzle<S> {
     /// The move from a state to one of its successors.
     fn move_between(&self, state: S, successor: S) -> Move;
 
+    fn moves_along(&self, path: &[S]) -> Vec<Move> {
+        path.windows(2).map(|pair| self.move_between(pair[0], pair[1])).collect()
+    }
+
     /// Whether optimal searches must find the shortest solution that comes first in move order.
     fn has_fixed_solution(&self) -> bool {
         true

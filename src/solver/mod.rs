@@ -8,19 +8,21 @@ mod answer;
 mod bound;
 mod engine;
 mod pool;
+mod quick;
 mod settings;
 mod space;
 
-pub use advice::{advice, way_out};
+pub use advice::{advice, sooner, way_out};
 pub use answer::{Answer, Truth};
 pub use bound::{bind, bind_with_tree};
 pub use engine::{Engine, distances_to, exact};
 pub use pool::Solvers;
+pub use quick::shortened;
 pub use settings::{Algo, HeuristicName, Settings};
 pub use space::Space;
 
-use crate::rules::{Positions, Rules};
-use crate::search::{Limit, Limits, Quality};
+use crate::rules::{Move, Positions, Rules};
+use crate::search::{Limit, Limits, Meter, Quality, Stop};
 use anyhow::Result;
 use std::any::Any;
 
@@ -49,6 +51,14 @@ pub trait Engines: Rules + Any {
     fn quickest_proof(&self) -> Settings {
         Settings { algo: self.default_algo(), ..Settings::default() }
     }
+
+    /// How many states an optimal search can expand in a moment.
+    fn cheap_proof(&self) -> u64;
+
+    /// Finds some solution, and shortens it: for a fixed amount of work, or with `keeps_improving` until a
+    /// limit. Once it has one, a limit only ends the shortening.
+    fn good_solution(&self, start: &[u16], settings: &Settings, meter: &mut Meter)
+    -> Result<Vec<Move>, Stop>;
 
     /// What else is known of a start that has no solution.
     fn explain_unsolvable(&self, _start: &[u16]) -> Option<String> {

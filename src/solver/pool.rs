@@ -1,6 +1,7 @@
 //! The solvers built so far. Puzzles with the same rules share one, and so its tables.
 
-use super::{Answer, Engines, Settings, Solver, TableStore};
+use super::quick::quick;
+use super::{Algo, Answer, Engines, Settings, Solver, TableStore};
 use crate::search::parallel::lock;
 use crate::search::{Limit, Limits};
 use anyhow::Result;
@@ -59,6 +60,9 @@ impl Solvers {
         limits: Limits,
     ) -> Result<Answer> {
         match self.get(family, settings, limits) {
+            Ok(solver) if settings.algo == Algo::Quick => {
+                Ok(quick(family, &*solver, start, settings, limits))
+            }
             Ok(solver) => Ok(solver.solve(start, settings, limits)),
             Err(error) => Ok(Answer::stopped(settings, error.downcast::<Limit>()?.into())),
         }

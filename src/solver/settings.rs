@@ -14,15 +14,17 @@ pub enum Algo {
     RandomWalk,
     HillClimb,
     Greedy,
+    Quick,
 }
 
 impl Algo {
     pub fn name(self) -> &'static str {
-        ["astar", "dfs", "bfs", "iddfs", "idastar", "random-walk", "hill-climb", "greedy"][self as usize]
+        ["astar", "dfs", "bfs", "iddfs", "idastar", "random-walk", "hill-climb", "greedy", "quick"]
+            [self as usize]
     }
 
     pub fn uses_heuristic(self) -> bool {
-        matches!(self, Algo::Astar | Algo::Idastar | Algo::HillClimb | Algo::Greedy)
+        matches!(self, Algo::Astar | Algo::Idastar | Algo::HillClimb | Algo::Greedy | Algo::Quick)
     }
 
     /// Whether its solutions are shortest, given a heuristic that does not overestimate.
@@ -119,6 +121,8 @@ pub struct Settings {
     pub weight: Weight,
     pub seed: u64,
     pub max_steps: u64,
+    /// Whether `quick` goes on until its time is up.
+    pub keeps_improving: bool,
     /// Without it, a table of exact distances answers by a single lookup.
     pub wants_path: bool,
 }
@@ -134,6 +138,7 @@ impl Default for Settings {
             weight: Weight::ONE,
             seed: 0,
             max_steps: 100_000,
+            keeps_improving: false,
             wants_path: true,
         }
     }

@@ -8,6 +8,7 @@ mod heuristics;
 mod judge;
 pub mod notation;
 pub mod pdb;
+mod quick;
 mod rules;
 mod solvers;
 #[cfg(test)]

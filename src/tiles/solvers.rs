@@ -4,8 +4,10 @@ use super::board::Board;
 use super::engine::{TileTree, Tiles};
 use super::heuristics::{FRACTIONS, LinearConflict, PerTile, TileHeuristic, euclidean, manhattan, misplaced};
 use super::pdb::{self, TablesOnDemand};
+use super::quick;
 use super::rules::{StandardGoal, TileRules};
-use crate::search::{Bits, Estimate, Limits};
+use crate::rules::Move;
+use crate::search::{Bits, Estimate, Limits, Meter, Stop};
 use crate::solver::HeuristicName::{self, Euclidean, Exact, Manhattan, Misplaced, Pdb};
 use crate::solver::{Algo, Engines, Settings, Solver, TableStore, bind, bind_with_tree, exact};
 use anyhow::{Result, ensure};
@@ -36,6 +38,19 @@ impl Engines for TileRules {
             .map(|goal| format!("--goal {}", goal.name()))
             .collect();
         (!flags.is_empty()).then(|| format!("it would be solvable with {}", flags.join(" or ")))
+    }
+
+    fn cheap_proof(&self) -> u64 {
+        if self.size.cells() <= 16 { 3_000_000 } else { 200_000 }
+    }
+
+    fn good_solution(
+        &self,
+        start: &[u16],
+        settings: &Settings,
+        meter: &mut Meter,
+    ) -> Result<Vec<Move>, Stop> {
+        quick::good_solution(self, start, settings, meter)
     }
 
     fn has_rules_of(&self, other: &dyn Any) -> bool {

@@ -1,16 +1,21 @@
 //! What `solve` does with each puzzle: load it, search, and tell what came of that.
 
 use super::{Format, Options, SolveFlags};
+use crate::cli::host::System;
 use crate::cli::input::Source;
 use crate::cli::row::complaint;
 use crate::family::Problem;
 use crate::interrupt;
 use crate::report::{Picture, printable, rounded};
-use crate::search::Stop;
-use crate::solver::{Answer, Settings, Solvers};
+use crate::search::{Limits, Stop};
+use crate::solver::{Answer, Settings, Solvers, sooner};
 use crate::text::NO_SOLUTION;
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+/// An optimal search with no time limit says after this long what would answer sooner.
+const HINT_AFTER: Duration = Duration::from_secs(3);
 
 impl Options {
     pub fn in_dialect(&self, mut problem: Problem) -> Result<Problem> {
@@ -30,15 +35,29 @@ impl SolveFlags {
 
     pub(super) fn search(&self, solvers: &Solvers, problem: &Problem, format: Format) -> Result<Answer> {
         let wants_path = !matches!(format, Format::Table | Format::Csv);
-        let settings =
-            Settings { heuristic: self.options.heuristic, wants_path, ..self.options.search.settings() };
+        let settings = Settings {
+            heuristic: self.options.heuristic,
+            wants_path,
+            ..self.options.search.settings(&self.options.limits)
+        };
         let settings = settings.completed(&*problem.family, self.algo)?;
         ensure!(
             self.options.search.weight.is_none() || settings.algo.takes_weight(),
             "--weight is for --algo astar and idastar"
         );
         let _guard = interrupt::Guard::new();
-        solvers.solve(&*problem.family, &problem.start, &settings, self.limits())
+        let (family, limits) = (&*problem.family, self.limits());
+        let hint = || {
+            Some(sooner(family, &settings))
+                .filter(|ways| !ways.is_empty())
+                .map(|ways| format!("this may take long; to answer sooner, {}", ways.join(", or ")))
+        };
+        let is_open_ended = settings.algo.is_optimal() && limits.deadline.is_none();
+        let host = System {
+            hint: is_open_ended.then(|| (Instant::now() + HINT_AFTER, &hint as _)),
+            ..System::PLAIN
+        };
+        solvers.solve(family, &problem.start, &settings, Limits { host: &host, ..limits })
     }
 
     /// What standard error gets. In a batch of rows, the row itself says why there is no solution.

@@ -1,0 +1,83 @@
+//! Shortening a solution: flood outwards from the whole path, and take the shortest path inside that region.
+
+use super::{Flood, Limit, Meter, Puzzle, State};
+
+const FIRST_REGION: usize = 10_000;
+
+/// A solution that is being improved.
+#[derive(Clone)]
+pub struct Shortening<S> {
+    pub path: Vec<S>,
+    /// A region has held every state that can be reached, so no solution is shorter.
+    pub is_shortest: bool,
+    /// The states in the next region. It grows whenever one holds nothing shorter.
+    region: usize,
+}
+
+impl<S: State> Shortening<S> {
+    pub fn of(path: Vec<S>) -> Self {
+        Shortening { path, is_shortest: false, region: FIRST_REGION }
+    }
+
+    /// Goes on until the regions have held `work` states in all. The puzzle must fold nothing. After a
+    /// limit the path is still the best so far.
+    pub fn improve(
+        &mut self,
+        puzzle: &dyn Puzzle<S>,
+        mut work: usize,
+        meter: &mut Meter,
+    ) -> Result<(), Limit> {
+        while work > 0 && !self.is_shortest && self.path.len() > meter.lower_bound as usize + 1 {
+            let size = self.region.max(4 * self.path.len());
+            // The last region takes all the work that is left, rather than leave too little for another.
+            let size = if work < 2 * size { work } else { size };
+            let region =
+                Flood::new(puzzle, &mut self.path.iter().copied(), meter)?.spread(u32::MAX, size, meter)?;
+            let shorter = shortest_inside(puzzle, &region, meter)?;
+            if shorter.len() == self.path.len() {
+                self.region = size * 3;
+            }
+            (self.path, self.is_shortest) = (shorter, region.frontier().is_empty());
+            work = work.saturating_sub(region.states().len());
+        }
+        Ok(())
+    }
+}
+
+/// A breadth-first search from the region's first state.
+fn shortest_inside<S: State>(
+    puzzle: &dyn Puzzle<S>,
+    region: &Flood<S>,
+    meter: &mut Meter,
+) -> Result<Vec<S>, Limit> {
+    const UNREACHED: u32 = u32::MAX;
+    let states = region.states();
+    let _lease = meter.limits.lease(8 * states.len())?;
+    let (mut parents, mut queue, mut successors) = (vec![UNREACHED; states.len()], vec![0], Vec::new());
+    let mut next = 0;
+    parents[0] = 0;
+    while !puzzle.is_goal(states[queue[next] as usize]) {
+        successors.clear();
+        puzzle.successors(states[queue[next] as usize], &mut successors);
+        meter.count(1, successors.len())?;
+        for index in successors.iter().filter_map(|successor| region.index(successor)) {
+            if parents[index] == UNREACHED {
+                parents[index] = queue[next];
+                queue.push(index as u32);
+            }
+        }
+        next += 1;
+    }
+    Ok(path_to(queue[next], &parents, states))
+}
+
+/// The states from the first to the one at `index`, by each one's parent.
+pub fn path_to<S: State>(mut index: u32, parents: &[u32], states: &[S]) -> Vec<S> {
+    let mut path = vec![states[index as usize]];
+    while index > 0 {
+        index = parents[index as usize];
+        path.push(states[index as usize]);
+    }
+    path.reverse();
+    path
+}
