@@ -7,7 +7,8 @@ use super::output::OutputFlag;
 use super::{Exit, console, host};
 use crate::family::Mover;
 use crate::referee::check::{Form, Mistake, Verdict};
-use crate::report::{RowFormat, RowWriter, printable};
+use crate::referee::grade::Grade;
+use crate::report::{RowFormat, RowWriter, indented, printable};
 use crate::search::Limits;
 use crate::solver::Truth;
 use crate::text::counted;
@@ -36,6 +37,9 @@ pub struct Args {
     /// Fail a solution that is valid but longer than the shortest
     #[arg(long)]
     optimal: bool,
+    /// Judge the file exactly as grade does: states in the puzzle's dialect, one empty line apart
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     output: OutputFlag,
     /// Write a row, not sentences
@@ -70,11 +74,12 @@ impl Args {
         let limits = self.limits.start();
         let verdict = Verdict::of(&problem, files::open(&self.solution)?, limits)
             .with_context(|| display_name(&self.solution))?;
+        let solvers = host::solvers();
         let deadline = limits.deadline.or(self.limits.or_seconds(PROOF_SECONDS).start().deadline);
         let truth = host::solvers()
             .shortest(&*problem.family, &problem.start, Limits { deadline, ..limits })?
             .truth();
-        let verdict = verdict.concluded(&problem, truth, Form::Any);
+        let verdict = verdict.concluded(&problem, truth, if self.strict { Form::Course } else { Form::Any });
         if let Some(mover) = verdict.mover {
             console::note(&format!(
                 "the directions are read as the way that the {} goes",
@@ -83,7 +88,12 @@ impl Args {
         }
 
         match self.format {
-            None => self.explain(&verdict, truth, &mut out)?,
+            None => self.explain(
+                &verdict,
+                truth,
+                verdict.first_detour(&problem, truth, &solvers, limits),
+                &mut out,
+            )?,
             Some(format) => {
                 let row = CheckRow {
                     valid: verdict.is_valid(truth),
@@ -97,11 +107,21 @@ impl Args {
                 RowWriter::write_only(format, &row, &mut out)?;
             }
         }
-        let passes = if self.optimal { verdict.is_shortest(truth) } else { verdict.is_valid(truth) };
+        let passes = match (self.strict, self.optimal) {
+            (true, _) => Some(Grade::of(&verdict, truth, self.optimal) == Grade::Pass),
+            (false, true) => verdict.is_shortest(truth),
+            (false, false) => verdict.is_valid(truth),
+        };
         out.finish(passes.map_or(Exit::GaveUp, |passes| Exit::unless(!passes)))
     }
 
-    fn explain(&self, verdict: &Verdict, truth: Truth, out: &mut dyn Write) -> io::Result<()> {
+    fn explain(
+        &self,
+        verdict: &Verdict,
+        truth: Truth,
+        detour: Option<String>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         match (&verdict.mistake, verdict.moves.map(|moves| counted(moves, "move")), truth) {
             (Some(mistake), ..) => {
                 writeln!(
@@ -110,7 +130,7 @@ impl Args {
                     display_name(&self.solution),
                     printable(&mistake.summary())
                 )?;
-                mistake.drawing.lines().try_for_each(|line| writeln!(out, "  {line}"))
+                write!(out, "{}", indented(&mistake.drawing))
             }
             (_, None, Truth::OutOfReach) => {
                 writeln!(out, "undecided: whether there is a solution is out of reach; raise the limits")
@@ -122,6 +142,7 @@ impl Args {
             (_, Some(moves), Truth::Shortest(_)) => writeln!(out, "valid and shortest: {moves}"),
             (_, Some(moves), _) => writeln!(out, "valid: {moves}; the shortest length is out of reach"),
         }?;
+        write!(out, "{}", detour.unwrap_or_default())?;
         verdict.warnings.iter().try_for_each(|warning| writeln!(out, "warning: {}", printable(warning)))
     }
 }

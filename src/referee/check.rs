@@ -2,14 +2,18 @@
 
 use super::solution::{self, Claim};
 use crate::family::{Mover, Problem};
+use crate::report::{indented, side_by_side};
+use crate::rules::Position;
 use crate::search::Limits;
-use crate::solver::Truth;
+use crate::solver::{Solvers, Truth};
 use crate::text::{LineBlocks, counted};
 use anyhow::Result;
 use std::io::Read;
+use std::time::{Duration, Instant};
 
 /// The most that a solution file may hold.
 pub const MAX_SOLUTION_BYTES: usize = 128 << 20;
+const DETOUR_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug)]
 pub struct Mistake {
@@ -37,6 +41,8 @@ pub struct Verdict {
     /// The moves that the file holds. `None` for "No solution", and for a file that cannot be followed.
     pub moves: Option<usize>,
     pub warnings: Vec<String>,
+    /// The first positions, each with the cost of reaching it.
+    pub opening: Vec<(usize, Position)>,
     /// How its directions were read, if they can be read in two ways.
     pub mover: Option<Mover>,
 }
@@ -54,7 +60,7 @@ impl Verdict {
         solution::follow(problem, LineBlocks::new(file, MAX_SOLUTION_BYTES, limits)?, limits)
     }
 
-    /// Adds what our own search tells, and what the form demands.
+    /// Adds what our own search tells, and what the form demands. Where it demands nothing, that is a warning.
     pub fn concluded(mut self, problem: &Problem, truth: Truth, form: Form) -> Verdict {
         if let (Claim::NoSolution, Truth::Shortest(moves), None) = (self.claim, truth, &self.mistake) {
             let cause =
@@ -62,21 +68,67 @@ impl Verdict {
             self.mistake = Some(Mistake::new(1, cause));
         }
         let wrong_kind = match self.claim {
-            Claim::Nothing if self.mistake.is_none() => Some(solution::EMPTY),
+            Claim::Nothing => Some(solution::EMPTY),
+            Claim::NoSolution => (truth == Truth::OutOfReach)
+                .then_some("it says there is no solution, which could not be proven"),
             Claim::Moves => Some("it lists moves, where states are wanted"),
-            Claim::States(dialect) if dialect != problem.dialect => {
-                Some("the states are not in the puzzle's own dialect")
+            Claim::States(dialect) => {
+                (dialect != problem.dialect).then_some("the states are not in the puzzle's own dialect")
             }
-            _ => None,
         };
+        let is_readable = self.moves.is_some() || self.mistake.is_none();
+        let wrong_kind = wrong_kind.filter(|_| is_readable).map(|cause| Mistake::new(1, cause));
         match (form, wrong_kind) {
-            (Form::Any, _) => {}
-            (Form::Course, Some(cause)) if self.moves.is_some() => {
-                (self.mistake, self.moves) = (Some(Mistake::new(1, cause)), None)
+            (Form::Course, Some(mistake)) => (self.mistake, self.moves) = (Some(mistake), None),
+            (Form::Course, None) => self.mistake = self.mistake.or(self.layout_mistake.take()),
+            (Form::Any, wrong_kind) => {
+                let refusal = wrong_kind.or(self.layout_mistake.take()).filter(|_| self.mistake.is_none());
+                self.warnings.extend(
+                    refusal.map(|mistake| format!("a grader would refuse this file: {}", mistake.summary())),
+                );
             }
-            (Form::Course, _) => self.mistake = self.mistake.or(self.layout_mistake.clone()),
         }
         self
+    }
+
+    /// Whether it is valid but has more moves than are known to be enough.
+    pub fn is_too_long(&self, truth: Truth) -> bool {
+        self.mistake.is_none()
+            && self.moves.zip(truth.shortest()).is_some_and(|(moves, shortest)| moves > shortest)
+    }
+
+    /// The first move that leaves every shortest solution, in words and drawn, if a moment's search finds it.
+    pub fn first_detour(
+        &self,
+        problem: &Problem,
+        truth: Truth,
+        solvers: &Solvers,
+        limits: Limits,
+    ) -> Option<String> {
+        let shortest = truth.shortest().filter(|_| self.is_too_long(truth))?;
+        let limits = Limits {
+            deadline: limits.deadline.into_iter().chain([Instant::now() + DETOUR_TIME]).min(),
+            ..limits
+        };
+        let total_from = |step: usize| {
+            let (cost, position) = &self.opening[step];
+            Some(cost + solvers.shortest(&*problem.family, position, limits).ok()?.truth().shortest()?)
+        };
+        // Once off every shortest solution, a path never gets back on one. So halving finds the place.
+        let (mut on, mut off) =
+            (0, self.opening.iter().position(|&(cost, _)| cost > shortest).unwrap_or(self.opening.len() - 1));
+        let mut total = total_from(off).filter(|&total| total > shortest)?;
+        while off - on > 1 {
+            match ((on + off) / 2, total_from((on + off) / 2)?) {
+                (middle, longer) if longer > shortest => (off, total) = (middle, longer),
+                (middle, _) => on = middle,
+            }
+        }
+        let drawing = side_by_side(&problem.draw(&self.opening[on].1), &problem.draw(&self.opening[off].1));
+        Some(format!(
+            "move {off} is the first to leave every shortest solution; after it the best is {total}:\n{}",
+            indented(&drawing)
+        ))
     }
 
     /// `None` when the file says "No solution" and the truth is out of reach.

@@ -30,6 +30,15 @@ pub enum Grade {
 }
 
 impl Grade {
+    /// Of a file that has been judged in the course's form.
+    pub fn of(verdict: &Verdict, truth: Truth, must_be_shortest: bool) -> Grade {
+        match verdict.mistake {
+            Some(_) => Grade::Invalid,
+            None if must_be_shortest && verdict.is_too_long(truth) => Grade::NotOptimal,
+            None => Grade::Pass,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         ["pass", "invalid", "not-optimal", "timeout", "crash", "no-output"][self as usize]
     }

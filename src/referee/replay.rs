@@ -10,6 +10,7 @@ use std::hash::{BuildHasher, RandomState};
 
 /// A return to an earlier state is noticed among this many.
 const REMEMBERED_STATES: usize = 100_000;
+const OPENING_STATES: usize = 1000;
 
 /// Finds the number of the line that is being read. It is slow, and called only when there is a fault.
 pub type LineNumber<'a> = &'a dyn Fn() -> usize;
@@ -25,6 +26,8 @@ pub struct Replay<'a> {
     pub cost: usize,
     pub mistake: Option<Mistake>,
     pub warning: Option<String>,
+    /// The first positions, each with the cost of reaching it.
+    pub opening: Vec<(usize, Position)>,
     /// The hash of each state passed, with the number of the move that reached it.
     passed: FxHashMap<u64, usize>,
     hasher: RandomState,
@@ -41,6 +44,7 @@ impl<'a> Replay<'a> {
             cost: 0,
             mistake: None,
             warning: None,
+            opening: Vec::new(),
             passed: FxHashMap::default(),
             hasher: RandomState::new(),
         };
@@ -113,6 +117,9 @@ impl<'a> Replay<'a> {
     }
 
     fn pass(&mut self, number: usize, line: LineNumber) {
+        if number < OPENING_STATES {
+            self.opening.push((self.cost, self.position.clone()));
+        }
         if self.warning.is_some() || number > REMEMBERED_STATES {
             return;
         }

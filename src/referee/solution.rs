@@ -190,7 +190,13 @@ impl Reader<'_> {
             Ok((states, taken)) => (states, lines.get(taken)),
             Err(fault) => {
                 let fault = fault.locate(chunk);
-                self.verdict.mistake = Some(Mistake::new(self.first_line + fault.line - 1, fault.cause));
+                let drawing = board_round(
+                    chunk,
+                    fault.line - 1,
+                    self.problem.draw(&self.problem.start).lines().count(),
+                );
+                self.verdict.mistake =
+                    Some(Mistake { line: self.first_line + fault.line - 1, cause: fault.cause, drawing });
                 return chunk.len();
             }
         };
@@ -273,6 +279,21 @@ impl Reader<'_> {
                 ));
             }
         }
-        Verdict { mistake: replay.mistake, ..verdict }
+        Verdict { mistake: replay.mistake, opening: replay.opening, ..verdict }
     }
+}
+
+/// The state that a line is part of, as it was written, with that line pointed out.
+fn board_round(text: &str, index: usize, height: usize) -> String {
+    let lines: Vec<&str> = text.lines().map(str::trim_end).collect();
+    let Some((above, below)) = lines.split_at_checked(index).filter(|(_, below)| !below.is_empty()) else {
+        return String::new();
+    };
+    let rows_above = above.iter().rev().take_while(|line| !line.is_empty()).count() % (height + 1);
+    let rows = lines[index - rows_above..index]
+        .iter()
+        .chain(below.iter().take(height).take_while(|line| !line.is_empty()));
+    rows.enumerate()
+        .map(|(row, line)| format!("{line:.100}{}\n", if row == rows_above { "  <-" } else { "" }))
+        .collect()
 }

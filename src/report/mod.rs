@@ -38,3 +38,8 @@ pub fn side_by_side(left: &str, right: &str) -> String {
     })
     .collect()
 }
+
+/// Lines set in by two spaces, with nothing in them that a terminal would obey.
+pub fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("  {}\n", printable(line))).collect()
+}

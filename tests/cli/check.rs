@@ -52,7 +52,10 @@ fn any_spelling_of_a_valid_solution_passes() {
         "3,2 d".into(),
     ] {
         let row = check(PUZZLE, &solution, "--optimal --format json").exits(0).row();
-        assert_eq!((&row["moves"], &row["warnings"]), (&json!(1), &json!([])), "{solution}");
+        let is_strict = check(PUZZLE, &solution, "--strict").code == Some(0);
+        assert_eq!(is_strict, solution.replace('\r', "").trim_end() == clean.trim_end(), "{solution}");
+        assert_eq!(row["moves"], 1, "{solution}");
+        assert_eq!(row["warnings"].to_string().contains("a grader would refuse"), !is_strict, "{solution}");
     }
     check(&UNSOLVABLE.replace('\n', "/"), "No solution", "--optimal").exits(0);
     check("123456078", "EE", "--optimal").exits(0);
@@ -67,7 +70,7 @@ fn a_detour_and_a_wrong_cost_are_only_warnings() {
         json!([row["valid"], row["moves"], row["shortest"], row["optimal"], row["fault"]]),
         json!([true, 3, 1, false, null])
     );
-    assert_eq!(row["warnings"].as_array().unwrap().len(), 2);
+    assert_eq!(row["warnings"].as_array().unwrap().len(), 3);
     check(PUZZLE, &solution, "--optimal").exits(1).says("not shortest");
 }
 
@@ -101,4 +104,12 @@ fn states_in_the_courses_symbols_need_not_name_their_pieces() {
     let puzzle = "XY./...//.../Y.X";
     check(puzzle, &hrd(&format!("solve {puzzle} --dialect symbols")).out, "--optimal").exits(0);
     check(puzzle, "22./...\n2.2/...\n2../..2\n.../2.2", "").exits(1).says("not a goal");
+}
+
+#[test]
+fn the_first_wasted_move_and_a_broken_piece_are_shown() {
+    check("123456078", "EWEE", "")
+        .says("move 2 is the first to leave every shortest solution; after it the best is 4");
+    let broken = states(&[PUZZLE, "2.../..../..../.11./.1.."]);
+    check(PUZZLE, &broken, "").exits(1).says("the 2x2 piece is broken").says("  ....\n  .11.  <-\n  .1..\n");
 }
