@@ -2,9 +2,9 @@
 
 use super::files::display_name;
 use super::flags::{LimitFlags, PuzzleFlags};
-use super::input::Source;
+use super::input::{self, Source};
 use super::output::{Output, OutputFlag};
-use super::{Exit, console, host};
+use super::{Exit, host};
 use crate::blocks::BlockRules;
 use crate::explore::{census, graph};
 use crate::family::Problem;
@@ -92,7 +92,7 @@ impl Args {
         };
         let graph = self.graph.as_deref().map(|file| graph_output(file, &out)).transpose()?;
         let problem = self.puzzle.load_board(&Source::of(path))?;
-        problem.notes.iter().map(String::as_str).for_each(console::note);
+        input::print_reading(&problem);
         if let Some(states) = problem
             .family
             .solvable_states()

@@ -4,7 +4,7 @@ use super::flags::{LimitFlags, PuzzleFlags, SearchFlags};
 use super::output::OutputFlag;
 use super::puzzle_list::PuzzleArguments;
 use super::row::{Repeats, SearchRow};
-use super::{Exit, console, host};
+use super::{Exit, console, host, input};
 use crate::family::Problem;
 use crate::interrupt;
 use crate::report::{RowFormat, RowWriter, seconds};
@@ -83,7 +83,7 @@ impl Args {
                     continue;
                 }
             };
-            problem.notes.iter().map(String::as_str).for_each(console::note);
+            input::print_reading(&problem);
             let _guard = interrupt::Guard::new();
             for (algo, heuristic) in self.combinations(&problem) {
                 let is_closed = match self.repeat(&solvers, &problem, algo, heuristic) {

@@ -3,6 +3,7 @@
 use crate::report::printable;
 use crate::search::parallel::lock;
 use anyhow::{Context, Result, bail, ensure};
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -74,6 +75,12 @@ pub fn is_same_file(one: &Path, other: &Path) -> bool {
         || (place(one).is_some() && place(one) == place(other))
 }
 
+/// Whether something, which need not exist yet, is anywhere below a folder.
+pub fn lies_in(path: &Path, folder: &Path) -> bool {
+    let whole_paths = fs::canonicalize(folder_of(path)).ok().zip(fs::canonicalize(folder).ok());
+    whole_paths.is_some_and(|(parent, folder)| parent.starts_with(folder))
+}
+
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
@@ -85,17 +92,24 @@ pub fn through_links(path: &Path) -> PathBuf {
     std::iter::successors(Some(path.to_owned()), next).take(MOST_LINKS).last().unwrap_or_default()
 }
 
-/// The entries of a folder that `keep` accepts, sorted. Hidden ones and archives' leftovers are left out.
-pub fn entries(folder: &Path, keep: fn(&Path) -> bool, what: &str) -> Result<Vec<PathBuf>> {
+/// The entries of a folder that `keep` accepts, sorted. Hidden ones and tools' leftovers are left out.
+pub fn entries(folder: &Path, keep: fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
     let listing = folder.read_dir().with_context(|| format!("{}: cannot read it", display_name(folder)))?;
-    let is_shown = |entry: &fs::DirEntry| {
-        !entry.file_name().as_encoded_bytes().starts_with(b".") && entry.file_name() != "__MACOSX"
+    let is_shown = |name: OsString| {
+        !name.as_encoded_bytes().starts_with(b".") && name != "__MACOSX" && name != "__pycache__"
     };
     let mut paths: Vec<_> =
-        listing.flatten().filter(is_shown).map(|entry| entry.path()).filter(|path| keep(path)).collect();
+        listing.flatten().filter(|entry| is_shown(entry.file_name())).map(|entry| entry.path()).collect();
+    paths.retain(|path| keep(path));
     paths.sort();
-    ensure!(!paths.is_empty(), "{}: there are no {what} in it", display_name(folder));
     Ok(paths)
+}
+
+/// The puzzles of a folder.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let files = entries(folder, Path::is_file)?;
+    ensure!(!files.is_empty(), "{}: there are no files in it", display_name(folder));
+    Ok(files)
 }
 
 /// Equal for two paths to one regular file.

@@ -34,6 +34,23 @@ pub struct PuzzleFlags {
     pub free_shifts: bool,
 }
 
+impl PuzzleFlags {
+    /// These flags as one would type them, each after a space.
+    pub fn quoted(&self) -> String {
+        let dialect = self.input_format.and_then(|dialect| clap::ValueEnum::to_possible_value(&dialect));
+        let mut words = Vec::new();
+        words.extend(dialect.iter().flat_map(|dialect| ["--input-format", dialect.get_name()]));
+        words.extend(self.metric.iter().flat_map(|metric| ["--metric", metric.name()]));
+        words.extend(self.goal.iter().flat_map(|goal| ["--goal", goal]));
+        for (is_set, flag) in
+            [(self.rush_hour, "--rush-hour"), (self.wrap, "--wrap"), (self.free_shifts, "--free-shifts")]
+        {
+            words.extend(is_set.then_some(flag));
+        }
+        words.into_iter().map(|word| format!(" {}", shlex::try_quote(word).unwrap_or_default())).collect()
+    }
+}
+
 #[derive(Args, Clone, Copy, Default, PartialEq)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitFlags {

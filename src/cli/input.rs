@@ -62,6 +62,13 @@ pub fn notes(problem: &Problem) -> impl Iterator<Item = String> {
     problem.notes.clone().into_iter().chain(goal)
 }
 
+/// Prints how it was read, for a verb whose results name the goal themselves.
+pub fn print_reading(problem: &Problem) {
+    for note in &problem.notes {
+        console::note(note);
+    }
+}
+
 pub fn print_notes(problem: &Problem) {
     for note in notes(problem) {
         console::note(&note);
@@ -109,7 +116,7 @@ impl PuzzleFlags {
     pub fn load_or_standard(&self, argument: Option<&Path>) -> Result<Vec<Problem>> {
         if let Some(argument) = argument {
             let problem = self.load(&Source::of(argument))?;
-            problem.notes.iter().map(String::as_str).for_each(console::note);
+            print_reading(&problem);
             return Ok(vec![problem]);
         }
         ensure!(!self.rush_hour, "--rush-hour needs a puzzle");

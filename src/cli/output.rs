@@ -93,6 +93,10 @@ impl Output {
         !self.is_file() && io::stdout().is_terminal()
     }
 
+    pub fn would_replace(&self) -> bool {
+        matches!(self.target, Target::File { existing: Some(_), .. })
+    }
+
     pub fn is_closed(&self) -> bool {
         self.is_closed
     }
@@ -103,8 +107,7 @@ impl Output {
     }
 
     pub fn lies_in(&self, folder: &Path) -> bool {
-        let whole_paths = fs::canonicalize(&self.path).ok().zip(fs::canonicalize(folder).ok());
-        whole_paths.is_some_and(|(file, folder)| file.starts_with(folder))
+        matches!(self.target, Target::File { .. }) && files::lies_in(&self.path, folder)
     }
 
     /// Writes what is left, and passes `exit` on. The file is made even if there is nothing to put in it.
@@ -120,11 +123,7 @@ impl Output {
 
     /// For results that are not worth an existing file: that is left alone.
     pub fn finish_unless_replacing(self, exit: Exit) -> Result<Exit> {
-        if matches!(self.target, Target::File { existing: Some(_), .. }) {
-            Ok(exit)
-        } else {
-            self.finish(exit)
-        }
+        if self.would_replace() { Ok(exit) } else { self.finish(exit) }
     }
 
     /// For work that was cut short. Rather than replace a file, its results go to standard output.

@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod check;
+pub mod class;
 pub mod grade;
 mod layout;
 pub mod oracle;

@@ -18,8 +18,8 @@ const GRACE: Duration = Duration::from_secs(2);
 pub fn ask(command: &CommandLine, boards: String, limits: Limits) -> Result<Vec<f64>> {
     let boards = Arc::new(boards);
     let count = boards.lines().count();
-    let mut command = command.command(None);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut command = command.command(None, None);
+    command.stdin(Stdio::piped());
     let mut program = Supervised::start(command)?;
     let (mut input, output) = program.pipes().expect("both are piped");
 
@@ -47,7 +47,7 @@ pub fn ask(command: &CommandLine, boards: String, limits: Limits) -> Result<Vec<
         ending = program.wait(Some(patience), || false)?;
     }
     let status = if let Ending::Exited(status) = ending { format!(" ({status})") } else { String::new() };
-    bail!("the command stopped after answering {progress}{status}{}", program.stderr_tail())
+    bail!("the command stopped after answering {progress}{status}{}", program.into_streams().stderr_tail())
 }
 
 /// Reads until the output ends.

@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// How much of the end of its standard error is kept.
-const STDERR_TAIL_BYTES: usize = 2048;
+/// How much is kept of the head of a stream, and of its tail.
+const KEPT_BYTES: usize = 8 << 10;
 
 /// A program and its arguments. No shell ever sees them.
 #[derive(Clone)]
@@ -30,18 +30,28 @@ impl CommandLine {
         &self.0
     }
 
+    /// As one would type it.
+    pub fn quoted(&self) -> String {
+        shlex::try_join(self.0.iter().map(String::as_str)).unwrap_or_default()
+    }
+
     /// Whether the program is named by a path from the folder that it runs in.
     pub fn is_local(&self) -> bool {
         let program = Path::new(&self.0[0]);
         program.is_relative() && program.components().count() > 1
     }
 
-    pub fn command(&self, folder: Option<&Path>) -> Command {
-        let mut command = match folder.filter(|_| self.is_local()) {
-            Some(folder) => Command::new(folder.join(&self.0[0])),
-            None => Command::new(&self.0[0]),
-        };
-        command.args(&self.0[1..]).stdin(Stdio::null()).stdout(Stdio::null());
+    /// With `max_bytes`, the program and each of its children may allocate no more than that.
+    pub fn command(&self, folder: Option<&Path>, max_bytes: Option<usize>) -> Command {
+        let program = folder
+            .filter(|_| self.is_local())
+            .map_or(self.0[0].clone().into(), |folder| folder.join(&self.0[0]));
+        let mut command = Command::new(max_bytes.map_or(program.as_path(), |_| "/bin/sh".as_ref()));
+        if let Some(bytes) = max_bytes {
+            // The words go past the shell as arguments, unread. Unlike -v, -d spares addresses that are only reserved.
+            command.args(["-c", &format!(r#"ulimit -d {} && exec "$@""#, bytes >> 10), "sh"]).arg(program);
+        }
+        command.args(&self.0[1..]).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if let Some(folder) = folder {
             command.current_dir(folder);
         }
@@ -49,11 +59,76 @@ impl CommandLine {
     }
 }
 
+/// The head and the tail of a stream, as a thread reads it.
+#[derive(Clone, Default)]
+struct Capture(Arc<Mutex<(Vec<u8>, usize)>>);
+
+impl Capture {
+    /// The end of the stream wakes the calling thread: it usually means that the program has ended.
+    fn start(mut stream: Box<dyn Read + Send>) -> Result<Capture> {
+        let (capture, waiter) = (Capture::default(), thread::current());
+        let shared = capture.clone();
+        thread::Builder::new().spawn(move || {
+            let mut buffer = [0; KEPT_BYTES];
+            while let Ok(length @ 1..) = stream.read(&mut buffer) {
+                let (kept, left_out) = &mut *lock(&shared.0);
+                kept.extend_from_slice(&buffer[..length]);
+                if let Some(excess) = kept.len().checked_sub(2 * KEPT_BYTES) {
+                    *left_out += kept.drain(KEPT_BYTES..KEPT_BYTES + excess).len();
+                }
+            }
+            drop(shared);
+            waiter.unpark();
+        })?;
+        Ok(capture)
+    }
+
+    fn has_ended(&self) -> bool {
+        Arc::strong_count(&self.0) == 1
+    }
+
+    fn text(&self, patience: Instant) -> String {
+        while !self.has_ended() && Instant::now() < patience {
+            thread::park_timeout(Duration::from_millis(1));
+        }
+        match &*lock(&self.0) {
+            (kept, 0) => String::from_utf8_lossy(kept).into_owned(),
+            (kept, left_out) => {
+                let (head, tail) = kept.split_at(KEPT_BYTES);
+                format!(
+                    "{}\n[{left_out} bytes left out]\n{}",
+                    String::from_utf8_lossy(head),
+                    String::from_utf8_lossy(tail)
+                )
+            }
+        }
+    }
+}
+
+/// The head and the tail of what a program wrote.
+#[derive(Default)]
+pub struct Streams {
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Streams {
+    /// The last line of its standard error as `: line`, or nothing.
+    pub fn stderr_tail(&self) -> String {
+        self.stderr
+            .lines()
+            .map(str::trim)
+            .rfind(|line| !line.is_empty())
+            .map_or(String::new(), |line| format!(": {line:.200}"))
+    }
+}
+
 /// Dropping it ends the program and all its children.
 pub struct Supervised {
     child: Child,
     has_exited: bool,
-    stderr_tail: Arc<Mutex<Vec<u8>>>,
+    stdout: Capture,
+    stderr: Capture,
     _guard: interrupt::Guard,
 }
 
@@ -65,27 +140,27 @@ pub enum Ending {
 }
 
 impl Supervised {
+    /// Its standard output is captured, unless it has a pipe for input too and so is being talked to.
     pub fn start(mut command: Command) -> Result<Self> {
         let guard = interrupt::Guard::new();
         interrupt::check()?;
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let spawned = command.stderr(Stdio::piped()).spawn();
-        let mut child =
-            spawned.with_context(|| format!("cannot run {}", Path::new(command.get_program()).display()))?;
-        let mut stderr = child.stderr.take().expect("it is piped");
-        let stderr_tail = Arc::new(Mutex::new(Vec::new()));
-        let kept = stderr_tail.clone();
-        thread::spawn(move || {
-            let mut buffer = [0; 1 << 16];
-            while let Ok(length @ 1..) = stderr.read(&mut buffer) {
-                let mut kept = lock(&kept);
-                kept.extend_from_slice(&buffer[..length]);
-                let excess = kept.len().saturating_sub(STDERR_TAIL_BYTES);
-                kept.drain(..excess);
-            }
-        });
-        Ok(Supervised { child, has_exited: false, stderr_tail, _guard: guard })
+        let child = command
+            .spawn()
+            .with_context(|| format!("cannot run {}", Path::new(command.get_program()).display()))?;
+        let mut program = Supervised {
+            child,
+            has_exited: false,
+            stdout: Capture::default(),
+            stderr: Capture::default(),
+            _guard: guard,
+        };
+        program.stderr = Capture::start(Box::new(program.child.stderr.take().expect("it is piped")))?;
+        if program.child.stdin.is_none() {
+            program.stdout = Capture::start(Box::new(program.child.stdout.take().expect("it is piped")))?;
+        }
+        Ok(program)
     }
 
     pub fn pipes(&mut self) -> Option<(ChildStdin, ChildStdout)> {
@@ -97,7 +172,8 @@ impl Supervised {
         deadline: Option<Instant>,
         mut has_seen_enough: impl FnMut() -> bool,
     ) -> Result<Ending> {
-        let started = Instant::now();
+        const LONGEST_PAUSE: Duration = Duration::from_millis(20);
+        let mut closed = None;
         loop {
             interrupt::check()?;
             if let Some(status) = self.child.try_wait()? {
@@ -108,25 +184,21 @@ impl Supervised {
             } else if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 return Ok(Ending::TimedOut);
             }
-            thread::sleep(
-                (started.elapsed() / 20).clamp(Duration::from_micros(200), Duration::from_millis(20)),
-            );
+            // Once its standard error has closed, it is most likely about to exit.
+            let pause = if self.stderr.has_ended() {
+                closed.get_or_insert_with(Instant::now).elapsed() / 4
+            } else {
+                LONGEST_PAUSE
+            };
+            thread::park_timeout(pause.clamp(Duration::from_micros(20), LONGEST_PAUSE));
         }
     }
 
-    /// Ends it, and returns the last line of its standard error as `: line`, or nothing.
-    pub fn stderr_tail(mut self) -> String {
+    /// Ends it, and gives what it wrote.
+    pub fn into_streams(mut self) -> Streams {
         self.end();
-        let ended = Instant::now();
-        while Arc::strong_count(&self.stderr_tail) > 1 && ended.elapsed() < Duration::from_millis(200) {
-            thread::sleep(Duration::from_micros(100));
-        }
-        let bytes = lock(&self.stderr_tail).clone();
-        let text = String::from_utf8_lossy(&bytes);
-        text.lines()
-            .map(str::trim)
-            .rfind(|line| !line.is_empty())
-            .map_or(String::new(), |line| format!(": {line:.200}"))
+        let patience = Instant::now() + Duration::from_millis(200);
+        Streams { stdout: self.stdout.text(patience), stderr: self.stderr.text(patience) }
     }
 
     fn end(&mut self) {

@@ -146,7 +146,7 @@ pub fn one(source: Source, flags: &SolveFlags, mut out: Output) -> Result<Exit> 
     );
     if options.successors {
         let problem = options.in_dialect(options.puzzle.load_board(&source)?)?;
-        problem.notes.iter().map(String::as_str).for_each(console::note);
+        input::print_reading(&problem);
         return successors::write(&problem, format, out);
     }
     let search = flags.load(&source).and_then(|problem| {
