@@ -3,7 +3,7 @@
 use super::notation::{STEP_LETTERS, shape_name};
 use super::rules::{BlockRules, MAX_SIDE};
 use crate::family::{Judge, Judgement, Mover};
-use crate::rules::{Direction, Metric};
+use crate::rules::{Direction, Metric, Move};
 use crate::text::{Scanner, in_words};
 
 impl Judge for BlockRules {
@@ -44,6 +44,17 @@ impl Judge for BlockRules {
         let (row, (), column) = (text.number()?, text.word(",")?, text.number()?);
         let route: Vec<_> = std::iter::from_fn(|| text.direction_letter(STEP_LETTERS)).collect();
         (!route.is_empty()).then(|| self.slide_piece(position, row, column, &route))
+    }
+
+    fn kind_of_move(&self, position: &[u16], step: Move) -> String {
+        let piece = position
+            .iter()
+            .position(|&first| step.ends().is_some_and(|(from, _)| from == usize::from(first)));
+        let name = shape_name(&self.kind_of(piece.expect("a legal move")).shape);
+        match self.route_of(position, step)[..] {
+            [way] => format!("a {name} piece moves {}", way.name()),
+            _ => format!("a {name} piece moves more than one cell"),
+        }
     }
 
     fn move_example(&self) -> &'static str {

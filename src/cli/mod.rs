@@ -68,7 +68,7 @@ enum Verb {
     Check(check::Args),
     /// Run somebody's solver and mark what it writes
     Grade(grade::Args),
-    /// Prove or refute a heuristic on every state
+    /// Test a heuristic or a move generator on every state
     Audit(audit::Args),
     /// Measure a state space
     Census(census::Args),

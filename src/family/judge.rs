@@ -1,5 +1,6 @@
 //! How a family judges one step of somebody's solution, on its plain rules.
 
+use crate::rules::Move;
 use crate::text::Scanner;
 use crate::text::lines::Line;
 
@@ -24,6 +25,11 @@ pub trait Judge {
     /// Whether the [`Mover`] matters to a line of moves.
     fn has_two_readings(&self, _line: &str) -> bool {
         false
+    }
+
+    /// A legal move in words that many share, such as "a vertical piece moves up".
+    fn kind_of_move(&self, _position: &[u16], _step: Move) -> String {
+        "a piece moves".into()
     }
 
     /// How a move is written, for a message.

@@ -9,3 +9,4 @@ pub mod oracle;
 pub mod process;
 mod replay;
 mod solution;
+pub mod successors;

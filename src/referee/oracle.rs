@@ -1,8 +1,8 @@
-//! Asking somebody's program for its heuristic: a board on each line in, a number on each line out.
+//! Asking somebody's program about boards: one on each line in, and an answer on each line out.
 
 use super::process::{CommandLine, Ending, Supervised};
 use crate::search::{Limit, Limits};
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Stdio;
 use std::sync::Arc;
@@ -10,12 +10,21 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
-const LONGEST_ANSWER: u64 = 1000;
+/// What kind of answer is wanted.
+#[derive(Clone, Copy)]
+pub struct Question {
+    /// It completes "that is not ...".
+    pub wanted: &'static str,
+    pub is_answer: fn(&str) -> bool,
+    pub longest_answer: u64,
+}
+
 /// How long a program has to finish closing its output, or to exit once it has.
 const GRACE: Duration = Duration::from_secs(2);
 
 /// `boards` has one on each line. Writing and reading have a thread each, so the program may buffer freely.
-pub fn ask(command: &CommandLine, boards: String, limits: Limits) -> Result<Vec<f64>> {
+/// Returns the answers, trimmed, one on each line.
+pub fn ask(command: &CommandLine, boards: String, question: Question, limits: Limits) -> Result<String> {
     let boards = Arc::new(boards);
     let count = boards.lines().count();
     let mut command = command.command(None, None);
@@ -25,8 +34,9 @@ pub fn ask(command: &CommandLine, boards: String, limits: Limits) -> Result<Vec<
 
     let (questions, answered) = (boards.clone(), Arc::new(AtomicU64::new(0)));
     thread::spawn(move || input.write_all(questions.as_bytes()));
-    let tally = answered.clone();
-    let reader = thread::spawn(move || read_answers(BufReader::new(output), &boards, &tally));
+    let (tally, most_bytes) = (answered.clone(), limits.free_bytes());
+    let reader =
+        thread::spawn(move || read_answers(BufReader::new(output), &boards, question, most_bytes, &tally));
 
     let is_done = || limits.tick(answered.load(Relaxed), "boards answered").is_ok() && reader.is_finished();
     let mut ending = program.wait(limits.deadline, is_done)?;
@@ -40,7 +50,7 @@ pub fn ask(command: &CommandLine, boards: String, limits: Limits) -> Result<Vec<
     }
     ensure!(reader.is_finished(), "the command ended after answering {progress}, but left its output open");
     let answers = reader.join().expect("the reader does not panic")?;
-    if answers.len() == count {
+    if answered.load(Relaxed) == count as u64 {
         return Ok(answers);
     }
     if matches!(ending, Ending::Dismissed) {
@@ -51,15 +61,21 @@ pub fn ask(command: &CommandLine, boards: String, limits: Limits) -> Result<Vec<
 }
 
 /// Reads until the output ends.
-fn read_answers(mut output: impl BufRead, boards: &str, tally: &AtomicU64) -> Result<Vec<f64>> {
-    let (mut answers, mut boards, mut line) = (Vec::new(), boards.lines(), Vec::new());
+fn read_answers(
+    mut output: impl BufRead,
+    boards: &str,
+    question: Question,
+    most_bytes: usize,
+    tally: &AtomicU64,
+) -> Result<String> {
+    let (mut answers, mut boards, mut line) = (String::new(), boards.lines(), Vec::new());
     loop {
         line.clear();
-        if output.by_ref().take(LONGEST_ANSWER).read_until(b'\n', &mut line)? == 0 {
+        if output.by_ref().take(question.longest_answer).read_until(b'\n', &mut line)? == 0 {
             return Ok(answers);
         }
         let text = String::from_utf8_lossy(&line);
-        let (number, text) = (answers.len() + 1, text.trim());
+        let (number, text) = (tally.load(Relaxed) + 1, text.trim());
         let Some(board) = boards.next() else {
             ensure!(
                 text.is_empty(),
@@ -67,12 +83,14 @@ fn read_answers(mut output: impl BufRead, boards: &str, tally: &AtomicU64) -> Re
             );
             continue;
         };
-        let answer = text.parse().ok().filter(|answer: &f64| !answer.is_nan());
-        answers.push(answer.ok_or_else(|| {
-            anyhow!(
-                "line {number} of the command's output is '{text:.40}', not a number; the board was {board}"
-            )
-        })?);
-        tally.store(answers.len() as u64, Relaxed);
+        let is_whole = line.len() as u64 != question.longest_answer;
+        let wanted = question.wanted;
+        ensure!(
+            is_whole && (question.is_answer)(text),
+            "line {number} of the command's output is '{text:.40}', not {wanted}; the board was {board}"
+        );
+        ensure!(answers.len() < most_bytes, Limit::Memory);
+        answers.extend([text, "\n"]);
+        tally.store(number, Relaxed);
     }
 }

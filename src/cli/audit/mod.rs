@@ -1,4 +1,6 @@
-//! `hrd audit`: prove or refute a heuristic on every state.
+//! `hrd audit`: prove or refute a heuristic, or a move generator, on every state.
+
+mod successors;
 
 use super::flags::{LimitFlags, PuzzleFlags};
 use super::output::OutputFlag;
@@ -6,7 +8,7 @@ use super::{Exit, files, host};
 use crate::explore::census::population;
 use crate::family::Problem;
 use crate::referee::audit::{Audit, Failures, Witness};
-use crate::referee::oracle;
+use crate::referee::oracle::{self, Question};
 use crate::referee::process::CommandLine;
 use crate::report::{RowFormat, RowWriter, rounded, side_by_side};
 use crate::search::{Lease, Limits};
@@ -22,6 +24,7 @@ It stops after 300 seconds, unless told otherwise.
 Examples:
   hrd audit --heuristic advanced --dominates
   hrd audit --command 'python3 my_h.py'
+  hrd audit --successors --command 'python3 my_moves.py'
   hrd audit '1 2 3/4 5 6/7 8 0' --heuristic h_manhattan";
 
 #[derive(clap::Args)]
@@ -36,6 +39,9 @@ pub struct Args {
     /// A program that reads an inline board on each line and writes a number on each line
     #[arg(long, value_parser = CommandLine::parse)]
     command: Option<CommandLine>,
+    /// Test a move generator: the program writes each board's successors on one line, between spaces
+    #[arg(long, requires = "command", conflicts_with_all = ["heuristic", "dominates", "count_blank"])]
+    successors: bool,
     /// Also fail if it is ever below Manhattan, or never above it
     #[arg(long)]
     dominates: bool,
@@ -67,12 +73,22 @@ impl Args {
         for (problem, lister) in problems.iter().zip(&listers) {
             spaces.push(population(&*problem.family, &**lister, limits)?);
         }
+        if let Some(command) = self.command.as_ref().filter(|_| self.successors) {
+            return successors::run(command, &problems, &spaces, self.format, limits, out);
+        }
         let _lease =
             limits.lease(2 * size_of::<f64>() * spaces.iter().map(|space| space.len()).sum::<usize>())?;
         let values = match &self.command {
             Some(command) => {
                 let (boards, _lease) = inline_boards(&problems, &spaces, limits)?;
-                oracle::ask(command, boards, limits)?
+                let is_answer = |text: &str| text.parse().is_ok_and(|value: f64| !value.is_nan());
+                let answers = oracle::ask(
+                    command,
+                    boards,
+                    Question { wanted: "a number", is_answer, longest_answer: 1000 },
+                    limits,
+                )?;
+                answers.lines().flat_map(str::parse).collect()
             }
             None => self.own_values(&problems, &spaces, &solvers, limits)?,
         };
