@@ -9,8 +9,10 @@ mod svg;
 mod table;
 pub mod terminal;
 
+pub use cells::Cell;
 pub use picture::Picture;
 pub use rows::{Row, RowFormat, RowWriter, rounded, seconds};
+pub use table::{BAR_WIDTH, Table};
 
 use std::borrow::Cow;
 use unicode_width::UnicodeWidthStr;

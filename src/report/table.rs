@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 /// Rows wait so that the columns can fit them all, but no more than this many.
 const MOST_WAITING: usize = 1000;
-const BAR_WIDTH: usize = 20;
+pub const BAR_WIDTH: usize = 20;
 
 struct Column {
     name: String,

@@ -1,5 +1,7 @@
 //! `hrd compare`: every combination of algorithm and heuristic, side by side.
 
+mod digest;
+
 use super::flags::{LimitFlags, PuzzleFlags, SearchFlags};
 use super::output::OutputFlag;
 use super::puzzle_list::PuzzleArguments;
@@ -11,6 +13,7 @@ use crate::report::{RowFormat, RowWriter, seconds};
 use crate::search::Limit;
 use crate::solver::{Algo, Answer, HeuristicName, Settings, Solvers};
 use anyhow::Result;
+use digest::{Digest, Means};
 use std::io::Write;
 use std::time::{Duration, Instant};
 
@@ -55,13 +58,13 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let mut out = self.output.open()?;
         let mut writer = RowWriter::new(self.format);
-        writer.table.bars = out.is_terminal().then_some("expanded");
+        let mut digest = (self.format == RowFormat::Table).then(|| Digest::new(out.is_terminal()));
         let (solvers, mut exit, mut has_answer) = (host::solvers(), None, false);
         out.guard_draft();
 
         'puzzles: for item in self.arguments.open(self.limits.start())? {
             let name = item.source.as_ref().map(|source| source.name().into_owned()).unwrap_or_default();
-            let mut write = |search: Result<(&Problem, &Answer), &anyhow::Error>, repeats| {
+            let mut write = |search: Result<(&Problem, &Answer), &anyhow::Error>, repeats, means| {
                 if let Err(error) = search {
                     console::note(&format!("error: {error:#}"));
                 }
@@ -70,16 +73,18 @@ impl Args {
                     has_answer || search.is_ok(),
                 );
                 let row = SearchRow::new(item.number, &name, search, self.format == RowFormat::Json);
-                writer
-                    .write(&SearchRow { repeats: Some(repeats), ..row }, &mut out)
-                    .and_then(|()| out.flush())
-                    .map(|()| out.is_closed())
+                let row = SearchRow { repeats: Some(repeats), ..row };
+                match &mut digest {
+                    Some(digest) => digest.add(&row, means, &mut out),
+                    None => writer.write(&row, &mut out),
+                }?;
+                out.flush().map(|()| out.is_closed())
             };
             let no_repeats = Repeats { runs: self.runs, ..Repeats::default() };
             let problem = match item.source.and_then(|source| self.puzzle.load(&source)) {
                 Ok(problem) => problem,
                 Err(error) => {
-                    write(Err(&self.arguments.located(error, item.line)), no_repeats)?;
+                    write(Err(&self.arguments.located(error, item.line)), no_repeats, None)?;
                     continue;
                 }
             };
@@ -88,15 +93,15 @@ impl Args {
             for (algo, heuristic) in self.combinations(&problem) {
                 let is_closed = match self.repeat(&solvers, &problem, algo, heuristic) {
                     _ if interrupt::has_signal_come() => break 'puzzles,
-                    Ok((answer, repeats)) => write(Ok((&problem, &answer)), repeats)?,
-                    Err(error) => write(Err(&error), no_repeats)?,
+                    Ok((answer, repeats, means)) => write(Ok((&problem, &answer)), repeats, means)?,
+                    Err(error) => write(Err(&error), no_repeats, None)?,
                 };
                 if is_closed {
                     break 'puzzles;
                 }
             }
         }
-        writer.flush(&mut out)?;
+        digest.map_or(Ok(()), |digest| digest.finish(&mut out))?;
         match exit {
             _ if interrupt::has_signal_come() => out.finish_early(Exit::Interrupted),
             None => Err(self.arguments.empty_list_error()),
@@ -129,7 +134,7 @@ impl Args {
         problem: &Problem,
         algo: Option<Algo>,
         heuristic: HeuristicName,
-    ) -> Result<(Answer, Repeats)> {
+    ) -> Result<(Answer, Repeats, Option<Means>)> {
         let settings = Settings { heuristic: Some(heuristic), ..self.search.settings(&self.limits) }
             .completed(&*problem.family, algo)?;
         let (limits, started) = (self.limits.or_seconds(30), Instant::now());
@@ -137,12 +142,12 @@ impl Args {
         let mut repeats =
             Repeats { runs: self.runs, seconds_setup: seconds(started.elapsed()), ..Repeats::default() };
         if let Err(error) = solver {
-            return Ok((Answer::stopped(&settings, error.downcast::<Limit>()?.into()), repeats));
+            return Ok((Answer::stopped(&settings, error.downcast::<Limit>()?.into()), repeats, None));
         }
         let limits = LimitFlags { threads: limits.threads.or(Some(1)), ..limits };
         let (mut shown, mut solved_time): (Option<Answer>, _) = (None, Duration::ZERO);
         // A run that solved the puzzle always counts as quicker than one that failed.
-        let mut quickest = (true, Duration::MAX);
+        let (mut quickest, mut sums) = ((true, Duration::MAX), [0; 3]);
         for run in 0..self.runs {
             interrupt::check()?;
             let settings = Settings { seed: settings.seed.wrapping_add(run.into()), ..settings };
@@ -151,13 +156,23 @@ impl Args {
             if answer.outcome.is_ok() {
                 repeats.solved += 1;
                 solved_time += answer.time;
+                for (sum, count) in sums.iter_mut().zip([
+                    answer.cost.unwrap_or(0) as u64,
+                    answer.counters.expanded,
+                    answer.generated(),
+                ]) {
+                    *sum += count;
+                }
             }
             if shown.as_ref().is_none_or(|shown| shown.outcome.is_err() && answer.outcome.is_ok()) {
                 shown = Some(answer);
             }
         }
         let mut shown = shown.expect("there is at least one run");
+        let varies =
+            (settings.algo.is_local() || settings.algo == Algo::Quick) && self.runs > 1 && repeats.solved > 0;
+        let means = varies.then(|| sums.map(|sum| sum as f64 / f64::from(repeats.solved)));
         shown.time = solved_time.checked_div(repeats.solved).unwrap_or(shown.time);
-        Ok((shown, Repeats { seconds_min: Some(seconds(quickest.1)), ..repeats }))
+        Ok((shown, Repeats { seconds_min: Some(seconds(quickest.1)), ..repeats }, means))
     }
 }
