@@ -19,6 +19,7 @@ It stops after 60 seconds, unless told otherwise.
 Examples:
   hrd generate --moves 100 --count 5 --seed 7
   hrd generate --moves 20..30 --count 10 --like '1 2 3/4 5 6/7 8 0' --dir exam
+  hrd generate --moves 10..30 --count 5 --prefix easy --dir exam
   hrd generate --unsolvable";
 
 #[derive(clap::Args)]
@@ -42,6 +43,9 @@ pub struct Args {
     /// Write each puzzle to a new file in this folder
     #[arg(long, conflicts_with = "outputfile")]
     dir: Option<PathBuf>,
+    /// Name the files NAME1.txt, NAME2.txt and so on
+    #[arg(long, value_name = "NAME", requires = "dir", value_parser = prefix)]
+    prefix: Option<String>,
     #[command(flatten)]
     output: OutputFlag,
     #[command(flatten)]
@@ -54,6 +58,10 @@ fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
     let (low, high) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
     let range = low.parse().ok().zip(high.parse().ok()).map(|(low, high)| low..=high);
     range.filter(|range| !range.is_empty()).ok_or("expected a number, or a rising range such as 20..30")
+}
+
+fn prefix(text: &str) -> Result<String, &'static str> {
+    if text.contains(std::path::is_separator) { Err("expected a name, not a path") } else { Ok(text.into()) }
 }
 
 impl Args {
@@ -84,7 +92,7 @@ impl Args {
         };
         let mut files = made.iter().map(|(example, start)| problems[*example].puzzle_file(start));
         match &self.dir {
-            Some(folder) => write_files(folder, files)?,
+            Some(folder) => write_files(folder, self.prefix.as_deref(), files)?,
             None => files.try_for_each(|file| writeln!(out, "{}", one_line(&file)))?,
         }
         out.finish(Exit::Yes)
@@ -92,14 +100,18 @@ impl Args {
 }
 
 /// Replaces no file.
-fn write_files(folder: &Path, puzzles: impl ExactSizeIterator<Item = String>) -> Result<()> {
-    let digits = puzzles.len().to_string().len();
+fn write_files(
+    folder: &Path,
+    prefix: Option<&str>,
+    puzzles: impl ExactSizeIterator<Item = String>,
+) -> Result<()> {
+    let (prefix, digits) = prefix.map_or(("puzzle", puzzles.len().to_string().len()), |prefix| (prefix, 1));
     let paths: Vec<PathBuf> =
-        (1..=puzzles.len()).map(|number| folder.join(format!("puzzle{number:0digits$}.txt"))).collect();
+        (1..=puzzles.len()).map(|number| folder.join(format!("{prefix}{number:0digits$}.txt"))).collect();
     for path in &paths {
         ensure!(
             path.symlink_metadata().is_err(),
-            "{}: it exists already; choose another --dir",
+            "{}: it exists already; choose another --dir or --prefix",
             display_name(path)
         );
     }

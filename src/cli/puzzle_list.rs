@@ -2,6 +2,7 @@
 
 use super::files::{self, MAX_PUZZLE_BYTES, display_name};
 use super::input::Source;
+use crate::reader;
 use crate::search::Limits;
 use crate::text::LineBlocks;
 use anyhow::{Context, Result, anyhow};
@@ -15,22 +16,39 @@ const REMEMBERED_FOLDERS: usize = 4096;
 
 #[derive(clap::Args)]
 pub struct PuzzleArguments {
-    /// A file, - for standard input, a built-in name, or a board with / between its rows
+    /// A file, a folder of them, - for standard input, a built-in name, or a board with / between its rows
     #[arg(value_name = "PUZZLE", required_unless_present = "list")]
-    pub puzzles: Vec<PathBuf>,
+    puzzles: Vec<PathBuf>,
     /// Also take the PUZZLE on each line of this file
     #[arg(long, value_name = "FILE")]
-    pub list: Option<PathBuf>,
+    list: Option<PathBuf>,
+}
+
+/// A built-in name wins over a folder.
+fn is_folder(argument: &Path) -> bool {
+    argument.is_dir() && argument.to_str().and_then(reader::built_in).is_none()
 }
 
 impl PuzzleArguments {
+    /// The one puzzle, if it is no batch.
+    pub fn only(&self) -> Option<Source> {
+        match (&self.puzzles[..], &self.list) {
+            ([only], None) if !is_folder(only) => Some(Source::of(only)),
+            _ => None,
+        }
+    }
+
     pub fn open(&self, limits: Limits<'static>) -> Result<PuzzleList> {
         let open = |path| {
             let blocks = LineBlocks::new(files::open(path)?, MAX_WIDE_LIST_BYTES, limits);
             Ok(blocks.with_context(|| display_name(path))?.with_longest_line(MAX_PUZZLE_BYTES))
         };
         let blocks: Result<_> = self.list.as_deref().map(open).transpose();
-        let waiting = self.puzzles.iter().map(|argument| (Ok(Source::of(argument)), None)).collect();
+        let mut waiting = VecDeque::new();
+        for argument in &self.puzzles {
+            let paths = if is_folder(argument) { files::files_in(argument)? } else { vec![argument.clone()] };
+            waiting.extend(paths.iter().map(|path| (Ok(Source::of(path)), None)));
+        }
         Ok(PuzzleList { waiting, blocks: blocks?, taken: 0, lines: 0, folders: FxHashMap::default() })
     }
 

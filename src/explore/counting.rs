@@ -131,6 +131,7 @@ pub fn paperweights(side: usize) -> Count {
         ),
         format!("A quarter turn, either way, ties them into {quarter_turn}, and leaves 2^{quarter_turn}."),
         format!("So there are (2^{cells} + 2^{half_turn} + 2 * 2^{quarter_turn}) / 4."),
+        "For any n, that is (2^(n^2) + 2^ceil(n^2 / 2) + 2 * 2^ceil(n^2 / 4)) / 4.".into(),
     ];
     // Each term is divided by four beforehand, but for the single cell, whose terms are too small.
     let mut total = Natural::of(if side == 1 { 2 } else { 0 });

@@ -124,8 +124,8 @@ impl SolveFlags {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let (options, out) = (&self.flags.options, self.flags.output.open()?);
-        if let ([only], None) = (&self.arguments.puzzles[..], &self.arguments.list) {
-            return one(Source::of(only), &self.flags, out);
+        if let Some(only) = self.arguments.only() {
+            return one(only, &self.flags, out);
         }
         let needs_one = options.animate
             || options.successors
