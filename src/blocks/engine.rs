@@ -14,7 +14,11 @@ pub trait Pieces: Send + Sync {
     fn first_cells(&self, state: &[u64], kind: usize, out: &mut Position);
 }
 
-pub trait BlockEngine<S: State>: Engine<S> + Pieces {}
+pub trait BlockEngine<S: State>: Engine<S> + Pieces {
+    fn pack_folded(&self, position: &[u16]) -> S {
+        self.fold(self.pack(position))
+    }
+}
 
 /// A kind and a first cell as one number, with the cell in the low bits.
 type Place = usize;
@@ -32,7 +36,10 @@ struct Kind<const CELLS: usize> {
 /// What a piece does at one place.
 #[derive(Clone, Copy)]
 struct Footprint<const CELLS: usize, const WORDS: usize> {
+    body: Bits<CELLS>,
+    /// Its bits in a state, and in the state's first image.
     code: Bits<WORDS>,
+    image_code: Bits<WORDS>,
     /// For each direction, the cells that must be empty for a step. All of them, where there is no way.
     needs: [Bits<CELLS>; 4],
 }
@@ -103,11 +110,16 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
 
     fn footprint(&self, place: Place) -> Footprint<CELLS, WORDS> {
         let (index, first) = self.kind_and_cell(place);
-        let mut footprint = Footprint { code: Bits::EMPTY, needs: [!Bits::EMPTY; 4] };
+        let mut footprint = Footprint { body: Bits::EMPTY, code: Bits::EMPTY, image_code: Bits::EMPTY, needs: [!Bits::EMPTY; 4] };
         let kind = &self.kinds[index];
         let is_allowed = |&first: &usize| !(kind.allowed & Bits::single(first)).is_empty();
         if is_allowed(&first) {
+            footprint.body = kind.body << first;
             self.layout.toggle(&mut footprint.code.0, index, first);
+            if let Some(images) = self.images.first() {
+                let (index, first) = self.kind_and_cell(images[place] as Place);
+                self.layout.toggle(&mut footprint.image_code.0, index, first);
+            }
             for way in Direction::ALL {
                 if let Some(next) = self.layout.window.size.offset(first, way.offset()).filter(is_allowed) {
                     footprint.needs[way as usize] = (kind.body << next) & !(kind.body << first);
@@ -146,16 +158,31 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
         }
     }
 
+    /// The same for the state's image under one of the symmetries.
+    #[inline(always)]
+    fn image_toggled(&self, symmetry: usize, image: Bits<WORDS>, place: Place) -> Bits<WORDS> {
+        if Self::HAS_FOOTPRINTS && symmetry == 0 {
+            return image ^ self.footprints[place].image_code;
+        }
+        self.toggled(image, self.images[symmetry][place] as Place)
+    }
+
     /// Fills in the place of each piece, and returns the empty cells.
     #[inline(always)]
     fn decode(&self, state: &Bits<WORDS>, places: &mut [Place]) -> Bits<CELLS> {
         let mut empty = self.floor;
         for (index, kind) in self.kinds.iter().enumerate() {
+            let mut put = |piece: usize, first: usize| {
+                places[piece] = self.place(index, first);
+                empty = empty ^ if Self::HAS_FOOTPRINTS { self.footprints[places[piece]].body } else { kind.body << first };
+            };
+            if let Field::Slot(slot) = self.layout.fields[index] {
+                put(kind.pieces.start, self.layout.in_slot(&state.0, slot));
+                continue;
+            }
             let mut cells = self.cells_of(&state.0, index);
-            for place in &mut places[kind.pieces.clone()] {
-                let first = cells.pop();
-                *place = self.place(index, first);
-                empty = empty ^ (kind.body << first);
+            for piece in kind.pieces.clone() {
+                put(piece, cells.pop());
             }
         }
         empty
@@ -164,8 +191,11 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
     /// False only for a piece that cannot move.
     #[inline(always)]
     fn may_move(&self, place: Place, empty: Bits<CELLS>) -> bool {
-        let is_open = |any: bool, &needs: &Bits<CELLS>| any | (needs & !empty).is_empty();
-        !Self::HAS_FOOTPRINTS || self.footprints[place].needs.iter().fold(false, is_open)
+        if !Self::HAS_FOOTPRINTS {
+            return true;
+        }
+        let ([up, left, right, down], taken) = (self.footprints[place].needs, !empty);
+        (up & taken).is_empty() | (left & taken).is_empty() | (right & taken).is_empty() | (down & taken).is_empty()
     }
 
     /// Everywhere that one move can take the piece's first cell.
@@ -191,8 +221,60 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
     }
 
     #[inline(always)]
-    fn image(&self, images: &[u32], places: &[Place]) -> Bits<WORDS> {
-        places.iter().fold(Bits::EMPTY, |image, &place| self.toggled(image, images[place] as Place))
+    fn image(&self, symmetry: usize, places: &[Place]) -> Bits<WORDS> {
+        let mut image = Bits::EMPTY;
+        for &place in places {
+            image = self.image_toggled(symmetry, image, place);
+        }
+        image
+    }
+
+    /// Expands with so many symmetries. The loops over them are far quicker when their number is a constant.
+    #[inline(always)]
+    fn expand_with(&self, symmetries: usize, batch: &[Bits<WORDS>], out: &mut Vec<Bits<WORDS>>) -> usize {
+        out.clear();
+        let (mut places, mut of_goal_pieces) = (vec![0; self.piece_count()], Vec::new());
+        let (places, mut images) = (places.as_mut_slice(), [Bits::EMPTY; 3]);
+        for &state in batch {
+            let empty = self.decode(&state, places);
+            for (symmetry, image) in images[..symmetries].iter_mut().enumerate() {
+                *image = self.image(symmetry, places);
+            }
+            // Compact the pieces that may move to the front, without a branch.
+            let mut movable = 0;
+            for index in 0..places.len() {
+                let place = places[index];
+                places[movable] = place;
+                movable += usize::from(self.may_move(place, empty));
+            }
+            for &from in &places[..movable] {
+                let (kind, rest) = (self.kind_and_cell(from).0, self.toggled(state, from));
+                let list = if self.kinds[kind].goals.is_empty() { &mut *out } else { &mut of_goal_pieces };
+                let mut destinations = self.destinations(from, empty);
+                while !destinations.is_empty() {
+                    let to = self.place(kind, destinations.pop());
+                    let mut least = self.toggled(rest, to);
+                    for (symmetry, &image) in images[..symmetries].iter().enumerate() {
+                        least = least.least(self.image_toggled(symmetry, self.image_toggled(symmetry, image, from), to));
+                    }
+                    list.push(least);
+                }
+            }
+        }
+        let of_other_pieces = out.len();
+        out.append(&mut of_goal_pieces);
+        of_other_pieces
+    }
+
+    #[inline(always)]
+    fn pack_with(&self, position: &[u16], toggled: impl Fn(Bits<WORDS>, Place) -> Bits<WORDS>) -> Bits<WORDS> {
+        let mut state = Bits::EMPTY;
+        for (index, kind) in self.kinds.iter().enumerate() {
+            for &cell in &position[kind.pieces.clone()] {
+                state = toggled(state, self.place(index, self.layout.window.bits[usize::from(cell)].into()));
+            }
+        }
+        state
     }
 
     fn piece_count(&self) -> usize {
@@ -251,63 +333,21 @@ impl<const CELLS: usize, const WORDS: usize> Puzzle<Bits<WORDS>> for Blocks<CELL
     }
 
     fn fold(&self, state: Bits<WORDS>) -> Bits<WORDS> {
-        if self.images.is_empty() {
-            return state;
-        }
-        let mut places = vec![0; self.piece_count()];
-        self.decode(&state, &mut places);
-        self.images.iter().fold(state, |least, images| least.least(self.image(images, &places)))
+        if self.images.is_empty() { state } else { self.pack_folded(&self.unpack(state)) }
     }
 
     /// Makes each move on the state's images too, which is cheaper than flipping every successor.
     fn expand(&self, batch: &[Bits<WORDS>], out: &mut Vec<Bits<WORDS>>) -> usize {
-        out.clear();
-        let (mut places, mut of_goal_pieces) = (vec![0; self.piece_count()], Vec::new());
-        let (mut image_states, mut image_rests) = ([Bits::EMPTY; 3], [Bits::EMPTY; 3]);
-        for &state in batch {
-            let empty = self.decode(&state, &mut places);
-            for (image, images) in image_states.iter_mut().zip(&self.images) {
-                *image = self.image(images, &places);
-            }
-            // Compact the pieces that may move to the front, without a branch.
-            let mut movable = 0;
-            for index in 0..places.len() {
-                let place = places[index];
-                places[movable] = place;
-                movable += usize::from(self.may_move(place, empty));
-            }
-            for &from in &places[..movable] {
-                let (kind, rest) = (self.kind_and_cell(from).0, self.toggled(state, from));
-                for ((rest, &image), images) in image_rests.iter_mut().zip(&image_states).zip(&self.images) {
-                    *rest = self.toggled(image, images[from] as Place);
-                }
-                let list = if self.kinds[kind].goals.is_empty() { &mut *out } else { &mut of_goal_pieces };
-                for to in self.destinations(from, empty).iter() {
-                    let to = self.place(kind, to);
-                    let mut least = self.toggled(rest, to);
-                    for (&rest, images) in image_rests.iter().zip(&self.images) {
-                        least = least.least(self.toggled(rest, images[to] as Place));
-                    }
-                    list.push(least);
-                }
-            }
+        match self.images.len() {
+            1 if WORDS <= 2 => self.expand_with(1, batch, out),
+            symmetries => self.expand_with(symmetries, batch, out),
         }
-        let of_other_pieces = out.len();
-        out.append(&mut of_goal_pieces);
-        of_other_pieces
     }
 }
 
 impl<const CELLS: usize, const WORDS: usize> Engine<Bits<WORDS>> for Blocks<CELLS, WORDS> {
     fn pack(&self, position: &[u16]) -> Bits<WORDS> {
-        let mut state = Bits::EMPTY;
-        for (index, kind) in self.kinds.iter().enumerate() {
-            for &cell in &position[kind.pieces.clone()] {
-                state =
-                    self.toggled(state, self.place(index, self.layout.window.bits[usize::from(cell)].into()));
-            }
-        }
-        state
+        self.pack_with(position, |state, place| self.toggled(state, place))
     }
 
     fn unpack(&self, state: Bits<WORDS>) -> Position {
@@ -333,10 +373,19 @@ impl<const CELLS: usize, const WORDS: usize> Engine<Bits<WORDS>> for Blocks<CELL
 
 impl<const CELLS: usize, const WORDS: usize> Pieces for Blocks<CELLS, WORDS> {
     fn first_cells(&self, state: &[u64], kind: usize, out: &mut Position) {
-        for first in self.cells_of(state, kind).iter() {
-            out.push(self.layout.window.cells[first]);
+        let mut cells = self.cells_of(state, kind);
+        while !cells.is_empty() {
+            out.push(self.layout.window.cells[cells.pop()]);
         }
     }
 }
 
-impl<const CELLS: usize, const WORDS: usize> BlockEngine<Bits<WORDS>> for Blocks<CELLS, WORDS> {}
+impl<const CELLS: usize, const WORDS: usize> BlockEngine<Bits<WORDS>> for Blocks<CELLS, WORDS> {
+    fn pack_folded(&self, position: &[u16]) -> Bits<WORDS> {
+        let mut least = self.pack(position);
+        for symmetry in 0..self.images.len() {
+            least = least.least(self.pack_with(position, |image, place| self.image_toggled(symmetry, image, place)));
+        }
+        least
+    }
+}

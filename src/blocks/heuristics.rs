@@ -77,15 +77,11 @@ impl<S: State> Heuristic<S> for Advanced<S> {
             for &kind in &self.kept {
                 engine.first_cells(state, kind, cells);
             }
-            self.simple_engine.pack(cells)
+            self.simple_engine.pack_folded(cells)
         });
         // Beyond the edge of an unfinished table, Manhattan may know more.
-        let kept_moves = self.table.at_least(self.simple_engine.fold(simple_state)).max(total(
-            &self.of_kept,
-            engine,
-            state,
-        ));
-        kept_moves + total(&self.of_lifted, engine, state)
+        let kept_moves = self.table.exactly(simple_state).unwrap_or_else(|beyond| beyond.max(total(&self.of_kept, engine, state)));
+        if self.of_lifted.is_empty() { kept_moves } else { kept_moves + total(&self.of_lifted, engine, state) }
     }
 }
 

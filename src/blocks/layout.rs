@@ -114,8 +114,8 @@ impl Layout {
     ) -> Bits<CELLS> {
         for (index, plane) in self.planes.iter().enumerate() {
             let flip = ((code >> index) as u64 & 1).wrapping_sub(1);
-            for (cells, word) in cells.0.iter_mut().zip(&state[plane / 64..]) {
-                *cells &= (word >> (plane % 64)) ^ flip;
+            for word in 0..CELLS.min(state.len() - plane / 64) {
+                cells.0[word] &= (state[plane / 64 + word] >> (plane % 64)) ^ flip;
             }
         }
         cells

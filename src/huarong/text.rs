@@ -47,12 +47,12 @@ fn draw(board: Board) -> Text {
         (tall << ROW, b'v'),
     ];
     let mut text = [b'\n'; 26];
-    for (row, line) in (0..).zip(text.chunks_exact_mut(5)) {
+    for row in 0..5 {
         let mut symbols = u32::from_le_bytes(*b"....");
         for (plane, symbol) in planes {
-            symbols ^= byte_for_each_bit((plane >> (row * ROW)) as u32) * u32::from(b'.' ^ symbol);
+            symbols ^= byte_for_each_bit((plane >> (row as u32 * ROW)) as u32) * u32::from(b'.' ^ symbol);
         }
-        line[..4].copy_from_slice(&symbols.to_le_bytes());
+        text[5 * row..][..4].copy_from_slice(&symbols.to_le_bytes());
     }
     text
 }

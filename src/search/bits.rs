@@ -70,9 +70,13 @@ impl<const WORDS: usize> Bits<WORDS> {
     /// The lesser of two, as numbers.
     #[inline(always)]
     pub fn least(self, other: Self) -> Self {
-        // A subtraction with borrows has no branch to mispredict.
-        let borrow = |is_less, (a, b): (&u64, &u64)| (a < b) | ((a == b) & is_less);
-        let is_less = self.0.iter().zip(&other.0).fold(false, borrow);
+        if WORDS <= 2 {
+            return Self::from_number(self.number().min(other.number()));
+        }
+        let mut is_less = false;
+        for word in 0..WORDS {
+            is_less = (self.0[word] < other.0[word]) | ((self.0[word] == other.0[word]) & is_less);
+        }
         std::hint::select_unpredictable(is_less, self, other)
     }
 
@@ -99,8 +103,8 @@ impl<const WORDS: usize> Bits<WORDS> {
     #[inline(always)]
     pub fn from_number(number: u128) -> Self {
         let mut bits = Self::EMPTY;
-        for (word, half) in bits.0.iter_mut().zip([number as u64, (number >> 64) as u64]) {
-            *word = half;
+        for word in 0..WORDS.min(2) {
+            bits.0[word] = (number >> (64 * word)) as u64;
         }
         bits
     }
@@ -110,8 +114,10 @@ impl<const WORDS: usize> Bits<WORDS> {
     fn starting_at(&self, first: isize) -> Self {
         let word = |index: isize| u128::from(self.0.get(index as usize).copied().unwrap_or(0));
         let mut shifted = Self::EMPTY;
-        for (index, out) in (first.div_euclid(64)..).zip(&mut shifted.0) {
-            *out = (((word(index + 1) << 64) | word(index)) >> first.rem_euclid(64)) as u64;
+        let (words, bits) = (first.div_euclid(64), first.rem_euclid(64));
+        for index in 0..WORDS {
+            let from = words + index as isize;
+            shifted.0[index] = (((word(from + 1) << 64) | word(from)) >> bits) as u64;
         }
         shifted
     }

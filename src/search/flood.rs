@@ -141,6 +141,12 @@ pub struct Distances<S> {
 impl<S: State> Distances<S> {
     #[inline]
     pub fn at_least(&self, folded: S) -> u32 {
-        self.distances.get(&folded).copied().unwrap_or(self.beyond)
+        self.exactly(folded).unwrap_or_else(|beyond| beyond)
+    }
+
+    /// The distance, or else a lower bound.
+    #[inline]
+    pub fn exactly(&self, folded: S) -> Result<u32, u32> {
+        self.distances.get(&folded).copied().ok_or(self.beyond)
     }
 }

@@ -13,11 +13,9 @@ pub fn assert_solved_and_checked(dir: &TestDir, arguments: &str, moves: &str) {
     for format in ["states", "moves", "words"] {
         let solution = dir.run(&format!("solve {arguments} --format {format}")).exits(0).out;
         let row = dir.feed(&format!("check {arguments} - --optimal --format json"), &solution).exits(0).row();
-        assert_eq!(
-            (row["moves"].to_string(), &row["warnings"]),
-            (moves.into(), &json!([])),
-            "{arguments} {format}"
-        );
+        assert_eq!(row["moves"].to_string(), moves, "{arguments} {format}");
+        // The one warning: a grader takes only states.
+        assert_eq!(row["warnings"].as_array().unwrap().len(), usize::from(format != "states"), "{row}");
     }
 }
 

@@ -110,16 +110,16 @@ fn packed_len(bytes_of_word: &[u8], states: usize) -> usize {
 fn pack<S: State>(states: &[S]) -> Block {
     let mut used = S::ZERO;
     for state in states {
-        for (used, word) in used.words_mut().iter_mut().zip(state.words()) {
-            *used |= word;
+        for (index, word) in state.words().iter().enumerate() {
+            used.words_mut()[index] |= word;
         }
     }
     let bytes_of_word: Vec<u8> = used.words().iter().map(|word| 8 - word.leading_zeros() as u8 / 8).collect();
     let (mut packed, mut end) = (vec![0; packed_len(&bytes_of_word, states.len())], 0);
     for state in states {
-        for (word, &bytes) in state.words().iter().zip(&bytes_of_word) {
+        for (index, word) in state.words().iter().enumerate() {
             packed[end..end + 8].copy_from_slice(&word.to_le_bytes());
-            end += usize::from(bytes);
+            end += usize::from(bytes_of_word[index]);
         }
     }
     Block { bytes_of_word, states: states.len(), packed, offset: 0 }
@@ -128,7 +128,8 @@ fn pack<S: State>(states: &[S]) -> Block {
 fn unpack<S: State>(block: &Block, mut packed: &[u8], states: &mut Vec<S>) {
     states.resize(block.states, S::ZERO);
     for state in states {
-        for (word, &bytes) in state.words_mut().iter_mut().zip(&block.bytes_of_word) {
+        for (index, word) in state.words_mut().iter_mut().enumerate() {
+let bytes = block.bytes_of_word[index];
             let whole = u64::from_le_bytes(*packed.first_chunk().expect("there is room for the last word"));
             *word = whole & u64::MAX.checked_shr(64 - 8 * u32::from(bytes)).unwrap_or(0);
             packed = &packed[usize::from(bytes)..];

@@ -111,9 +111,9 @@ fn advance(group: &Group, near: &Half, far: &mut Half, marks: bool, limits: Limi
             }
             let own = zone * words..(zone + 1) * words;
             let (newest, seen) = (&mut newest[own.clone()], &mut seen[own.clone()]);
-            for ((newest, seen), found) in newest.iter_mut().zip(seen).zip(&mut found) {
-                *newest = std::mem::take(found) & !*seen;
-                *seen |= *newest;
+            for (word, found) in found[..words].iter_mut().enumerate() {
+                newest[word] = std::mem::take(found) & !seen[word];
+                seen[word] |= newest[word];
             }
             has_newest[zone] = newest.iter().any(|&word| word != 0);
             if marks {
@@ -139,10 +139,11 @@ fn gather(group: &Group, near: &Half, arrivals: &[Arrival], found: &mut [u64], c
         if carry == 0 || !is_live {
             continue;
         }
-        for (word, after) in carried.iter_mut().zip(group.orders.table(carry).chunks(64)) {
+        let after = group.orders.table(carry);
+        for (index, word) in carried.iter_mut().enumerate() {
             let mut orders = std::mem::take(word);
             while orders != 0 {
-                let order = usize::from(after[orders.trailing_zeros() as usize]);
+                let order = usize::from(after[64 * index + orders.trailing_zeros() as usize]);
                 found[order / 64] |= 1 << (order % 64);
                 orders &= orders - 1;
             }
@@ -152,7 +153,8 @@ fn gather(group: &Group, near: &Half, arrivals: &[Arrival], found: &mut [u64], c
 }
 
 fn merge(into: &mut [u64], from: &[u64]) {
-    for (word, more) in into.iter_mut().zip(from) {
-        *word |= more;
+    let from = &from[..into.len()];
+    for (index, word) in into.iter_mut().enumerate() {
+        *word |= from[index];
     }
 }

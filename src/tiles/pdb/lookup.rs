@@ -138,7 +138,8 @@ impl<const GROUPS: usize> TileHeuristic for Patterns<GROUPS> {
     fn update<B: Board>(&self, memo: &Memo<GROUPS>, before: B, slide: Slide, _: B) -> Memo<GROUPS> {
         let tile = before.tile(slide.to()) % SLOTS;
         let Memo(mut sides) = *memo;
-        for (side, view) in sides.iter_mut().zip(&self.views) {
+        for (side, view) in self.views.iter().take(2).enumerate() {
+            let side = &mut sides[side];
             let index = usize::from(view.group[tile]);
             let (group, placing) = (&self.tables.groups[index], &mut side.placings[index]);
             let (from, to) = (view.cell[slide.to() % SLOTS], view.cell[slide.from() % SLOTS]);

@@ -65,7 +65,8 @@ pub fn bring_home(
 
     while !layer.iter().any(|node| node.sum.astray == 0) {
         children.clear();
-        for (parent, (node, board)) in (0..).zip(layer.iter().zip(boards.chunks_exact(cells))) {
+        for (parent, node) in layer.iter().enumerate() {
+            let (board, parent) = (&boards[parent * cells..][..cells], parent as u32);
             for &from in
                 neighbours[usize::from(node.blank)].iter().filter(|&&from| from as u8 != node.blank_before)
             {
@@ -83,7 +84,8 @@ pub fn bring_home(
             return Ok(false);
         }
         next_boards.resize(layer.len() * cells, 0);
-        for (node, board) in layer.iter().zip(next_boards.chunks_exact_mut(cells)) {
+        for (index, node) in layer.iter().enumerate() {
+let board = &mut next_boards[index * cells..][..cells];
             board.copy_from_slice(&boards[node.parent as usize * cells..][..cells]);
             board.swap(node.blank.into(), node.blank_before.into());
         }

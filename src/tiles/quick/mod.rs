@@ -14,7 +14,7 @@ use crate::solver::Settings;
 /// A beam can finish this many cells at once.
 const LAST_STAGE_CELLS: usize = 30;
 /// The first beams are narrow, so that there is soon something good to show. These are for a 5x5 board.
-const WIDTHS: [usize; 2] = [1000, 50_000];
+const WIDTHS: [usize; 2] = [1000, 30_000];
 
 /// A flat board on its way to a goal.
 #[derive(Clone)]
@@ -120,7 +120,7 @@ pub fn good_solution(
     let mut best = Attempt::new(size, &from, &goal).finish(0, meter)?;
     // Larger boards take more moves, so the same work allows a narrower beam.
     let widths = WIDTHS.map(|width| {
-        (width * 25 * 25 / size.cells().max(25).pow(2) * size.cells().clamp(25, 75) / 25).max(100)
+        (width * 25 * 25 / size.cells().max(25).pow(2) * size.cells().clamp(25, 60) / 25).max(100)
     });
     let wider = (1..16).map(|doublings| widths[1] << doublings).filter(|_| settings.keeps_improving);
     for width in widths.into_iter().chain(wider) {
