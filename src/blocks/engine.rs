@@ -110,7 +110,12 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
 
     fn footprint(&self, place: Place) -> Footprint<CELLS, WORDS> {
         let (index, first) = self.kind_and_cell(place);
-        let mut footprint = Footprint { body: Bits::EMPTY, code: Bits::EMPTY, image_code: Bits::EMPTY, needs: [!Bits::EMPTY; 4] };
+        let mut footprint = Footprint {
+            body: Bits::EMPTY,
+            code: Bits::EMPTY,
+            image_code: Bits::EMPTY,
+            needs: [!Bits::EMPTY; 4],
+        };
         let kind = &self.kinds[index];
         let is_allowed = |&first: &usize| !(kind.allowed & Bits::single(first)).is_empty();
         if is_allowed(&first) {
@@ -174,7 +179,12 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
         for (index, kind) in self.kinds.iter().enumerate() {
             let mut put = |piece: usize, first: usize| {
                 places[piece] = self.place(index, first);
-                empty = empty ^ if Self::HAS_FOOTPRINTS { self.footprints[places[piece]].body } else { kind.body << first };
+                empty = empty
+                    ^ if Self::HAS_FOOTPRINTS {
+                        self.footprints[places[piece]].body
+                    } else {
+                        kind.body << first
+                    };
             };
             if let Field::Slot(slot) = self.layout.fields[index] {
                 put(kind.pieces.start, self.layout.in_slot(&state.0, slot));
@@ -195,7 +205,10 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
             return true;
         }
         let ([up, left, right, down], taken) = (self.footprints[place].needs, !empty);
-        (up & taken).is_empty() | (left & taken).is_empty() | (right & taken).is_empty() | (down & taken).is_empty()
+        (up & taken).is_empty()
+            | (left & taken).is_empty()
+            | (right & taken).is_empty()
+            | (down & taken).is_empty()
     }
 
     /// Everywhere that one move can take the piece's first cell.
@@ -255,7 +268,11 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
                     let to = self.place(kind, destinations.pop());
                     let mut least = self.toggled(rest, to);
                     for (symmetry, &image) in images[..symmetries].iter().enumerate() {
-                        least = least.least(self.image_toggled(symmetry, self.image_toggled(symmetry, image, from), to));
+                        least = least.least(self.image_toggled(
+                            symmetry,
+                            self.image_toggled(symmetry, image, from),
+                            to,
+                        ));
                     }
                     list.push(least);
                 }
@@ -267,7 +284,11 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
     }
 
     #[inline(always)]
-    fn pack_with(&self, position: &[u16], toggled: impl Fn(Bits<WORDS>, Place) -> Bits<WORDS>) -> Bits<WORDS> {
+    fn pack_with(
+        &self,
+        position: &[u16],
+        toggled: impl Fn(Bits<WORDS>, Place) -> Bits<WORDS>,
+    ) -> Bits<WORDS> {
         let mut state = Bits::EMPTY;
         for (index, kind) in self.kinds.iter().enumerate() {
             for &cell in &position[kind.pieces.clone()] {
@@ -384,7 +405,8 @@ impl<const CELLS: usize, const WORDS: usize> BlockEngine<Bits<WORDS>> for Blocks
     fn pack_folded(&self, position: &[u16]) -> Bits<WORDS> {
         let mut least = self.pack(position);
         for symmetry in 0..self.images.len() {
-            least = least.least(self.pack_with(position, |image, place| self.image_toggled(symmetry, image, place)));
+            least = least
+                .least(self.pack_with(position, |image, place| self.image_toggled(symmetry, image, place)));
         }
         least
     }

@@ -80,8 +80,15 @@ impl<S: State> Heuristic<S> for Advanced<S> {
             self.simple_engine.pack_folded(cells)
         });
         // Beyond the edge of an unfinished table, Manhattan may know more.
-        let kept_moves = self.table.exactly(simple_state).unwrap_or_else(|beyond| beyond.max(total(&self.of_kept, engine, state)));
-        if self.of_lifted.is_empty() { kept_moves } else { kept_moves + total(&self.of_lifted, engine, state) }
+        let kept_moves = self
+            .table
+            .exactly(simple_state)
+            .unwrap_or_else(|beyond| beyond.max(total(&self.of_kept, engine, state)));
+        if self.of_lifted.is_empty() {
+            kept_moves
+        } else {
+            kept_moves + total(&self.of_lifted, engine, state)
+        }
     }
 }
 

@@ -71,13 +71,17 @@ impl Engines for BlockRules {
         &self,
         settings: &Settings,
         limits: Limits,
-        store: &'static dyn TableStore,
+        _: &'static dyn TableStore,
     ) -> Result<Box<dyn Solver>> {
         if let Some((rules, order)) = merge_like_pieces(self).filter(|_| settings.merges_like_pieces()) {
-            return Ok(Box::new(Merged { solver: rules.build(settings, limits, store)?, order }));
+            return Ok(Box::new(Merged { solver: fastest(&rules, settings, limits)?, order }));
         }
-        if Packed::can_hold(self) { packed(self, settings, limits) } else { general(self, settings, limits) }
+        fastest(self, settings, limits)
     }
+}
+
+fn fastest(rules: &BlockRules, settings: &Settings, limits: Limits) -> Result<Box<dyn Solver>> {
+    if Packed::can_hold(rules) { packed(rules, settings, limits) } else { general(rules, settings, limits) }
 }
 
 pub fn packed(rules: &BlockRules, settings: &Settings, limits: Limits) -> Result<Box<dyn Solver>> {

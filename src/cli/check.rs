@@ -76,8 +76,8 @@ impl Args {
             .with_context(|| display_name(&self.solution))?;
         let solvers = host::solvers();
         let deadline = limits.deadline.or(self.limits.or_seconds(PROOF_SECONDS).start().deadline);
-        let truth = solvers.shortest(&*problem.family, &problem.start, Limits { deadline, ..limits })?
-            .truth();
+        let truth =
+            solvers.shortest(&*problem.family, &problem.start, Limits { deadline, ..limits })?.truth();
         let verdict = verdict.concluded(&problem, truth, if self.strict { Form::Course } else { Form::Any });
         if let Some(mover) = verdict.mover {
             console::note(&format!(

@@ -32,6 +32,7 @@ impl OutputFlag {
     }
 }
 
+#[allow(clippy::large_enum_variant, reason = "a command has only a few outputs")]
 enum Target {
     StandardOutput,
     /// A device or a FIFO, which is written as it is.

@@ -1,4 +1,4 @@
-//! What a family of puzzles provides. Each has a folder, with a file for each part of [`Family`].
+//! What a family of puzzles provides. Each has a folder that implements the parts of [`Family`].
 
 mod controls;
 mod judge;

@@ -67,7 +67,7 @@ pub fn listed(paths: &[PathBuf]) -> String {
         paths.iter().take(MOST_NAMED).map(|path| printable(&path.to_string_lossy()).into_owned()).collect();
     match paths.len() {
         0 => "nothing".into(),
-        ..=MOST_NAMED => names.join(", "),
+        1..=MOST_NAMED => names.join(", "),
         count => format!("{} and {} more", names.join(", "), count - MOST_NAMED),
     }
 }

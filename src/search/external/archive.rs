@@ -129,7 +129,7 @@ fn unpack<S: State>(block: &Block, mut packed: &[u8], states: &mut Vec<S>) {
     states.resize(block.states, S::ZERO);
     for state in states {
         for (index, word) in state.words_mut().iter_mut().enumerate() {
-let bytes = block.bytes_of_word[index];
+            let bytes = block.bytes_of_word[index];
             let whole = u64::from_le_bytes(*packed.first_chunk().expect("there is room for the last word"));
             *word = whole & u64::MAX.checked_shr(64 - 8 * u32::from(bytes)).unwrap_or(0);
             packed = &packed[usize::from(bytes)..];

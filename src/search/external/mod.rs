@@ -123,11 +123,11 @@ impl<S: State> Search<'_, S> {
             *result = self.limits.check().and_then(|()| {
                 self.store.of_parts(bits, parts, &mut |part, new| {
                     seen.clear();
-for run in &older {
-for &state in run.around(bits, part) {
-seen.insert(state);
-}
-}
+                    for run in &older {
+                        for &state in run.around(bits, part) {
+                            seen.insert(state);
+                        }
+                    }
                     for run in &bucket.runs {
                         for &state in run.around(bits, part) {
                             if (run.bits >= bits || run::part_of(state, bits) == part) && seen.insert(state) {

@@ -95,11 +95,8 @@ fn advance(group: &Group, near: &Half, far: &mut Half, marks: bool, limits: Limi
         .zip(far.marked.chunks_mut(share * words))
         .zip(far.has_newest.chunks_mut(share).zip(far.arrivals.chunks(share)))
         .collect();
-    parallel::for_each_mut(limits.threads(), &mut tasks, &|_,
-                                                           (
-        ((newest, seen), marked),
-        (has_newest, arrivals),
-    )| {
+    parallel::for_each_mut(limits.threads(), &mut tasks, &|_, task| {
+        let (((newest, seen), marked), (has_newest, arrivals)) = task;
         if limits.check().is_err() {
             return;
         }

@@ -85,7 +85,7 @@ pub fn bring_home(
         }
         next_boards.resize(layer.len() * cells, 0);
         for (index, node) in layer.iter().enumerate() {
-let board = &mut next_boards[index * cells..][..cells];
+            let board = &mut next_boards[index * cells..][..cells];
             board.copy_from_slice(&boards[node.parent as usize * cells..][..cells]);
             board.swap(node.blank.into(), node.blank_before.into());
         }
