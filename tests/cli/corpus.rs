@@ -43,6 +43,13 @@ fn course_files_get_their_verdicts() {
             {
                 assert_eq!(ran.out.contains(words), remark.contains(hint), "{name}");
             }
+            let copy = shlex::try_join(["sh", "-c", r#"cp "$0" "$6""#, &file[1..file.len() - 1]]).unwrap();
+            let copy = shlex::try_quote(&copy).unwrap();
+            assert_eq!(
+                dir.run(&format!("grade {puzzle} --algo astar --command {copy}")).code,
+                dir.run(&format!("check {puzzle} {file} --strict --optimal")).code,
+                "{name}"
+            );
             if name.contains("_hrd_solution") {
                 assert_eq!(
                     dir.run(&format!("solve {puzzle}")).out,

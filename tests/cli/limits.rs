@@ -1,4 +1,4 @@
-//! Limits hold for every verb, over all of its work. `cargo bench -- limits` measures by how much.
+//! Limits hold for every verb, over all of its work.
 
 use crate::harness::*;
 

@@ -2,6 +2,8 @@
 
 mod blocks;
 mod check;
+#[cfg(unix)]
+mod class;
 mod corpus;
 mod docs;
 #[cfg(unix)]
@@ -15,6 +17,7 @@ mod harness;
 mod input;
 mod limits;
 mod main_job;
+mod quick;
 mod replay;
 mod spaces;
 mod tables;
