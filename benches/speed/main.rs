@@ -1,12 +1,14 @@
 //! `cargo bench` times the release binary beside its peers. `docs/performance.md` explains the parts.
 //!
-//!     cargo bench                          everything, with seeded random 15-puzzles
+//!     cargo bench                          all but `grade`, with seeded random 15-puzzles
 //!     cargo bench -- tiles LIST [GOAL]     the 15-puzzles of a list; the goal is `first` unless given
-//!     cargo bench -- classic | heuristics | batch | idastar
+//!     cargo bench -- classic | course | heuristics | batch | idastar
+//!     cargo bench -- grade [STUDENTS]      what grading a class adds to its programs' own time
 //!     cargo bench -- solve ARGUMENT...     any `hrd solve`, from an empty cache
 //!
 //! A machine's speed drifts, so the two sides of a ratio take turns, and the minima are compared.
 
+mod grading;
 mod peers;
 
 use serde_json::Value;
@@ -14,6 +16,10 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 use std::{env, fs};
 use tempfile::TempDir;
+
+const PUZZLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/puzzles");
+/// A standard board on which DFS takes 11,988 moves.
+const LONGEST_DFS: &str = "222^\n11^v\n11v^\n2<>v\n<>..\n";
 
 fn seconds(work: impl FnOnce()) -> f64 {
     let started = Instant::now();
@@ -117,24 +123,49 @@ impl Bench {
             );
         }
 
-        let (input, output) =
-            (concat!(env!("CARGO_MANIFEST_DIR"), "/puzzles/named/heng-dao-li-ma.txt"), self.path("sol.txt"));
-        let job = ["--algo", "astar", "--inputfile", input, "--outputfile", &output];
+        let longest_dfs = self.path("longest-dfs.txt");
+        fs::write(&longest_dfs, LONGEST_DFS).unwrap();
+        let classic = format!("{PUZZLES}/named/heng-dao-li-ma.txt");
         let as_peer = |role: &str| {
             let mut command = Command::new(env::current_exe().unwrap());
             command.arg(role);
             process_seconds(command)
         };
-        let [empty, peer, ours] = minima(
-            2000,
-            [&|| as_peer("be-empty"), &|| as_peer("be-pathfinding"), &|| process_seconds(self.hrd(&job))],
+        let [empty, peer, astar, dfs] = minima(
+            1000,
+            [
+                &|| as_peer("be-empty"),
+                &|| as_peer("be-pathfinding"),
+                &|| self.main_job("astar", &classic),
+                &|| self.main_job("dfs", &longest_dfs),
+            ],
         );
-        let (peer, ours) = ((peer - empty) * 1e3, (ours - empty) * 1e3);
-        println!(
-            "classic process, less an empty one: hrd {ours:.2} ms, pathfinding {peer:.2} ms, ratio {:.1}, {}",
-            peer / ours,
-            self.peak_memory(&job)
-        );
+        for (algo, input, ours) in [("astar", &classic, astar), ("dfs", &longest_dfs, dfs)] {
+            let (peer, ours) = ((peer - empty) * 1e3, (ours - empty) * 1e3);
+            println!(
+                "{algo} process, less an empty one: hrd {ours:.2} ms, pathfinding {peer:.2} ms, ratio {:.1}, {}",
+                peer / ours,
+                self.peak_memory(&["--algo", algo, "--inputfile", input])
+            );
+        }
+    }
+
+    /// The seconds of the whole process, which writes a new file.
+    fn main_job(&self, algo: &str, input: &str) -> f64 {
+        let output = self.path("sol.txt");
+        let seconds =
+            process_seconds(self.hrd(&["--algo", algo, "--inputfile", input, "--outputfile", &output]));
+        fs::remove_file(output).unwrap();
+        seconds
+    }
+
+    fn course(&self) {
+        for number in 1..=15 {
+            let input = format!("{PUZZLES}/hrd{number}.txt");
+            let [astar, dfs] =
+                minima(100, [&|| self.main_job("astar", &input), &|| self.main_job("dfs", &input)]);
+            println!("hrd{number}.txt, whole process: astar {:.2} ms, dfs {:.2} ms", astar * 1e3, dfs * 1e3);
+        }
     }
 
     fn heuristics(&self) {
@@ -228,6 +259,9 @@ fn main() {
     };
     match arguments[..] {
         ["classic"] => bench.classic(),
+        ["course"] => bench.course(),
+        ["grade"] => grading::overhead(&bench, 300),
+        ["grade", students] => grading::overhead(&bench, students.parse().unwrap()),
         ["heuristics"] => bench.heuristics(),
         ["batch"] => bench.batch(),
         ["idastar"] => bench.manhattan_idastar(),
@@ -237,6 +271,7 @@ fn main() {
         ["solve", ..] => bench.in_units(&arguments.join(" "), 3, || bench.empty_cache(), &arguments),
         [] => {
             bench.classic();
+            bench.course();
             bench.heuristics();
             bench.batch();
             bench.manhattan_idastar();
