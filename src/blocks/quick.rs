@@ -12,7 +12,7 @@ use std::cell::RefCell;
 const ENTRANTS: usize = 8;
 /// The states that the searches after the first may expand in all, and that each round looks through.
 const FINDING_STATES: u64 = 600_000;
-const ROUND_STATES: usize = 1_000_000;
+const ROUND_STATES: usize = 1_600_000;
 /// A board with more successors than this is open, and a route is no harder to find step by step.
 const OPEN_BOARD_SUCCESSORS: usize = 5000;
 
