@@ -24,7 +24,10 @@ pub trait Row {
 impl<T: Serialize> Row for T {
     fn encode(&self, format: RowFormat, out: &mut dyn Write) -> io::Result<()> {
         if format != RowFormat::Json {
-            return Ok(self.serialize(&mut Serializer::with_formatter(out, Flat::default()))?);
+            // A row is a hundred small writes, which are much cheaper to a `Vec` than to a `dyn Write`.
+            let mut flat = Vec::with_capacity(512);
+            self.serialize(&mut Serializer::with_formatter(&mut flat, Flat::default()))?;
+            return out.write_all(&flat);
         }
         self.serialize(&mut Serializer::with_formatter(&mut *out, PlainDecimals))?;
         out.write_all(b"\n")
