@@ -17,6 +17,8 @@ const GLIDE: f64 = 0.8;
 const MOVES_AT_A_TIME: usize = 4096;
 /// A sheet is laid out about this wide, and then scaled to its page.
 const SHEET_WIDTH: usize = 1250;
+/// 18 cm, which fits A4 and Letter.
+const PAGE_WIDTH: usize = 680;
 
 impl Picture<'_> {
     pub fn animated(
@@ -99,7 +101,9 @@ impl Picture<'_> {
         let (pitch_x, pitch_y, states) = (width + 2 * FRAME, height + CAPTION + FRAME, moves.len() + 1);
         let columns = (SHEET_WIDTH / pitch_x).clamp(1, states);
         let size = (columns * pitch_x, states.div_ceil(columns) * pitch_y + FRAME);
-        open(title, size, &format!(r#"width="100%" style="max-width:{}px""#, size.0), out)?;
+        // Without a height of its own, a browser would shrink the whole sheet onto one page.
+        let printed = size.0.min(PAGE_WIDTH);
+        open(title, size, &format!(r#"width="{printed}" height="{}""#, size.1 * printed / size.0), out)?;
         self.definitions(out)?;
         let mut position = start.to_vec();
         for index in 0..states {
