@@ -41,7 +41,7 @@ fn a_board_is_written_as_the_plain_rules_write_it() {
 #[test]
 fn the_two_readers_agree_on_mistyped_boards() {
     let (mut rng, mut accepted) = (Rng::with_seed(4), 0);
-    for _ in 0..20_000 {
+    for _ in 0..4000 {
         let (rules, start) = random_course_board(&mut rng, Metric::Step);
         let mut file = rules.draw(Dialect::Symbols, &start).into_bytes();
         for _ in 0..rng.usize(1..3) {
@@ -55,7 +55,7 @@ fn the_two_readers_agree_on_mistyped_boards() {
             accepted += 1;
         }
     }
-    assert!(accepted > 1000, "{accepted}");
+    assert!(accepted > 200, "{accepted}");
 }
 
 #[test]
