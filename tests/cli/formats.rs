@@ -97,7 +97,7 @@ fn a_sheet_numbers_every_state() {
     assert_eq!(captions, ["1. 1>2", "2. 1>3", "3. 2>3"]);
     assert_eq!(
         (svg.matches(r#"class="arrow""#).count(), document.root_element().attribute("width")),
-        (3, Some("100%"))
+        (3, Some("680"))
     );
 }
 

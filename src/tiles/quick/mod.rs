@@ -14,7 +14,7 @@ use crate::solver::Settings;
 /// A beam can finish this many cells at once.
 const LAST_STAGE_CELLS: usize = 30;
 /// The first beams are narrow, so that there is soon something good to show. These are for a 5x5 board.
-const WIDTHS: [usize; 2] = [1000, 40_000];
+const WIDTHS: [usize; 3] = [1000, 12_000, 30_000];
 
 /// A flat board on its way to a goal.
 #[derive(Clone)]
