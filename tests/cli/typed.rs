@@ -122,3 +122,8 @@ fn tile_moves_may_be_written_in_many_ways() {
     }
     assert_eq!(length(&TestDir::new(), "'Goal: 0 1 2 3\nStart: 1 0 2 3'"), "1");
 }
+
+#[test]
+fn a_course_board_with_one_piece_misnumbered_is_refused() {
+    hrd("solve 2113/2113/4667/4887/7007").exits(2).complains("'8'");
+}

@@ -95,7 +95,13 @@ fn as_course_board<'a>(grids: &Grids<'a>, assumptions: Assumptions) -> Option<Re
     let is_a_slip_from_digits = || {
         let mended = |cell: usize, digit: usize| {
             let mut cells = grids.start.cells.clone();
-            cells[cell] = &"01234567"[digit..=digit];
+            // A digit beyond the course's is one slip, however many cells its piece covers.
+            let (slip, meant) = (cells[cell], &"01234567"[digit..=digit]);
+            for (index, mark) in cells.iter_mut().enumerate() {
+                if index == cell || (*mark == slip && matches!(slip, "8" | "9")) {
+                    *mark = meant;
+                }
+            }
             read(Dialect::Digits, &cells).is_ok()
         };
         grids.start.size == COURSE_SIZE
