@@ -2,6 +2,7 @@
 
 use crate::report::printable;
 use crate::search::parallel::lock;
+use crate::text::expect_size;
 use anyhow::{Context, Result, bail, ensure};
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -38,12 +39,7 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(256);
     let read = open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes);
     read.with_context(|| format!("{}: cannot read it", display_name(path)))?;
-    ensure!(
-        bytes.len() <= limit,
-        "{}: the file is too large: the limit is {} MiB",
-        display_name(path),
-        limit >> 20
-    );
+    expect_size(bytes.len(), limit).with_context(|| display_name(path))?;
     Ok(bytes)
 }
 

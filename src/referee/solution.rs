@@ -7,7 +7,7 @@ use crate::family::{Mover, Problem, States};
 use crate::search::Limits;
 use crate::text::lines::Line;
 use crate::text::{self, Dialect, LineBlocks, NO_SOLUTION, Reading, Scanner, TITLE_LINES, counted};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 pub const EMPTY: &str = "the file is empty: it holds no states and no moves";
 const COST_LABEL: &str = "Cost of the solution:";
@@ -44,11 +44,7 @@ pub fn follow(problem: &Problem, mut blocks: LineBlocks, limits: Limits) -> Resu
             limits.tick(reader.replay.steps as u64, "moves checked")?;
         }
         (bytes, is_last) = (bytes + block.len(), block.is_empty());
-        ensure!(
-            bytes <= MAX_SOLUTION_BYTES,
-            "the file is too large: the limit is {} MiB",
-            MAX_SOLUTION_BYTES >> 20
-        );
+        text::expect_size(bytes, MAX_SOLUTION_BYTES)?;
         match text::tidy(&block) {
             Ok(block) => {
                 layout.read(&block);

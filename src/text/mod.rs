@@ -9,7 +9,7 @@ mod stream;
 pub use decode::{decode, tidy};
 pub use fault::{Fault, Located, Reading, line_number, offset};
 pub use scanner::Scanner;
-pub use stream::LineBlocks;
+pub use stream::{LineBlocks, expect_size};
 
 pub const NO_SOLUTION: &str = "No solution";
 /// The most lines that may stand above a board as its title.

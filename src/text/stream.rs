@@ -9,6 +9,12 @@ const BLOCK_BYTES: usize = 1 << 16;
 /// What the slices and lists made of one byte of text may take.
 const BYTES_WHEN_PARSED: usize = 48;
 
+/// Refuses a file of which more than `limit` bytes have been read.
+pub fn expect_size(bytes: usize, limit: usize) -> Result<()> {
+    ensure!(bytes <= limit, "the file is too large: the limit is {} MiB", limit >> 20);
+    Ok(())
+}
+
 pub struct LineBlocks<'a> {
     reader: BufReader<Box<dyn Read + Send>>,
     limits: Limits<'a>,
@@ -25,11 +31,7 @@ impl<'a> LineBlocks<'a> {
         if head.contains(&0) || matches!(head, [0xFE | 0xFF, ..]) {
             let mut bytes = Vec::new();
             while reader.by_ref().take(BLOCK_BYTES as u64).read_to_end(&mut bytes)? > 0 {
-                ensure!(
-                    bytes.len() <= most_wide_bytes,
-                    "the file is too large: the limit is {} MiB",
-                    most_wide_bytes >> 20
-                );
+                expect_size(bytes.len(), most_wide_bytes)?;
                 lease.resize(3 * bytes.len(), &limits)?;
             }
             let text = decode(&bytes).into_owned();
