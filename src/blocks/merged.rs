@@ -39,19 +39,18 @@ pub struct Merged {
     pub order: Vec<usize>,
 }
 
-impl Merged {
-    fn reordered(&self, position: &[u16]) -> Position {
-        self.order.iter().map(|&piece| position[piece]).collect()
-    }
+/// A position of the puzzle's own rules as one of the merged rules.
+pub fn reordered(position: &[u16], order: &[usize]) -> Position {
+    order.iter().map(|&piece| position[piece]).collect()
 }
 
 impl Solver for Merged {
     fn solve(&self, start: &[u16], settings: &Settings, limits: Limits) -> Answer {
-        self.solver.solve(&self.reordered(start), settings, limits)
+        self.solver.solve(&reordered(start, &self.order), settings, limits)
     }
 
     fn estimate(&self, position: &[u16]) -> f64 {
-        self.solver.estimate(&self.reordered(position))
+        self.solver.estimate(&reordered(position, &self.order))
     }
 
     fn quality(&self) -> Quality {
@@ -66,8 +65,8 @@ impl Solver for Merged {
         max_states: usize,
         limits: Limits,
     ) -> Result<Box<dyn Space + '_>, Limit> {
-        let mut reordered = Positions::default();
-        sources.iter().try_for_each(|source| reordered.push(&self.reordered(source), &limits))?;
-        self.solver.explore(&reordered, max_depth, max_states, limits)
+        let mut merged = Positions::default();
+        sources.iter().try_for_each(|source| merged.push(&reordered(source, &self.order), &limits))?;
+        self.solver.explore(&merged, max_depth, max_states, limits)
     }
 }

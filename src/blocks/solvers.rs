@@ -3,12 +3,12 @@
 use super::engine::{BlockEngine, Blocks};
 use super::heuristics::{self, NewEngine};
 use super::layout::Layout;
-use super::merged::{Merged, merge_like_pieces};
+use super::merged::{Merged, merge_like_pieces, reordered};
 use super::packed::Packed;
 use super::quick;
 use super::rules::{BlockRules, SINGLE};
 use crate::huarong;
-use crate::rules::{Move, Position, Rules};
+use crate::rules::{Move, Rules};
 use crate::search::{Bits, Estimate, Heuristic, Limits, Meter, State, Stop};
 use crate::solver::HeuristicName::{self, Advanced, Exact, Manhattan};
 use crate::solver::{Algo, Engines, Settings, Solver, TableStore, bind, distances_to, exact};
@@ -46,12 +46,7 @@ impl Engines for BlockRules {
         meter: &mut Meter,
     ) -> Result<Vec<Move>, Stop> {
         match merge_like_pieces(self).filter(|_| settings.merges_like_pieces()) {
-            Some((rules, order)) => good_solution(
-                &rules,
-                &order.iter().map(|&piece| start[piece]).collect::<Position>(),
-                settings,
-                meter,
-            ),
+            Some((rules, order)) => good_solution(&rules, &reordered(start, &order), settings, meter),
             None => good_solution(self, start, settings, meter),
         }
     }
