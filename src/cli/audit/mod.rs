@@ -10,7 +10,7 @@ use crate::family::Problem;
 use crate::referee::audit::{Audit, Failures, Witness};
 use crate::referee::oracle::{self, Question};
 use crate::referee::process::CommandLine;
-use crate::report::{RowFormat, RowWriter, rounded, side_by_side};
+use crate::report::{RowFormat, RowWriter, indented, rounded, side_by_side};
 use crate::search::{Lease, Limits};
 use crate::solver::{Algo, HeuristicName, Settings, Solvers, Space};
 use crate::text::counted;
@@ -204,7 +204,7 @@ fn explain(audit: &Audit, problems: &[Problem], out: &mut dyn Write) -> io::Resu
             .neighbour
             .as_ref()
             .map_or(draw(&witness.position), |(next, _)| side_by_side(&draw(&witness.position), &draw(next)));
-        drawing.lines().try_for_each(|row| writeln!(out, "  {row}"))
+        write!(out, "{}", indented(&drawing))
     };
 
     writeln!(
