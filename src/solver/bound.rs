@@ -82,13 +82,7 @@ impl<S: State> Bound<S> {
                     )
                 }
             },
-            Algo::Greedy => search::astar(
-                puzzle,
-                heuristic,
-                Priority { weight: None, is_deepest_first: true },
-                start,
-                meter,
-            ),
+            Algo::Greedy => search::astar(puzzle, heuristic, Priority::GREEDY, start, meter),
             Algo::RandomWalk => search::random_walk(puzzle, start, settings.seed, meter),
             Algo::HillClimb => search::hill_climb(puzzle, heuristic, start, settings.seed, meter),
         }

@@ -17,6 +17,7 @@ pub struct Priority {
 
 impl Priority {
     pub const FIRST_SHORTEST: Priority = Priority { weight: Some(Weight::ONE), is_deepest_first: false };
+    pub const GREEDY: Priority = Priority { weight: None, is_deepest_first: true };
 }
 
 pub struct Frontier<S> {

@@ -55,11 +55,12 @@ pub fn bring_home(attempt: &mut Attempt, side: &[usize], meter: &mut Meter) -> R
             let astray = cells[1..].iter().zip(&homes).filter(|(cell, home)| cell != home);
             astray.map(|(&cell, &home)| 5 * steps(cell, home) + steps(cell, cells[0])).sum()
         });
-        let greedy = Priority { weight: None, is_deepest_first: true };
         let path =
-            astar(&puzzle, &guide, greedy, u64::from_le_bytes(start), meter).map_err(|stop| match stop {
-                Stop::Limit(limit) => limit,
-                _ => unreachable!("the board is solvable"),
+            astar(&puzzle, &guide, Priority::GREEDY, u64::from_le_bytes(start), meter).map_err(|stop| {
+                match stop {
+                    Stop::Limit(limit) => limit,
+                    _ => unreachable!("the board is solvable"),
+                }
             })?;
         for state in &path[1..] {
             attempt.move_blank(*state as usize % 256);
