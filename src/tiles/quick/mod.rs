@@ -119,10 +119,10 @@ pub fn good_solution(
     let (size, (mut moves, from, goal)) = (rules.size, flat_puzzle(rules, start));
     let mut best = Attempt::new(size, &from, &goal).finish(0, meter)?;
     // Larger boards take more moves, so the same work allows a narrower beam.
-    let widths = WIDTHS.map(|width| {
+    let widths @ [.., widest] = WIDTHS.map(|width| {
         (width * 25 * 25 / size.cells().max(25).pow(2) * size.cells().clamp(25, 60) / 25).max(100)
     });
-    let wider = (1..16).map(|doublings| widths[2] << doublings).filter(|_| settings.keeps_improving);
+    let wider = (1..16).map(|doublings| widest << doublings).filter(|_| settings.keeps_improving);
     for width in widths.into_iter().chain(wider) {
         // Solving from the goal back to the start is another chance for the same price.
         let mut attempts = [(&from, &goal), (&goal, &from)]
