@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 const MAX_MEMORY: u64 = 4 << 30;
 const MOVES_A_SECOND: f64 = 4.0;
 
-#[derive(Args, Default, PartialEq)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Puzzle")]
 pub struct PuzzleFlags {
     /// Read the puzzle in this dialect, whatever it looks like
@@ -51,7 +51,7 @@ impl PuzzleFlags {
     }
 }
 
-#[derive(Args, Clone, Copy, Default, PartialEq)]
+#[derive(Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitFlags {
     /// Give up on a run after this long
@@ -83,7 +83,7 @@ impl LimitFlags {
     }
 }
 
-#[derive(Args, Clone, Copy, Default, PartialEq)]
+#[derive(Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Search")]
 pub struct SearchFlags {
     /// A* and IDA*: multiply h by W, for a solution at most W times the shortest [default: 1]
@@ -119,7 +119,7 @@ impl SearchFlags {
     }
 }
 
-#[derive(Args, Clone, Copy, Default, PartialEq)]
+#[derive(Args, Clone, Copy, Default)]
 pub struct SpeedFlag {
     /// Moves a second, when a solution is played back [default: 4; 1 on a web page]
     #[arg(long, value_parser = speed)]

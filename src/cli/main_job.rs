@@ -1,8 +1,9 @@
 //! The main job: `hrd --algo astar --inputfile hrd5.txt --outputfile sol.txt`.
 
 use super::files::{self, MAX_PUZZLE_BYTES};
+use super::flags::LimitFlags;
 use super::input::Source;
-use super::solve::{self, SolveFlags};
+use super::solve::{self, MainFlags, Options, SolveFlags};
 use super::{Exit, console};
 use crate::huarong::{HuaRong, text};
 use crate::search::{Meter, Stop};
@@ -18,24 +19,27 @@ pub struct Args {
     #[arg(long, alias = "input", value_name = "FILE", required = true)]
     inputfile: Option<PathBuf>,
     #[command(flatten)]
-    flags: SolveFlags,
+    flags: MainFlags,
 }
 
 impl Args {
     /// Read the board, search, write the states.
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self, options: Option<Options>) -> Result<Exit> {
         let (input, flags) = (self.inputfile.unwrap_or_default(), self.flags);
         let mut out = flags.output.open_unchecked();
         let file = files::read(&input, MAX_PUZZLE_BYTES)?;
 
         let (search, start): (fn(_, _, &mut Meter) -> _, _) = match (flags.algo, text::read(&file)) {
-            (None | Some(Algo::Astar), Some(board)) if flags.has_no_options() => (HuaRong::astar, board),
-            (Some(Algo::Dfs), Some(board)) if flags.has_no_options() => (HuaRong::dfs, board),
+            (None | Some(Algo::Astar), Some(board)) if options.is_none() => (HuaRong::astar, board),
+            (Some(Algo::Dfs), Some(board)) if options.is_none() => (HuaRong::dfs, board),
             // Any other puzzle, algorithm or option is `hrd solve`'s business.
-            _ => return solve::one(Source::Read(input, file), &flags, out.checked()?),
+            _ => {
+                let flags = SolveFlags { main: flags, options: options.unwrap_or_default() };
+                return solve::one(Source::Read(input, file), &flags, out.checked()?);
+            }
         };
 
-        match search(HuaRong::course(), start, &mut Meter::new(flags.limits())) {
+        match search(HuaRong::course(), start, &mut Meter::new(LimitFlags::default().start())) {
             Ok(states) => {
                 text::write(&states, &mut out)?;
                 out.finish(Exit::Yes)

@@ -25,7 +25,7 @@ use crate::search::Limit;
 use crate::solver::way_out;
 use anyhow::Result;
 use clap::error::ErrorKind;
-use clap::{Command, CommandFactory, Parser, Subcommand};
+use clap::{Args, Command, CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -117,8 +117,8 @@ impl From<Exit> for ExitCode {
 }
 
 pub fn run() -> Result<Exit> {
-    let cli = match Cli::try_parse() {
-        Ok(cli) => cli,
+    let (cli, options) = match parse() {
+        Ok(parsed) => parsed,
         // Like any missing argument, having none is a usage error.
         Err(_) if std::env::args_os().len() == 1 => {
             console::note(with_short_help().render_help().to_string().trim_end());
@@ -130,7 +130,7 @@ pub fn run() -> Result<Exit> {
         Err(error) => error.exit(),
     };
     match cli.verb {
-        None => cli.main_job.run(),
+        None => cli.main_job.run(options),
         Some(Verb::Solve(args)) => args.run(),
         Some(Verb::Compare(args)) => args.run(),
         Some(Verb::Check(args)) => args.run(),
@@ -144,15 +144,29 @@ pub fn run() -> Result<Exit> {
         Some(Verb::Tables(args)) => args.run(),
         Some(Verb::Completions { shell }) => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "hrd", &mut script);
+            clap_complete::generate(shell, &mut with_options(), "hrd", &mut script);
             output::print(|out| out.write_all(&script))
         }
     }
 }
 
+/// Building the options of `solve` would be a tenth of the main job's time, so they wait until they are missed.
+fn parse() -> Result<(Cli, Option<solve::Options>), clap::Error> {
+    if let Ok(cli) = Cli::try_parse() {
+        return Ok((cli, None));
+    }
+    let matches = with_options().try_get_matches()?;
+    Ok((Cli::from_arg_matches(&matches)?, Some(solve::Options::from_arg_matches(&matches)?)))
+}
+
+/// The whole command line.
+fn with_options() -> Command {
+    solve::Options::augment_args(Cli::command())
+}
+
 /// The same command line, whose own help shows only the main job's flags.
 fn with_short_help() -> Command {
-    Cli::command().mut_args(|flag| {
+    with_options().mut_args(|flag| {
         let is_main = ["algo", "inputfile", "outputfile"].contains(&flag.get_id().as_str());
         flag.hide(!is_main).help_heading(None).hide_possible_values(true)
     })

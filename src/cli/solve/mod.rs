@@ -60,21 +60,25 @@ impl Format {
     }
 }
 
-/// The flags of `solve`, which the main job takes too.
 #[derive(clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct SolveFlags {
+    #[command(flatten)]
+    pub main: MainFlags,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(clap::Args)]
+pub struct MainFlags {
     /// The search, such as astar or dfs [default: astar; idastar for tiles]
     #[arg(long)]
     pub algo: Option<Algo>,
     #[command(flatten)]
     pub output: OutputFlag,
-    #[command(flatten)]
-    options: Options,
 }
 
-#[derive(clap::Args, Default, PartialEq)]
-struct Options {
+#[derive(clap::Args, Default)]
+pub struct Options {
     /// [default: manhattan for blocks; pdb or linear-conflict for tiles; misplaced or exact for Hanoi]
     #[arg(long)]
     heuristic: Option<HeuristicName>,
@@ -112,18 +116,14 @@ fn course_dialects() -> impl TypedValueParser<Value = Dialect> {
 }
 
 impl SolveFlags {
-    pub fn has_no_options(&self) -> bool {
-        self.options == Options::default()
-    }
-
-    pub fn limits(&self) -> Limits<'static> {
+    fn limits(&self) -> Limits<'static> {
         self.options.limits.start()
     }
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let (options, out) = (&self.flags.options, self.flags.output.open()?);
+        let (options, out) = (&self.flags.options, self.flags.main.output.open()?);
         if let Some(only) = self.arguments.only() {
             return one(only, &self.flags, out);
         }

@@ -40,7 +40,7 @@ impl SolveFlags {
             wants_path,
             ..self.options.search.settings(&self.options.limits)
         };
-        let settings = settings.completed(&*problem.family, self.algo)?;
+        let settings = settings.completed(&*problem.family, self.main.algo)?;
         ensure!(
             self.options.search.weight.is_none() || settings.algo.takes_weight(),
             "--weight is for --algo astar and idastar"
