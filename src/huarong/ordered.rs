@@ -20,6 +20,18 @@ impl Untried {
         Untried([all.up as u32, all.left as u32, all.right as u32, all.down as u32])
     }
 
+    /// Both ends are planes of one cell, or else empty.
+    #[inline]
+    fn without_step(self, from: u32, to: u32) -> Self {
+        let Untried([up, left, right, down]) = self;
+        Untried([
+            up & !(from & (to << ROW)),
+            left & !(from & (to << COLUMN)),
+            right & !(from & (to >> COLUMN)),
+            down & !(from & (to >> ROW)),
+        ])
+    }
+
     #[inline]
     fn pieces(&self) -> u32 {
         self.0[0] | self.0[1] | self.0[2] | self.0[3]
@@ -36,6 +48,13 @@ impl Untried {
     }
 }
 
+/// The first cell of the one piece that has these bits, as a plane.
+#[inline]
+fn first_cell(piece: Board) -> u32 {
+    let bit = piece & piece.wrapping_neg();
+    ((bit | (bit >> WIDE_SHIFT) | (bit >> TALL_SHIFT)) & ALL_CELLS) as u32
+}
+
 /// The bits of the piece whose first cell this is.
 #[inline]
 fn piece_at(board: Board, cell: u32) -> Board {
@@ -47,16 +66,18 @@ fn piece_at(board: Board, cell: u32) -> Board {
 impl MoveOrder<Board> for HuaRong {
     type Untried = Untried;
 
+    const USUAL_STATES: usize = 28_000;
+
     #[inline]
     fn is_goal(&self, board: Board) -> bool {
         Puzzle::is_goal(self, board)
     }
 
     #[inline]
-    fn moves(&mut self, board: Board) -> (Untried, usize) {
+    fn moves(&mut self, board: Board, parent: Board) -> (Untried, usize) {
         let untried = Untried::all(board);
         let count: u32 = untried.0.iter().map(|pieces| pieces.count_ones()).sum();
-        (untried, count as usize)
+        (untried.without_step(first_cell(board & !parent), first_cell(parent & !board)), count as usize)
     }
 
     #[inline]

@@ -4,18 +4,18 @@ use super::limits::{list_bytes, table_bytes};
 use super::{Heuristic, Limit, Meter, Outcome, Puzzle, State, Stop};
 use rustc_hash::FxHashSet;
 
-/// A first table of this size holds a typical 4x5 search, which then never pays for growing.
-const FIRST_TABLE_BYTES: usize = 224 << 10;
-
 /// A puzzle as DFS sees it: each successor is made only when its turn comes.
 pub trait MoveOrder<S> {
     /// The moves from one state that have not been tried yet.
     type Untried;
 
+    /// The states to make room for at once, so that a typical search never pays for growing.
+    const USUAL_STATES: usize = 0;
+
     fn is_goal(&self, state: S) -> bool;
 
-    /// All the moves from a state, and how many they are.
-    fn moves(&mut self, state: S) -> (Self::Untried, usize);
+    /// The moves from a state, and how many it has. The move back to its parent may be left out of the former.
+    fn moves(&mut self, state: S, parent: S) -> (Self::Untried, usize);
 
     /// Takes the first untried move, and returns the state after it.
     fn take_first(&mut self, state: S, untried: &mut Self::Untried) -> Option<S>;
@@ -29,33 +29,38 @@ pub trait MoveOrder<S> {
 /// Always takes the first move that leads to a state not yet entered, and backs up when there is none.
 /// The solution is the stack on entering a goal. Nothing is folded.
 pub fn dfs<S: State, P: MoveOrder<S>>(mut puzzle: P, start: S, meter: &mut Meter) -> Outcome<S> {
-    let mut entered =
-        FxHashSet::with_capacity_and_hasher(FIRST_TABLE_BYTES / size_of::<S>(), Default::default());
-    let mut stack: Vec<(S, P::Untried)> = Vec::new();
-    let mut state = start;
+    let room = P::USUAL_STATES;
+    let mut entered = FxHashSet::with_capacity_and_hasher(room, Default::default());
+    // The stack: the states from the start on, and the moves that each has left.
+    let (mut path, mut untried) = (Vec::with_capacity(room), Vec::with_capacity(room));
+    let (mut parent, mut state) = (start, start);
     entered.insert(start);
     meter.counters.roots = 1;
 
     while !puzzle.is_goal(state) {
-        let (untried, count) = puzzle.moves(state);
+        let (moves, count) = puzzle.moves(state, parent);
         meter.count(1, count)?;
-        if entered.len() == entered.capacity() || stack.len() == stack.capacity() {
+        if entered.len() == entered.capacity() || path.len() == path.capacity() {
             let table = table_bytes::<S>(entered.capacity(), entered.len() + 1);
-            meter.hold(table + list_bytes(&stack, 1))?;
+            meter.hold(table + list_bytes(&path, 1) + list_bytes(&untried, 1))?;
         }
-        stack.push((state, untried));
+        path.push(state);
+        untried.push(moves);
         state = loop {
-            let g = stack.len();
-            let (parent, untried) = stack.last_mut().ok_or(Stop::Unsolvable)?;
-            match puzzle.take_first(*parent, untried) {
+            let g = path.len();
+            parent = *path.last().ok_or(Stop::Unsolvable)?;
+            match puzzle.take_first(parent, &mut untried[g - 1]) {
                 Some(next) if puzzle.allows(g, next, meter)? && entered.insert(next) => break next,
                 Some(_) => {}
-                None => stack.truncate(g - 1),
+                None => {
+                    path.pop();
+                    untried.pop();
+                }
             }
         };
     }
-    drop(entered);
-    Ok(stack.into_iter().map(|(state, _)| state).chain([state]).collect())
+    path.push(state);
+    Ok(path)
 }
 
 /// Looks for a solution on which every move lowers a consistent h by one. None can be shorter.
@@ -93,7 +98,7 @@ impl<S: State> MoveOrder<S> for Listed<'_, S> {
         self.puzzle.is_goal(state)
     }
 
-    fn moves(&mut self, state: S) -> (usize, usize) {
+    fn moves(&mut self, state: S, _: S) -> (usize, usize) {
         self.parent = state;
         self.successors.clear();
         self.puzzle.successors(state, &mut self.successors);
@@ -102,7 +107,7 @@ impl<S: State> MoveOrder<S> for Listed<'_, S> {
 
     fn take_first(&mut self, state: S, first_untried: &mut usize) -> Option<S> {
         if state != self.parent {
-            self.moves(state);
+            self.moves(state, state);
         }
         *first_untried += 1;
         self.successors.get(*first_untried - 1).copied()
