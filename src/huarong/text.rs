@@ -52,7 +52,7 @@ fn draw(board: Board) -> Text {
         for (plane, symbol) in planes {
             symbols ^= byte_for_each_bit((plane >> (row as u32 * ROW)) as u32) * u32::from(b'.' ^ symbol);
         }
-        text[5 * row..][..4].copy_from_slice(&symbols.to_le_bytes());
+        [text[5 * row], text[5 * row + 1], text[5 * row + 2], text[5 * row + 3]] = symbols.to_le_bytes();
     }
     text
 }
