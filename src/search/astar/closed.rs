@@ -50,10 +50,9 @@ impl<S: State> ClosedSet<S> {
         }
     }
 
-    /// A quick test that knows most of the states closed lately, and no others.
-    #[inline]
-    pub fn is_recent(&self, state: S) -> bool {
-        self.sieve.holds(state)
+    /// A quick filter that takes out most of the states closed lately, and no others.
+    pub fn without_recent<'a>(&self, states: &'a mut [S]) -> &'a [S] {
+        self.sieve.not_held(states)
     }
 
     /// The memory needed to take `more` states.

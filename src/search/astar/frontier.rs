@@ -57,20 +57,33 @@ impl<S: State> Frontier<S> {
         Some((g, h))
     }
 
-    /// Dead ends are left out.
+    /// A dead end is left out.
     #[inline]
-    pub fn push(&mut self, g: u32, h: u32, states: &[S]) {
-        if h >= DEAD_END || states.is_empty() {
-            return;
+    pub fn push(&mut self, g: u32, h: u32, state: S) {
+        if h < DEAD_END {
+            self.bucket_with_room(g, h, 1).push(state);
         }
+    }
+
+    pub fn push_all(&mut self, g: u32, h: u32, states: &[S]) {
+        if !states.is_empty() {
+            self.bucket_with_room(g, h, states.len()).extend_from_slice(states);
+        }
+    }
+
+    #[inline]
+    fn bucket_with_room(&mut self, g: u32, h: u32, more: usize) -> &mut Vec<S> {
         let index = self.queue.index_of(g, h);
         if index == self.buckets.len() {
             self.buckets.push(Vec::new());
         }
         let bucket = &mut self.buckets[index];
-        self.capacity -= bucket.capacity();
-        bucket.extend_from_slice(states);
-        self.capacity += bucket.capacity();
+        if bucket.capacity() - bucket.len() < more {
+            self.capacity -= bucket.capacity();
+            bucket.reserve(more);
+            self.capacity += bucket.capacity();
+        }
+        bucket
     }
 
     /// With room for some buckets to double.
@@ -93,6 +106,8 @@ struct BucketQueue {
     /// By f, and then by the rule for ties.
     heap: BinaryHeap<Reverse<(u64, u32, Bucket)>>,
     indices: FxHashMap<(u32, u32), usize>,
+    /// The buckets last asked for, by h. The successors of a batch go to only a few.
+    recent: [Option<Bucket>; 4],
     /// Emptied buckets, whose memory serves again.
     spare: Vec<usize>,
 }
@@ -104,11 +119,25 @@ impl BucketQueue {
             unit,
             heap: BinaryHeap::new(),
             indices: FxHashMap::default(),
+            recent: [None; 4],
             spare: Vec::new(),
         }
     }
 
+    #[inline]
     fn index_of(&mut self, g: u32, h: u32) -> usize {
+        let slot = h as usize % self.recent.len();
+        match self.recent[slot] {
+            Some(bucket) if (bucket.g, bucket.h) == (g, h) => bucket.index,
+            _ => {
+                let index = self.find_or_add(g, h);
+                self.recent[slot] = Some(Bucket { g, h, index });
+                index
+            }
+        }
+    }
+
+    fn find_or_add(&mut self, g: u32, h: u32) -> usize {
         let unused = self.indices.len();
         *self.indices.entry((g, h)).or_insert_with(|| {
             let index = self.spare.pop().unwrap_or(unused);
@@ -129,6 +158,7 @@ impl BucketQueue {
     fn remove_first(&mut self) {
         if let Some(Reverse((.., Bucket { g, h, index }))) = self.heap.pop() {
             self.indices.remove(&(g, h));
+            self.recent[h as usize % self.recent.len()] = None;
             self.spare.push(index);
         }
     }

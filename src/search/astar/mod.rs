@@ -24,7 +24,7 @@ pub fn astar<S: State>(
     meter: &mut Meter,
 ) -> Outcome<S> {
     let mut frontier = Frontier::new(priority, heuristic);
-    frontier.push(0, heuristic.estimate(start), &[puzzle.fold(start)]);
+    frontier.push(0, heuristic.estimate(start), puzzle.fold(start));
     let mut closed = ClosedSet::new(puzzle.fold(start));
     let (mut states, mut successors) = (Vec::new(), Vec::new());
     let (batch_len, batch_bytes) = (puzzle.batch_len(), puzzle.batch_bytes());
@@ -44,12 +44,10 @@ pub fn astar<S: State>(
             meter.count(batch.len(), successors.len())?;
             meter.hold(frontier.bytes() + closed.bytes_with(0) + 2 * batch_bytes)?;
             let unchanged = if heuristic.sees_only_goal_pieces() { of_other_pieces } else { 0 };
-            frontier.push(g + 1, h, &successors[..unchanged]);
-            for &state in &successors[unchanged..] {
-                if !closed.is_recent(state) {
-                    meter.spend_on_estimates::<S>(1)?;
-                    frontier.push(g + 1, heuristic.estimate(state), &[state]);
-                }
+            frontier.push_all(g + 1, h, &successors[..unchanged]);
+            for &state in closed.without_recent(&mut successors[unchanged..]) {
+                meter.spend_on_estimates::<S>(1)?;
+                frontier.push(g + 1, heuristic.estimate(state), state);
             }
         }
     }

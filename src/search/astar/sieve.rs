@@ -17,9 +17,16 @@ impl<S: State> Sieve<S> {
         Sieve(vec![state; SLOTS])
     }
 
-    #[inline]
-    pub fn holds(&self, state: S) -> bool {
-        self.0[slot_of(state)] == state
+    /// Compacts the states that it does not hold to the front, and returns them.
+    #[inline(never)]
+    pub fn not_held<'a>(&self, states: &'a mut [S]) -> &'a [S] {
+        let (slots, mut kept) = (&self.0[..SLOTS], 0);
+        for index in 0..states.len() {
+            let state = states[index];
+            states[kept] = state;
+            kept += usize::from(slots[slot_of(state)] != state);
+        }
+        &states[..kept]
     }
 
     pub fn bytes(&self) -> usize {
