@@ -20,7 +20,7 @@ pub const TALL: &Shape = &[(0, 0), (1, 0)];
 pub const SINGLE: &Shape = &[(0, 0)];
 pub const COURSE_SHAPES: [&Shape; 4] = [BIG, WIDE, TALL, SINGLE];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Terrain {
     Floor,
     Wall,
@@ -28,7 +28,7 @@ pub enum Terrain {
 }
 
 /// Pieces that are interchangeable.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq)]
 pub struct Kind {
     pub shape: Cow<'static, Shape>,
     pub opens_doors: bool,
@@ -40,6 +40,17 @@ pub struct Kind {
     pub pieces: Range<usize>,
     /// The first cells, in order, that the goal wants pieces of this kind on.
     pub goals: Vec<u16>,
+}
+
+/// A batch compares kinds for every puzzle. `==` would hand empty `goals` to `memcmp`, which on some processors
+/// is very slow to read nothing from their unmapped address.
+impl PartialEq for Kind {
+    fn eq(&self, other: &Kind) -> bool {
+        let Kind { shape, opens_doors, is_named, lane, pieces, goals } = other;
+        (&self.shape, &self.opens_doors, &self.is_named, &self.lane, &self.pieces)
+            == (shape, opens_doors, is_named, lane, pieces)
+            && self.goals.iter().eq(goals)
+    }
 }
 
 impl Kind {

@@ -35,7 +35,7 @@ impl State for u64 {
 }
 
 /// A wide state, or a set of cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Bits<const WORDS: usize>(pub [u64; WORDS]);
 
 impl<const WORDS: usize> State for Bits<WORDS> {
@@ -126,6 +126,18 @@ impl<const WORDS: usize> Bits<WORDS> {
 impl<const WORDS: usize> FromIterator<usize> for Bits<WORDS> {
     fn from_iter<I: IntoIterator<Item = usize>>(bits: I) -> Self {
         bits.into_iter().fold(Self::EMPTY, |set, bit| set | Self::single(bit))
+    }
+}
+
+/// Word by word: an array would call `memcmp`.
+impl<const WORDS: usize> PartialEq for Bits<WORDS> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let mut difference = 0;
+        for word in 0..WORDS {
+            difference |= self.0[word] ^ other.0[word];
+        }
+        difference == 0
     }
 }
 

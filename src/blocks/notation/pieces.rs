@@ -19,8 +19,8 @@ pub struct Found<'a> {
 
 impl Found<'_> {
     /// Equal for interchangeable pieces. Larger pieces sort first.
-    fn kind(&self) -> (Reverse<usize>, &Shape, &str) {
-        (Reverse(self.shape.len()), &self.shape, if self.is_named { self.mark } else { "" })
+    fn kind(&self) -> (Reverse<usize>, &Shape, Option<&str>) {
+        (Reverse(self.shape.len()), &self.shape, self.is_named.then_some(self.mark))
     }
 }
 
