@@ -54,8 +54,11 @@ impl Advanced {
 impl Heuristic<Board> for Advanced {
     #[inline]
     fn estimate(&self, board: Board) -> u32 {
-        let in_the_way = |corridor: &Plane| (corridor & Piece::Single.on(board)).count_ones();
-        let single_moves = self.corridors[big_cell(board)].iter().map(in_the_way).min().unwrap_or(0);
+        let singles = Piece::Single.on(board);
+        let mut single_moves = singles.count_ones();
+        for corridor in &self.corridors[big_cell(board)] {
+            single_moves = single_moves.min((corridor & singles).count_ones());
+        }
         self.large_moves.at_least(self.puzzle.fold(board & !ALL_CELLS)) + single_moves
     }
 }
