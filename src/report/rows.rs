@@ -18,15 +18,15 @@ pub enum RowFormat {
 /// Any struct of numbers, texts and lists of them.
 pub trait Row {
     /// Does the part of the writing that needs no other row, so that any thread can.
-    fn encode(&self, format: RowFormat, out: &mut dyn Write) -> io::Result<()>;
+    fn encode(&self, format: RowFormat, may_be_first: bool, out: &mut dyn Write) -> io::Result<()>;
 }
 
 impl<T: Serialize> Row for T {
-    fn encode(&self, format: RowFormat, out: &mut dyn Write) -> io::Result<()> {
+    fn encode(&self, format: RowFormat, may_be_first: bool, out: &mut dyn Write) -> io::Result<()> {
         if format != RowFormat::Json {
             // A row is a hundred small writes, which are much cheaper to a `Vec` than to a `dyn Write`.
             let mut flat = Vec::with_capacity(512);
-            self.serialize(&mut Serializer::with_formatter(&mut flat, Flat::default()))?;
+            self.serialize(&mut Serializer::with_formatter(&mut flat, Flat::new(may_be_first)))?;
             return out.write_all(&flat);
         }
         self.serialize(&mut Serializer::with_formatter(&mut *out, PlainDecimals))?;
@@ -73,10 +73,10 @@ impl RowWriter {
 
     pub fn write(&mut self, row: &dyn Row, out: &mut dyn Write) -> io::Result<()> {
         if self.format == RowFormat::Json {
-            return row.encode(self.format, out);
+            return row.encode(self.format, true, out);
         }
         let mut encoded = Vec::new();
-        row.encode(self.format, &mut encoded)?;
+        row.encode(self.format, true, &mut encoded)?;
         self.write_encoded(&encoded, out)
     }
 

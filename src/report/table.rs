@@ -31,9 +31,10 @@ impl Table {
             if index == self.columns.len() {
                 self.columns.push(Column { name: name.into(), width: 0, is_text: false });
             }
-            self.columns[index].is_text |= !is_number;
+            let column = &mut self.columns[index];
+            column.is_text |= !is_number;
             row.push(match text.parse::<f64>() {
-                Ok(seconds) if is_number && name.contains("seconds") => format!("{seconds:.6}"),
+                Ok(seconds) if is_number && column.name.contains("seconds") => format!("{seconds:.6}"),
                 _ if is_number && text.is_empty() => "-".into(),
                 _ => printable(text).into_owned(),
             });

@@ -130,7 +130,8 @@ impl Batch<'_> {
     fn write(&self, Solved { number, name, search }: &Solved, out: &mut dyn Write) -> io::Result<()> {
         let search = search.as_ref().map(|(problem, answer)| (problem, answer));
         if let Some(rows) = self.format.as_rows() {
-            return SearchRow::new(*number, name, search, self.format == Format::Json).encode(rows, out);
+            let row = SearchRow::new(*number, name, search, self.format == Format::Json);
+            return row.encode(rows, *number == 1, out);
         }
         writeln!(out, "# {}", printable(name))?;
         if let Ok((problem, answer)) = search {
