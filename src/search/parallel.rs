@@ -17,6 +17,16 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("no thread panics")
 }
 
+/// For a lock that is held while tables are built. The builder may have a helper in the waiting thread's place.
+pub fn lock_idly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.try_lock().unwrap_or_else(|_| {
+        EXTRA_THREADS.fetch_sub(1, Relaxed);
+        let guard = lock(mutex);
+        EXTRA_THREADS.fetch_add(1, Relaxed);
+        guard
+    })
+}
+
 /// Calls `run_next_task` on the calling thread and on helpers, until it says that no task was left.
 ///
 /// The helpers belong to this call. In a shared pool, one board's long search would hold every thread

@@ -2,7 +2,7 @@
 
 use super::quick::quick;
 use super::{Algo, Answer, Engines, Settings, Solver, TableStore};
-use crate::search::parallel::lock;
+use crate::search::parallel::{lock, lock_idly};
 use crate::search::{Limit, Limits};
 use anyhow::Result;
 use std::any::Any;
@@ -32,7 +32,7 @@ impl Solvers {
 
     pub fn get(&self, family: &dyn Engines, settings: &Settings, limits: Limits) -> Result<Arc<dyn Solver>> {
         let slot = self.slot(family, settings);
-        let mut solver = lock(&slot);
+        let mut solver = lock_idly(&slot);
         if let Some(solver) = &*solver {
             return Ok(solver.clone());
         }

@@ -5,7 +5,7 @@
 use super::lookup::Patterns;
 use super::{Partition, Scale, Tables, worth_in_expansions};
 use crate::rules::Positions;
-use crate::search::parallel::lock;
+use crate::search::parallel::lock_idly;
 use crate::search::{Bits, Limit, Limits, Quality, Stop};
 use crate::solver::{
     Algo, Answer, Engines, HeuristicName, Settings, Solver, Space, TableStore, bind_with_tree,
@@ -69,7 +69,7 @@ impl TablesOnDemand {
     }
 
     fn obtain_tables(&self, limits: Limits) -> Result<Loaded, Limit> {
-        let mut loaded = lock(&self.loaded);
+        let mut loaded = lock_idly(&self.loaded);
         if let Some(loaded) = &*loaded {
             return Ok(loaded.clone());
         }
@@ -81,7 +81,7 @@ impl TablesOnDemand {
 
     /// If they cannot be had, the standard tables serve on.
     fn change_to_large_tables(&self, limits: Limits) {
-        let mut loaded = lock(&self.loaded);
+        let mut loaded = lock_idly(&self.loaded);
         let Some(standard) = loaded.as_mut().filter(|loaded| loaded.has_larger) else { return };
         limits.host.note("this is hard, so the large tables are being built; they take some seconds, and are kept (196 MB)");
         standard.has_larger = false;
@@ -165,7 +165,7 @@ impl Solver for TablesOnDemand {
     }
 
     fn estimate(&self, position: &[u16]) -> f64 {
-        lock(&self.loaded).as_ref().map_or(&self.linear_conflict, |loaded| &loaded.solver).estimate(position)
+        lock_idly(&self.loaded).as_ref().map_or(&self.linear_conflict, |loaded| &loaded.solver).estimate(position)
     }
 
     fn quality(&self) -> Quality {
