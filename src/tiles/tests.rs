@@ -5,7 +5,7 @@ use crate::solver::HeuristicName::{self, Euclidean, LinearConflict, Manhattan, P
 use crate::solver::{Algo, Engines, Settings, Solver};
 use fastrand::Rng;
 use pathfinding::prelude::dijkstra_all;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 fn build(rules: &TileRules, heuristic: HeuristicName) -> Box<dyn Solver> {
     rules.build(&Settings::with_heuristic(heuristic), Limits::default(), &()).unwrap()
@@ -17,7 +17,7 @@ fn solve(solver: &dyn Solver, start: &[u16], threads: usize) -> Result<Vec<Move>
 }
 
 /// Every solvable board's distance, by the plain rules and the `pathfinding` crate. Shifts cost nothing.
-fn distances(rules: &TileRules) -> HashMap<Position, usize> {
+fn distances(rules: &TileRules) -> FxHashMap<Position, usize> {
     let successors = |board: &Position| {
         rules.moves(board).into_iter().map(|step| (rules.after(board, step), step.cost())).collect::<Vec<_>>()
     };
@@ -58,20 +58,18 @@ fn heuristics_are_consistent_and_parity_is_right_on_every_small_board() {
 fn assert_consistent(
     rules: &TileRules,
     solver: &dyn Solver,
-    distances: &HashMap<Position, usize>,
+    distances: &FxHashMap<Position, usize>,
     name: &str,
 ) {
-    let values: HashMap<&Position, f64> =
+    let values: FxHashMap<&Position, f64> =
         distances.keys().map(|board| (board, solver.estimate(board))).collect();
     for (board, &distance) in distances {
-        assert!(values[board] <= distance as f64, "{name} overestimates {board:?} in {rules:?}");
+        let value = values[board];
+        assert!(value <= distance as f64, "{name} overestimates {board:?} in {rules:?}");
         for step in rules.moves(board) {
             let mut next = board.clone();
             rules.apply(&mut next, step);
-            assert!(
-                values[board] <= values[&next] + step.cost() as f64,
-                "{name} drops after {board:?} in {rules:?}"
-            );
+            assert!(value <= values[&next] + step.cost() as f64, "{name} drops after {board:?} in {rules:?}");
         }
     }
     for (board, &distance) in

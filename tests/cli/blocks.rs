@@ -66,8 +66,9 @@ fn idastar_gives_up_before_it_overflows_the_stack() {
 fn a_deep_search_writes_the_same_bytes_as_bfs_and_leaves_no_file() {
     let (dir, puzzle) = (TestDir::new(), "'1122/11<>/^^2^/vv2v/<>../2<>2//2<>2/<>../^^2^/vv2v/11<>/1122'");
     let expected = dir.run(&format!("solve {puzzle} --algo bfs")).exits(0).out;
-    assert!(dir.run(&format!("solve {puzzle} --format json")).row()["expanded"].as_u64() > Some(300_000));
-    assert_eq!(dir.run(&format!("solve {puzzle} --threads 3")).out, expected);
+    let roomy = dir.run(&format!("solve {puzzle} --threads 3 --stats"));
+    let expanded = roomy.err.split("expanded ").nth(1).and_then(|rest| rest.split(',').next()?.parse().ok());
+    assert!(roomy.out == expected && expanded > Some(300_000), "{}", roomy.err);
     let cramped = format!("TMPDIR=. hrd solve {puzzle} --max-memory 10M --threads 1");
     assert_eq!(dir.shell(&cramped).exits(0).out, expected);
     dir.shell(&format!("trap '' XFSZ; ulimit -f 100; {cramped}")).exits(3).complains("scratch file");

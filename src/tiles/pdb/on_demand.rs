@@ -165,7 +165,10 @@ impl Solver for TablesOnDemand {
     }
 
     fn estimate(&self, position: &[u16]) -> f64 {
-        lock_idly(&self.loaded).as_ref().map_or(&self.linear_conflict, |loaded| &loaded.solver).estimate(position)
+        lock_idly(&self.loaded)
+            .as_ref()
+            .map_or(&self.linear_conflict, |loaded| &loaded.solver)
+            .estimate(position)
     }
 
     fn quality(&self) -> Quality {
