@@ -42,7 +42,7 @@ impl Share {
     }
 }
 
-/// Brings the tiles of some cells home, unless the beam stalls. It says which.
+/// Brings the tiles of some cells home, or as near as it got before the beam stalled. It says which.
 pub fn bring_home(
     attempt: &mut Attempt,
     targets: &[usize],
@@ -61,9 +61,11 @@ pub fn bring_home(
     // Part of the hash of each board kept lately. A clash only loses a board, and is rare.
     let mut seen = vec![0u32; seen_len];
     let (mut children, mut next_boards, mut history) = (Vec::new(), Vec::new(), Vec::<Vec<(u32, u8)>>::new());
-    let (mut best_score, mut patience) = (u32::MAX, PATIENCE);
+    // The best board so far: its score, its depth and its place in that layer.
+    let mut best = (sum.score, 0, 0);
+    let mut is_home = sum.astray == 0;
 
-    while !layer.iter().any(|node| node.sum.astray == 0) {
+    while !is_home && !layer.is_empty() && history.len() < best.1 + PATIENCE {
         children.clear();
         for (parent, node) in layer.iter().enumerate() {
             let (board, parent) = (&boards[parent * cells..][..cells], parent as u32);
@@ -77,37 +79,39 @@ pub fn bring_home(
         }
         meter.count(layer.len(), children.len() + layer.len())?;
         meter.hold(fixed_bytes + 8 * width * history.len())?;
-        let lowest = keep_best(&children, width, &mut seen, &mut layer);
-        (best_score, patience) =
-            if lowest < best_score { (lowest, PATIENCE) } else { (best_score, patience - 1) };
-        if layer.is_empty() || patience == 0 {
-            return Ok(false);
+        keep_best(&children, width, &mut seen, &mut layer);
+        is_home = layer.iter().any(|node| node.sum.astray == 0);
+        if is_home {
+            layer.retain(|node| node.sum.astray == 0);
+            best.0 = u32::MAX;
         }
         next_boards.resize(layer.len() * cells, 0);
         for (index, node) in layer.iter().enumerate() {
             let board = &mut next_boards[index * cells..][..cells];
             board.copy_from_slice(&boards[node.parent as usize * cells..][..cells]);
             board.swap(node.blank.into(), node.blank_before.into());
+            if node.sum.score < best.0 {
+                best = (node.sum.score, history.len() + 1, index);
+            }
         }
         std::mem::swap(&mut boards, &mut next_boards);
         history.push(layer.iter().map(|node| (node.parent, node.blank)).collect());
     }
 
-    let mut index =
-        (0..layer.len()).min_by_key(|&index| (layer[index].sum.astray, layer[index].sum.score)).unwrap_or(0);
+    let (_, depth, mut index) = best;
     let mut trail = Vec::new();
-    for layer in history.iter().rev() {
+    for layer in history[..depth].iter().rev() {
         trail.push(layer[index].1);
         index = layer[index].0 as usize;
     }
     for cell in trail.into_iter().rev() {
         attempt.move_blank(cell.into());
     }
-    Ok(true)
+    Ok(is_home)
 }
 
-/// Fills `layer` with about `width` of the best children that are new, and returns the lowest score.
-fn keep_best(children: &[Node], width: usize, seen: &mut [u32], layer: &mut Vec<Node>) -> u32 {
+/// Fills `layer` with about `width` of the best children that are new.
+fn keep_best(children: &[Node], width: usize, seen: &mut [u32], layer: &mut Vec<Node>) {
     let (lowest, highest) = children
         .iter()
         .fold((u32::MAX, 0), |(low, high), child| (low.min(child.sum.score), high.max(child.sum.score)));
@@ -132,7 +136,6 @@ fn keep_best(children: &[Node], width: usize, seen: &mut [u32], layer: &mut Vec<
             layer.push(*child);
         }
     }
-    lowest
 }
 
 /// By tile, and then by cell. The blank adds nothing.

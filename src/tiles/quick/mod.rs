@@ -12,7 +12,7 @@ use crate::search::{Limit, Meter, Stop};
 use crate::solver::Settings;
 
 /// A beam can finish this many cells at once.
-const LAST_STAGE_CELLS: usize = 30;
+const LAST_STAGE_CELLS: usize = 36;
 /// The first beams are narrow, so that there is soon something good to show. These are for a 5x5 board.
 const WIDTHS: [usize; 3] = [1000, 12_000, 30_000];
 
@@ -119,9 +119,7 @@ pub fn good_solution(
     let (size, (mut moves, from, goal)) = (rules.size, flat_puzzle(rules, start));
     let mut best = Attempt::new(size, &from, &goal).finish(0, meter)?;
     // Larger boards take more moves, so the same work allows a narrower beam.
-    let widths @ [.., widest] = WIDTHS.map(|width| {
-        (width * 25 * 25 / size.cells().max(25).pow(2) * size.cells().clamp(25, 60) / 25).max(100)
-    });
+    let widths @ [.., widest] = WIDTHS.map(|width| width * 25 / size.cells().max(25));
     let wider = (1..16).map(|doublings| widest << doublings).filter(|_| settings.keeps_improving);
     for width in widths.into_iter().chain(wider) {
         // Solving from the goal back to the start is another chance for the same price.
