@@ -151,6 +151,7 @@ impl Examiner<'_> {
                 Mark { grade: Grade::Invalid | Grade::NoOutput, .. } if !status.success() => {
                     let limit = self
                         .student_bytes
+                        .filter(|_| status.code().is_none() || run.streams.suggests_lack_of_memory())
                         .map_or(String::new(), |bytes| format!(" (memory is limited to {}M)", bytes >> 20));
                     Mark::failed(Grade::Crash, format!("{status}{}{limit}", run.streams.stderr_tail()))
                 }

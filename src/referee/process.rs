@@ -121,6 +121,13 @@ impl Streams {
             .rfind(|line| !line.is_empty())
             .map_or(String::new(), |line| format!(": {line:.200}"))
     }
+
+    /// Whether it may have run out of memory, in the words of the usual languages or without a word.
+    pub fn suggests_lack_of_memory(&self) -> bool {
+        let stderr = self.stderr.to_lowercase();
+        stderr.trim().is_empty()
+            || ["memory", "alloc", "heap", "resource"].iter().any(|word| stderr.contains(word))
+    }
 }
 
 /// Dropping it ends the program and all its children.

@@ -29,7 +29,12 @@ fn each_student_gets_a_report_that_explains_the_mark() {
     let class = [
         ("crashing", "{}['key']", 0, "KeyError"),
         ("double-spaced", r"save(solution.replace('\n\n', '\n\n\n'))", 0, "one empty line apart"),
-        ("hungry", "hoard = bytearray(2 << 30); save(solution)", 0, "MemoryError"),
+        (
+            "hungry",
+            "hoard = bytearray(2 << 30); save(solution)",
+            0,
+            "MemoryError (memory is limited to 1024M)",
+        ),
         ("long", "save(solve('dfs'))", 30, "--strict --optimal"),
         ("misnamed", "save(solution)", 0, "main.py"),
         ("printing", "print(solution)", 0, "standard output"),
@@ -50,6 +55,7 @@ fn each_student_gets_a_report_that_explains_the_mark() {
     for (name, _, _, words) in class {
         let report = dir.read(&format!("kept/{name}/report.md"));
         assert!(report.contains(words), "{report}");
+        assert_eq!(report.contains("memory is limited"), name == "hungry", "{report}");
     }
     assert_eq!(
         [dir.read("kept/marks.csv"), dir.read("kept/runs.csv")].map(|rows| rows.lines().count()),
