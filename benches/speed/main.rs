@@ -13,6 +13,7 @@ mod peers;
 
 use serde_json::Value;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::Instant;
 use std::{env, fs};
 use tempfile::TempDir;
@@ -38,8 +39,32 @@ fn minima<const N: usize>(rounds: usize, sides: [&dyn Fn() -> f64; N]) -> [f64; 
     best
 }
 
+/// This program in one of its roles as a peer. The release profile is tuned for `hrd` and would halve the peers'
+/// speed, so they get a build of their own.
+fn peer(role: &str) -> Command {
+    static PROGRAM: LazyLock<String> = LazyLock::new(|| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args("rustc --quiet --profile bench --bench speed --message-format json".split(' '));
+        cargo.args(["--", "-Copt-level=3", "-Ccodegen-units=1"]).stderr(Stdio::inherit());
+        let messages = String::from_utf8(cargo.output().unwrap().stdout).unwrap();
+        let mut messages = messages.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let built = messages
+            .find(|message| message["target"]["name"] == "speed" && message["executable"].is_string())
+            .expect("the peers build");
+        built["executable"].as_str().unwrap().into()
+    });
+    let mut command = Command::new(&*PROGRAM);
+    command.arg(role);
+    command
+}
+
+/// The time that a peer reports for its search.
+fn peer_seconds(role: &str) -> f64 {
+    String::from_utf8(peer(role).output().unwrap().stdout).unwrap().trim().parse().unwrap()
+}
+
 fn unit_seconds() -> f64 {
-    minima(3, [&|| seconds(peers::unit)])[0]
+    peer_seconds("time-unit")
 }
 
 /// Exit 1 is an answer too: some boards have no solution.
@@ -110,32 +135,25 @@ impl Bench {
                 "seconds_min",
             )
         };
-        let [peer, step, piece] = minima(
-            10,
-            [&|| minima(50, [&|| seconds(peers::classic)])[0], &|| search("step"), &|| search("piece")],
-        );
+        let [pathfinding, step, piece] =
+            minima(10, [&|| peer_seconds("time-pathfinding"), &|| search("step"), &|| search("piece")]);
         for (metric, ours) in [("step", step), ("piece", piece)] {
             println!(
                 "classic search, {metric} metric: hrd {:.3} ms, pathfinding {:.3} ms, ratio {:.1}",
                 ours * 1e3,
-                peer * 1e3,
-                peer / ours
+                pathfinding * 1e3,
+                pathfinding / ours
             );
         }
 
         let longest_dfs = self.path("longest-dfs.txt");
         fs::write(&longest_dfs, LONGEST_DFS).unwrap();
         let classic = format!("{PUZZLES}/named/heng-dao-li-ma.txt");
-        let as_peer = |role: &str| {
-            let mut command = Command::new(env::current_exe().unwrap());
-            command.arg(role);
-            process_seconds(command)
-        };
         let [empty, peer, astar, dfs] = minima(
             1000,
             [
-                &|| as_peer("be-empty"),
-                &|| as_peer("be-pathfinding"),
+                &|| process_seconds(peer("be-empty")),
+                &|| process_seconds(peer("be-pathfinding")),
                 &|| self.main_job("astar", &classic),
                 &|| self.main_job("dfs", &longest_dfs),
             ],
@@ -255,6 +273,8 @@ fn main() {
     let bench = match arguments[..] {
         ["be-empty"] => return,
         ["be-pathfinding"] => return peers::classic(),
+        ["time-pathfinding"] => return println!("{}", minima(50, [&|| seconds(peers::classic)])[0]),
+        ["time-unit"] => return println!("{}", minima(3, [&|| seconds(peers::unit)])[0]),
         _ => Bench(TempDir::new().unwrap()),
     };
     match arguments[..] {
