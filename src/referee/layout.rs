@@ -17,8 +17,10 @@ pub struct Layout {
 
 impl Layout {
     pub fn of(problem: &Problem) -> Self {
-        let is_fixed =
-            |row: &&str| !matches!(problem.dialect, Dialect::Tiles | Dialect::Hanoi) && !row.contains(' ');
+        let is_fixed = |row: &&str| {
+            matches!(problem.dialect, Dialect::Symbols | Dialect::Digits | Dialect::Letters)
+                && !row.contains(' ')
+        };
         let model = problem.draw(&problem.start);
         Layout {
             cost_label: problem.family.cost_label(problem.dialect),
