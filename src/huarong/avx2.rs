@@ -125,7 +125,7 @@ impl Lanes for Four {
         let left_out = avx2!(_mm256_movemask_pd(_mm256_castsi256_pd(wanted.is_zero().0))) as usize % 16;
         let gathering = Four::load(&GATHERINGS[left_out]);
         let gathered = avx2!(_mm256_permutevar8x32_epi32(self.0, gathering.0));
-        // SAFETY: both types are 32 bytes of plain data.
+        // `copy_from_slice` would be a call. SAFETY: both types are 32 bytes of plain data.
         [out[0], out[1], out[2], out[3]] = unsafe { std::mem::transmute::<__m256i, [u64; 4]>(gathered) };
         4 - left_out.count_ones() as usize
     }

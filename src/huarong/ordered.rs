@@ -2,6 +2,7 @@
 
 use super::HuaRong;
 use super::board::{ALL_CELLS, Board, COLUMN, Piece, Plane, ROW, TALL_SHIFT, WIDE_SHIFT, cells, empty};
+use super::lanes::Lanes;
 use super::moves::{Movable, destinations, room_for_big, room_for_small};
 use crate::rules::Metric;
 use crate::search::{MoveOrder, Puzzle};
@@ -51,7 +52,7 @@ impl Untried {
 /// The first cell of the one piece that has these bits, as a plane.
 #[inline]
 fn first_cell(piece: Board) -> u32 {
-    let bit = piece & piece.wrapping_neg();
+    let bit = piece.lowest_bit();
     ((bit | (bit >> WIDE_SHIFT) | (bit >> TALL_SHIFT)) & ALL_CELLS) as u32
 }
 

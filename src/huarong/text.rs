@@ -1,6 +1,7 @@
 //! From the course's text to a board, and back.
 
 use super::board::{Board, COLUMN, Piece, Plane, ROW, big_at};
+use super::lanes::Lanes;
 use std::io::{self, Write};
 
 /// Five rows and their line ends, and then an empty line.
@@ -18,7 +19,7 @@ pub fn read(file: &[u8]) -> Option<Board> {
         (0..20).fold(0, |plane, cell| plane | (u64::from(text[cell + cell / 4] == symbol) << cell))
     };
     let (ones, wide, tall) = (plane(b'1'), plane(b'<'), plane(b'^'));
-    let big = ones & ones.wrapping_neg();
+    let big = ones.lowest_bit();
     let board = big_at(big) | (wide * Piece::Wide.at(0)) | (tall * Piece::Tall.at(0)) | plane(b'2');
 
     let has_whole_pieces = big != 0
@@ -52,6 +53,7 @@ fn draw(board: Board) -> Text {
         for (plane, symbol) in planes {
             symbols ^= byte_for_each_bit((plane >> (row as u32 * ROW)) as u32) * u32::from(b'.' ^ symbol);
         }
+        // `copy_from_slice` would be a call: nothing is inlined at link time.
         [text[5 * row], text[5 * row + 1], text[5 * row + 2], text[5 * row + 3]] = symbols.to_le_bytes();
     }
     text
