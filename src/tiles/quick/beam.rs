@@ -61,11 +61,10 @@ pub fn bring_home(
     // Part of the hash of each board kept lately. A clash only loses a board, and is rare.
     let mut seen = vec![0u32; seen_len];
     let (mut children, mut next_boards, mut history) = (Vec::new(), Vec::new(), Vec::<Vec<(u32, u8)>>::new());
-    // The best board so far: its score, its depth and its place in that layer.
-    let mut best = (sum.score, 0, 0);
+    let (mut best_score, mut best_depth, mut best_index) = (sum.score, 0, 0);
     let mut is_home = sum.astray == 0;
 
-    while !is_home && !layer.is_empty() && history.len() < best.1 + PATIENCE {
+    while !is_home && !layer.is_empty() && history.len() < best_depth + PATIENCE {
         children.clear();
         for (parent, node) in layer.iter().enumerate() {
             let (board, parent) = (&boards[parent * cells..][..cells], parent as u32);
@@ -82,25 +81,25 @@ pub fn bring_home(
         keep_best(&children, width, &mut seen, &mut layer);
         is_home = layer.iter().any(|node| node.sum.astray == 0);
         if is_home {
+            // A board that is home beats every earlier one, whatever its score.
             layer.retain(|node| node.sum.astray == 0);
-            best.0 = u32::MAX;
+            best_score = u32::MAX;
         }
         next_boards.resize(layer.len() * cells, 0);
         for (index, node) in layer.iter().enumerate() {
             let board = &mut next_boards[index * cells..][..cells];
             board.copy_from_slice(&boards[node.parent as usize * cells..][..cells]);
             board.swap(node.blank.into(), node.blank_before.into());
-            if node.sum.score < best.0 {
-                best = (node.sum.score, history.len() + 1, index);
+            if node.sum.score < best_score {
+                (best_score, best_depth, best_index) = (node.sum.score, history.len() + 1, index);
             }
         }
         std::mem::swap(&mut boards, &mut next_boards);
         history.push(layer.iter().map(|node| (node.parent, node.blank)).collect());
     }
 
-    let (_, depth, mut index) = best;
-    let mut trail = Vec::new();
-    for layer in history[..depth].iter().rev() {
+    let (mut index, mut trail) = (best_index, Vec::new());
+    for layer in history[..best_depth].iter().rev() {
         trail.push(layer[index].1);
         index = layer[index].0 as usize;
     }
