@@ -113,6 +113,7 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn running(line: &str) -> Terminal {
+        let_children_hear_signals();
         let keyboard = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
         rustix::io::fcntl_setfd(&keyboard, rustix::io::FdFlags::CLOEXEC).unwrap();
         pty::grantpt(&keyboard).and_then(|()| pty::unlockpt(&keyboard)).unwrap();

@@ -20,10 +20,26 @@ pub fn binary() -> String {
     std::env::var("HRD_BINARY").unwrap_or(env!("CARGO_BIN_EXE_hrd").into())
 }
 
+/// Under `nohup` or `&` the tests inherit signals as ignored, and so would `hrd`, which respects that.
+/// A signal that has a handler here is back to its default in a child.
+#[cfg(unix)]
+pub fn let_children_hear_signals() {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    use std::sync::{Arc, Once};
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        for signal in [SIGHUP, SIGINT, SIGTERM] {
+            signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).unwrap();
+        }
+    });
+}
+
 pub struct TestDir(TempDir);
 
 impl TestDir {
     pub fn new() -> TestDir {
+        #[cfg(unix)]
+        let_children_hear_signals();
         TestDir(TempDir::new().unwrap())
     }
 
