@@ -109,25 +109,19 @@ pub struct Terminal {
     child: Child,
     keyboard: File,
     screen: Vec<u8>,
+    _dir: TestDir,
 }
 
 impl Terminal {
     pub fn running(line: &str) -> Terminal {
-        let_children_hear_signals();
         let keyboard = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
         rustix::io::fcntl_setfd(&keyboard, rustix::io::FdFlags::CLOEXEC).unwrap();
         pty::grantpt(&keyboard).and_then(|()| pty::unlockpt(&keyboard)).unwrap();
         let name = pty::ptsname(&keyboard, Vec::new()).unwrap().into_string().unwrap();
         let end = || Stdio::from(File::options().read(true).write(true).open(&name).unwrap());
-        let mut command = std::process::Command::new(binary());
-        let child = command
-            .args(shlex::split(line).unwrap())
-            .stdin(end())
-            .stdout(end())
-            .stderr(end())
-            .spawn()
-            .unwrap();
-        Terminal { child, keyboard: keyboard.into(), screen: Vec::new() }
+        let dir = TestDir::new();
+        let child = dir.command(line).stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
+        Terminal { child, keyboard: keyboard.into(), screen: Vec::new(), _dir: dir }
     }
 
     /// Reads on until the words have been shown.

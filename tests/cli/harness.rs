@@ -23,7 +23,7 @@ pub fn binary() -> String {
 /// Under `nohup` or `&` the tests inherit signals as ignored, and so would `hrd`, which respects that.
 /// A signal that has a handler here is back to its default in a child.
 #[cfg(unix)]
-pub fn let_children_hear_signals() {
+fn let_children_hear_signals() {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
     use std::sync::{Arc, Once};
     static ONCE: Once = Once::new();
