@@ -32,15 +32,25 @@ pub fn in_order<'a, Sink>(
     sink: &mut Sink,
     while_waiting: &dyn Fn(&mut Sink) -> Result<()>,
 ) -> Result<()> {
-    let queue = Mutex::new(Queue { results: VecDeque::new(), first: 0, bytes: 0, is_over: false });
+    let queue = Mutex::new(Queue {
+        results: VecDeque::new(),
+        first: 0,
+        bytes: 0,
+        is_over: false,
+    });
     let (changed, next_task) = (Condvar::new(), Mutex::new(next_task));
     let run_next_task = || {
         let is_full = |queue: &mut Queue<Sink>| queue.bytes > LEAD_BYTES && !queue.is_over;
-        if changed.wait_while(lock(&queue), is_full).is_ok_and(|queue| queue.is_over) {
+        if changed
+            .wait_while(lock(&queue), is_full)
+            .is_ok_and(|queue| queue.is_over)
+        {
             return false;
         }
         let mut next_task = lock(&next_task);
-        let Some(task) = next_task() else { return false };
+        let Some(task) = next_task() else {
+            return false;
+        };
         let number = {
             let mut queue = lock(&queue);
             queue.results.push_back(None);
@@ -60,10 +70,12 @@ pub fn in_order<'a, Sink>(
         changed.notify_all();
     };
     let mut deliver_all = || loop {
-        let is_pending =
-            |queue: &mut Queue<Sink>| !queue.is_over && !matches!(queue.results.front(), Some(Some(_)));
-        let (mut waiting, _) =
-            changed.wait_timeout_while(lock(&queue), PATIENCE, is_pending).expect("no thread panics");
+        let is_pending = |queue: &mut Queue<Sink>| {
+            !queue.is_over && !matches!(queue.results.front(), Some(Some(_)))
+        };
+        let (mut waiting, _) = changed
+            .wait_timeout_while(lock(&queue), PATIENCE, is_pending)
+            .expect("no thread panics");
         if let Some((deliver, bytes)) = waiting.results.front_mut().and_then(Option::take) {
             waiting.results.pop_front();
             (waiting.first, waiting.bytes) = (waiting.first + 1, waiting.bytes - bytes);

@@ -60,8 +60,11 @@ impl Cache {
         let folder = self.folder()?;
         let create = |path: &Path| File::options().write(true).create_new(true).open(path);
         let suffix = format!(".{PARTIAL_EXTENSION}");
-        let draft = fs::create_dir_all(&folder)
-            .and_then(|()| tempfile::Builder::new().suffix(&suffix).make_in(&folder, create));
+        let draft = fs::create_dir_all(&folder).and_then(|()| {
+            tempfile::Builder::new()
+                .suffix(&suffix)
+                .make_in(&folder, create)
+        });
         draft.with_context(|| format!("cannot write to {}", folder.display()))
     }
 
@@ -72,9 +75,16 @@ impl Cache {
             entries => entries.with_context(|| format!("cannot read {}", folder.display()))?,
         };
         let is_ours = |path: &PathBuf| {
-            path.is_file() && extensions.iter().any(|&ours| path.extension() == Some(ours.as_ref()))
+            path.is_file()
+                && extensions
+                    .iter()
+                    .any(|&ours| path.extension() == Some(ours.as_ref()))
         };
-        let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(is_ours).collect();
+        let mut files: Vec<_> = entries
+            .flatten()
+            .map(|entry| entry.path())
+            .filter(is_ours)
+            .collect();
         files.sort();
         Ok(files)
     }
@@ -82,7 +92,11 @@ impl Cache {
     pub fn entries(&self) -> Result<Vec<Entry>> {
         let entry = |path: PathBuf| {
             let bytes = fs::metadata(&path).map_or(0, |metadata| metadata.len());
-            Entry { is_whole: is_whole(&path).unwrap_or(false), path, bytes }
+            Entry {
+                is_whole: is_whole(&path).unwrap_or(false),
+                path,
+                bytes,
+            }
         };
         Ok(self.files(&[EXTENSION])?.into_iter().map(entry).collect())
     }
@@ -115,7 +129,9 @@ impl TableStore for Cache {
     }
 
     fn load(&self, name: &str, recipe: &str, bytes: &mut [u8], threads: usize) -> bool {
-        let Some(path) = self.path(name).ok().filter(|path| path.is_file()) else { return false };
+        let Some(path) = self.path(name).ok().filter(|path| path.is_file()) else {
+            return false;
+        };
         let is_sound = read(&path, recipe, bytes, threads).unwrap_or(false);
         if !is_sound {
             (self.warn)(&format!("{} is damaged; building it again", path.display()));
@@ -134,12 +150,16 @@ fn read(path: &Path, recipe: &str, bytes: &mut [u8], threads: usize) -> io::Resu
     let mut found = [0; HEADER_BYTES];
     File::open(path)?.read_exact(&mut found)?;
     let length = bytes.len() as u64;
-    let mut parts: Vec<_> =
-        bytes.chunks_mut(PART_BYTES).map(|part| (part, crc32fast::Hasher::new())).collect();
+    let mut parts: Vec<_> = bytes
+        .chunks_mut(PART_BYTES)
+        .map(|part| (part, crc32fast::Hasher::new()))
+        .collect();
     parallel::for_each_mut(threads, &mut parts, &|index, (part, checksum)| {
         let start = SeekFrom::Start((HEADER_BYTES + index * PART_BYTES) as u64);
         // A part that cannot be read is left out of the checksum, which then fails.
-        if File::open(path).and_then(|mut file| file.seek(start).and_then(|_| file.read_exact(part))).is_ok()
+        if File::open(path)
+            .and_then(|mut file| file.seek(start).and_then(|_| file.read_exact(part)))
+            .is_ok()
         {
             checksum.update(part);
         }
@@ -149,7 +169,10 @@ fn read(path: &Path, recipe: &str, bytes: &mut [u8], threads: usize) -> io::Resu
         whole.combine(checksum);
     }
     let has_no_tail = fs::metadata(path)?.len() == HEADER_BYTES as u64 + length;
-    Ok(has_no_tail && header(crc32fast::hash(recipe.as_bytes()), length, whole.finalize()) == found)
+    Ok(
+        has_no_tail
+            && header(crc32fast::hash(recipe.as_bytes()), length, whole.finalize()) == found,
+    )
 }
 
 /// Whether a file agrees with its own header.

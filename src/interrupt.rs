@@ -36,8 +36,11 @@ impl Drop for Guard {
 }
 
 fn catch_signals() -> Signals {
-    let signals =
-        Signals { has_come: Arc::default(), ends_process: Arc::new(true.into()), guards: Mutex::new(0) };
+    let signals = Signals {
+        has_come: Arc::default(),
+        ends_process: Arc::new(true.into()),
+        guards: Mutex::new(0),
+    };
     let hang_up = [
         #[cfg(unix)]
         signal_hook::consts::SIGHUP,
@@ -46,7 +49,10 @@ fn catch_signals() -> Signals {
     for &signal in signal_hook::consts::TERM_SIGNALS.iter().chain(&hang_up) {
         // One that cannot be caught keeps its usual effect, and one that `nohup` ignores stays ignored.
         if (ignored >> (signal - 1)) & 1 == 0 {
-            let _ = signal_hook::flag::register_conditional_default(signal, signals.ends_process.clone());
+            let _ = signal_hook::flag::register_conditional_default(
+                signal,
+                signals.ends_process.clone(),
+            );
             let _ = signal_hook::flag::register(signal, signals.has_come.clone());
         }
     }
@@ -57,7 +63,8 @@ fn catch_signals() -> Signals {
 fn ignored_signals() -> u64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()).unwrap_or(0)
+    mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok())
+        .unwrap_or(0)
 }
 
 /// Stops all work as a signal would, because its results are no longer wanted.
@@ -66,9 +73,15 @@ pub fn call_off() {
 }
 
 pub fn has_signal_come() -> bool {
-    SIGNALS.get().is_some_and(|signals| signals.has_come.load(SeqCst))
+    SIGNALS
+        .get()
+        .is_some_and(|signals| signals.has_come.load(SeqCst))
 }
 
 pub fn check() -> Result<(), Limit> {
-    if has_signal_come() || IS_CALLED_OFF.load(SeqCst) { Err(Limit::Interrupted) } else { Ok(()) }
+    if has_signal_come() || IS_CALLED_OFF.load(SeqCst) {
+        Err(Limit::Interrupted)
+    } else {
+        Ok(())
+    }
 }

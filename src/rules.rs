@@ -16,7 +16,10 @@ pub trait Rules: Send + Sync {
     /// Makes a legal move. By default the first entry that says `from` is the piece there, or the top disk.
     fn apply(&self, position: &mut [u16], step: Move) {
         if let Move::Slide { from, to } = step {
-            *position.iter_mut().find(|place| **place == from).expect("a legal move") = to;
+            *position
+                .iter_mut()
+                .find(|place| **place == from)
+                .expect("a legal move") = to;
         }
     }
 
@@ -84,11 +87,18 @@ pub struct Positions {
 
 impl Positions {
     pub fn only(position: &[u16]) -> Self {
-        Positions { entries: position.to_vec(), len: 1, lease: Lease::default() }
+        Positions {
+            entries: position.to_vec(),
+            len: 1,
+            lease: Lease::default(),
+        }
     }
 
     pub fn push(&mut self, position: &[u16], limits: &Limits) -> Result<(), Limit> {
-        self.lease.resize(2 * (size_of_val(self.entries.as_slice()) + size_of_val(position)), limits)?;
+        self.lease.resize(
+            2 * (size_of_val(self.entries.as_slice()) + size_of_val(position)),
+            limits,
+        )?;
         self.entries.extend_from_slice(position);
         self.len += 1;
         Ok(())
@@ -122,12 +132,19 @@ pub enum Move {
 
 impl Move {
     pub fn slide(from: usize, to: usize) -> Self {
-        Move::Slide { from: from as u16, to: to as u16 }
+        Move::Slide {
+            from: from as u16,
+            to: to as u16,
+        }
     }
 
     /// Where a slide begins and ends.
     pub fn ends(self) -> Option<(usize, usize)> {
-        if let Move::Slide { from, to } = self { Some((from.into(), to.into())) } else { None }
+        if let Move::Slide { from, to } = self {
+            Some((from.into(), to.into()))
+        } else {
+            None
+        }
     }
 
     pub fn cost(self) -> usize {
@@ -149,7 +166,12 @@ pub enum Direction {
 }
 
 impl Direction {
-    pub const ALL: [Direction; 4] = [Direction::Up, Direction::Left, Direction::Right, Direction::Down];
+    pub const ALL: [Direction; 4] = [
+        Direction::Up,
+        Direction::Left,
+        Direction::Right,
+        Direction::Down,
+    ];
 
     /// Rows down and columns right.
     pub fn offset(self) -> (i8, i8) {
@@ -183,8 +205,12 @@ impl Size {
     /// The cell so many rows down and columns right, if it is on the board.
     pub fn offset(self, cell: usize, (down, right): (i8, i8)) -> Option<usize> {
         let (row, column) = self.row_and_column(cell);
-        let row = row.checked_add_signed(down.into()).filter(|&row| row < self.rows)?;
-        let column = column.checked_add_signed(right.into()).filter(|&column| column < self.columns)?;
+        let row = row
+            .checked_add_signed(down.into())
+            .filter(|&row| row < self.rows)?;
+        let column = column
+            .checked_add_signed(right.into())
+            .filter(|&column| column < self.columns)?;
         Some(row * self.columns + column)
     }
 }

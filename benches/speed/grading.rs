@@ -16,13 +16,31 @@ pathlib.Path(args.outputfile).write_bytes(pathlib.Path(sys.argv[1], args.algo + 
 ";
 
 pub fn overhead(bench: &Bench, students: usize) {
-    let [answers, class, kept, output] = ["answers", "class", "kept", "out.txt"].map(|name| bench.path(name));
-    let puzzles: Vec<String> = (1..=15).map(|number| format!("{PUZZLES}/hrd{number}.txt")).collect();
-    let runs = || puzzles.iter().flat_map(|puzzle| ["dfs", "astar"].map(|algo| (algo, puzzle)));
+    let [answers, class, kept, output] =
+        ["answers", "class", "kept", "out.txt"].map(|name| bench.path(name));
+    let puzzles: Vec<String> = (1..=15)
+        .map(|number| format!("{PUZZLES}/hrd{number}.txt"))
+        .collect();
+    let runs = || {
+        puzzles
+            .iter()
+            .flat_map(|puzzle| ["dfs", "astar"].map(|algo| (algo, puzzle)))
+    };
     fs::create_dir(&answers).unwrap();
     for (algo, puzzle) in runs() {
-        let board: String = fs::read(puzzle).unwrap().iter().map(|byte| format!("{byte:02x}")).collect();
-        bench.output(&["solve", puzzle, "--algo", algo, "-o", &format!("{answers}/{algo}{board}")]);
+        let board: String = fs::read(puzzle)
+            .unwrap()
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
+        bench.output(&[
+            "solve",
+            puzzle,
+            "--algo",
+            algo,
+            "-o",
+            &format!("{answers}/{algo}{board}"),
+        ]);
     }
     for student in 0..students {
         fs::create_dir_all(format!("{class}/{student}")).unwrap();
@@ -49,7 +67,15 @@ pub fn overhead(bench: &Bench, students: usize) {
         runs().map(run).sum()
     };
     let command = shlex::try_join(["python3", "solver.py", &answers]).unwrap();
-    let mut arguments = vec!["grade", "--command", &command, "--submissions", &class, "--keep", &kept];
+    let mut arguments = vec![
+        "grade",
+        "--command",
+        &command,
+        "--submissions",
+        &class,
+        "--keep",
+        &kept,
+    ];
     arguments.extend(puzzles.iter().map(String::as_str));
 
     // Half before and half after, against the machine's drift.
@@ -57,7 +83,10 @@ pub fn overhead(bench: &Bench, students: usize) {
     let graded = crate::seconds(|| memory = bench.peak_memory(&arguments));
     alone += (students / 2..students).map(run_alone).sum::<f64>();
     let marks = fs::read_to_string(format!("{kept}/marks.csv")).unwrap();
-    assert_eq!(marks.lines().filter(|row| row.ends_with(",90")).count(), students);
+    assert_eq!(
+        marks.lines().filter(|row| row.ends_with(",90")).count(),
+        students
+    );
     println!(
         "{students} submissions on 15 puzzles: {alone:.1} s alone, {graded:.1} s graded ({:+.1}%), {memory}",
         100.0 * (graded / alone - 1.0)

@@ -34,7 +34,9 @@ fn minima<const N: usize>(rounds: usize, sides: [&dyn Fn() -> f64; N]) -> [f64; 
     let (mut best, mut order) = ([f64::MAX; N], Vec::from_iter(0..N));
     for _ in 0..rounds {
         rng.shuffle(&mut order);
-        order.iter().for_each(|&side| best[side] = best[side].min(sides[side]()));
+        order
+            .iter()
+            .for_each(|&side| best[side] = best[side].min(sides[side]()));
     }
     best
 }
@@ -45,11 +47,17 @@ fn peer(role: &str) -> Command {
     static PROGRAM: LazyLock<String> = LazyLock::new(|| {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args("rustc --quiet --profile bench --bench speed --message-format json".split(' '));
-        cargo.args(["--", "-Copt-level=3", "-Ccodegen-units=1"]).stderr(Stdio::inherit());
+        cargo
+            .args(["--", "-Copt-level=3", "-Ccodegen-units=1"])
+            .stderr(Stdio::inherit());
         let messages = String::from_utf8(cargo.output().unwrap().stdout).unwrap();
-        let mut messages = messages.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let mut messages = messages
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap());
         let built = messages
-            .find(|message| message["target"]["name"] == "speed" && message["executable"].is_string())
+            .find(|message| {
+                message["target"]["name"] == "speed" && message["executable"].is_string()
+            })
             .expect("the peers build");
         built["executable"].as_str().unwrap().into()
     });
@@ -60,7 +68,11 @@ fn peer(role: &str) -> Command {
 
 /// The time that a peer reports for its search.
 fn peer_seconds(role: &str) -> f64 {
-    String::from_utf8(peer(role).output().unwrap().stdout).unwrap().trim().parse().unwrap()
+    String::from_utf8(peer(role).output().unwrap().stdout)
+        .unwrap()
+        .trim()
+        .parse()
+        .unwrap()
 }
 
 fn unit_seconds() -> f64 {
@@ -70,7 +82,13 @@ fn unit_seconds() -> f64 {
 /// Exit 1 is an answer too: some boards have no solution.
 fn process_seconds(mut command: Command) -> f64 {
     seconds(|| {
-        assert!(matches!(command.stdout(Stdio::null()).status().unwrap().code(), Some(0 | 1)), "{command:?}")
+        assert!(
+            matches!(
+                command.stdout(Stdio::null()).status().unwrap().code(),
+                Some(0 | 1)
+            ),
+            "{command:?}"
+        )
     })
 }
 
@@ -84,17 +102,32 @@ impl Bench {
 
     fn hrd(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_hrd"));
-        command.args(arguments).env("HRD_CACHE_DIR", self.path("cache"));
+        command
+            .args(arguments)
+            .env("HRD_CACHE_DIR", self.path("cache"));
         command
     }
 
     fn output(&self, arguments: &[&str]) -> String {
-        String::from_utf8(self.hrd(arguments).stderr(Stdio::inherit()).output().unwrap().stdout).unwrap()
+        String::from_utf8(
+            self.hrd(arguments)
+                .stderr(Stdio::inherit())
+                .output()
+                .unwrap()
+                .stdout,
+        )
+        .unwrap()
     }
 
     fn sum(&self, arguments: &[&str], field: &str) -> f64 {
         let rows = self.output(&[arguments, &["--format", "json"]].concat());
-        rows.lines().map(|row| serde_json::from_str::<Value>(row).unwrap()[field].as_f64().unwrap()).sum()
+        rows.lines()
+            .map(|row| {
+                serde_json::from_str::<Value>(row).unwrap()[field]
+                    .as_f64()
+                    .unwrap()
+            })
+            .sum()
     }
 
     /// It needs GNU time.
@@ -103,10 +136,15 @@ impl Bench {
         time.args(["-f", "%M", env!("CARGO_BIN_EXE_hrd")])
             .args(arguments)
             .env("HRD_CACHE_DIR", self.path("cache"));
-        let report =
-            time.stdout(Stdio::null()).output().ok().and_then(|output| String::from_utf8(output.stderr).ok());
+        let report = time
+            .stdout(Stdio::null())
+            .output()
+            .ok()
+            .and_then(|output| String::from_utf8(output.stderr).ok());
         let kilobytes = report.and_then(|report| report.lines().last()?.parse::<f64>().ok());
-        kilobytes.map_or("memory unknown".into(), |kilobytes| format!("{:.1} MB", kilobytes * 1024.0 / 1e6))
+        kilobytes.map_or("memory unknown".into(), |kilobytes| {
+            format!("{:.1} MB", kilobytes * 1024.0 / 1e6)
+        })
     }
 
     fn empty_cache(&self) {
@@ -131,12 +169,27 @@ impl Bench {
     fn classic(&self) {
         let search = |metric| {
             self.sum(
-                &["compare", "classic", "--heuristic", "manhattan", "--runs", "200", "--metric", metric],
+                &[
+                    "compare",
+                    "classic",
+                    "--heuristic",
+                    "manhattan",
+                    "--runs",
+                    "200",
+                    "--metric",
+                    metric,
+                ],
                 "seconds_min",
             )
         };
-        let [pathfinding, step, piece] =
-            minima(10, [&|| peer_seconds("time-pathfinding"), &|| search("step"), &|| search("piece")]);
+        let [pathfinding, step, piece] = minima(
+            10,
+            [
+                &|| peer_seconds("time-pathfinding"),
+                &|| search("step"),
+                &|| search("piece"),
+            ],
+        );
         for (metric, ours) in [("step", step), ("piece", piece)] {
             println!(
                 "classic search, {metric} metric: hrd {:.3} ms, pathfinding {:.3} ms, ratio {:.1}",
@@ -171,8 +224,14 @@ impl Bench {
     /// The seconds of the whole process, which writes a new file.
     fn main_job(&self, algo: &str, input: &str) -> f64 {
         let output = self.path("sol.txt");
-        let seconds =
-            process_seconds(self.hrd(&["--algo", algo, "--inputfile", input, "--outputfile", &output]));
+        let seconds = process_seconds(self.hrd(&[
+            "--algo",
+            algo,
+            "--inputfile",
+            input,
+            "--outputfile",
+            &output,
+        ]));
         fs::remove_file(output).unwrap();
         seconds
     }
@@ -180,17 +239,35 @@ impl Bench {
     fn course(&self) {
         for number in 1..=15 {
             let input = format!("{PUZZLES}/hrd{number}.txt");
-            let [astar, dfs] =
-                minima(100, [&|| self.main_job("astar", &input), &|| self.main_job("dfs", &input)]);
-            println!("hrd{number}.txt, whole process: astar {:.2} ms, dfs {:.2} ms", astar * 1e3, dfs * 1e3);
+            let [astar, dfs] = minima(
+                100,
+                [&|| self.main_job("astar", &input), &|| {
+                    self.main_job("dfs", &input)
+                }],
+            );
+            println!(
+                "hrd{number}.txt, whole process: astar {:.2} ms, dfs {:.2} ms",
+                astar * 1e3,
+                dfs * 1e3
+            );
         }
     }
 
     fn heuristics(&self) {
         let list = self.path("sample.txt");
-        self.output(&["generate", "--moves", "0..179", "--count", "1000", "--seed", "1", "-o", &list]);
+        self.output(&[
+            "generate", "--moves", "0..179", "--count", "1000", "--seed", "1", "-o", &list,
+        ]);
         for name in ["manhattan", "advanced"] {
-            let batch = ["solve", "--list", &list, "--heuristic", name, "--threads", "1"];
+            let batch = [
+                "solve",
+                "--list",
+                &list,
+                "--heuristic",
+                name,
+                "--threads",
+                "1",
+            ];
             let single = ["solve", "classic", "--heuristic", name];
             let [searching] = minima(3, [&|| self.sum(&batch, "seconds")]);
             let [process] = minima(200, [&|| process_seconds(self.hrd(&single))]);
@@ -205,12 +282,24 @@ impl Bench {
     fn batch(&self) {
         let list = self.path("all.txt");
         let solvable = self.output(&["generate", "--moves", "0..179", "--count", "267115"]);
-        fs::write(&list, solvable + &self.output(&["generate", "--unsolvable", "--count", "96365"])).unwrap();
+        fs::write(
+            &list,
+            solvable + &self.output(&["generate", "--unsolvable", "--count", "96365"]),
+        )
+        .unwrap();
         self.in_units(
             "all 363,480 boards",
             5,
             || (),
-            &["solve", "--list", &list, "--heuristic", "exact", "--format", "csv"],
+            &[
+                "solve",
+                "--list",
+                &list,
+                "--heuristic",
+                "exact",
+                "--format",
+                "csv",
+            ],
         );
     }
 
@@ -218,7 +307,16 @@ impl Bench {
         let board = peers::KORF_2.map(|tile| tile.to_string()).join(" ");
         let ours = || {
             self.sum(
-                &["compare", &board, "--goal", "first", "--heuristic", "manhattan", "--runs", "3"],
+                &[
+                    "compare",
+                    &board,
+                    "--goal",
+                    "first",
+                    "--heuristic",
+                    "manhattan",
+                    "--runs",
+                    "3",
+                ],
                 "seconds_min",
             )
         };
@@ -255,25 +353,36 @@ impl Bench {
                 if board[cell] == 0 {
                     cell / 4
                 } else {
-                    board[cell..].iter().filter(|later| (1..board[cell]).contains(later)).count()
+                    board[cell..]
+                        .iter()
+                        .filter(|later| (1..board[cell]).contains(later))
+                        .count()
                 }
             };
             (0..16).map(crossings).sum::<usize>() % 2 == 0
         };
-        let lines: String =
-            shuffled.filter(is_solvable).take(100).map(|board| format!("{board:?}\n")).collect();
+        let lines: String = shuffled
+            .filter(is_solvable)
+            .take(100)
+            .map(|board| format!("{board:?}\n"))
+            .collect();
         fs::write(self.path("tiles.txt"), lines).unwrap();
         self.path("tiles.txt")
     }
 }
 
 fn main() {
-    let arguments: Vec<String> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<String> = env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let bench = match arguments[..] {
         ["be-empty"] => return,
         ["be-pathfinding"] => return peers::classic(),
-        ["time-pathfinding"] => return println!("{}", minima(50, [&|| seconds(peers::classic)])[0]),
+        ["time-pathfinding"] => {
+            return println!("{}", minima(50, [&|| seconds(peers::classic)])[0]);
+        }
         ["time-unit"] => return println!("{}", minima(3, [&|| seconds(peers::unit)])[0]),
         _ => Bench(TempDir::new().unwrap()),
     };
@@ -288,7 +397,9 @@ fn main() {
         ["tiles"] => bench.tiles(&bench.random_tiles(), "first"),
         ["tiles", list] => bench.tiles(list, "first"),
         ["tiles", list, goal] => bench.tiles(list, goal),
-        ["solve", ..] => bench.in_units(&arguments.join(" "), 3, || bench.empty_cache(), &arguments),
+        ["solve", ..] => {
+            bench.in_units(&arguments.join(" "), 3, || bench.empty_cache(), &arguments)
+        }
         [] => {
             bench.classic();
             bench.course();

@@ -8,22 +8,30 @@ use std::hint::black_box;
 /// word, so that the comparison is of searches and not of a slow representation.
 pub fn classic() {
     /// For each kind: where its first cells begin in the word, how many there can be, and its body.
-    const KINDS: [(u32, u32, u64); 4] = [(0, 20, 0x1), (20, 19, 0x3), (39, 16, 0x11), (55, 0, 0x33)];
+    const KINDS: [(u32, u32, u64); 4] =
+        [(0, 20, 0x1), (20, 19, 0x3), (39, 16, 0x11), (55, 0, 0x33)];
     const BIG_AT: u32 = KINDS[3].0;
     const START: u64 = 1 << BIG_AT | 0x909 << KINDS[2].0 | 0x200 << KINDS[1].0 | 0x9_6000;
 
     let manhattan = |board: &u64| 3 - (board >> BIG_AT) / 4 + (board >> BIG_AT & 3).abs_diff(1);
     let successors = |&board: &u64| {
         let big = board >> BIG_AT;
-        let firsts =
-            KINDS.map(|(at, count, _)| if count == 0 { 1 << big } else { board >> at & ((1 << count) - 1) });
+        let firsts = KINDS.map(|(at, count, _)| {
+            if count == 0 {
+                1 << big
+            } else {
+                board >> at & ((1 << count) - 1)
+            }
+        });
         let empty = 0xF_FFFF ^ (0..4).map(|kind| firsts[kind] * KINDS[kind].2).sum::<u64>();
         let (beside, above) = (empty & empty >> 1, empty & empty >> 4);
         let mut next = Vec::with_capacity(8);
         for (kind, (at, _, body)) in KINDS.into_iter().enumerate() {
             let (width, height) = (1 + (body >> 1 & 1), 1 + (body >> 4 & 1));
-            let (row, column) =
-                (if width == 2 { beside } else { empty }, if height == 2 { above } else { empty });
+            let (row, column) = (
+                if width == 2 { beside } else { empty },
+                if height == 2 { above } else { empty },
+            );
             let may_go_right = if width == 2 { 0x3_3333 } else { 0x7_7777 };
             let ways = [
                 (row << 4, -4),
@@ -37,7 +45,12 @@ pub fn classic() {
                     let from = pieces.trailing_zeros();
                     let to = from.wrapping_add_signed(by);
                     next.push((
-                        board ^ if kind == 3 { u64::from(from ^ to) } else { 1 << from | 1 << to } << at,
+                        board
+                            ^ if kind == 3 {
+                                u64::from(from ^ to)
+                            } else {
+                                1 << from | 1 << to
+                            } << at,
                         1,
                     ));
                     pieces &= pieces - 1;
@@ -46,8 +59,9 @@ pub fn classic() {
         }
         next
     };
-    let found =
-        pathfinding::prelude::astar(&black_box(START), successors, manhattan, |board| manhattan(board) == 0);
+    let found = pathfinding::prelude::astar(&black_box(START), successors, manhattan, |board| {
+        manhattan(board) == 0
+    });
     assert_eq!(found.map(|(_, moves)| moves), Some(116));
 }
 
@@ -63,7 +77,13 @@ pub fn unit() {
     }
 
     impl Search {
-        fn reaches_goal(&mut self, blank: usize, came_from: usize, estimate: usize, budget: usize) -> bool {
+        fn reaches_goal(
+            &mut self,
+            blank: usize,
+            came_from: usize,
+            estimate: usize,
+            budget: usize,
+        ) -> bool {
             if estimate > budget || estimate == 0 {
                 return estimate == 0;
             }
@@ -88,8 +108,12 @@ pub fn unit() {
         }
     }
 
-    let estimate =
-        KORF_2.iter().enumerate().filter(|&(_, &tile)| tile != 0).map(|(cell, &tile)| cost(tile, cell)).sum();
+    let estimate = KORF_2
+        .iter()
+        .enumerate()
+        .filter(|&(_, &tile)| tile != 0)
+        .map(|(cell, &tile)| cost(tile, cell))
+        .sum();
     let mut bounds = (estimate..).step_by(2);
     assert_eq!(
         bounds.find(|&bound| Search(black_box(KORF_2)).reaches_goal(12, 12, estimate, bound)),

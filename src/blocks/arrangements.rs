@@ -26,8 +26,13 @@ impl BlockRules {
                 packer.put(index, first.into());
             }
         }
-        let area = |(kind, placed): (&Kind, &usize)| (kind.pieces.len() - placed) * kind.shape.len();
-        match packer.fill(0, self.kinds.iter().zip(&packer.placed).map(area).sum(), self.empty_cells()) {
+        let area =
+            |(kind, placed): (&Kind, &usize)| (kind.pieces.len() - placed) * kind.shape.len();
+        match packer.fill(
+            0,
+            self.kinds.iter().zip(&packer.placed).map(area).sum(),
+            self.empty_cells(),
+        ) {
             Ok(()) => Ok(Some(packer.found)),
             Err(Limit::Steps) => Ok(None),
             Err(limit) => Err(limit),
@@ -53,7 +58,9 @@ impl<'a> Packer<'a> {
         let most = most.saturating_mul(TYPICAL_PIECES) / rules.piece_count().max(TYPICAL_PIECES);
         Packer {
             rules,
-            covered: (0..rules.size.cells()).map(|cell| rules.terrain(cell) == Terrain::Wall).collect(),
+            covered: (0..rules.size.cells())
+                .map(|cell| rules.terrain(cell) == Terrain::Wall)
+                .collect(),
             placed: vec![0; rules.kinds.len()],
             position: vec![0; rules.piece_count()],
             found: Positions::default(),
@@ -71,7 +78,11 @@ impl<'a> Packer<'a> {
         }
         if area == 0 {
             self.found.push(&self.position, &self.limits)?;
-            return if self.found.len() <= self.most { Ok(()) } else { Err(Limit::Steps) };
+            return if self.found.len() <= self.most {
+                Ok(())
+            } else {
+                Err(Limit::Steps)
+            };
         }
         let rules = self.rules;
         let Some(cell) = (cell..self.covered.len()).find(|&cell| !self.covered[cell]) else {
@@ -90,7 +101,11 @@ impl<'a> Packer<'a> {
                 }
             }
         }
-        if spare > 0 { self.fill(cell + 1, area, spare - 1) } else { Ok(()) }
+        if spare > 0 {
+            self.fill(cell + 1, area, spare - 1)
+        } else {
+            Ok(())
+        }
     }
 
     fn put(&mut self, index: usize, first: usize) {

@@ -66,7 +66,9 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
         let layout = Layout::of(rules);
         let (window, columns) = (&layout.window, layout.window.size.columns);
         let bits_where = |test: &dyn Fn(usize) -> bool| {
-            (0..window.cells.len()).filter(|&bit| test(window.cells[bit].into())).collect::<Bits<CELLS>>()
+            (0..window.cells.len())
+                .filter(|&bit| test(window.cells[bit].into()))
+                .collect::<Bits<CELLS>>()
         };
         let mut kinds = Vec::new();
         for kind in &rules.kinds {
@@ -88,9 +90,15 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
         let mut engine = Blocks {
             kinds,
             footprints: Vec::new(),
-            images: if use_symmetry { symmetries(rules, &layout) } else { Vec::new() },
+            images: if use_symmetry {
+                symmetries(rules, &layout)
+            } else {
+                Vec::new()
+            },
             floor: bits_where(&|cell| rules.terrain(cell) != Terrain::Wall),
-            after_first_column: (0..window.cells.len()).filter(|bit| bit % columns != 0).collect(),
+            after_first_column: (0..window.cells.len())
+                .filter(|bit| bit % columns != 0)
+                .collect(),
             metric: rules.metric,
             // A piece that has moved covers some cell that was empty.
             most_successors: rules
@@ -102,8 +110,9 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
             layout,
         };
         if Self::HAS_FOOTPRINTS {
-            engine.footprints =
-                (0..engine.place(rules.kinds.len(), 0)).map(|place| engine.footprint(place)).collect();
+            engine.footprints = (0..engine.place(rules.kinds.len(), 0))
+                .map(|place| engine.footprint(place))
+                .collect();
         }
         engine
     }
@@ -123,10 +132,17 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
             self.layout.toggle(&mut footprint.code.0, index, first);
             if let Some(images) = self.images.first() {
                 let (index, first) = self.kind_and_cell(images[place] as Place);
-                self.layout.toggle(&mut footprint.image_code.0, index, first);
+                self.layout
+                    .toggle(&mut footprint.image_code.0, index, first);
             }
             for way in Direction::ALL {
-                if let Some(next) = self.layout.window.size.offset(first, way.offset()).filter(is_allowed) {
+                if let Some(next) = self
+                    .layout
+                    .window
+                    .size
+                    .offset(first, way.offset())
+                    .filter(is_allowed)
+                {
                     footprint.needs[way as usize] = (kind.body << next) & !(kind.body << first);
                 }
             }
@@ -141,7 +157,10 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
 
     #[inline(always)]
     fn kind_and_cell(&self, place: Place) -> (usize, usize) {
-        (place >> self.layout.cell_bits, place & ((1 << self.layout.cell_bits) - 1))
+        (
+            place >> self.layout.cell_bits,
+            place & ((1 << self.layout.cell_bits) - 1),
+        )
     }
 
     /// The state with a piece put down on a place, or lifted from it.
@@ -217,7 +236,10 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
         let (kind, from) = self.kind_and_cell(place);
         let kind = &self.kinds[kind];
         let (start, free) = (Bits::single(from), empty | (kind.body << from));
-        let room = kind.offsets.iter().fold(kind.allowed & free, |room, &offset| room & (free >> offset));
+        let room = kind
+            .offsets
+            .iter()
+            .fold(kind.allowed & free, |room, &offset| room & (free >> offset));
         let row = self.layout.window.size.columns;
         let above_and_below = |cells: Bits<CELLS>| (cells << row) | (cells >> row);
         let beside = |cells: Bits<CELLS>| {
@@ -228,7 +250,9 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
         match self.metric {
             _ if steps.is_empty() => steps,
             Metric::Step => steps,
-            Metric::Line => (spread(start, room, above_and_below) | spread(start, room, beside)) ^ start,
+            Metric::Line => {
+                (spread(start, room, above_and_below) | spread(start, room, beside)) ^ start
+            }
             Metric::Piece => spread(start | steps, room, around) ^ start,
         }
     }
@@ -244,7 +268,12 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
 
     /// Expands with so many symmetries. The loops over them are far quicker when their number is a constant.
     #[inline(always)]
-    fn expand_with(&self, symmetries: usize, batch: &[Bits<WORDS>], out: &mut Vec<Bits<WORDS>>) -> usize {
+    fn expand_with(
+        &self,
+        symmetries: usize,
+        batch: &[Bits<WORDS>],
+        out: &mut Vec<Bits<WORDS>>,
+    ) -> usize {
         out.clear();
         let (mut places, mut of_goal_pieces) = (vec![0; self.piece_count()], Vec::new());
         let (places, mut images) = (places.as_mut_slice(), [Bits::EMPTY; 3]);
@@ -262,7 +291,11 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
             }
             for &from in &places[..movable] {
                 let (kind, rest) = (self.kind_and_cell(from).0, self.toggled(state, from));
-                let list = if self.kinds[kind].goals.is_empty() { &mut *out } else { &mut of_goal_pieces };
+                let list = if self.kinds[kind].goals.is_empty() {
+                    &mut *out
+                } else {
+                    &mut of_goal_pieces
+                };
                 let mut destinations = self.destinations(from, empty);
                 while !destinations.is_empty() {
                     let to = self.place(kind, destinations.pop());
@@ -292,7 +325,10 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
         let mut state = Bits::EMPTY;
         for (index, kind) in self.kinds.iter().enumerate() {
             for &cell in &position[kind.pieces.clone()] {
-                state = toggled(state, self.place(index, self.layout.window.bits[usize::from(cell)].into()));
+                state = toggled(
+                    state,
+                    self.place(index, self.layout.window.bits[usize::from(cell)].into()),
+                );
             }
         }
         state
@@ -304,7 +340,10 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
 }
 
 fn offsets_in_window(shape: &[(i8, i8)], columns: usize) -> Vec<usize> {
-    shape.iter().map(|&(down, right)| (down as isize * columns as isize + right as isize) as usize).collect()
+    shape
+        .iter()
+        .map(|&(down, right)| (down as isize * columns as isize + right as isize) as usize)
+        .collect()
 }
 
 #[inline(always)]
@@ -325,7 +364,12 @@ fn spread<const N: usize>(
 
 impl<const CELLS: usize, const WORDS: usize> Puzzle<Bits<WORDS>> for Blocks<CELLS, WORDS> {
     fn is_goal(&self, state: Bits<WORDS>) -> bool {
-        let mut wanted = self.kinds.iter().enumerate().filter(|(_, kind)| !kind.goals.is_empty()).peekable();
+        let mut wanted = self
+            .kinds
+            .iter()
+            .enumerate()
+            .filter(|(_, kind)| !kind.goals.is_empty())
+            .peekable();
         wanted.peek().is_some()
             && wanted.all(|(index, kind)| (kind.goals & !self.cells_of(&state.0, index)).is_empty())
     }
@@ -354,7 +398,11 @@ impl<const CELLS: usize, const WORDS: usize> Puzzle<Bits<WORDS>> for Blocks<CELL
     }
 
     fn fold(&self, state: Bits<WORDS>) -> Bits<WORDS> {
-        if self.images.is_empty() { state } else { self.pack_folded(&self.unpack(state)) }
+        if self.images.is_empty() {
+            state
+        } else {
+            self.pack_folded(&self.unpack(state))
+        }
     }
 
     /// Makes each move on the state's images too, which is cheaper than flipping every successor.
@@ -380,11 +428,20 @@ impl<const CELLS: usize, const WORDS: usize> Engine<Bits<WORDS>> for Blocks<CELL
     }
 
     fn move_between(&self, state: Bits<WORDS>, successor: Bits<WORDS>) -> Move {
-        let mut kinds = (0..self.kinds.len())
-            .map(|kind| (self.cells_of(&state.0, kind), self.cells_of(&successor.0, kind)));
-        let (before, after) = kinds.find(|(before, after)| before != after).expect("a piece has moved");
+        let mut kinds = (0..self.kinds.len()).map(|kind| {
+            (
+                self.cells_of(&state.0, kind),
+                self.cells_of(&successor.0, kind),
+            )
+        });
+        let (before, after) = kinds
+            .find(|(before, after)| before != after)
+            .expect("a piece has moved");
         let cell = |mut cells: Bits<CELLS>| self.layout.window.cells[cells.pop()];
-        Move::Slide { from: cell(before & !after), to: cell(after & !before) }
+        Move::Slide {
+            from: cell(before & !after),
+            to: cell(after & !before),
+        }
     }
 
     fn only_goal(&self) -> Option<Bits<WORDS>> {
@@ -405,8 +462,9 @@ impl<const CELLS: usize, const WORDS: usize> BlockEngine<Bits<WORDS>> for Blocks
     fn pack_folded(&self, position: &[u16]) -> Bits<WORDS> {
         let mut least = self.pack(position);
         for symmetry in 0..self.images.len() {
-            least = least
-                .least(self.pack_with(position, |image, place| self.image_toggled(symmetry, image, place)));
+            least = least.least(self.pack_with(position, |image, place| {
+                self.image_toggled(symmetry, image, place)
+            }));
         }
         least
     }

@@ -27,8 +27,10 @@ pub type NewEngine<S> = fn(&BlockRules, bool) -> Arc<dyn BlockEngine<S>>;
 /// Each place in the goal is matched with a piece of its kind, so that the distances add up to the least.
 pub fn manhattan(pieces: Arc<dyn Pieces>, rules: &BlockRules) -> Estimate {
     let matchers = matchers(rules, &|_| true);
-    Estimate::new(Quality::Consistent, move |state| total(&matchers, &*pieces, state))
-        .seeing_only_goal_pieces()
+    Estimate::new(Quality::Consistent, move |state| {
+        total(&matchers, &*pieces, state)
+    })
+    .seeing_only_goal_pieces()
 }
 
 /// Lifts the smallest pieces off, solves the rest exactly, and adds Manhattan for what it lifted.
@@ -38,20 +40,36 @@ pub fn advanced<S: State>(
     rules: &BlockRules,
     limits: Limits,
 ) -> Result<Arc<dyn Heuristic<S>>, Limit> {
-    let largest = rules.kinds.iter().map(|kind| kind.shape.len()).max().unwrap_or(1);
-    let has_area = |&area: &usize| area == 1 || rules.kinds.iter().any(|kind| kind.shape.len() == area);
+    let largest = rules
+        .kinds
+        .iter()
+        .map(|kind| kind.shape.len())
+        .max()
+        .unwrap_or(1);
+    let has_area =
+        |&area: &usize| area == 1 || rules.kinds.iter().any(|kind| kind.shape.len() == area);
     let names_few_pieces = rules.only_goal().is_none();
     for largest_lifted in (1..=largest).filter(has_area) {
-        let is_kept =
-            |kind: &Kind| kind.shape.len() > largest_lifted || (names_few_pieces && !kind.goals.is_empty());
+        let is_kept = |kind: &Kind| {
+            kind.shape.len() > largest_lifted || (names_few_pieces && !kind.goals.is_empty())
+        };
         let simpler = rules.keeping(is_kept);
-        let Some(goals) = simpler.goals(TABLE_GOALS, limits)? else { continue };
+        let Some(goals) = simpler.goals(TABLE_GOALS, limits)? else {
+            continue;
+        };
         let simple_engine = new_engine(&simpler, true);
         return Ok(Arc::new(Advanced {
-            table: distances_to(&*simple_engine, goals, TABLE_STATES * 16 / size_of::<S>().max(16), limits)?,
+            table: distances_to(
+                &*simple_engine,
+                goals,
+                TABLE_STATES * 16 / size_of::<S>().max(16),
+                limits,
+            )?,
             engine,
             simple_engine,
-            kept: (0..rules.kinds.len()).filter(|&kind| is_kept(&rules.kinds[kind])).collect(),
+            kept: (0..rules.kinds.len())
+                .filter(|&kind| is_kept(&rules.kinds[kind]))
+                .collect(),
             of_kept: matchers(rules, &is_kept),
             of_lifted: matchers(rules, &|kind| !is_kept(kind)),
         }));
@@ -93,8 +111,14 @@ impl<S: State> Heuristic<S> for Advanced<S> {
 }
 
 fn matchers(rules: &BlockRules, include: &dyn Fn(&Kind) -> bool) -> Vec<Matcher> {
-    let wanted = rules.kinds.iter().enumerate().filter(|(_, kind)| !kind.goals.is_empty() && include(kind));
-    wanted.map(|(index, _)| Matcher::new(index, rules)).collect()
+    let wanted = rules
+        .kinds
+        .iter()
+        .enumerate()
+        .filter(|(_, kind)| !kind.goals.is_empty() && include(kind));
+    wanted
+        .map(|(index, _)| Matcher::new(index, rules))
+        .collect()
 }
 
 fn total(matchers: &[Matcher], pieces: &dyn Pieces, state: &[u64]) -> u32 {
@@ -129,12 +153,21 @@ impl Matcher {
         let distances_to = |&goal: &u16| {
             let (goal_row, goal_column) = size.row_and_column(goal.into());
             let distance = |(row, column): (usize, usize)| {
-                rules.metric.distance(row.abs_diff(goal_row), column.abs_diff(goal_column)) as u8
+                rules
+                    .metric
+                    .distance(row.abs_diff(goal_row), column.abs_diff(goal_column))
+                    as u8
             };
-            (0..size.cells()).map(|cell| distance(size.row_and_column(cell))).collect()
+            (0..size.cells())
+                .map(|cell| distance(size.row_and_column(cell)))
+                .collect()
         };
         let fits_a_word = kind.pieces.len() * Self::CELL_BITS + Self::COST_BITS <= 64;
-        let slots = if kind.goals.len() > 1 && fits_a_word { 1 << Self::RECENT_BITS } else { 0 };
+        let slots = if kind.goals.len() > 1 && fits_a_word {
+            1 << Self::RECENT_BITS
+        } else {
+            0
+        };
         Matcher {
             kind: index,
             goals: kind.goals.clone(),
@@ -145,11 +178,20 @@ impl Matcher {
 
     fn cost(&self, cells: &[u16]) -> u32 {
         if let [distances] = self.distances.as_slice() {
-            return cells.iter().map(|&cell| distances[usize::from(cell)]).min().unwrap_or(0).into();
+            return cells
+                .iter()
+                .map(|&cell| distances[usize::from(cell)])
+                .min()
+                .unwrap_or(0)
+                .into();
         }
-        let key = cells.iter().fold(0u64, |key, &cell| (key << Self::CELL_BITS) | u64::from(cell));
+        let key = cells.iter().fold(0u64, |key, &cell| {
+            (key << Self::CELL_BITS) | u64::from(cell)
+        });
         let hash = key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - Self::RECENT_BITS);
-        let Some(slot) = self.recent.get(hash as usize) else { return self.solve(cells) };
+        let Some(slot) = self.recent.get(hash as usize) else {
+            return self.solve(cells);
+        };
         let mut answer = slot.load(Relaxed);
         if answer >> Self::COST_BITS != key {
             answer = (key << Self::COST_BITS) | u64::from(self.solve(cells));
@@ -161,10 +203,18 @@ impl Matcher {
     /// By the triangle inequality, a piece that stands on a goal place may as well keep it.
     fn solve(&self, cells: &[u16]) -> u32 {
         let is_open = |(_, goal): &(&Vec<u8>, &u16)| cells.binary_search(goal).is_err();
-        let open: Vec<&Vec<u8>> =
-            self.distances.iter().zip(&self.goals).filter(is_open).map(|(row, _)| row).collect();
-        let loose: Vec<u16> =
-            cells.iter().copied().filter(|cell| self.goals.binary_search(cell).is_err()).collect();
+        let open: Vec<&Vec<u8>> = self
+            .distances
+            .iter()
+            .zip(&self.goals)
+            .filter(is_open)
+            .map(|(row, _)| row)
+            .collect();
+        let loose: Vec<u16> = cells
+            .iter()
+            .copied()
+            .filter(|cell| self.goals.binary_search(cell).is_err())
+            .collect();
         cheapest_assignment(open.len(), loose.len(), |goal, piece| {
             open[goal][usize::from(loose[piece])].into()
         })

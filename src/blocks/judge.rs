@@ -9,9 +9,14 @@ use crate::text::{Scanner, in_words};
 impl Judge for BlockRules {
     fn judge_step(&self, before: &[u16], after: &[u16]) -> Judgement {
         // Reading a state leaves each piece that has not moved in its own entry.
-        let moved: Vec<usize> = (0..before.len()).filter(|&piece| before[piece] != after[piece]).collect();
+        let moved: Vec<usize> = (0..before.len())
+            .filter(|&piece| before[piece] != after[piece])
+            .collect();
         let [piece] = moved[..] else {
-            return Err(format!("{} pieces moved; a move slides one", in_words(moved.len())));
+            return Err(format!(
+                "{} pieces moved; a move slides one",
+                in_words(moved.len())
+            ));
         };
         let (from, to) = (before[piece], after[piece]);
         if self.route(before, from, to).is_some() {
@@ -28,7 +33,10 @@ impl Judge for BlockRules {
         );
         Err(match self.metric {
             Metric::Step => {
-                format!("{name} jumped {} cells; a move slides it by one", in_words(rows + columns))
+                format!(
+                    "{name} jumped {} cells; a move slides it by one",
+                    in_words(rows + columns)
+                )
             }
             Metric::Line if rows > 0 && columns > 0 => {
                 format!("{name} turned a corner; a move slides it straight")
@@ -47,9 +55,10 @@ impl Judge for BlockRules {
     }
 
     fn kind_of_move(&self, position: &[u16], step: Move) -> String {
-        let piece = position
-            .iter()
-            .position(|&first| step.ends().is_some_and(|(from, _)| from == usize::from(first)));
+        let piece = position.iter().position(|&first| {
+            step.ends()
+                .is_some_and(|(from, _)| from == usize::from(first))
+        });
         let name = shape_name(&self.kind_of(piece.expect("a legal move")).shape);
         match self.route_of(position, step)[..] {
             [way] => format!("a {name} piece moves {}", way.name()),
@@ -66,7 +75,12 @@ impl BlockRules {
     /// Follows `关 (row 3, column 2) down 2, left`. It is the place that tells the piece.
     fn follow_sentence(&self, text: &mut Scanner, position: &mut [u16]) -> Option<Judgement> {
         text.0 = text.0.rsplit_once("(row")?.1;
-        let (row, (), column, ()) = (text.number()?, text.word(", column")?, text.number()?, text.word(")")?);
+        let (row, (), column, ()) = (
+            text.number()?,
+            text.word(", column")?,
+            text.number()?,
+            text.word(")")?,
+        );
         let mut route = Vec::new();
         while text.skip_separators() {
             let (way, steps) = (text.direction_word()?, text.number().unwrap_or(1));
@@ -79,19 +93,32 @@ impl BlockRules {
     }
 
     /// Rows and columns count from 1.
-    fn slide_piece(&self, position: &mut [u16], row: usize, column: usize, route: &[Direction]) -> Judgement {
-        let is_on_board = (1..=self.size.rows).contains(&row) && (1..=self.size.columns).contains(&column);
+    fn slide_piece(
+        &self,
+        position: &mut [u16],
+        row: usize,
+        column: usize,
+        route: &[Direction],
+    ) -> Judgement {
+        let is_on_board =
+            (1..=self.size.rows).contains(&row) && (1..=self.size.columns).contains(&column);
         let from = is_on_board.then(|| (row - 1) * self.size.columns + column - 1);
-        let piece = position.iter().position(|&first| Some(usize::from(first)) == from);
-        let piece =
-            piece.ok_or_else(|| format!("no piece has its first cell at row {row}, column {column}"))?;
+        let piece = position
+            .iter()
+            .position(|&first| Some(usize::from(first)) == from);
+        let piece = piece
+            .ok_or_else(|| format!("no piece has its first cell at row {row}, column {column}"))?;
         let (owners, from) = (self.owners(position), usize::from(position[piece]));
         let blocked = |way: &Direction| {
-            format!("the piece at row {row}, column {column} is blocked going {}", way.name())
+            format!(
+                "the piece at row {row}, column {column} is blocked going {}",
+                way.name()
+            )
         };
-        let to = route
-            .iter()
-            .try_fold(from, |here, way| self.step(&owners, piece, here, *way).ok_or_else(|| blocked(way)))?;
+        let to = route.iter().try_fold(from, |here, way| {
+            self.step(&owners, piece, here, *way)
+                .ok_or_else(|| blocked(way))
+        })?;
         position[piece] = to as u16;
         Ok(self.metric.cost(route))
     }

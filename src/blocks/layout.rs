@@ -21,13 +21,21 @@ pub struct Window {
 impl Window {
     pub fn of(rules: &BlockRules) -> Window {
         let open = (0..rules.size.cells()).filter(|&cell| rules.terrain(cell) != Terrain::Wall);
-        let (rows, columns): (Vec<_>, Vec<_>) = open.map(|cell| rules.size.row_and_column(cell)).unzip();
-        let span =
-            |values: &[usize]| *values.iter().min().unwrap_or(&0)..values.iter().max().unwrap_or(&0) + 1;
+        let (rows, columns): (Vec<_>, Vec<_>) =
+            open.map(|cell| rules.size.row_and_column(cell)).unzip();
+        let span = |values: &[usize]| {
+            *values.iter().min().unwrap_or(&0)..values.iter().max().unwrap_or(&0) + 1
+        };
         let (rows, columns) = (span(&rows), span(&columns));
-        let size = Size { rows: rows.len(), columns: columns.len() };
-        let cells_of_row =
-            |row| columns.clone().map(move |column| (row * rules.size.columns + column) as u16);
+        let size = Size {
+            rows: rows.len(),
+            columns: columns.len(),
+        };
+        let cells_of_row = |row| {
+            columns
+                .clone()
+                .map(move |column| (row * rules.size.columns + column) as u16)
+        };
         let cells: Vec<u16> = rows.flat_map(cells_of_row).collect();
         let mut bits = vec![0; rules.size.cells()];
         for (bit, &cell) in (0..).zip(&cells) {
@@ -37,7 +45,10 @@ impl Window {
     }
 
     pub fn set<const WORDS: usize>(&self, cells: &[u16]) -> Bits<WORDS> {
-        cells.iter().map(|&cell| usize::from(self.bits[usize::from(cell)])).collect()
+        cells
+            .iter()
+            .map(|&cell| usize::from(self.bits[usize::from(cell)]))
+            .collect()
     }
 }
 
@@ -69,7 +80,10 @@ impl Layout {
         // The bits taken in each word. Only a plane may go on into the next word.
         let mut taken: Vec<usize> = Vec::new();
         let mut take = |width: usize| {
-            let word = taken.iter().position(|bits| bits + width <= 64).unwrap_or(taken.len());
+            let word = taken
+                .iter()
+                .position(|bits| bits + width <= 64)
+                .unwrap_or(taken.len());
             if word == taken.len() {
                 taken.extend((0..width).step_by(64).map(|done| (width - done).min(64)));
                 return 64 * word;
@@ -77,14 +91,30 @@ impl Layout {
             taken[word] += width;
             64 * word + taken[word] - width
         };
-        let codes = rules.kinds.iter().filter(|kind| kind.pieces.len() > 1).count();
-        let planes = (0..(codes + 1).next_power_of_two().ilog2()).map(|_| take(cells)).collect();
+        let codes = rules
+            .kinds
+            .iter()
+            .filter(|kind| kind.pieces.len() > 1)
+            .count();
+        let planes = (0..(codes + 1).next_power_of_two().ilog2())
+            .map(|_| take(cells))
+            .collect();
         let (mut fields, mut code) = (Vec::new(), 0);
         for kind in &rules.kinds {
             code += usize::from(kind.pieces.len() > 1);
-            fields.push(if kind.pieces.len() > 1 { Field::Code(code) } else { Field::Slot(take(cell_bits)) });
+            fields.push(if kind.pieces.len() > 1 {
+                Field::Code(code)
+            } else {
+                Field::Slot(take(cell_bits))
+            });
         }
-        Layout { window, fields, planes, cell_bits, words: taken.len() }
+        Layout {
+            window,
+            fields,
+            planes,
+            cell_bits,
+            words: taken.len(),
+        }
     }
 
     /// Puts a piece down with its first cell on a bit of the window, or lifts it from there.
@@ -93,7 +123,8 @@ impl Layout {
             Field::Slot(slot) => state[slot / 64] ^= (first as u64) << (slot % 64),
             Field::Code(code) => {
                 for (index, plane) in self.planes.iter().enumerate() {
-                    state[(plane + first) / 64] ^= ((code >> index) as u64 & 1) << ((plane + first) % 64);
+                    state[(plane + first) / 64] ^=
+                        ((code >> index) as u64 & 1) << ((plane + first) % 64);
                 }
             }
         }

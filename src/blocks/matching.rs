@@ -11,19 +11,33 @@ pub fn cheapest_assignment(goals: usize, pieces: usize, cost: impl Fn(usize, usi
         after: Option<usize>,
         is_claimed: bool,
     }
-    let fresh = Piece { goal: None, price: 0, slack: i32::MAX, after: None, is_claimed: false };
+    let fresh = Piece {
+        goal: None,
+        price: 0,
+        slack: i32::MAX,
+        after: None,
+        is_claimed: false,
+    };
     let mut table = vec![fresh; pieces];
     let mut credit = vec![0; goals];
 
     for newcomer in 0..goals {
         for piece in &mut table {
-            *piece = Piece { goal: piece.goal, price: piece.price, ..fresh };
+            *piece = Piece {
+                goal: piece.goal,
+                price: piece.price,
+                ..fresh
+            };
         }
         // Each goal claims its best piece, displacing the next goal, until a claim lands on a free piece.
         let (mut claimant, mut last) = (Some(newcomer), None);
         while let Some(goal) = claimant {
             let (mut least, mut best) = (i32::MAX, 0);
-            for (index, piece) in table.iter_mut().enumerate().filter(|(_, piece)| !piece.is_claimed) {
+            for (index, piece) in table
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, piece)| !piece.is_claimed)
+            {
                 let slack = cost(goal, index) - credit[goal] - piece.price;
                 if slack < piece.slack {
                     (piece.slack, piece.after) = (slack, last);
@@ -50,7 +64,9 @@ pub fn cheapest_assignment(goals: usize, pieces: usize, cost: impl Fn(usize, usi
             table[index].goal = last.map_or(Some(newcomer), |earlier| table[earlier].goal);
         }
     }
-    (0..pieces).filter_map(|index| Some(cost(table[index].goal?, index) as u32)).sum()
+    (0..pieces)
+        .filter_map(|index| Some(cost(table[index].goal?, index) as u32))
+        .sum()
 }
 
 #[cfg(test)]
@@ -63,7 +79,9 @@ mod tests {
         for _ in 0..2000 {
             let goals = rng.usize(1..7);
             let costs = Matrix::from_fn(goals, goals + rng.usize(..3), |_| rng.i32(0..12));
-            let ours = super::cheapest_assignment(goals, costs.columns, |goal, piece| costs[(goal, piece)]);
+            let ours = super::cheapest_assignment(goals, costs.columns, |goal, piece| {
+                costs[(goal, piece)]
+            });
             assert_eq!(ours as i32, kuhn_munkres_min(&costs).0, "{costs:?}");
         }
     }

@@ -17,10 +17,16 @@ pub fn merge_like_pieces(rules: &BlockRules) -> Option<(BlockRules, Vec<usize>)>
     };
     let (mut kinds, mut order) = (Vec::new(), Vec::new());
     for (index, kind) in rules.kinds.iter().enumerate() {
-        if !rules.kinds[..index].iter().any(|earlier| are_alike(earlier, kind)) {
+        if !rules.kinds[..index]
+            .iter()
+            .any(|earlier| are_alike(earlier, kind))
+        {
             let first = order.len();
             order.extend(kind.pieces.clone());
-            for later in rules.kinds[index + 1..].iter().filter(|later| are_alike(kind, later)) {
+            for later in rules.kinds[index + 1..]
+                .iter()
+                .filter(|later| are_alike(kind, later))
+            {
                 order.extend(later.pieces.clone());
             }
             kinds.push(Kind {
@@ -30,7 +36,16 @@ pub fn merge_like_pieces(rules: &BlockRules) -> Option<(BlockRules, Vec<usize>)>
             });
         }
     }
-    (kinds.len() < rules.kinds.len()).then(|| (BlockRules { kinds, marks: None, ..rules.clone() }, order))
+    (kinds.len() < rules.kinds.len()).then(|| {
+        (
+            BlockRules {
+                kinds,
+                marks: None,
+                ..rules.clone()
+            },
+            order,
+        )
+    })
 }
 
 /// A solver for the merged rules that takes the puzzle's own positions.
@@ -46,7 +61,8 @@ pub fn reordered(position: &[u16], order: &[usize]) -> Position {
 
 impl Solver for Merged {
     fn solve(&self, start: &[u16], settings: &Settings, limits: Limits) -> Answer {
-        self.solver.solve(&reordered(start, &self.order), settings, limits)
+        self.solver
+            .solve(&reordered(start, &self.order), settings, limits)
     }
 
     fn estimate(&self, position: &[u16]) -> f64 {
@@ -66,7 +82,9 @@ impl Solver for Merged {
         limits: Limits,
     ) -> Result<Box<dyn Space + '_>, Limit> {
         let mut merged = Positions::default();
-        sources.iter().try_for_each(|source| merged.push(&reordered(source, &self.order), &limits))?;
+        sources
+            .iter()
+            .try_for_each(|source| merged.push(&reordered(source, &self.order), &limits))?;
         self.solver.explore(&merged, max_depth, max_states, limits)
     }
 }

@@ -26,7 +26,10 @@ use anyhow::{Result, bail, ensure};
 
 impl Family for BlockRules {
     fn adjust(&mut self, variant: &Variant) -> Result<()> {
-        ensure!(!variant.wraps, "--wrap and --free-shifts are for numbered tiles, not for sliding blocks");
+        ensure!(
+            !variant.wraps,
+            "--wrap and --free-shifts are for numbered tiles, not for sliding blocks"
+        );
         self.metric = variant.metric;
         match variant.goal {
             None => Ok(()),

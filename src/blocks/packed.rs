@@ -17,15 +17,26 @@ pub struct Packed {
 }
 
 fn piece_of(kind: &Kind) -> Option<Piece> {
-    COURSE_SHAPES.iter().position(|shape| **shape == *kind.shape).map(|index| Piece::ALL[index])
+    COURSE_SHAPES
+        .iter()
+        .position(|shape| **shape == *kind.shape)
+        .map(|index| Piece::ALL[index])
 }
 
 impl Packed {
     pub fn can_hold(rules: &BlockRules) -> bool {
-        let has = |piece: &&Piece| rules.kinds.iter().any(|kind| piece_of(kind) == Some(**piece));
+        let has = |piece: &&Piece| {
+            rules
+                .kinds
+                .iter()
+                .any(|kind| piece_of(kind) == Some(**piece))
+        };
         rules.size == COURSE_SIZE
             && !rules.has_lanes()
-            && rules.terrain.iter().all(|&terrain| terrain == Terrain::Floor)
+            && rules
+                .terrain
+                .iter()
+                .all(|&terrain| terrain == Terrain::Floor)
             && Piece::ALL.iter().filter(has).count() == rules.kinds.len()
             && (rules.exit().is_some() || rules.only_goal().is_some() || !rules.has_goal())
     }
@@ -35,7 +46,10 @@ impl Packed {
         for kind in &rules.kinds {
             let piece = piece_of(kind).expect("the board can hold the puzzle");
             kinds.push((piece, kind.pieces.len()));
-            goal |= kind.goals.iter().fold(0, |bits, &cell| bits | piece.at(cell.into()));
+            goal |= kind
+                .goals
+                .iter()
+                .fold(0, |bits, &cell| bits | piece.at(cell.into()));
         }
         let only_goal = Some(goal).filter(|_| use_symmetry && rules.only_goal().is_some());
         // No board has every bit, so without a goal none is one.
@@ -44,7 +58,12 @@ impl Packed {
             rules.metric,
             use_symmetry && rules.has_goal(),
         );
-        Packed { puzzle, kinds, only_goal, metric: rules.metric }
+        Packed {
+            puzzle,
+            kinds,
+            only_goal,
+            metric: rules.metric,
+        }
     }
 }
 
@@ -72,8 +91,13 @@ impl Puzzle<Board> for Packed {
 
 impl Engine<Board> for Packed {
     fn pack(&self, position: &[u16]) -> Board {
-        let pieces = self.kinds.iter().flat_map(|&(piece, count)| std::iter::repeat_n(piece, count));
-        pieces.zip(position).fold(0, |board, (piece, &cell)| board | piece.at(cell.into()))
+        let pieces = self
+            .kinds
+            .iter()
+            .flat_map(|&(piece, count)| std::iter::repeat_n(piece, count));
+        pieces
+            .zip(position)
+            .fold(0, |board, (piece, &cell)| board | piece.at(cell.into()))
     }
 
     fn unpack(&self, board: Board) -> Position {
@@ -85,9 +109,16 @@ impl Engine<Board> for Packed {
     }
 
     fn move_between(&self, board: Board, successor: Board) -> Move {
-        let firsts = |board: Board| Piece::ALL.iter().fold(0, |cells, piece| cells | piece.on(board));
+        let firsts = |board: Board| {
+            Piece::ALL
+                .iter()
+                .fold(0, |cells, piece| cells | piece.on(board))
+        };
         let (before, after) = (firsts(board), firsts(successor));
-        Move::slide((before & !after).trailing_zeros() as usize, (after & !before).trailing_zeros() as usize)
+        Move::slide(
+            (before & !after).trailing_zeros() as usize,
+            (after & !before).trailing_zeros() as usize,
+        )
     }
 
     fn only_goal(&self) -> Option<Board> {

@@ -33,7 +33,10 @@ fn a_board_is_written_as_the_plain_rules_write_it() {
         text::write(&[board], &mut written).unwrap();
         let expected = rules.draw(Dialect::Symbols, &start) + "\n";
         assert_eq!(String::from_utf8(written).unwrap(), expected);
-        assert_eq!(text::read(expected.as_bytes()), (expected.matches('1').count() == 4).then_some(board));
+        assert_eq!(
+            text::read(expected.as_bytes()),
+            (expected.matches('1').count() == 4).then_some(board)
+        );
     }
 }
 
@@ -41,7 +44,9 @@ fn a_board_is_written_as_the_plain_rules_write_it() {
 #[test]
 fn the_two_readers_agree_on_mistyped_boards() {
     let (mut rng, mut accepted) = (Rng::with_seed(4), 0);
-    let boards: Vec<_> = (0..200).map(|_| random_course_board(&mut rng, Metric::Step)).collect();
+    let boards: Vec<_> = (0..200)
+        .map(|_| random_course_board(&mut rng, Metric::Step))
+        .collect();
     for (rules, start) in boards.iter().cycle().take(4000) {
         let mut file = rules.draw(Dialect::Symbols, start).into_bytes();
         for _ in 0..rng.usize(1..3) {
@@ -88,9 +93,13 @@ fn advanced_is_admissible_consistent_and_dominant_on_every_standard_board() {
     let (mut boards, mut solvable, mut hardest, mut above) = (0, 0, 0, 0);
     for wide in 0..=5 {
         let rules = BlockRules::standard(wide, Metric::Step);
-        let [advanced, manhattan] = [Advanced, Manhattan]
-            .map(|name| packed(&rules, &Settings::with_heuristic(name), Limits::default()).unwrap());
-        let all = rules.population(usize::MAX, Limits::default()).unwrap().unwrap();
+        let [advanced, manhattan] = [Advanced, Manhattan].map(|name| {
+            packed(&rules, &Settings::with_heuristic(name), Limits::default()).unwrap()
+        });
+        let all = rules
+            .population(usize::MAX, Limits::default())
+            .unwrap()
+            .unwrap();
         let all: Vec<Position> = all.iter().map(<[u16]>::to_vec).collect();
         let index: FxHashMap<&Position, usize> = all.iter().zip(0..).collect();
         let neighbours_of = |board: &Position| -> Vec<usize> {
@@ -103,10 +112,13 @@ fn advanced_is_admissible_consistent_and_dominant_on_every_standard_board() {
         let neighbours: Vec<_> = all.iter().map(neighbours_of).collect();
 
         let mut distances = vec![f64::INFINITY; all.len()];
-        let mut layer: FxHashSet<usize> =
-            (0..all.len()).filter(|&board| rules.is_goal(&all[board])).collect();
+        let mut layer: FxHashSet<usize> = (0..all.len())
+            .filter(|&board| rules.is_goal(&all[board]))
+            .collect();
         for distance in 0.. {
-            layer.iter().for_each(|&board| distances[board] = f64::from(distance));
+            layer
+                .iter()
+                .for_each(|&board| distances[board] = f64::from(distance));
             solvable += layer.len();
             layer = layer
                 .iter()
@@ -125,9 +137,14 @@ fn advanced_is_admissible_consistent_and_dominant_on_every_standard_board() {
             let (row, column) = (position[0] / 4, position[0] % 4);
             let to_exit = f64::from(3 - row + column.abs_diff(1));
             assert_eq!(manhattan.estimate(position), to_exit);
-            assert!(to_exit <= values[board] && values[board] <= distances[board], "{position:?}");
             assert!(
-                neighbours[board].iter().all(|&next| values[board] <= values[next] + 1.0),
+                to_exit <= values[board] && values[board] <= distances[board],
+                "{position:?}"
+            );
+            assert!(
+                neighbours[board]
+                    .iter()
+                    .all(|&next| values[board] <= values[next] + 1.0),
                 "{position:?}"
             );
             above += usize::from(values[board] > to_exit);

@@ -23,17 +23,38 @@ pub fn good_solution<S: State>(
     settings: &Settings,
     meter: &mut Meter,
 ) -> Result<Vec<Move>, Stop> {
-    let is_open = new_engine(&BlockRules { metric: Metric::Piece, ..rules.clone() }, false).most_successors()
+    let is_open = new_engine(
+        &BlockRules {
+            metric: Metric::Piece,
+            ..rules.clone()
+        },
+        false,
+    )
+    .most_successors()
         > OPEN_BOARD_SUCCESSORS;
-    let coarse = BlockRules { metric: if is_open { Metric::Step } else { Metric::Piece }, ..rules.clone() };
+    let coarse = BlockRules {
+        metric: if is_open { Metric::Step } else { Metric::Piece },
+        ..rules.clone()
+    };
     let engine = new_engine(&coarse, false);
     // Wide states and many successors make each state cost more.
-    let effort =
-        |states: usize| states * 8 / (7 + size_of::<S>() / 16) * 300 / engine.most_successors().max(300);
+    let effort = |states: usize| {
+        states * 8 / (7 + size_of::<S>() / 16) * 300 / engine.most_successors().max(300)
+    };
 
-    let distance = manhattan(engine.clone(), &BlockRules { metric: Metric::Step, ..rules.clone() });
-    let goal_pieces: usize =
-        rules.kinds.iter().filter(|kind| !kind.goals.is_empty()).map(|kind| kind.pieces.len()).sum();
+    let distance = manhattan(
+        engine.clone(),
+        &BlockRules {
+            metric: Metric::Step,
+            ..rules.clone()
+        },
+    );
+    let goal_pieces: usize = rules
+        .kinds
+        .iter()
+        .filter(|kind| !kind.goals.is_empty())
+        .map(|kind| kind.pieces.len())
+        .sum();
     let describe = |state: &[u64], features: &mut Features| {
         thread_local!(static CELLS: RefCell<Vec<u16>> = const { RefCell::new(Vec::new()) });
         (features.distance, features.stage) = (distance.of_words(state), 0);
@@ -43,7 +64,9 @@ pub fn good_solution<S: State>(
                 cells.clear();
                 engine.first_cells(state, index, cells);
                 for &cell in cells.iter() {
-                    features.places.push((index * rules.size.cells()) as u32 + u32::from(cell));
+                    features
+                        .places
+                        .push((index * rules.size.cells()) as u32 + u32::from(cell));
                     features.stage = if kind.goals.is_empty() {
                         features.stage
                     } else {
@@ -62,31 +85,51 @@ pub fn good_solution<S: State>(
 
     // The bound is in the puzzle's own metric, and must not end a shortening in another.
     let lower_bound = meter.lower_bound;
-    meter.lower_bound = if coarse.metric == rules.metric { lower_bound } else { 0 };
+    meter.lower_bound = if coarse.metric == rules.metric {
+        lower_bound
+    } else {
+        0
+    };
     let mut entrants = vec![find(settings.seed, meter)?];
     meter.hold(0)?;
     for tournament in 0.. {
         let scale = 1 << tournament.min(20);
         let mut others: Vec<_> = (1..ENTRANTS)
-            .map(|entrant| (settings.seed.wrapping_add((tournament * ENTRANTS + entrant) as u64), None))
+            .map(|entrant| {
+                (
+                    settings
+                        .seed
+                        .wrapping_add((tournament * ENTRANTS + entrant) as u64),
+                    None,
+                )
+            })
             .collect();
         meter.side_by_side(&mut others, &|(seed, found), meter| {
             meter.limits.max_expanded = (effort(FINDING_STATES as usize) * scale / ENTRANTS) as u64;
             *found = find(*seed, meter).ok();
         });
         entrants.extend(others.into_iter().filter_map(|(_, found)| found));
-        let is_over = hold_rounds(&*engine, &mut entrants, effort(ROUND_STATES) * scale, meter).is_err();
+        let is_over =
+            hold_rounds(&*engine, &mut entrants, effort(ROUND_STATES) * scale, meter).is_err();
         if is_over || !settings.keeps_improving || coarse.metric != rules.metric {
             break;
         }
     }
     let (moves, best) = (engine.moves_along(&entrants[0].path), &entrants[0]);
     if coarse.metric == rules.metric {
-        meter.prove_at_least(if best.is_shortest { moves.len() as u32 } else { 0 });
+        meter.prove_at_least(if best.is_shortest {
+            moves.len() as u32
+        } else {
+            0
+        });
         return Ok(moves);
     }
     meter.lower_bound = lower_bound;
-    let work = if settings.keeps_improving { usize::MAX } else { effort(ROUND_STATES) };
+    let work = if settings.keeps_improving {
+        usize::MAX
+    } else {
+        effort(ROUND_STATES)
+    };
     Ok(shortened(
         &*new_engine(rules, false),
         rules,
@@ -114,10 +157,16 @@ fn hold_rounds<S: State>(
             *result = entrant.improve(puzzle, share, meter)
         });
         for (entrant, ended) in tracks {
-            let is_best = entrant.is_shortest || entrant.path.len() <= meter.lower_bound as usize + 1;
-            result = result.and(ended).and(if is_best { Err(Limit::Steps) } else { Ok(()) });
+            let is_best =
+                entrant.is_shortest || entrant.path.len() <= meter.lower_bound as usize + 1;
+            result = result
+                .and(ended)
+                .and(if is_best { Err(Limit::Steps) } else { Ok(()) });
             let rank = |entrant: &Shortening<S>| (entrant.path.len(), !entrant.is_shortest);
-            entrants.insert(entrants.partition_point(|other| rank(other) <= rank(&entrant)), entrant);
+            entrants.insert(
+                entrants.partition_point(|other| rank(other) <= rank(&entrant)),
+                entrant,
+            );
         }
         entrants.truncate(entrants.len().div_ceil(2).max(2));
         if result.is_err() {
@@ -135,9 +184,12 @@ fn in_metric(rules: &BlockRules, metric: Metric, start: &[u16], moves: &[Move]) 
         let mut from = step.ends().unwrap_or_default().0;
         let is_one_move = |a: &Direction, b: &Direction| metric.cost(&[*a, *b]) == 1;
         for leg in rules.route_of(&position, step).chunk_by(is_one_move) {
-            let to = leg
-                .iter()
-                .fold(from, |cell, way| rules.size.offset(cell, way.offset()).expect("a legal route"));
+            let to = leg.iter().fold(from, |cell, way| {
+                rules
+                    .size
+                    .offset(cell, way.offset())
+                    .expect("a legal route")
+            });
             converted.push(Move::slide(std::mem::replace(&mut from, to), to));
         }
         rules.apply(&mut position, step);

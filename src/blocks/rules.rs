@@ -7,7 +7,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub const MAX_SIDE: usize = 32;
-pub const COURSE_SIZE: Size = Size { rows: 5, columns: 4 };
+pub const COURSE_SIZE: Size = Size {
+    rows: 5,
+    columns: 4,
+};
 /// Where the 2x2's first cell must get to in Hua Rong Dao.
 pub const EXIT: u16 = 13;
 
@@ -46,9 +49,21 @@ pub struct Kind {
 /// is very slow to read nothing from their unmapped address.
 impl PartialEq for Kind {
     fn eq(&self, other: &Kind) -> bool {
-        let Kind { shape, opens_doors, is_named, lane, pieces, goals } = other;
-        (&self.shape, &self.opens_doors, &self.is_named, &self.lane, &self.pieces)
-            == (shape, opens_doors, is_named, lane, pieces)
+        let Kind {
+            shape,
+            opens_doors,
+            is_named,
+            lane,
+            pieces,
+            goals,
+        } = other;
+        (
+            &self.shape,
+            &self.opens_doors,
+            &self.is_named,
+            &self.lane,
+            &self.pieces,
+        ) == (shape, opens_doors, is_named, lane, pieces)
             && self.goals.iter().eq(goals)
     }
 }
@@ -56,7 +71,14 @@ impl PartialEq for Kind {
 impl Kind {
     /// Plain pieces that the goal does not speak of.
     pub fn new(shape: Cow<'static, Shape>, pieces: Range<usize>) -> Self {
-        Kind { shape, opens_doors: false, is_named: false, lane: None, pieces, goals: Vec::new() }
+        Kind {
+            shape,
+            opens_doors: false,
+            is_named: false,
+            lane: None,
+            pieces,
+            goals: Vec::new(),
+        }
     }
 
     pub fn is_horizontal(&self) -> bool {
@@ -79,11 +101,21 @@ impl BlockRules {
     /// A board without walls that has so many of each of the [`COURSE_SHAPES`], and no goal yet.
     pub fn with_course_pieces(size: Size, counts: [usize; 4]) -> Self {
         let mut kinds: Vec<Kind> = Vec::with_capacity(4);
-        for (shape, count) in COURSE_SHAPES.into_iter().zip(counts).filter(|&(_, count)| count > 0) {
+        for (shape, count) in COURSE_SHAPES
+            .into_iter()
+            .zip(counts)
+            .filter(|&(_, count)| count > 0)
+        {
             let first = kinds.last().map_or(0, |kind| kind.pieces.end);
             kinds.push(Kind::new(shape.into(), first..first + count));
         }
-        BlockRules { size, terrain: Vec::new(), kinds, marks: None, metric: Metric::Step }
+        BlockRules {
+            size,
+            terrain: Vec::new(),
+            kinds,
+            marks: None,
+            metric: Metric::Step,
+        }
     }
 
     /// Hua Rong Dao with the standard ten pieces, of whose five 1x2s `wide` lie horizontally.
@@ -95,18 +127,35 @@ impl BlockRules {
 
     /// The same board and goal with only some kinds of piece on it.
     pub fn keeping(&self, keep: impl Fn(&Kind) -> bool) -> Self {
-        let mut kinds: Vec<Kind> = self.kinds.iter().filter(|kind| keep(kind)).cloned().collect();
+        let mut kinds: Vec<Kind> = self
+            .kinds
+            .iter()
+            .filter(|kind| keep(kind))
+            .cloned()
+            .collect();
         let mut first = 0;
         for kind in &mut kinds {
             kind.pieces = first..first + kind.pieces.len();
             first = kind.pieces.end;
         }
-        BlockRules { kinds, marks: None, terrain: self.terrain.clone(), ..*self }
+        BlockRules {
+            kinds,
+            marks: None,
+            terrain: self.terrain.clone(),
+            ..*self
+        }
     }
 
     pub fn empty_cells(&self) -> usize {
-        let floor = (0..self.size.cells()).filter(|&cell| self.terrain(cell) != Terrain::Wall).count();
-        floor - self.kinds.iter().map(|kind| kind.shape.len() * kind.pieces.len()).sum::<usize>()
+        let floor = (0..self.size.cells())
+            .filter(|&cell| self.terrain(cell) != Terrain::Wall)
+            .count();
+        floor
+            - self
+                .kinds
+                .iter()
+                .map(|kind| kind.shape.len() * kind.pieces.len())
+                .sum::<usize>()
     }
 
     pub fn piece_count(&self) -> usize {
@@ -124,20 +173,23 @@ impl BlockRules {
     /// The cells that a piece covers, given a first cell where it [fits](Self::fits).
     pub fn cells<'a>(&self, kind: &'a Kind, first: usize) -> impl Iterator<Item = usize> + use<'a> {
         let columns = self.size.columns as isize;
-        kind.shape
-            .iter()
-            .map(move |&(down, right)| first.wrapping_add_signed(down as isize * columns + right as isize))
+        kind.shape.iter().map(move |&(down, right)| {
+            first.wrapping_add_signed(down as isize * columns + right as isize)
+        })
     }
 
     /// Whether a piece could stand there if it were alone on the board.
     pub fn fits(&self, kind: &Kind, first: usize) -> bool {
-        kind.lane.is_none_or(|lane| lane == self.lane_at(kind, first))
+        kind.lane
+            .is_none_or(|lane| lane == self.lane_at(kind, first))
             && kind.shape.iter().all(|&offset| {
-                self.size.offset(first, offset).is_some_and(|cell| match self.terrain(cell) {
-                    Terrain::Floor => true,
-                    Terrain::Door => kind.opens_doors,
-                    Terrain::Wall => false,
-                })
+                self.size
+                    .offset(first, offset)
+                    .is_some_and(|cell| match self.terrain(cell) {
+                        Terrain::Floor => true,
+                        Terrain::Door => kind.opens_doors,
+                        Terrain::Wall => false,
+                    })
             })
     }
 
@@ -175,12 +227,19 @@ impl BlockRules {
         let kind = self.kind_of(piece);
         self.size.offset(first, way.offset()).filter(|&next| {
             self.fits(kind, next)
-                && self.cells(kind, next).all(|cell| owners[cell].is_none_or(|owner| owner == piece))
+                && self
+                    .cells(kind, next)
+                    .all(|cell| owners[cell].is_none_or(|owner| owner == piece))
         })
     }
 
     /// Each place that one move takes the piece to, with a shortest route there.
-    fn routes(&self, owners: &[Option<usize>], piece: usize, first: usize) -> Vec<(usize, Vec<Direction>)> {
+    fn routes(
+        &self,
+        owners: &[Option<usize>],
+        piece: usize,
+        first: usize,
+    ) -> Vec<(usize, Vec<Direction>)> {
         let mut routes = vec![(first, Vec::new())];
         let (mut next, mut is_seen) = (0, vec![false; owners.len()]);
         is_seen[first] = true;
@@ -204,7 +263,9 @@ impl BlockRules {
         let piece = position.iter().position(|&first| first == from)?;
         let owners = self.owners(position);
         if let Some(way) = self.one_step(from, to) {
-            return self.step(&owners, piece, from.into(), way).map(|_| vec![way]);
+            return self
+                .step(&owners, piece, from.into(), way)
+                .map(|_| vec![way]);
         }
         self.routes(&owners, piece, from.into())
             .into_iter()
@@ -214,28 +275,44 @@ impl BlockRules {
 
     /// The steps of a move that is known to be legal.
     pub fn route_taken(&self, position: &[u16], from: u16, to: u16) -> Vec<Direction> {
-        self.one_step(from, to)
-            .map_or_else(|| self.route(position, from, to).expect("a legal move"), |way| vec![way])
+        self.one_step(from, to).map_or_else(
+            || self.route(position, from, to).expect("a legal move"),
+            |way| vec![way],
+        )
     }
 
     pub fn route_of(&self, position: &[u16], step: Move) -> Vec<Direction> {
-        step.ends().map_or(Vec::new(), |(from, to)| self.route_taken(position, from as u16, to as u16))
+        step.ends().map_or(Vec::new(), |(from, to)| {
+            self.route_taken(position, from as u16, to as u16)
+        })
     }
 
     fn one_step(&self, from: u16, to: u16) -> Option<Direction> {
-        Direction::ALL.into_iter().find(|way| self.size.offset(from.into(), way.offset()) == Some(to.into()))
+        Direction::ALL
+            .into_iter()
+            .find(|way| self.size.offset(from.into(), way.offset()) == Some(to.into()))
     }
 
     /// The goal position, if the goal says where every piece stands.
     pub fn only_goal(&self) -> Option<Position> {
-        let is_whole = self.kinds.iter().all(|kind| kind.goals.len() == kind.pieces.len());
-        is_whole.then(|| self.kinds.iter().flat_map(|kind| kind.goals.iter().copied()).collect())
+        let is_whole = self
+            .kinds
+            .iter()
+            .all(|kind| kind.goals.len() == kind.pieces.len());
+        is_whole.then(|| {
+            self.kinds
+                .iter()
+                .flat_map(|kind| kind.goals.iter().copied())
+                .collect()
+        })
     }
 
     /// The place that the goal names, if it speaks of nothing but the only 2x2.
     pub fn exit(&self) -> Option<u16> {
         let mut wanted = self.kinds.iter().filter(|kind| !kind.goals.is_empty());
-        let kind = wanted.next().filter(|kind| *kind.shape == *BIG && kind.pieces.len() == 1)?;
+        let kind = wanted
+            .next()
+            .filter(|kind| *kind.shape == *BIG && kind.pieces.len() == 1)?;
         wanted.next().is_none().then(|| kind.goals[0])
     }
 
@@ -243,13 +320,19 @@ impl BlockRules {
     pub fn aim_for_exit(&mut self) -> Result<(), &'static str> {
         let mut bigs = (0..self.piece_count()).filter(|&piece| *self.kind_of(piece).shape == *BIG);
         let (Some(big), None, COURSE_SIZE) = (bigs.next(), bigs.next(), self.size) else {
-            return Err("the exit is the goal only of a board 4 wide and 5 tall with one 2x2 piece");
+            return Err(
+                "the exit is the goal only of a board 4 wide and 5 tall with one 2x2 piece",
+            );
         };
         if !self.fits(self.kind_of(big), EXIT.into()) {
             return Err("the 2x2 piece cannot stand at the exit");
         }
         for kind in &mut self.kinds {
-            kind.goals = if kind.pieces.start == big { vec![EXIT] } else { Vec::new() };
+            kind.goals = if kind.pieces.start == big {
+                vec![EXIT]
+            } else {
+                Vec::new()
+            };
         }
         if let Some(marks) = &mut self.marks {
             marks.implies_goal = true;
@@ -274,14 +357,25 @@ impl Rules for BlockRules {
         let mut slides = Vec::new();
         for (piece, &first) in position.iter().enumerate() {
             let from = usize::from(first);
-            slides.extend(self.routes(&owners, piece, from).iter().map(|&(to, _)| (from, to)));
+            slides.extend(
+                self.routes(&owners, piece, from)
+                    .iter()
+                    .map(|&(to, _)| (from, to)),
+            );
         }
         slides.sort_unstable();
-        slides.into_iter().map(|(from, to)| Move::slide(from, to)).collect()
+        slides
+            .into_iter()
+            .map(|(from, to)| Move::slide(from, to))
+            .collect()
     }
 
     fn is_goal(&self, position: &[u16]) -> bool {
-        let is_met = |kind: &Kind| kind.goals.iter().all(|goal| position[kind.pieces.clone()].contains(goal));
+        let is_met = |kind: &Kind| {
+            kind.goals
+                .iter()
+                .all(|goal| position[kind.pieces.clone()].contains(goal))
+        };
         self.has_goal() && self.kinds.iter().all(is_met)
     }
 

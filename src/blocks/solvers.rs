@@ -27,7 +27,14 @@ impl Engines for BlockRules {
     /// On a crowded board Manhattan knows little, and BFS from both ends beats A*. On an open one it loses.
     fn quickest_proof(&self) -> Settings {
         let both_ends_pay = self.only_goal().is_some() && self.empty_cells() <= 4;
-        Settings { algo: if both_ends_pay { Algo::Bfs } else { Algo::Astar }, ..Settings::default() }
+        Settings {
+            algo: if both_ends_pay {
+                Algo::Bfs
+            } else {
+                Algo::Astar
+            },
+            ..Settings::default()
+        }
     }
 
     /// A 4x5 board is always within reach. On a large one, a single estimate may take long.
@@ -35,7 +42,9 @@ impl Engines for BlockRules {
         match (self.size.cells(), self.piece_count()) {
             (..=20, _) => 5_000_000,
             (_, 65..) => 0,
-            (cells, pieces) => (100_000_000 / (cells * pieces.max(8) * self.empty_cells().max(2))) as u64,
+            (cells, pieces) => {
+                (100_000_000 / (cells * pieces.max(8) * self.empty_cells().max(2))) as u64
+            }
         }
     }
 
@@ -46,7 +55,9 @@ impl Engines for BlockRules {
         meter: &mut Meter,
     ) -> Result<Vec<Move>, Stop> {
         match merge_like_pieces(self).filter(|_| settings.merges_like_pieces()) {
-            Some((rules, order)) => good_solution(&rules, &reordered(start, &order), settings, meter),
+            Some((rules, order)) => {
+                good_solution(&rules, &reordered(start, &order), settings, meter)
+            }
             None => good_solution(self, start, settings, meter),
         }
     }
@@ -68,25 +79,41 @@ impl Engines for BlockRules {
         limits: Limits,
         _: &'static dyn TableStore,
     ) -> Result<Box<dyn Solver>> {
-        if let Some((rules, order)) = merge_like_pieces(self).filter(|_| settings.merges_like_pieces()) {
-            return Ok(Box::new(Merged { solver: fastest(&rules, settings, limits)?, order }));
+        if let Some((rules, order)) =
+            merge_like_pieces(self).filter(|_| settings.merges_like_pieces())
+        {
+            return Ok(Box::new(Merged {
+                solver: fastest(&rules, settings, limits)?,
+                order,
+            }));
         }
         fastest(self, settings, limits)
     }
 }
 
 fn fastest(rules: &BlockRules, settings: &Settings, limits: Limits) -> Result<Box<dyn Solver>> {
-    if Packed::can_hold(rules) { packed(rules, settings, limits) } else { general(rules, settings, limits) }
+    if Packed::can_hold(rules) {
+        packed(rules, settings, limits)
+    } else {
+        general(rules, settings, limits)
+    }
 }
 
 pub fn packed(rules: &BlockRules, settings: &Settings, limits: Limits) -> Result<Box<dyn Solver>> {
     let heuristic: Arc<dyn Heuristic<u64>> = match (settings.heuristic, rules.exit()) {
-        (Some(Manhattan), Some(exit)) => Arc::new(huarong::Manhattan::new(exit.into(), rules.metric)),
+        (Some(Manhattan), Some(exit)) => {
+            Arc::new(huarong::Manhattan::new(exit.into(), rules.metric))
+        }
         (Some(Advanced), Some(_)) => {
             let without_singles = rules.keeping(|kind| *kind.shape != *SINGLE);
             let engine = Packed::new(&without_singles, true);
-            let goals = without_singles.goals(usize::MAX, limits)?.unwrap_or_default();
-            Arc::new(huarong::Advanced::new(engine.puzzle, distances_to(&engine, goals, usize::MAX, limits)?))
+            let goals = without_singles
+                .goals(usize::MAX, limits)?
+                .unwrap_or_default();
+            Arc::new(huarong::Advanced::new(
+                engine.puzzle,
+                distances_to(&engine, goals, usize::MAX, limits)?,
+            ))
         }
         _ => {
             return with_heuristic(
@@ -97,7 +124,10 @@ pub fn packed(rules: &BlockRules, settings: &Settings, limits: Limits) -> Result
             );
         }
     };
-    Ok(bind(Arc::new(Packed::new(rules, settings.use_symmetry)), heuristic))
+    Ok(bind(
+        Arc::new(Packed::new(rules, settings.use_symmetry)),
+        heuristic,
+    ))
 }
 
 /// Calls a function with the maker of the narrowest general engine that holds the puzzle, and other arguments.

@@ -5,8 +5,15 @@ use super::rules::{BlockRules, Kind};
 
 /// For each symmetry but the identity, the image of each place: a kind, above the bit of a first cell.
 pub fn symmetries(rules: &BlockRules, layout: &Layout) -> Vec<Vec<u32>> {
-    let flip =
-        |(rows, columns)| Flip { rules, window: &layout.window, rows, columns }.images(layout.cell_bits);
+    let flip = |(rows, columns)| {
+        Flip {
+            rules,
+            window: &layout.window,
+            rows,
+            columns,
+        }
+        .images(layout.cell_bits)
+    };
     [(false, true), (true, false), (true, true)]
         .into_iter()
         .filter(|_| !rules.has_lanes())
@@ -24,12 +31,22 @@ struct Flip<'a> {
 impl Flip<'_> {
     fn images(&self, cell_bits: usize) -> Option<Vec<u32>> {
         let terrain = |cell: usize| self.rules.terrain(cell);
-        if self.window.cells.iter().any(|&cell| terrain(cell.into()) != terrain(self.cell(cell.into()))) {
+        if self
+            .window
+            .cells
+            .iter()
+            .any(|&cell| terrain(cell.into()) != terrain(self.cell(cell.into())))
+        {
             return None;
         }
         let mut taken = vec![false; self.rules.kinds.len()];
         let mut images = vec![0; taken.len() << cell_bits];
-        for (kind, images) in self.rules.kinds.iter().zip(images.chunks_mut(1 << cell_bits)) {
+        for (kind, images) in self
+            .rules
+            .kinds
+            .iter()
+            .zip(images.chunks_mut(1 << cell_bits))
+        {
             let twin = (0..taken.len())
                 .find(|&other| !taken[other] && self.matches(kind, &self.rules.kinds[other]))?;
             taken[twin] = true;
@@ -45,11 +62,18 @@ impl Flip<'_> {
 
     fn matches(&self, kind: &Kind, other: &Kind) -> bool {
         let flipped = |&(down, right): &(i8, i8)| {
-            (if self.rows { -down } else { down }, if self.columns { -right } else { right })
+            (
+                if self.rows { -down } else { down },
+                if self.columns { -right } else { right },
+            )
         };
         let mut shape: Vec<_> = kind.shape.iter().map(flipped).collect();
         shape.sort_unstable();
-        let mut goals: Vec<_> = kind.goals.iter().map(|&goal| self.first_cell(kind, goal) as u16).collect();
+        let mut goals: Vec<_> = kind
+            .goals
+            .iter()
+            .map(|&goal| self.first_cell(kind, goal) as u16)
+            .collect();
         goals.sort_unstable();
         shape
             .iter()
@@ -61,14 +85,22 @@ impl Flip<'_> {
 
     /// The first cell of a piece's image.
     fn first_cell(&self, kind: &Kind, first: u16) -> usize {
-        self.rules.cells(kind, first.into()).map(|cell| self.cell(cell)).min().expect("a piece has cells")
+        self.rules
+            .cells(kind, first.into())
+            .map(|cell| self.cell(cell))
+            .min()
+            .expect("a piece has cells")
     }
 
     fn cell(&self, cell: usize) -> usize {
         let size = self.window.size;
         let (row, column) = size.row_and_column(self.window.bits[cell].into());
         let row = if self.rows { size.rows - 1 - row } else { row };
-        let column = if self.columns { size.columns - 1 - column } else { column };
+        let column = if self.columns {
+            size.columns - 1 - column
+        } else {
+            column
+        };
         self.window.cells[row * size.columns + column].into()
     }
 }

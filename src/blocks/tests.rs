@@ -19,8 +19,15 @@ pub fn solve(
     algo: Algo,
     heuristic: Option<HeuristicName>,
 ) -> Result<Vec<Move>, Stop> {
-    let settings = Settings { algo, heuristic, ..Settings::default() };
-    build(rules, &settings, Limits::default()).unwrap().solve(start, &settings, Limits::default()).outcome
+    let settings = Settings {
+        algo,
+        heuristic,
+        ..Settings::default()
+    };
+    build(rules, &settings, Limits::default())
+        .unwrap()
+        .solve(start, &settings, Limits::default())
+        .outcome
 }
 
 /// Drops the pieces on the board at random, if they happen to fit.
@@ -32,7 +39,9 @@ fn scatter(rules: &BlockRules, rng: &mut Rng) -> Option<Position> {
             rules.fits(kind, first) && rules.cells(kind, first).all(|cell| !is_covered[cell])
         };
         let first = rng.choice((0..is_covered.len()).filter(is_free).collect::<Vec<_>>())?;
-        rules.cells(kind, first).for_each(|cell| is_covered[cell] = true);
+        rules
+            .cells(kind, first)
+            .for_each(|cell| is_covered[cell] = true);
         position.push(first as u16);
     }
     Some(rules.canonical(&position))
@@ -40,7 +49,8 @@ fn scatter(rules: &BlockRules, rng: &mut Rng) -> Option<Position> {
 
 fn wander(rules: &BlockRules, from: &[u16], rng: &mut Rng) -> Position {
     let step = |position: Position, _| {
-        rng.choice(rules.moves(&position)).map_or(position.clone(), |step| rules.after(&position, step))
+        rng.choice(rules.moves(&position))
+            .map_or(position.clone(), |step| rules.after(&position, step))
     };
     rules.canonical(&(0..100).fold(from.to_vec(), step))
 }
@@ -49,17 +59,36 @@ fn wander(rules: &BlockRules, from: &[u16], rng: &mut Rng) -> Position {
 pub fn random_course_board(rng: &mut Rng, metric: Metric) -> (BlockRules, Position) {
     loop {
         let has_exit = rng.u8(..3) > 0;
-        let (big, wide, tall) =
-            (if has_exit { 1 } else { rng.usize(0..3) }, rng.usize(0..5), rng.usize(0..5));
-        let Some(single @ ..6) = rng.usize(17..19).checked_sub(4 * big + 2 * (wide + tall)) else { continue };
-        let mut rules =
-            BlockRules { metric, ..BlockRules::with_course_pieces(COURSE_SIZE, [big, wide, tall, single]) };
-        let Some(start) = scatter(&rules, rng) else { continue };
+        let (big, wide, tall) = (
+            if has_exit { 1 } else { rng.usize(0..3) },
+            rng.usize(0..5),
+            rng.usize(0..5),
+        );
+        let Some(single @ ..6) = rng.usize(17..19).checked_sub(4 * big + 2 * (wide + tall)) else {
+            continue;
+        };
+        let mut rules = BlockRules {
+            metric,
+            ..BlockRules::with_course_pieces(COURSE_SIZE, [big, wide, tall, single])
+        };
+        let Some(start) = scatter(&rules, rng) else {
+            continue;
+        };
         if has_exit {
             rules.kinds[0].goals.push(EXIT);
         } else {
-            let goal = wander(&BlockRules { metric: Metric::Step, ..rules.clone() }, &start, rng);
-            rules.kinds.iter_mut().for_each(|kind| kind.goals = goal[kind.pieces.clone()].to_vec());
+            let goal = wander(
+                &BlockRules {
+                    metric: Metric::Step,
+                    ..rules.clone()
+                },
+                &start,
+                rng,
+            );
+            rules
+                .kinds
+                .iter_mut()
+                .for_each(|kind| kind.goals = goal[kind.pieces.clone()].to_vec());
         }
         return (rules, start);
     }
@@ -85,29 +114,58 @@ pub fn random_grid(
     loop {
         let mut terrain = vec![Terrain::Floor; size.cells()];
         for _ in 0..rng.usize(..3) {
-            let (cell, ground) =
-                (rng.usize(..size.cells()), if rng.bool() { Terrain::Wall } else { Terrain::Door });
+            let (cell, ground) = (
+                rng.usize(..size.cells()),
+                if rng.bool() {
+                    Terrain::Wall
+                } else {
+                    Terrain::Door
+                },
+            );
             let (row, column) = size.row_and_column(cell);
             (
                 terrain[cell],
-                terrain[row * size.columns + if rng.bool() { column } else { size.columns - 1 - column }],
+                terrain[row * size.columns
+                    + if rng.bool() {
+                        column
+                    } else {
+                        size.columns - 1 - column
+                    }],
             ) = (ground, ground);
         }
         let (mut kinds, mut end) = (Vec::new(), 0);
         for (index, shape) in SHAPES.into_iter().enumerate() {
             let opens_doors = index % 3 == 0;
-            let count = if opens_doors { 1 } else { rng.usize(1..=most_of_a_kind) };
+            let count = if opens_doors {
+                1
+            } else {
+                rng.usize(1..=most_of_a_kind)
+            };
             if rng.u8(..5) < 2 {
-                kinds.push(Kind { opens_doors, ..Kind::new(shape.into(), end..end + count) });
+                kinds.push(Kind {
+                    opens_doors,
+                    ..Kind::new(shape.into(), end..end + count)
+                });
                 end += count;
             }
         }
-        let mut rules = BlockRules { size, terrain, kinds, marks: None, metric };
-        let (Some(start), Some(goal)) = (scatter(&rules, rng), scatter(&rules, rng)) else { continue };
+        let mut rules = BlockRules {
+            size,
+            terrain,
+            kinds,
+            marks: None,
+            metric,
+        };
+        let (Some(start), Some(goal)) = (scatter(&rules, rng), scatter(&rules, rng)) else {
+            continue;
+        };
         let is_whole = rng.u8(..4) == 0;
         for kind in &mut rules.kinds {
-            kind.goals =
-                goal[kind.pieces.clone()].iter().copied().filter(|_| is_whole || rng.bool()).collect();
+            kind.goals = goal[kind.pieces.clone()]
+                .iter()
+                .copied()
+                .filter(|_| is_whole || rng.bool())
+                .collect();
         }
         if rules.kinds.iter().any(|kind| !kind.goals.is_empty()) {
             return (rules, start);
@@ -115,14 +173,20 @@ pub fn random_grid(
     }
 }
 
-pub fn assert_moves_follow_rules<S: State>(engine: &dyn BlockEngine<S>, rules: &BlockRules, start: &[u16]) {
+pub fn assert_moves_follow_rules<S: State>(
+    engine: &dyn BlockEngine<S>,
+    rules: &BlockRules,
+    start: &[u16],
+) {
     let state = engine.pack(start);
     assert_eq!(engine.unpack(state), start);
     assert_eq!(engine.is_goal(state), rules.is_goal(start));
     let (mut successors, mut batch) = (Vec::new(), Vec::new());
     engine.successors(state, &mut successors);
-    let found: Vec<_> =
-        successors.iter().map(|&next| (engine.move_between(state, next), engine.unpack(next))).collect();
+    let found: Vec<_> = successors
+        .iter()
+        .map(|&next| (engine.move_between(state, next), engine.unpack(next)))
+        .collect();
     let expected: Vec<_> = rules
         .moves(start)
         .into_iter()
@@ -132,7 +196,10 @@ pub fn assert_moves_follow_rules<S: State>(engine: &dyn BlockEngine<S>, rules: &
     assert!(found.len() <= engine.most_successors());
 
     engine.expand(&[state], &mut batch);
-    let mut folded: Vec<_> = successors.iter().map(|&next| engine.unpack(engine.fold(next))).collect();
+    let mut folded: Vec<_> = successors
+        .iter()
+        .map(|&next| engine.unpack(engine.fold(next)))
+        .collect();
     let mut batch: Vec<_> = batch.iter().map(|&next| engine.unpack(next)).collect();
     folded.sort();
     batch.sort();
@@ -149,8 +216,12 @@ fn moves_are_those_of_the_plain_rules_at_every_width() {
     ) {
         let mut rng = Rng::with_seed(1);
         for round in 0..rounds {
-            let (rules, start) =
-                random_grid(&mut rng, Size { rows, columns }, most_of_a_kind, METRICS[round % 3]);
+            let (rules, start) = random_grid(
+                &mut rng,
+                Size { rows, columns },
+                most_of_a_kind,
+                METRICS[round % 3],
+            );
             assert!(Layout::of(&rules).words <= WORDS);
             assert_moves_follow_rules(&Blocks::<CELLS, WORDS>::new(&rules, true), &rules, &start);
         }
@@ -169,24 +240,43 @@ fn every_optimal_search_finds_the_first_shortest_solution_in_every_metric() {
     let mut solved = 0;
     for round in 0..600 {
         let metric = METRICS[round % 3];
-        let (rules, start) = random_grid(&mut rng, Size { rows: 3, columns: 4 }, 2, metric);
+        let (rules, start) = random_grid(
+            &mut rng,
+            Size {
+                rows: 3,
+                columns: 4,
+            },
+            2,
+            metric,
+        );
         let after = |position: &Position, step| rules.canonical(&rules.after(position, step));
         let successors = |position: &Position| {
-            rules.moves(position).into_iter().map(|step| after(position, step)).collect::<Vec<_>>()
+            rules
+                .moves(position)
+                .into_iter()
+                .map(|step| after(position, step))
+                .collect::<Vec<_>>()
         };
-        let expected = pathfinding::prelude::bfs(&start, successors, |position| rules.is_goal(position))
-            .ok_or(Stop::Unsolvable);
+        let expected =
+            pathfinding::prelude::bfs(&start, successors, |position| rules.is_goal(position))
+                .ok_or(Stop::Unsolvable);
         solved += usize::from(expected.as_ref().is_ok_and(|states| states.len() > 2));
 
         let is_short = expected.as_ref().map_or(true, |states| states.len() < 7);
-        let astars = rules.heuristics().iter().map(|&name| (Algo::Astar, Some(name)));
-        for (algo, heuristic) in
-            astars.chain([(Algo::Bfs, None)]).chain(is_short.then_some((Algo::Idastar, Some(Advanced))))
+        let astars = rules
+            .heuristics()
+            .iter()
+            .map(|&name| (Algo::Astar, Some(name)));
+        for (algo, heuristic) in astars
+            .chain([(Algo::Bfs, None)])
+            .chain(is_short.then_some((Algo::Idastar, Some(Advanced))))
         {
             let states = solve(general, &rules, &start, algo, heuristic).map(|moves| {
                 let mut moves = moves.into_iter();
-                std::iter::successors(Some(start.clone()), |position| Some(after(position, moves.next()?)))
-                    .collect()
+                std::iter::successors(Some(start.clone()), |position| {
+                    Some(after(position, moves.next()?))
+                })
+                .collect()
             });
             assert_eq!(states, expected, "{algo:?} {heuristic:?} {rules:?}");
         }
@@ -200,12 +290,31 @@ fn the_deep_search_writes_what_astar_does_even_through_its_scratch_file() {
     for round in 0..30 {
         let (rules, start) = random_course_board(&mut rng, METRICS[round % 3]);
         let engine = std::sync::Arc::new(Blocks::<1, 2>::new(&rules, true));
-        let (manhattan, start) = (super::heuristics::manhattan(engine.clone(), &rules), engine.pack(&start));
-        let limits = Limits { host: &disk, threads: Some(1 + round % 4), ..Limits::default() };
+        let (manhattan, start) = (
+            super::heuristics::manhattan(engine.clone(), &rules),
+            engine.pack(&start),
+        );
+        let limits = Limits {
+            host: &disk,
+            threads: Some(1 + round % 4),
+            ..Limits::default()
+        };
         let (mut deep, mut plain) = (Meter::new(limits), Meter::new(limits));
         assert_eq!(
-            search::external_astar(&*engine, &manhattan, start, 1 << (10 + round % 10), &mut deep),
-            search::astar(&*engine, &manhattan, Priority::FIRST_SHORTEST, start, &mut plain)
+            search::external_astar(
+                &*engine,
+                &manhattan,
+                start,
+                1 << (10 + round % 10),
+                &mut deep
+            ),
+            search::astar(
+                &*engine,
+                &manhattan,
+                Priority::FIRST_SHORTEST,
+                start,
+                &mut plain
+            )
         );
         assert_eq!(deep.counters, plain.counters);
     }

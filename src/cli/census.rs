@@ -83,14 +83,21 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let (mut out, limits) = (self.output.open()?, self.limits.start());
         let Some(path) = &self.source else {
-            let rows = (0..=5).map(|wide| standard_row(wide, limits)).collect::<Result<Vec<_>>>()?;
+            let rows = (0..=5)
+                .map(|wide| standard_row(wide, limits))
+                .collect::<Result<Vec<_>>>()?;
             let mut writer = RowWriter::new(self.format.unwrap_or(RowFormat::Table));
             writer.table.bars = out.is_terminal().then_some("boards");
-            rows.iter().try_for_each(|row| writer.write(row, &mut out))?;
+            rows.iter()
+                .try_for_each(|row| writer.write(row, &mut out))?;
             writer.flush(&mut out)?;
             return out.finish(Exit::Yes);
         };
-        let graph = self.graph.as_deref().map(|file| graph_output(file, &out)).transpose()?;
+        let graph = self
+            .graph
+            .as_deref()
+            .map(|file| graph_output(file, &out))
+            .transpose()?;
         let problem = self.puzzle.load_board(&Source::of(path))?;
         input::print_reading(&problem);
         if let Some(states) = problem
@@ -101,23 +108,46 @@ impl Args {
             return Err(Limit::Memory).context(format!("this puzzle has {states:.2e} states"));
         }
         let solver = host::solvers().plain(&*problem.family)?;
-        let space = solver.explore(&Positions::only(&problem.start), u32::MAX, usize::MAX, limits)?;
+        let space = solver.explore(
+            &Positions::only(&problem.start),
+            u32::MAX,
+            usize::MAX,
+            limits,
+        )?;
 
         if let Some((is_dot, mut file)) = graph {
             let write = if is_dot { graph::dot } else { graph::csv };
             file.guard_draft();
-            write(&*space, &|state| problem.inline(&space.position(state)), limits, &mut file)?;
+            write(
+                &*space,
+                &|state| problem.inline(&space.position(state)),
+                limits,
+                &mut file,
+            )?;
             file.finish(Exit::Yes)?;
         }
         self.report(&problem, &*space, limits, &mut out)?;
         out.finish(Exit::Yes)
     }
 
-    fn report(&self, problem: &Problem, space: &dyn Space, limits: Limits, out: &mut Output) -> Result<()> {
-        let (histogram, solutions) = (census::histogram(space), census::shortest_solutions(space, limits)?);
+    fn report(
+        &self,
+        problem: &Problem,
+        space: &dyn Space,
+        limits: Limits,
+        out: &mut Output,
+    ) -> Result<()> {
+        let (histogram, solutions) = (
+            census::histogram(space),
+            census::shortest_solutions(space, limits)?,
+        );
         let at_edge = histogram[histogram.len() - 1];
         let inline = |state| problem.inline(&space.position(state));
-        let farthest: Vec<String> = space.layer(space.farthest()).take(FARTHEST_SHOWN).map(inline).collect();
+        let farthest: Vec<String> = space
+            .layer(space.farthest())
+            .take(FARTHEST_SHOWN)
+            .map(inline)
+            .collect();
         let goal = problem.family.has_goal().then(|| problem.goal_name());
         if let Some(format) = self.format {
             let row = CensusRow {
@@ -147,8 +177,18 @@ impl Args {
             counted(at_edge, "state"),
             counted(histogram.len() - 1, "move")
         )?;
-        farthest.iter().try_for_each(|board| writeln!(out, "  {board}"))?;
-        writeln!(out, "{}", if at_edge > FARTHEST_SHOWN { "  ...\n" } else { "" })?;
+        farthest
+            .iter()
+            .try_for_each(|board| writeln!(out, "  {board}"))?;
+        writeln!(
+            out,
+            "{}",
+            if at_edge > FARTHEST_SHOWN {
+                "  ...\n"
+            } else {
+                ""
+            }
+        )?;
         let mut writer = RowWriter::new(RowFormat::Table);
         writer.table.bars = out.is_terminal().then_some("states");
         for (distance, states) in histogram.into_iter().enumerate() {
@@ -160,12 +200,19 @@ impl Args {
 
 /// Whether the graph is DOT, and where it goes.
 fn graph_output(file: &Path, report: &Output) -> Result<(bool, Output)> {
-    let is_dot =
-        match file.extension().and_then(|extension| extension.to_str()).map(str::to_lowercase).as_deref() {
-            Some("dot" | "gv") => true,
-            Some("csv") => false,
-            _ => bail!("{}: the graph's file must end in .dot, .gv or .csv", display_name(file)),
-        };
+    let is_dot = match file
+        .extension()
+        .and_then(|extension| extension.to_str())
+        .map(str::to_lowercase)
+        .as_deref()
+    {
+        Some("dot" | "gv") => true,
+        Some("csv") => false,
+        _ => bail!(
+            "{}: the graph's file must end in .dot, .gv or .csv",
+            display_name(file)
+        ),
+    };
     let output = Output::to(Some(file)).checked()?;
     ensure!(
         !output.is_same_file_as(report),
@@ -179,12 +226,19 @@ fn standard_row(horizontal: usize, limits: Limits) -> Result<StandardRow> {
     let solvers = host::solvers();
     let solvable_and_hardest = |metric| -> Result<_> {
         let rules = BlockRules::standard(horizontal, metric);
-        let (solver, goals) = (solvers.plain(&rules)?, rules.goals(usize::MAX, limits)?.unwrap_or_default());
+        let (solver, goals) = (
+            solvers.plain(&rules)?,
+            rules.goals(usize::MAX, limits)?.unwrap_or_default(),
+        );
         let space = solver.explore(&goals, u32::MAX, usize::MAX, limits)?;
         Ok((space.len(), space.farthest()))
     };
     let rules = BlockRules::standard(horizontal, Metric::Step);
-    let components = census::components(&*census::population(&rules, &*solvers.plain(&rules)?, limits)?);
+    let components = census::components(&*census::population(
+        &rules,
+        &*solvers.plain(&rules)?,
+        limits,
+    )?);
     let (solvable, hardest_step) = solvable_and_hardest(Metric::Step)?;
     Ok(StandardRow {
         horizontal,

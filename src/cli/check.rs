@@ -75,14 +75,29 @@ impl Args {
         let verdict = Verdict::of(&problem, files::open(&self.solution)?, limits)
             .with_context(|| display_name(&self.solution))?;
         let solvers = host::solvers();
-        let deadline = limits.deadline.or(self.limits.or_seconds(PROOF_SECONDS).start().deadline);
-        let truth =
-            solvers.shortest(&*problem.family, &problem.start, Limits { deadline, ..limits })?.truth();
-        let verdict = verdict.concluded(&problem, truth, if self.strict { Form::Course } else { Form::Any });
+        let deadline = limits
+            .deadline
+            .or(self.limits.or_seconds(PROOF_SECONDS).start().deadline);
+        let truth = solvers
+            .shortest(
+                &*problem.family,
+                &problem.start,
+                Limits { deadline, ..limits },
+            )?
+            .truth();
+        let verdict = verdict.concluded(
+            &problem,
+            truth,
+            if self.strict { Form::Course } else { Form::Any },
+        );
         if let Some(mover) = verdict.mover {
             console::note(&format!(
                 "the directions are read as the way that the {} goes",
-                if mover == Mover::Tile { "tile" } else { "blank" }
+                if mover == Mover::Tile {
+                    "tile"
+                } else {
+                    "blank"
+                }
             ));
         }
 
@@ -121,7 +136,11 @@ impl Args {
         detour: Option<String>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        match (&verdict.mistake, verdict.moves.map(|moves| counted(moves, "move")), truth) {
+        match (
+            &verdict.mistake,
+            verdict.moves.map(|moves| counted(moves, "move")),
+            truth,
+        ) {
             (Some(mistake), ..) => {
                 writeln!(
                     out,
@@ -132,16 +151,27 @@ impl Args {
                 write!(out, "{}", indented(&mistake.drawing))
             }
             (_, None, Truth::OutOfReach) => {
-                writeln!(out, "undecided: whether there is a solution is out of reach; raise the limits")
+                writeln!(
+                    out,
+                    "undecided: whether there is a solution is out of reach; raise the limits"
+                )
             }
             (_, None, _) => writeln!(out, "valid: there is no solution"),
             (_, Some(moves), Truth::Shortest(shortest)) if verdict.moves != Some(shortest) => {
-                writeln!(out, "valid, but not shortest: {moves}, where {shortest} will do")
+                writeln!(
+                    out,
+                    "valid, but not shortest: {moves}, where {shortest} will do"
+                )
             }
             (_, Some(moves), Truth::Shortest(_)) => writeln!(out, "valid and shortest: {moves}"),
-            (_, Some(moves), _) => writeln!(out, "valid: {moves}; the shortest length is out of reach"),
+            (_, Some(moves), _) => {
+                writeln!(out, "valid: {moves}; the shortest length is out of reach")
+            }
         }?;
         write!(out, "{}", detour.unwrap_or_default())?;
-        verdict.warnings.iter().try_for_each(|warning| writeln!(out, "warning: {}", printable(warning)))
+        verdict
+            .warnings
+            .iter()
+            .try_for_each(|warning| writeln!(out, "warning: {}", printable(warning)))
     }
 }

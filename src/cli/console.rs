@@ -15,12 +15,18 @@ struct ProgressLine {
     width: usize,
 }
 
-static LINE: Mutex<ProgressLine> = Mutex::new(ProgressLine { clock: None, width: 0 });
+static LINE: Mutex<ProgressLine> = Mutex::new(ProgressLine {
+    clock: None,
+    width: 0,
+});
 
 /// A failure to write is ignored: there is nowhere left to report it.
 pub fn note(message: &str) {
     clear_progress();
-    let text: String = message.split('\n').map(|line| format!("{}\n", printable(line))).collect();
+    let text: String = message
+        .split('\n')
+        .map(|line| format!("{}\n", printable(line)))
+        .collect();
     let _ = stderr().write_all(text.as_bytes());
 }
 
@@ -29,7 +35,9 @@ pub fn warn(message: &str) {
 }
 
 pub fn show_progress(Progress { done, of_what }: Progress) {
-    let (Ok(mut line), now) = (LINE.try_lock(), Instant::now()) else { return };
+    let (Ok(mut line), now) = (LINE.try_lock(), Instant::now()) else {
+        return;
+    };
     let (started, due) = *line.clock.get_or_insert((now, now + FIRST_PROGRESS));
     if now >= due {
         line.clock = Some((started, now + PROGRESS_INTERVAL));
@@ -46,6 +54,11 @@ pub fn clear_progress() {
     if let Ok(mut line) = LINE.lock()
         && line.width > 0
     {
-        let _ = write!(stderr(), "{:width$}\r", "", width = std::mem::take(&mut line.width));
+        let _ = write!(
+            stderr(),
+            "{:width$}\r",
+            "",
+            width = std::mem::take(&mut line.width)
+        );
     }
 }

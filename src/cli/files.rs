@@ -22,7 +22,11 @@ pub fn is_standard_input(path: &Path) -> bool {
 }
 
 pub fn display_name(path: &Path) -> String {
-    if is_standard_input(path) { "<stdin>".into() } else { printable(&path.to_string_lossy()).into_owned() }
+    if is_standard_input(path) {
+        "<stdin>".into()
+    } else {
+        printable(&path.to_string_lossy()).into_owned()
+    }
 }
 
 pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
@@ -30,8 +34,14 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
     if is_standard_input(path) {
         return Ok(Box::new(io::stdin()));
     }
-    ensure!(!path.is_dir(), "{}: this is a directory, not a file", display_name(path));
-    Ok(Box::new(File::open(path).with_context(|| format!("{}: cannot open it", display_name(path)))?))
+    ensure!(
+        !path.is_dir(),
+        "{}: this is a directory, not a file",
+        display_name(path)
+    );
+    Ok(Box::new(File::open(path).with_context(|| {
+        format!("{}: cannot open it", display_name(path))
+    })?))
 }
 
 /// Stops just past the limit, so that an endless stream is refused too.
@@ -51,9 +61,18 @@ pub fn will_replace(path: &Path) {
 /// Refuses an input that an output would replace.
 pub fn expect_no_output(input: &Path) -> Result<()> {
     let replaced = lock(&REPLACED).clone();
-    let path = if is_standard_input(input) { Path::new("/dev/stdin") } else { input };
+    let path = if is_standard_input(input) {
+        Path::new("/dev/stdin")
+    } else {
+        input
+    };
     if !replaced.is_empty() && file_id(path).is_some_and(|id| replaced.contains(&id)) {
-        CLASH.get_or_init(|| format!("{}: the output may not be the input file", display_name(input)));
+        CLASH.get_or_init(|| {
+            format!(
+                "{}: the output may not be the input file",
+                display_name(input)
+            )
+        });
         return expect_no_clash();
     }
     Ok(())
@@ -66,36 +85,58 @@ pub fn expect_no_clash() -> Result<()> {
 
 /// Whether two paths lead to one file, which need not exist yet.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    let place = |path: &Path| Some(fs::canonicalize(folder_of(path)).ok()?.join(path.file_name()?));
+    let place = |path: &Path| {
+        Some(
+            fs::canonicalize(folder_of(path))
+                .ok()?
+                .join(path.file_name()?),
+        )
+    };
     (file_id(one).is_some() && file_id(one) == file_id(other))
         || (place(one).is_some() && place(one) == place(other))
 }
 
 /// Whether something, which need not exist yet, is anywhere below a folder.
 pub fn lies_in(path: &Path, folder: &Path) -> bool {
-    let whole_paths = fs::canonicalize(folder_of(path)).ok().zip(fs::canonicalize(folder).ok());
+    let whole_paths = fs::canonicalize(folder_of(path))
+        .ok()
+        .zip(fs::canonicalize(folder).ok());
     whole_paths.is_some_and(|(parent, folder)| parent.starts_with(folder))
 }
 
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Where a path leads, even if nothing is there yet.
 pub fn through_links(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
-    let next = |link: &PathBuf| fs::read_link(link).ok().map(|target| folder_of(link).join(target));
-    std::iter::successors(Some(path.to_owned()), next).take(MOST_LINKS).last().unwrap_or_default()
+    let next = |link: &PathBuf| {
+        fs::read_link(link)
+            .ok()
+            .map(|target| folder_of(link).join(target))
+    };
+    std::iter::successors(Some(path.to_owned()), next)
+        .take(MOST_LINKS)
+        .last()
+        .unwrap_or_default()
 }
 
 /// The entries of a folder that `keep` accepts, sorted. Hidden ones and tools' leftovers are left out.
 pub fn entries(folder: &Path, keep: fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
-    let listing = folder.read_dir().with_context(|| format!("{}: cannot read it", display_name(folder)))?;
+    let listing = folder
+        .read_dir()
+        .with_context(|| format!("{}: cannot read it", display_name(folder)))?;
     let is_shown = |name: OsString| {
         !name.as_encoded_bytes().starts_with(b".") && name != "__MACOSX" && name != "__pycache__"
     };
-    let mut paths: Vec<_> =
-        listing.flatten().filter(|entry| is_shown(entry.file_name())).map(|entry| entry.path()).collect();
+    let mut paths: Vec<_> = listing
+        .flatten()
+        .filter(|entry| is_shown(entry.file_name()))
+        .map(|entry| entry.path())
+        .collect();
     paths.retain(|path| keep(path));
     paths.sort();
     Ok(paths)
@@ -104,7 +145,11 @@ pub fn entries(folder: &Path, keep: fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
 /// The puzzles of a folder.
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let files = entries(folder, Path::is_file)?;
-    ensure!(!files.is_empty(), "{}: there are no files in it", display_name(folder));
+    ensure!(
+        !files.is_empty(),
+        "{}: there are no files in it",
+        display_name(folder)
+    );
     Ok(files)
 }
 

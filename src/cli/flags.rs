@@ -37,17 +37,32 @@ pub struct PuzzleFlags {
 impl PuzzleFlags {
     /// These flags as one would type them, each after a space.
     pub fn quoted(&self) -> String {
-        let dialect = self.input_format.and_then(|dialect| clap::ValueEnum::to_possible_value(&dialect));
+        let dialect = self
+            .input_format
+            .and_then(|dialect| clap::ValueEnum::to_possible_value(&dialect));
         let mut words = Vec::new();
-        words.extend(dialect.iter().flat_map(|dialect| ["--input-format", dialect.get_name()]));
-        words.extend(self.metric.iter().flat_map(|metric| ["--metric", metric.name()]));
+        words.extend(
+            dialect
+                .iter()
+                .flat_map(|dialect| ["--input-format", dialect.get_name()]),
+        );
+        words.extend(
+            self.metric
+                .iter()
+                .flat_map(|metric| ["--metric", metric.name()]),
+        );
         words.extend(self.goal.iter().flat_map(|goal| ["--goal", goal]));
-        for (is_set, flag) in
-            [(self.rush_hour, "--rush-hour"), (self.wrap, "--wrap"), (self.free_shifts, "--free-shifts")]
-        {
+        for (is_set, flag) in [
+            (self.rush_hour, "--rush-hour"),
+            (self.wrap, "--wrap"),
+            (self.free_shifts, "--free-shifts"),
+        ] {
             words.extend(is_set.then_some(flag));
         }
-        words.into_iter().map(|word| format!(" {}", shlex::try_quote(word).unwrap_or_default())).collect()
+        words
+            .into_iter()
+            .map(|word| format!(" {}", shlex::try_quote(word).unwrap_or_default()))
+            .collect()
     }
 }
 
@@ -68,14 +83,21 @@ pub struct LimitFlags {
 impl LimitFlags {
     /// For a verb that has a time limit of its own unless one is given.
     pub fn or_seconds(self, default: u64) -> Self {
-        LimitFlags { time_limit: self.time_limit.or(Some(Duration::from_secs(default))), ..self }
+        LimitFlags {
+            time_limit: self.time_limit.or(Some(Duration::from_secs(default))),
+            ..self
+        }
     }
 
     /// Limits whose time starts now.
     pub fn start(&self) -> Limits<'static> {
         Limits {
-            deadline: self.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
-            max_bytes: self.max_memory.unwrap_or(MAX_MEMORY.try_into().unwrap_or(usize::MAX)),
+            deadline: self
+                .time_limit
+                .and_then(|limit| Instant::now().checked_add(limit)),
+            max_bytes: self
+                .max_memory
+                .unwrap_or(MAX_MEMORY.try_into().unwrap_or(usize::MAX)),
             threads: self.threads.map(usize::from),
             host: &System::PLAIN,
             ..Limits::default()
@@ -133,15 +155,25 @@ impl SpeedFlag {
 
     /// For somebody who is moving real pieces.
     pub fn pause_by_hand(self) -> Duration {
-        SpeedFlag { speed: self.speed.or(Some(1.0)) }.pause()
+        SpeedFlag {
+            speed: self.speed.or(Some(1.0)),
+        }
+        .pause()
     }
 }
 
 /// Anything longer than the clock can hold is no limit.
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok().filter(|&seconds: &f64| seconds >= 0.0);
-    Ok(Duration::try_from_secs_f64(seconds.ok_or("expected a number of seconds, such as 30 or 0.5")?)
-        .unwrap_or(Duration::MAX))
+    let seconds = text
+        .strip_suffix('s')
+        .unwrap_or(text)
+        .parse()
+        .ok()
+        .filter(|&seconds: &f64| seconds >= 0.0);
+    Ok(Duration::try_from_secs_f64(
+        seconds.ok_or("expected a number of seconds, such as 30 or 0.5")?,
+    )
+    .unwrap_or(Duration::MAX))
 }
 
 pub fn bytes(text: &str) -> Result<usize, &'static str> {
@@ -152,8 +184,14 @@ pub fn bytes(text: &str) -> Result<usize, &'static str> {
         .filter(|prefix| !prefix.is_empty())
         .or(unit.strip_suffix('B'))
         .unwrap_or(unit);
-    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
-    let number = number.trim().parse().ok().filter(|&number: &f64| number > 0.0);
+    let power = ["", "K", "M", "G", "T"]
+        .iter()
+        .position(|&known| known == unit);
+    let number = number
+        .trim()
+        .parse()
+        .ok()
+        .filter(|&number: &f64| number > 0.0);
     number
         .zip(power)
         .map(|(number, power)| (number * (1u64 << (10 * power)) as f64) as usize)
@@ -161,9 +199,14 @@ pub fn bytes(text: &str) -> Result<usize, &'static str> {
 }
 
 fn weight(text: &str) -> Result<Weight, &'static str> {
-    let weight = text.parse().ok().filter(|weight: &f64| (1.0..=100.0).contains(weight));
+    let weight = text
+        .parse()
+        .ok()
+        .filter(|weight: &f64| (1.0..=100.0).contains(weight));
     // Rounding down keeps the promise; the small term only undoes the error of binary fractions.
-    Ok(Weight((weight.ok_or("expected a number from 1 to 100")? * f64::from(Weight::ONE.0) + 1e-6) as u32))
+    Ok(Weight(
+        (weight.ok_or("expected a number from 1 to 100")? * f64::from(Weight::ONE.0) + 1e-6) as u32,
+    ))
 }
 
 fn speed(text: &str) -> Result<f64, &'static str> {

@@ -55,13 +55,26 @@ pub struct Args {
 }
 
 fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
-    let (low, high) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
-    let range = low.parse().ok().zip(high.parse().ok()).map(|(low, high)| low..=high);
-    range.filter(|range| !range.is_empty()).ok_or("expected a number, or a rising range such as 20..30")
+    let (low, high) = text
+        .split_once("..=")
+        .or(text.split_once(".."))
+        .unwrap_or((text, text));
+    let range = low
+        .parse()
+        .ok()
+        .zip(high.parse().ok())
+        .map(|(low, high)| low..=high);
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or("expected a number, or a rising range such as 20..30")
 }
 
 fn prefix(text: &str) -> Result<String, &'static str> {
-    if text.contains(std::path::is_separator) { Err("expected a name, not a path") } else { Ok(text.into()) }
+    if text.contains(std::path::is_separator) {
+        Err("expected a name, not a path")
+    } else {
+        Ok(text.into())
+    }
 }
 
 impl Args {
@@ -69,10 +82,15 @@ impl Args {
         let mut out = self.output.open()?;
         let problems = self.puzzle.load_or_standard(self.like.as_deref())?;
         let (solvers, limits) = (host::solvers(), self.limits.or_seconds(60).start());
-        let listers =
-            problems.iter().map(|problem| solvers.plain(&*problem.family)).collect::<Result<Vec<_>>>()?;
+        let listers = problems
+            .iter()
+            .map(|problem| solvers.plain(&*problem.family))
+            .collect::<Result<Vec<_>>>()?;
         let mut generator = Generator {
-            examples: problems.iter().zip(listers.iter().map(|lister| &**lister)).collect(),
+            examples: problems
+                .iter()
+                .zip(listers.iter().map(|lister| &**lister))
+                .collect(),
             can_be_written: &|(example, start)| self.puzzle.can_write(&problems[*example], start),
             count: self.count as usize,
             rng: fastrand::Rng::with_seed(self.seed),
@@ -81,16 +99,21 @@ impl Args {
         };
 
         let solve = |start: &[u16]| {
-            solvers.shortest(&*problems[0].family, start, limits)?.outcome.map_err(|stop| match stop {
-                Stop::Limit(limit) => limit.into(),
-                _ => anyhow!("a space this large needs a solvable puzzle after --like"),
-            })
+            solvers
+                .shortest(&*problems[0].family, start, limits)?
+                .outcome
+                .map_err(|stop| match stop {
+                    Stop::Limit(limit) => limit.into(),
+                    _ => anyhow!("a space this large needs a solvable puzzle after --like"),
+                })
         };
         let made = match self.moves.clone() {
             Some(moves) => generator.solvable(moves, &solve)?,
             None => generator.unsolvable()?,
         };
-        let mut files = made.iter().map(|(example, start)| problems[*example].puzzle_file(start));
+        let mut files = made
+            .iter()
+            .map(|(example, start)| problems[*example].puzzle_file(start));
         match &self.dir {
             Some(folder) => write_files(folder, self.prefix.as_deref(), files)?,
             None => files.try_for_each(|file| writeln!(out, "{}", one_line(&file)))?,
@@ -105,9 +128,12 @@ fn write_files(
     prefix: Option<&str>,
     puzzles: impl ExactSizeIterator<Item = String>,
 ) -> Result<()> {
-    let (prefix, digits) = prefix.map_or(("puzzle", puzzles.len().to_string().len()), |prefix| (prefix, 1));
-    let paths: Vec<PathBuf> =
-        (1..=puzzles.len()).map(|number| folder.join(format!("{prefix}{number:0digits$}.txt"))).collect();
+    let (prefix, digits) = prefix.map_or(("puzzle", puzzles.len().to_string().len()), |prefix| {
+        (prefix, 1)
+    });
+    let paths: Vec<PathBuf> = (1..=puzzles.len())
+        .map(|number| folder.join(format!("{prefix}{number:0digits$}.txt")))
+        .collect();
     for path in &paths {
         ensure!(
             path.symlink_metadata().is_err(),

@@ -11,7 +11,9 @@ use std::path::Path;
 use std::sync::{Once, OnceLock};
 use std::time::Instant;
 
-pub static CACHE: Cache = Cache { warn: console::warn };
+pub static CACHE: Cache = Cache {
+    warn: console::warn,
+};
 
 pub fn solvers() -> Solvers {
     Solvers::new(&CACHE)
@@ -25,13 +27,19 @@ pub struct System<'a> {
 }
 
 impl System<'_> {
-    pub const PLAIN: System<'static> = System { is_quiet: false, hint: None };
+    pub const PLAIN: System<'static> = System {
+        is_quiet: false,
+        hint: None,
+    };
 }
 
 impl Host for System<'_> {
     fn show_progress(&self, progress: Progress) {
         static HINT: Once = Once::new();
-        if let Some((_, hint)) = self.hint.filter(|&(due, _)| !HINT.is_completed() && Instant::now() >= due) {
+        if let Some((_, hint)) = self
+            .hint
+            .filter(|&(due, _)| !HINT.is_completed() && Instant::now() >= due)
+        {
             HINT.call_once(|| hint().as_deref().into_iter().for_each(console::note));
         }
         if !self.is_quiet {
@@ -63,7 +71,10 @@ impl Host for System<'_> {
 fn allowed_by_ulimit() -> usize {
     const ARENA_BYTES: usize = 64 << 20;
     #[cfg(unix)]
-    for resource in [rustix::process::Resource::As, rustix::process::Resource::Data] {
+    for resource in [
+        rustix::process::Resource::As,
+        rustix::process::Resource::Data,
+    ] {
         if let Some(limit) = rustix::process::getrlimit(resource).current {
             let limit = usize::try_from(limit).unwrap_or(usize::MAX);
             return limit / 4 * 3 - (ARENA_BYTES * parallel::cores()).min(limit / 4);
@@ -75,15 +86,24 @@ fn allowed_by_ulimit() -> usize {
 /// The least limit of the process's control group and those above it, less a margin.
 fn allowed_by_container() -> usize {
     let mut least = usize::MAX;
-    for line in fs::read_to_string("/proc/self/cgroup").unwrap_or_default().lines() {
+    for line in fs::read_to_string("/proc/self/cgroup")
+        .unwrap_or_default()
+        .lines()
+    {
         let (root, file) = match line.split(':').nth(1) {
             Some("") => ("/sys/fs/cgroup", "memory.max"),
             Some("memory") => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
             _ => continue,
         };
         for group in Path::new(line.split_once(":/").map_or("", |(_, group)| group)).ancestors() {
-            let limit = fs::read_to_string(Path::new(root).join(group).join(file)).unwrap_or_default();
-            least = least.min(limit.trim().parse().map_or(usize::MAX, |bytes: usize| bytes / 5 * 4));
+            let limit =
+                fs::read_to_string(Path::new(root).join(group).join(file)).unwrap_or_default();
+            least = least.min(
+                limit
+                    .trim()
+                    .parse()
+                    .map_or(usize::MAX, |bytes: usize| bytes / 5 * 4),
+            );
         }
     }
     least

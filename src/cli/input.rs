@@ -15,8 +15,9 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 /// A board may end in `.v` or `.ab`, so only these count as the extension of a file that is not there.
-const EXTENSIONS: &[&str] =
-    &["txt", "text", "out", "in", "dat", "csv", "tsv", "json", "py", "md", "hrd", "puz", "sol", "svg"];
+const EXTENSIONS: &[&str] = &[
+    "txt", "text", "out", "in", "dat", "csv", "tsv", "json", "py", "md", "hrd", "puz", "sol", "svg",
+];
 
 /// Where a puzzle comes from.
 pub enum Source {
@@ -30,17 +31,19 @@ pub enum Source {
 impl Source {
     /// An existing file wins over a name or a board.
     pub fn of(argument: &Path) -> Source {
-        let is_file =
-            files::is_standard_input(argument) || argument.metadata().is_ok_and(|found| !found.is_dir());
-        argument
-            .to_str()
-            .filter(|_| !is_file)
-            .map_or_else(|| Source::File(argument.into()), |text| Source::Text(text.into()))
+        let is_file = files::is_standard_input(argument)
+            || argument.metadata().is_ok_and(|found| !found.is_dir());
+        argument.to_str().filter(|_| !is_file).map_or_else(
+            || Source::File(argument.into()),
+            |text| Source::Text(text.into()),
+        )
     }
 
     /// The same, with a file's bytes in hand.
     pub fn read(self) -> Result<Source> {
-        let Source::File(path) = self else { return Ok(self) };
+        let Source::File(path) = self else {
+            return Ok(self);
+        };
         files::read(&path, MAX_PUZZLE_BYTES).map(|bytes| Source::Read(path, bytes))
     }
 
@@ -58,7 +61,9 @@ impl Source {
 
 /// What standard error should say of how a puzzle was read.
 pub fn notes(problem: &Problem) -> impl Iterator<Item = String> {
-    let goal = problem.assumed_goal.map(|goal| format!("goal: {goal}; --goal chooses another"));
+    let goal = problem
+        .assumed_goal
+        .map(|goal| format!("goal: {goal}; --goal chooses another"));
     problem.notes.clone().into_iter().chain(goal)
 }
 
@@ -77,21 +82,28 @@ pub fn print_notes(problem: &Problem) {
 
 fn has_extension(argument: &str) -> bool {
     let extension = argument.rsplit_once('.').map(|(_, extension)| extension);
-    extension.is_some_and(|found| EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(found)))
+    extension.is_some_and(|found| {
+        EXTENSIONS
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(found))
+    })
 }
 
 /// Whether an argument that names no file, and is no puzzle, was meant as a file.
 fn looks_like_path(argument: &str) -> bool {
     let has_word = || {
-        argument
-            .as_bytes()
-            .windows(3)
-            .any(|three| three.iter().all(|&byte| byte.is_ascii_alphabetic() && byte != b'v'))
+        argument.as_bytes().windows(3).any(|three| {
+            three
+                .iter()
+                .all(|&byte| byte.is_ascii_alphabetic() && byte != b'v')
+        })
     };
     let is_grid = || {
         argument.split_once('/').is_some_and(|(first, _)| {
             argument.contains("//")
-                || argument.split('/').all(|row| row.chars().count() == first.chars().count())
+                || argument
+                    .split('/')
+                    .all(|row| row.chars().count() == first.chars().count())
         })
     };
     !argument.contains(['<', '>', '^', '[', '\n'])
@@ -107,7 +119,11 @@ impl PuzzleFlags {
             problem.family.has_goal(),
             "{}: {}this grid has no goal; add an empty line and a grid with the pieces that matter",
             display_name(source.argument()),
-            if let Source::Text(_) = source { "there is no such file, and " } else { "" }
+            if let Source::Text(_) = source {
+                "there is no such file, and "
+            } else {
+                ""
+            }
         );
         Ok(problem)
     }
@@ -122,8 +138,13 @@ impl PuzzleFlags {
         ensure!(!self.rush_hour, "--rush-hour needs a puzzle");
         let example = |wide| {
             let rules = BlockRules::standard(wide, Default::default());
-            let start = rules.goals(usize::MAX, Limits::default())?.unwrap_or_default().get(0).to_vec();
-            self.adjust(Problem::new(rules, start, Dialect::Symbols)).context("the standard boards")
+            let start = rules
+                .goals(usize::MAX, Limits::default())?
+                .unwrap_or_default()
+                .get(0)
+                .to_vec();
+            self.adjust(Problem::new(rules, start, Dialect::Symbols))
+                .context("the standard boards")
         };
         (0..=5).map(example).collect()
     }
@@ -134,46 +155,68 @@ impl PuzzleFlags {
     }
 
     fn read(&self, source: &Source, may_lack_goal: bool) -> Result<Problem> {
-        let parse_file =
-            |path: &Path, bytes: &[u8]| self.parse(&text::decode(bytes), &display_name(path), may_lack_goal);
+        let parse_file = |path: &Path, bytes: &[u8]| {
+            self.parse(&text::decode(bytes), &display_name(path), may_lack_goal)
+        };
         let problem = match source {
             Source::File(path) => parse_file(path, &files::read(path, MAX_PUZZLE_BYTES)?)?,
             Source::Read(path, bytes) => parse_file(path, bytes)?,
             Source::Text(argument) => self.parse_argument(argument, may_lack_goal)?,
         };
-        self.adjust(problem).with_context(|| display_name(source.argument()))
+        self.adjust(problem)
+            .with_context(|| display_name(source.argument()))
     }
 
     /// Whether the file that we would write for this start reads back as that very puzzle.
     pub fn can_write(&self, like: &Problem, start: &[u16]) -> bool {
-        let read_back =
-            self.parse(&like.puzzle_file(start), "", false).and_then(|problem| self.adjust(problem));
-        read_back.is_ok_and(|Problem { family, start: read, .. }| {
-            like.family.has_rules_of(&*family) && family.canonical(&read) == family.canonical(start)
-        })
+        let read_back = self
+            .parse(&like.puzzle_file(start), "", false)
+            .and_then(|problem| self.adjust(problem));
+        read_back.is_ok_and(
+            |Problem {
+                 family,
+                 start: read,
+                 ..
+             }| {
+                like.family.has_rules_of(&*family)
+                    && family.canonical(&read) == family.canonical(start)
+            },
+        )
     }
 
     fn parse(&self, text: &str, name: &str, may_lack_goal: bool) -> Result<Problem> {
-        let assumptions =
-            Assumptions { dialect: self.input_format, is_rush_hour: self.rush_hour, may_lack_goal };
+        let assumptions = Assumptions {
+            dialect: self.input_format,
+            is_rush_hour: self.rush_hour,
+            may_lack_goal,
+        };
         reader::read(text, assumptions).map_err(|fault| anyhow!("{name}:{fault}"))
     }
 
     fn parse_argument(&self, argument: &str, may_lack_goal: bool) -> Result<Problem> {
         if let Some(problem) = reader::built_in(argument) {
-            ensure!(!self.rush_hour, "{}: --rush-hour is not for the built-in puzzles", printable(argument));
+            ensure!(
+                !self.rush_hour,
+                "{}: --rush-hour is not for the built-in puzzles",
+                printable(argument)
+            );
             return problem.map_err(|fault| anyhow!("<name>:{fault}"));
         }
         let problem = self.parse(argument, "<inline>", may_lack_goal);
         if has_extension(argument)
-            || (looks_like_path(argument) && !problem.as_ref().is_ok_and(|problem| problem.family.has_goal()))
+            || (looks_like_path(argument)
+                && !problem
+                    .as_ref()
+                    .is_ok_and(|problem| problem.family.has_goal()))
         {
-            files::open(argument.as_ref()).map_err(|error| match argument.contains(['/', '.', '\\']) {
-                true => error,
-                false => anyhow!(
-                    "{}: no such file or built-in puzzle; `hrd list` shows those",
-                    printable(argument)
-                ),
+            files::open(argument.as_ref()).map_err(|error| {
+                match argument.contains(['/', '.', '\\']) {
+                    true => error,
+                    false => anyhow!(
+                        "{}: no such file or built-in puzzle; `hrd list` shows those",
+                        printable(argument)
+                    ),
+                }
             })?;
         }
         problem
@@ -189,7 +232,11 @@ impl PuzzleFlags {
         };
         let adjusted = problem.family.adjust(&variant);
         // A goal that is no name and no board may be a file.
-        match self.goal.as_deref().filter(|goal| adjusted.is_err() && Path::new(goal).is_file()) {
+        match self
+            .goal
+            .as_deref()
+            .filter(|goal| adjusted.is_err() && Path::new(goal).is_file())
+        {
             Some(file) => {
                 let bytes = files::read(file.as_ref(), MAX_PUZZLE_BYTES)?;
                 let (name, text) = (printable(file), text::decode(&bytes));

@@ -26,7 +26,14 @@ impl Args {
         output::print(|out| {
             let mut writer = RowWriter::new(self.format);
             for &Named { name, title, text } in NAMED {
-                writer.write(&NamedRow { name, title, board: one_line(text) }, out)?;
+                writer.write(
+                    &NamedRow {
+                        name,
+                        title,
+                        board: one_line(text),
+                    },
+                    out,
+                )?;
             }
             writer.flush(out)?;
             if self.format == RowFormat::Table {

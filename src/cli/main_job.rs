@@ -29,17 +29,25 @@ impl Args {
         let mut out = flags.output.open_unchecked();
         let file = files::read(&input, MAX_PUZZLE_BYTES)?;
 
-        let (search, start): (fn(_, _, &mut Meter) -> _, _) = match (flags.algo, text::read(&file)) {
+        let (search, start): (fn(_, _, &mut Meter) -> _, _) = match (flags.algo, text::read(&file))
+        {
             (None | Some(Algo::Astar), Some(board)) if options.is_none() => (HuaRong::astar, board),
             (Some(Algo::Dfs), Some(board)) if options.is_none() => (HuaRong::dfs, board),
             // Any other puzzle, algorithm or option is `hrd solve`'s business.
             _ => {
-                let flags = SolveFlags { main: flags, options: options.unwrap_or_default() };
+                let flags = SolveFlags {
+                    main: flags,
+                    options: options.unwrap_or_default(),
+                };
                 return solve::one(Source::Read(input, file), &flags, out.checked()?);
             }
         };
 
-        match search(HuaRong::course(), start, &mut Meter::new(LimitFlags::default().start())) {
+        match search(
+            HuaRong::course(),
+            start,
+            &mut Meter::new(LimitFlags::default().start()),
+        ) {
             Ok(states) => {
                 text::write(&states, &mut out)?;
                 out.finish(Exit::Yes)

@@ -124,9 +124,11 @@ pub fn run() -> Result<Exit> {
             console::note(with_short_help().render_help().to_string().trim_end());
             return Ok(Exit::BadInput);
         }
-        Err(error) if error.kind() == ErrorKind::DisplayHelp => {
-            with_short_help().try_get_matches().err().unwrap_or(error).exit()
-        }
+        Err(error) if error.kind() == ErrorKind::DisplayHelp => with_short_help()
+            .try_get_matches()
+            .err()
+            .unwrap_or(error)
+            .exit(),
         Err(error) => error.exit(),
     };
     match cli.verb {
@@ -156,7 +158,10 @@ fn parse() -> Result<(Cli, Option<solve::Options>), clap::Error> {
         return Ok((cli, None));
     }
     let matches = with_options().try_get_matches()?;
-    Ok((Cli::from_arg_matches(&matches)?, Some(solve::Options::from_arg_matches(&matches)?)))
+    Ok((
+        Cli::from_arg_matches(&matches)?,
+        Some(solve::Options::from_arg_matches(&matches)?),
+    ))
 }
 
 /// The whole command line.
@@ -168,7 +173,9 @@ fn with_options() -> Command {
 fn with_short_help() -> Command {
     with_options().mut_args(|flag| {
         let is_main = ["algo", "inputfile", "outputfile"].contains(&flag.get_id().as_str());
-        flag.hide(!is_main).help_heading(None).hide_possible_values(true)
+        flag.hide(!is_main)
+            .help_heading(None)
+            .hide_possible_values(true)
     })
 }
 

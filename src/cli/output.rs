@@ -16,7 +16,13 @@ const LONG_DRAFT_BYTES: usize = 1 << 20;
 #[derive(clap::Args)]
 pub struct OutputFlag {
     /// Write here, not to standard output
-    #[arg(short, long, alias = "output", value_name = "FILE", help_heading = "Output")]
+    #[arg(
+        short,
+        long,
+        alias = "output",
+        value_name = "FILE",
+        help_heading = "Output"
+    )]
     outputfile: Option<PathBuf>,
 }
 
@@ -32,7 +38,10 @@ impl OutputFlag {
     }
 }
 
-#[allow(clippy::large_enum_variant, reason = "a command has only a few outputs")]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a command has only a few outputs"
+)]
 enum Target {
     StandardOutput,
     /// A device or a FIFO, which is written as it is.
@@ -59,20 +68,36 @@ impl Output {
     pub fn to(name: Option<&Path>) -> Output {
         let name = name.filter(|name| !matches!(name.to_str(), Some("-" | "/dev/stdout")));
         let mut path = name.map(Path::to_owned).unwrap_or_default();
-        let is_descriptor = ["/dev/stderr", "/dev/fd", "/proc"].iter().any(|prefix| path.starts_with(prefix));
+        let is_descriptor = ["/dev/stderr", "/dev/fd", "/proc"]
+            .iter()
+            .any(|prefix| path.starts_with(prefix));
         let target = match name.map(fs::metadata) {
             None => Target::StandardOutput,
             Some(Ok(found)) if !found.is_file() || is_descriptor => Target::Stream(None),
             Some(found) => {
                 path = files::through_links(&path);
-                Target::File { existing: found.ok(), draft: None }
+                Target::File {
+                    existing: found.ok(),
+                    draft: None,
+                }
             }
         };
-        if !matches!(target, Target::StandardOutput | Target::File { existing: None, .. }) {
+        if !matches!(
+            target,
+            Target::StandardOutput | Target::File { existing: None, .. }
+        ) {
             files::will_replace(&path);
         }
         let name = name.map(Path::to_owned).unwrap_or_default();
-        Output { name, path, target, buffer: Vec::new(), sent_bytes: 0, is_closed: false, guard: None }
+        Output {
+            name,
+            path,
+            target,
+            buffer: Vec::new(),
+            sent_bytes: 0,
+            is_closed: false,
+            guard: None,
+        }
     }
 
     /// Finds out now, and not after a long search, that it cannot be written.
@@ -95,7 +120,13 @@ impl Output {
     }
 
     pub fn would_replace(&self) -> bool {
-        matches!(self.target, Target::File { existing: Some(_), .. })
+        matches!(
+            self.target,
+            Target::File {
+                existing: Some(_),
+                ..
+            }
+        )
     }
 
     pub fn is_closed(&self) -> bool {
@@ -117,19 +148,30 @@ impl Output {
         self.send()?;
         if let Target::File { existing, draft } = &mut self.target {
             let draft = draft.take().expect("sending makes it");
-            put_in_place(draft, &self.path, existing.is_some()).map_err(|error| self.named(error))?;
+            put_in_place(draft, &self.path, existing.is_some())
+                .map_err(|error| self.named(error))?;
         }
         Ok(exit)
     }
 
     /// For results that are not worth an existing file: that is left alone.
     pub fn finish_unless_replacing(self, exit: Exit) -> Result<Exit> {
-        if self.would_replace() { Ok(exit) } else { self.finish(exit) }
+        if self.would_replace() {
+            Ok(exit)
+        } else {
+            self.finish(exit)
+        }
     }
 
     /// For work that was cut short. Rather than replace a file, its results go to standard output.
     pub fn finish_early(mut self, exit: Exit) -> Result<Exit> {
-        let Target::File { existing: Some(_), draft } = &mut self.target else { return self.finish(exit) };
+        let Target::File {
+            existing: Some(_),
+            draft,
+        } = &mut self.target
+        else {
+            return self.finish(exit);
+        };
         let mut out = Output::to(None);
         if let Some(draft) = draft {
             draft.rewind()?;
@@ -141,7 +183,11 @@ impl Output {
 
     fn send(&mut self) -> io::Result<()> {
         console::clear_progress();
-        let sent = if self.is_closed { Ok(()) } else { self.send_buffer() };
+        let sent = if self.is_closed {
+            Ok(())
+        } else {
+            self.send_buffer()
+        };
         self.sent_bytes += self.buffer.len();
         self.buffer.clear();
         match sent {
@@ -153,15 +199,20 @@ impl Output {
 
     fn send_buffer(&mut self) -> io::Result<()> {
         match &mut self.target {
-            Target::StandardOutput => {
-                io::stdout().write_all(&self.buffer).and_then(|()| io::stdout().flush())
-            }
+            Target::StandardOutput => io::stdout()
+                .write_all(&self.buffer)
+                .and_then(|()| io::stdout().flush()),
             Target::Stream(Some(file)) => file.write_all(&self.buffer),
-            Target::Stream(file) => file.insert(File::create(&self.path)?).write_all(&self.buffer),
-            Target::File { draft: Some(draft), .. } => draft.as_file().write_all(&self.buffer),
-            Target::File { existing, draft } => {
-                draft.insert(new_draft(&self.path, existing.as_ref())?).as_file().write_all(&self.buffer)
-            }
+            Target::Stream(file) => file
+                .insert(File::create(&self.path)?)
+                .write_all(&self.buffer),
+            Target::File {
+                draft: Some(draft), ..
+            } => draft.as_file().write_all(&self.buffer),
+            Target::File { existing, draft } => draft
+                .insert(new_draft(&self.path, existing.as_ref())?)
+                .as_file()
+                .write_all(&self.buffer),
         }
     }
 
@@ -181,7 +232,11 @@ impl Output {
     }
 
     fn named(&self, error: io::Error) -> io::Error {
-        let name = if self.is_file() { display_name(&self.name) } else { "standard output".into() };
+        let name = if self.is_file() {
+            display_name(&self.name)
+        } else {
+            "standard output".into()
+        };
         io::Error::new(error.kind(), format!("{name}: cannot write it: {error}"))
     }
 }
@@ -212,12 +267,24 @@ impl Write for Output {
 
 /// A new file beside `path`, with the mode and the owner that the file there has or would get.
 fn new_draft(path: &Path, existing: Option<&Metadata>) -> io::Result<NamedTempFile> {
-    let create = |name: &Path| File::options().read(true).write(true).create_new(true).open(name);
-    let beside = tempfile::Builder::new().prefix(".hrd-").make_in(files::folder_of(path), create);
-    let Some(existing) = existing else { return beside };
+    let create = |name: &Path| {
+        File::options()
+            .read(true)
+            .write(true)
+            .create_new(true)
+            .open(name)
+    };
+    let beside = tempfile::Builder::new()
+        .prefix(".hrd-")
+        .make_in(files::folder_of(path), create);
+    let Some(existing) = existing else {
+        return beside;
+    };
     File::options().write(true).open(path)?;
     // The file may be writable in a folder that is not.
-    let Ok(draft) = beside else { return NamedTempFile::new() };
+    let Ok(draft) = beside else {
+        return NamedTempFile::new();
+    };
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};

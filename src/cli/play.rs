@@ -46,9 +46,18 @@ impl Args {
             let limits = if has_asked {
                 self.limits.or_seconds(10)
             } else {
-                LimitFlags { time_limit: Some(Duration::from_millis(150)), ..self.limits }
+                LimitFlags {
+                    time_limit: Some(Duration::from_millis(150)),
+                    ..self.limits
+                }
             };
-            let limits = Limits { host: &System { is_quiet: true, hint: None }, ..limits.start() };
+            let limits = Limits {
+                host: &System {
+                    is_quiet: true,
+                    hint: None,
+                },
+                ..limits.start()
+            };
             solvers
                 .shortest(&*problem.family, position, limits)
                 .map_or(Err(Limit::Time.into()), |answer| answer.outcome)

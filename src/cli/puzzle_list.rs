@@ -41,15 +41,27 @@ impl PuzzleArguments {
     pub fn open(&self, limits: Limits<'static>) -> Result<PuzzleList> {
         let open = |path| {
             let blocks = LineBlocks::new(files::open(path)?, MAX_WIDE_LIST_BYTES, limits);
-            Ok(blocks.with_context(|| display_name(path))?.with_longest_line(MAX_PUZZLE_BYTES))
+            Ok(blocks
+                .with_context(|| display_name(path))?
+                .with_longest_line(MAX_PUZZLE_BYTES))
         };
         let blocks: Result<_> = self.list.as_deref().map(open).transpose();
         let mut waiting = VecDeque::new();
         for argument in &self.puzzles {
-            let paths = if is_folder(argument) { files::files_in(argument)? } else { vec![argument.clone()] };
+            let paths = if is_folder(argument) {
+                files::files_in(argument)?
+            } else {
+                vec![argument.clone()]
+            };
             waiting.extend(paths.iter().map(|path| (Ok(Source::of(path)), None)));
         }
-        Ok(PuzzleList { waiting, blocks: blocks?, taken: 0, lines: 0, folders: FxHashMap::default() })
+        Ok(PuzzleList {
+            waiting,
+            blocks: blocks?,
+            taken: 0,
+            lines: 0,
+            folders: FxHashMap::default(),
+        })
     }
 
     /// Adds to an error the line of the list that it is about.
@@ -61,7 +73,10 @@ impl PuzzleArguments {
     }
 
     pub fn empty_list_error(&self) -> anyhow::Error {
-        anyhow!("{}: the list is empty", self.list.as_deref().map(display_name).unwrap_or_default())
+        anyhow!(
+            "{}: the list is empty",
+            self.list.as_deref().map(display_name).unwrap_or_default()
+        )
     }
 }
 
@@ -92,15 +107,16 @@ impl PuzzleList {
     fn read_block(&mut self, block: &str) {
         for line in block.replace("\r\n", "\n").split_terminator(['\n', '\r']) {
             self.lines += 1;
-            let source =
-                match line.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}' || c == '\x1A') {
-                    "" | "#" => continue,
-                    comment if comment.starts_with("# ") => continue,
-                    binary if binary.contains('\0') => {
-                        return self.fail(anyhow!("this is binary data, not a list of puzzles"));
-                    }
-                    argument => self.source(argument),
-                };
+            let source = match line
+                .trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}' || c == '\x1A')
+            {
+                "" | "#" => continue,
+                comment if comment.starts_with("# ") => continue,
+                binary if binary.contains('\0') => {
+                    return self.fail(anyhow!("this is binary data, not a list of puzzles"));
+                }
+                argument => self.source(argument),
+            };
             self.waiting.push_back((Ok(source), Some(self.lines)));
         }
     }
@@ -117,7 +133,10 @@ impl PuzzleList {
                 if self.folders.len() == REMEMBERED_FOLDERS {
                     self.folders.clear();
                 }
-                *self.folders.entry(folder.into()).or_insert(Path::new(folder).is_dir())
+                *self
+                    .folders
+                    .entry(folder.into())
+                    .or_insert(Path::new(folder).is_dir())
             }),
         };
         // Standard input may be the list itself, so `-` means nothing here.
@@ -144,6 +163,10 @@ impl Iterator for PuzzleList {
             }
         }
         self.taken += 1;
-        self.waiting.pop_front().map(|(source, line)| Item { number: self.taken, source, line })
+        self.waiting.pop_front().map(|(source, line)| Item {
+            number: self.taken,
+            source,
+            line,
+        })
     }
 }

@@ -59,7 +59,12 @@ impl<'a> SearchRow<'a> {
         search: Result<(&'a Problem, &'a Answer), &anyhow::Error>,
         has_path: bool,
     ) -> Self {
-        let row = SearchRow { case, puzzle, path: has_path.then_some(None), ..SearchRow::default() };
+        let row = SearchRow {
+            case,
+            puzzle,
+            path: has_path.then_some(None),
+            ..SearchRow::default()
+        };
         let (problem, answer) = match search {
             Ok(search) => search,
             Err(error) => {
@@ -72,7 +77,10 @@ impl<'a> SearchRow<'a> {
         };
         let (status, note) = match answer.outcome {
             Ok(_) => ("solved", None),
-            Err(Stop::Unsolvable) => ("unsolvable", problem.family.explain_unsolvable(&problem.start)),
+            Err(Stop::Unsolvable) => (
+                "unsolvable",
+                problem.family.explain_unsolvable(&problem.start),
+            ),
             Err(Stop::Limit(limit)) => ("limit", Some(limit.to_string())),
             Err(Stop::Stuck) => ("stuck", Some(STUCK.into())),
         };
@@ -91,7 +99,13 @@ impl<'a> SearchRow<'a> {
             estimate: answer.estimate.map(rounded),
             lower_bound: answer.bound(),
             tables: answer.tables.as_deref(),
-            path: has_path.then(|| answer.outcome.as_deref().ok().map(|moves| Path(problem, moves))),
+            path: has_path.then(|| {
+                answer
+                    .outcome
+                    .as_deref()
+                    .ok()
+                    .map(|moves| Path(problem, moves))
+            }),
             ..row
         }
     }
@@ -113,15 +127,23 @@ pub fn complaint(problem: &Problem, answer: &Answer) -> Option<String> {
     let Problem { family, start, .. } = problem;
     Some(match *answer.outcome.as_ref().err()? {
         Stop::Unsolvable if family.is_solvable(start).is_some() => {
-            let more = family.explain_unsolvable(start).map_or(String::new(), |more| format!("; {more}"));
-            format!("no solution: parity makes it unsolvable for the goal {}{more}", problem.goal_name())
+            let more = family
+                .explain_unsolvable(start)
+                .map_or(String::new(), |more| format!("; {more}"));
+            format!(
+                "no solution: parity makes it unsolvable for the goal {}{more}",
+                problem.goal_name()
+            )
         }
         Stop::Unsolvable => "no solution: the board is unsolvable".into(),
         Stop::Stuck => format!("gave up: stuck, as {STUCK}; try another --seed, or --algo astar"),
         Stop::Limit(limit) => {
             let bound = match answer.lower_bound {
                 0 => String::new(),
-                moves => format!(", which prove that it takes at least {}", counted(moves as usize, "move")),
+                moves => format!(
+                    ", which prove that it takes at least {}",
+                    counted(moves as usize, "move")
+                ),
             };
             format!(
                 "gave up: {limit} after expanding {} states{bound}; {}",

@@ -66,29 +66,58 @@ struct TableRow {
 fn size(text: &str) -> Result<Size, &'static str> {
     let side = |side: &str| side.parse().ok().filter(|side| SIDES.contains(side));
     text.split_once(['x', 'X', '×'])
-        .and_then(|(rows, columns)| Some(Size { rows: side(rows)?, columns: side(columns)? }))
+        .and_then(|(rows, columns)| {
+            Some(Size {
+                rows: side(rows)?,
+                columns: side(columns)?,
+            })
+        })
         .ok_or("expected a size such as 4x4")
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let message = match self.task {
-            Task::Build { size, large, goal, limits } => {
-                build(size, if large { Scale::Large } else { Scale::Standard }, &goal, limits)?
-            }
+            Task::Build {
+                size,
+                large,
+                goal,
+                limits,
+            } => build(
+                size,
+                if large { Scale::Large } else { Scale::Standard },
+                &goal,
+                limits,
+            )?,
             Task::Clear => {
-                format!("deleted {} from {}", counted(CACHE.clear()?, "file"), CACHE.folder()?.display())
+                format!(
+                    "deleted {} from {}",
+                    counted(CACHE.clear()?, "file"),
+                    CACHE.folder()?.display()
+                )
             }
             Task::List { format } => {
                 let entries = CACHE.entries()?;
                 if !entries.is_empty() || format != RowFormat::Table {
                     return output::print(|out| {
                         let mut writer = RowWriter::new(format);
-                        for Entry { path, bytes, is_whole } in entries {
-                            let name = path.file_stem().map(|name| name.to_string_lossy().into_owned());
+                        for Entry {
+                            path,
+                            bytes,
+                            is_whole,
+                        } in entries
+                        {
+                            let name = path
+                                .file_stem()
+                                .map(|name| name.to_string_lossy().into_owned());
                             let status = if is_whole { "whole" } else { "damaged" };
                             writer.write(
-                                &TableRow { name, bytes, status, path: path.display().to_string() },
+                                &TableRow {
+                                    name,
+                                    bytes,
+                                    status,
+                                    path: path.display().to_string(),
+                                },
                                 out,
                             )?;
                         }
@@ -106,14 +135,20 @@ fn build(size: Size, scale: Scale, goal: &str, limits: LimitFlags) -> Result<Str
     let goal = notation::read_goal(goal, size).map_err(|fault| anyhow!("--goal:{fault}"))?;
     let partition = Partition::new(&TileRules::new(size, goal), scale)?;
     if size.cells() < STORED_FROM_CELLS {
-        return Ok("nothing to keep: tables this small are built in a moment whenever they are needed".into());
+        return Ok(
+            "nothing to keep: tables this small are built in a moment whenever they are needed"
+                .into(),
+        );
     }
     // Find out now, not after the work, that there is nowhere to put it.
     CACHE.draft()?;
     let path = CACHE.path(&partition.name())?;
     Tables::load_or_build(partition, limits.start(), &CACHE)?;
     ensure!(
-        CACHE.entries()?.iter().any(|entry| entry.path == path && entry.is_whole),
+        CACHE
+            .entries()?
+            .iter()
+            .any(|entry| entry.path == path && entry.is_whole),
         "{}: cannot write it",
         path.display()
     );

@@ -13,21 +13,38 @@ pub fn population<'a>(
     solver: &'a dyn Solver,
     limits: Limits,
 ) -> Result<Box<dyn Space + 'a>> {
-    let too_many =
-        || format!("this puzzle has too many states to test them all: the limit is {MAX_LISTED_STATES}");
-    ensure!(rules.solvable_states().is_none_or(|states| states <= MAX_LISTED_STATES as f64), too_many());
-    let sources = rules.population(MAX_LISTED_STATES, limits)?.with_context(too_many)?;
+    let too_many = || {
+        format!(
+            "this puzzle has too many states to test them all: the limit is {MAX_LISTED_STATES}"
+        )
+    };
+    ensure!(
+        rules
+            .solvable_states()
+            .is_none_or(|states| states <= MAX_LISTED_STATES as f64),
+        too_many()
+    );
+    let sources = rules
+        .population(MAX_LISTED_STATES, limits)?
+        .with_context(too_many)?;
     Ok(solver.explore(&sources, u32::MAX, usize::MAX, limits)?)
 }
 
 /// The number of states at each distance from the sources.
 pub fn histogram(space: &dyn Space) -> Vec<usize> {
-    (0..=space.farthest()).map(|distance| space.layer(distance).len()).collect()
+    (0..=space.farthest())
+        .map(|distance| space.layer(distance).len())
+        .collect()
 }
 
 /// The length of the shortest solutions from the one source, and how many there are.
-pub fn shortest_solutions(space: &dyn Space, limits: Limits) -> Result<Option<(u32, Natural)>, Limit> {
-    let Some(first_goal) = (0..space.len()).find(|&state| space.is_goal(state)) else { return Ok(None) };
+pub fn shortest_solutions(
+    space: &dyn Space,
+    limits: Limits,
+) -> Result<Option<(u32, Natural)>, Limit> {
+    let Some(first_goal) = (0..space.len()).find(|&state| space.is_goal(state)) else {
+        return Ok(None);
+    };
     let length = space.distance(first_goal);
     // The ways to reach each state of a layer are the ways to reach its neighbours in the layer before.
     let mut ways = vec![Natural::of(1)];
@@ -37,13 +54,20 @@ pub fn shortest_solutions(space: &dyn Space, limits: Limits) -> Result<Option<(u
         let mut next_ways = Vec::with_capacity(layer.len());
         for state in layer {
             limits.check()?;
-            let neighbours =
-                space.neighbours(state).into_iter().filter(|neighbour| earlier.contains(neighbour));
-            next_ways.push(sum(neighbours.map(|neighbour| &ways[neighbour - earlier.start])));
+            let neighbours = space
+                .neighbours(state)
+                .into_iter()
+                .filter(|neighbour| earlier.contains(neighbour));
+            next_ways.push(sum(
+                neighbours.map(|neighbour| &ways[neighbour - earlier.start])
+            ));
         }
         ways = next_ways;
     }
-    let to_goals = space.layer(length).zip(&ways).filter(|&(state, _)| space.is_goal(state));
+    let to_goals = space
+        .layer(length)
+        .zip(&ways)
+        .filter(|&(state, _)| space.is_goal(state));
     Ok(Some((length, sum(to_goals.map(|(_, ways)| ways)))))
 }
 
@@ -68,5 +92,8 @@ pub fn components(space: &dyn Space) -> Vec<usize> {
         }
         size
     };
-    (0..space.len()).map(size_from).filter(|&size| size > 0).collect()
+    (0..space.len())
+        .map(size_from)
+        .filter(|&size| size > 0)
+        .collect()
 }

@@ -30,17 +30,24 @@ impl Game {
         Game {
             cells,
             players,
-            lines: triples.filter(is_line).map(|line| line.iter().map(|cell| 1 << cell).sum()).collect(),
+            lines: triples
+                .filter(is_line)
+                .map(|line| line.iter().map(|cell| 1 << cell).sum())
+                .collect(),
         }
     }
 
     /// Plays every game, a move at a time.
     fn enumerate(&self, moves: usize) -> Count {
-        let is_won =
-            |board: &[u32; 3]| board.iter().any(|marks| self.lines.iter().any(|line| marks & line == *line));
+        let is_won = |board: &[u32; 3]| {
+            board
+                .iter()
+                .any(|marks| self.lines.iter().any(|line| marks & line == *line))
+        };
         let mut boards = FxHashSet::from_iter([[0u32; 3]]);
-        let mut steps =
-            vec!["Start from the empty board, make every move, and keep each board once.".to_string()];
+        let mut steps = vec![
+            "Start from the empty board, make every move, and keep each board once.".to_string(),
+        ];
         for turn in 0..moves.min(self.cells + 1) {
             let marked = |mut board: [u32; 3], cell: usize| {
                 let is_free = board.iter().all(|marks| (marks >> cell) & 1 == 0);
@@ -58,19 +65,29 @@ impl Game {
                 boards.len()
             ));
         }
-        Count { total: Natural::of(boards.len() as u128), steps }
+        Count {
+            total: Natural::of(boards.len() as u128),
+            steps,
+        }
     }
 
     /// Counts the ways to place the marks, less those where an earlier player has already won.
     /// It holds while nobody has more than three marks.
     fn by_formula(&self, moves: usize) -> Count {
-        let marks: Vec<usize> =
-            (0..self.players).map(|player| (moves + self.players - 1 - player) / self.players).collect();
+        let marks: Vec<usize> = (0..self.players)
+            .map(|player| (moves + self.players - 1 - player) / self.players)
+            .collect();
         let could_have_won = moves.saturating_sub(2 * self.players + 1);
         let mut total = placings(self.cells, &marks);
         let mut steps = vec![
-            format!("After {moves} moves the players have {marks:?} marks on {} cells.", self.cells),
-            format!("They can be placed in {} = {total} ways.", placings_formula(self.cells, &marks)),
+            format!(
+                "After {moves} moves the players have {marks:?} marks on {} cells.",
+                self.cells
+            ),
+            format!(
+                "They can be placed in {} = {total} ways.",
+                placings_formula(self.cells, &marks)
+            ),
         ];
         if could_have_won == 0 {
             steps.push("Nobody could have won before the last move, so all of them occur.".into());
@@ -80,33 +97,53 @@ impl Game {
             let boards = placings(could_have_won, &[winners])
                 * self.disjoint_lines(winners, 0)
                 * placings(self.cells - 3 * winners, &marks[winners..]);
-            let verb = if winners % 2 == 1 { "Subtract" } else { "Add back" };
+            let verb = if winners % 2 == 1 {
+                "Subtract"
+            } else {
+                "Add back"
+            };
             steps.push(format!(
                 "{verb} {boards}, where {winners} of the earlier players already had one of the {} lines.",
                 self.lines.len()
             ));
-            total = if winners % 2 == 1 { total - boards } else { total + boards };
+            total = if winners % 2 == 1 {
+                total - boards
+            } else {
+                total + boards
+            };
         }
-        Count { total: Natural::of(total), steps }
+        Count {
+            total: Natural::of(total),
+            steps,
+        }
     }
 
     /// The ways to pick so many lines in turn that share no cell with each other or with `taken`.
     fn disjoint_lines(&self, count: usize, taken: u32) -> u128 {
         let free = self.lines.iter().filter(|&line| line & taken == 0);
-        if count == 0 { 1 } else { free.map(|line| self.disjoint_lines(count - 1, taken | line)).sum() }
+        if count == 0 {
+            1
+        } else {
+            free.map(|line| self.disjoint_lines(count - 1, taken | line))
+                .sum()
+        }
     }
 }
 
 fn placings(cells: usize, marks: &[usize]) -> u128 {
     let factorial = |n: usize| (1..=n as u128).product::<u128>();
-    marks.iter().fold(factorial(cells) / factorial(cells - marks.iter().sum::<usize>()), |ways, &alike| {
-        ways / factorial(alike)
-    })
+    marks.iter().fold(
+        factorial(cells) / factorial(cells - marks.iter().sum::<usize>()),
+        |ways, &alike| ways / factorial(alike),
+    )
 }
 
 fn placings_formula(cells: usize, marks: &[usize]) -> String {
     let divisors: String = marks.iter().map(|count| format!("{count}! ")).collect();
-    format!("{cells}! / ({divisors}{}!)", cells - marks.iter().sum::<usize>())
+    format!(
+        "{cells}! / ({divisors}{}!)",
+        cells - marks.iter().sum::<usize>()
+    )
 }
 
 pub fn tictactoe(moves: usize) -> Count {
@@ -135,7 +172,10 @@ pub fn paperweights(side: usize) -> Count {
     ];
     // Each term is divided by four beforehand, but for the single cell, whose terms are too small.
     let mut total = Natural::of(if side == 1 { 2 } else { 0 });
-    for exponent in [cells, half_turn, quarter_turn + 1].into_iter().filter(|_| side > 1) {
+    for exponent in [cells, half_turn, quarter_turn + 1]
+        .into_iter()
+        .filter(|_| side > 1)
+    {
         total.add(&Natural::power_of_two(exponent - 2));
     }
     Count { total, steps }
@@ -147,7 +187,10 @@ mod tests {
 
     #[test]
     fn boards_have_their_known_lines() {
-        assert_eq!([Game::new(2, 2).lines.len(), Game::new(3, 3).lines.len()], [8, 49]);
+        assert_eq!(
+            [Game::new(2, 2).lines.len(), Game::new(3, 3).lines.len()],
+            [8, 49]
+        );
     }
 
     /// Three players on the flat board reach every term of the formula, at a size that can be played out.
@@ -170,7 +213,9 @@ mod tests {
         for side in 1..=4 {
             let turned = |pattern: u32| {
                 (0..side * side)
-                    .map(|cell| ((pattern >> cell) & 1) << (cell % side * side + side - 1 - cell / side))
+                    .map(|cell| {
+                        ((pattern >> cell) & 1) << (cell % side * side + side - 1 - cell / side)
+                    })
                     .sum()
             };
             let is_least = |&pattern: &u32| {

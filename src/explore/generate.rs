@@ -34,17 +34,30 @@ pub struct Generator<'a> {
 
 impl<'a> Generator<'a> {
     pub fn solvable(&mut self, moves: RangeInclusive<u32>, solve: Solve) -> Result<Vec<Made>> {
-        let Some(spaces) = self.spaces(*moves.end())? else { return self.walk(moves, solve) };
-        ensure!(spaces.iter().any(|space| space.len() > 0), "no arrangement of these pieces meets the goal");
-        let _lease = self.limits.lease(16 * spaces.iter().map(|space| space.len()).sum::<usize>())?;
+        let Some(spaces) = self.spaces(*moves.end())? else {
+            return self.walk(moves, solve);
+        };
+        ensure!(
+            spaces.iter().any(|space| space.len() > 0),
+            "no arrangement of these pieces meets the goal"
+        );
+        let _lease = self
+            .limits
+            .lease(16 * spaces.iter().map(|space| space.len()).sum::<usize>())?;
         let mut pool = Vec::new();
         for (example, space) in (0..).zip(&spaces) {
-            let states =
-                space.layer(*moves.start()).start..space.layer(space.farthest().min(*moves.end())).end;
+            let states = space.layer(*moves.start()).start
+                ..space.layer(space.farthest().min(*moves.end())).end;
             pool.extend(states.map(|state| (example, state as u32)));
         }
         if pool.is_empty() {
-            bail!(out_of_range(spaces.iter().map(|space| space.farthest()).max().unwrap_or(0)));
+            bail!(out_of_range(
+                spaces
+                    .iter()
+                    .map(|space| space.farthest())
+                    .max()
+                    .unwrap_or(0)
+            ));
         }
         self.sample(pool, &|example, state| spaces[example].position(state))
     }
@@ -56,8 +69,12 @@ impl<'a> Generator<'a> {
         }
         let (mut pool, mut populations, mut lease) = (Vec::new(), Vec::new(), Lease::default());
         for (example, (Problem { family, .. }, solver)) in (0..).zip(&self.examples) {
-            let all = family.population(MAX_LISTED_STATES, self.limits)?.context(TOO_MANY)?;
-            let goals = family.goals(MAX_LISTED_STATES, self.limits)?.context(TOO_MANY)?;
+            let all = family
+                .population(MAX_LISTED_STATES, self.limits)?
+                .context(TOO_MANY)?;
+            let goals = family
+                .goals(MAX_LISTED_STATES, self.limits)?
+                .context(TOO_MANY)?;
             let solvable = solver.explore(&goals, u32::MAX, usize::MAX, self.limits)?;
             lease.resize(16 * (pool.len() + all.len()), &self.limits)?;
             for (index, start) in (0..).zip(all.iter()) {
@@ -66,14 +83,18 @@ impl<'a> Generator<'a> {
             }
             populations.push(all);
         }
-        self.sample(pool, &|example, index| populations[example].get(index).to_vec())
+        self.sample(pool, &|example, index| {
+            populations[example].get(index).to_vec()
+        })
     }
 
     /// For each example, all states within `depth` of a goal, unless those are too many.
     fn spaces(&self, depth: u32) -> Result<Option<Vec<Box<dyn Space + 'a>>>> {
         let mut spaces = Vec::new();
         for &(problem, solver) in &self.examples {
-            let Some(goals) = problem.family.goals(LISTED_STATES, self.limits)? else { return Ok(None) };
+            let Some(goals) = problem.family.goals(LISTED_STATES, self.limits)? else {
+                return Ok(None);
+            };
             let space = solver.explore(&goals, depth, LISTED_STATES, self.limits)?;
             if space.len() > LISTED_STATES {
                 return Ok(None);
@@ -105,12 +126,19 @@ impl<'a> Generator<'a> {
     }
 
     fn make_room(&mut self, made: usize) -> Result<()> {
-        self.lease.resize(made * (128 + 4 * self.examples[0].0.start.len()), &self.limits)?;
+        self.lease.resize(
+            made * (128 + 4 * self.examples[0].0.start.len()),
+            &self.limits,
+        )?;
         Ok(self.limits.tick(made as u64, "puzzles made")?)
     }
 
     fn expect_supply(&self, supply: f64) -> Result<()> {
-        ensure!(supply >= self.count as f64, "only {supply} such puzzles exist, not {}", self.count);
+        ensure!(
+            supply >= self.count as f64,
+            "only {supply} such puzzles exist, not {}",
+            self.count
+        );
         Ok(())
     }
 
@@ -118,9 +146,14 @@ impl<'a> Generator<'a> {
     fn shuffled_until_unsolvable(&mut self, solvable: f64) -> Result<Vec<Made>> {
         let Problem { family, start, .. } = self.examples[0].0;
         let unsolvable = family.arrangement_count().unwrap_or(solvable) - solvable;
-        ensure!(unsolvable > 0.0, "on this board every arrangement can be solved");
+        ensure!(
+            unsolvable > 0.0,
+            "on this board every arrangement can be solved"
+        );
         self.expect_supply(unsolvable)?;
-        let goal = family.goals(1, self.limits)?.map_or(start.clone(), |goals| goals.get(0).to_vec());
+        let goal = family
+            .goals(1, self.limits)?
+            .map_or(start.clone(), |goals| goals.get(0).to_vec());
         self.collect(&mut |rng| {
             let mut start = goal.clone();
             rng.shuffle(&mut start);
@@ -137,13 +170,14 @@ impl<'a> Generator<'a> {
         // Blocks may be locked in at a goal picked blindly; the example's own goal is known to lead somewhere.
         let goal = match rules.solvable_states().and(rules.goals(1, limits)?) {
             Some(goals) => goals.get(0).to_vec(),
-            None => {
-                solve(start)?.into_iter().fold(start.clone(), |position, step| rules.after(&position, step))
-            }
+            None => solve(start)?
+                .into_iter()
+                .fold(start.clone(), |position, step| rules.after(&position, step)),
         };
         self.collect(&mut |rng| {
             let target = rng.u32(moves.clone()) as usize;
-            let (mut position, mut length) = (wander(rules, &goal, usize::from(target == 0) * 20, rng), 0);
+            let (mut position, mut length) =
+                (wander(rules, &goal, usize::from(target == 0) * 20, rng), 0);
             // A walk no longer than what is missing cannot overshoot. Now and then a worse one is taken,
             // to get off a peak; once the range is reached, a peak will do.
             while length < target {
@@ -160,12 +194,15 @@ impl<'a> Generator<'a> {
     }
 
     /// Draws until enough distinct starts have come.
-    fn collect(&mut self, draw: &mut dyn FnMut(&mut Rng) -> Result<Option<Position>>) -> Result<Vec<Made>> {
+    fn collect(
+        &mut self,
+        draw: &mut dyn FnMut(&mut Rng) -> Result<Option<Position>>,
+    ) -> Result<Vec<Made>> {
         let (mut seen, mut made) = (FxHashSet::default(), Vec::new());
         while made.len() < self.count {
             self.make_room(made.len())?;
-            let new =
-                draw(&mut self.rng)?.filter(|start| seen.insert(self.examples[0].0.family.canonical(start)));
+            let new = draw(&mut self.rng)?
+                .filter(|start| seen.insert(self.examples[0].0.family.canonical(start)));
             made.extend(new.map(|start| (0, start)).filter(self.can_be_written));
         }
         Ok(made)

@@ -16,22 +16,38 @@ fn for_each_edge(
 ) -> Result<()> {
     for from in 0..space.len() {
         limits.tick(from as u64, "states written")?;
-        space.neighbours(from).into_iter().filter(|&to| from < to).try_for_each(|to| visit(from, to))?;
+        space
+            .neighbours(from)
+            .into_iter()
+            .filter(|&to| from < to)
+            .try_for_each(|to| visit(from, to))?;
     }
     Ok(())
 }
 
 /// Goals are filled, and the start has a double border.
 pub fn dot(space: &dyn Space, label: Label, limits: Limits, out: &mut dyn Write) -> Result<()> {
-    writeln!(out, "graph states {{\n  node [shape=box, fontname=monospace];")?;
+    writeln!(
+        out,
+        "graph states {{\n  node [shape=box, fontname=monospace];"
+    )?;
     for state in 0..space.len() {
         limits.check()?;
         let start = if state == 0 { ", peripheries=2" } else { "" };
-        let goal = if space.is_goal(state) { ", style=filled" } else { "" };
-        let label = printable(&label(state)).replace('\\', "\\\\").replace('"', "\\\"").replace('/', "\\l");
+        let goal = if space.is_goal(state) {
+            ", style=filled"
+        } else {
+            ""
+        };
+        let label = printable(&label(state))
+            .replace('\\', "\\\\")
+            .replace('"', "\\\"")
+            .replace('/', "\\l");
         writeln!(out, "  {state} [label=\"{label}\\l\"{start}{goal}];")?;
     }
-    for_each_edge(space, limits, &mut |from, to| Ok(writeln!(out, "  {from} -- {to};")?))?;
+    for_each_edge(space, limits, &mut |from, to| {
+        Ok(writeln!(out, "  {from} -- {to};")?)
+    })?;
     Ok(writeln!(out, "}}")?)
 }
 
@@ -46,6 +62,12 @@ pub fn csv(space: &dyn Space, label: Label, limits: Limits, out: &mut dyn Write)
         writeln!(out, "source,target")?;
     }
     for_each_edge(space, limits, &mut |from, to| {
-        Ok(writer.write(&Edge { source: label(from), target: label(to) }, out)?)
+        Ok(writer.write(
+            &Edge {
+                source: label(from),
+                target: label(to),
+            },
+            out,
+        )?)
     })
 }

@@ -17,7 +17,12 @@ impl Natural {
             number.push(((digit + carry) % u128::from(BASE)) as u32);
             carry = (digit + carry) / u128::from(BASE);
         }
-        number.truncate(number.iter().rposition(|&digit| digit != 0).map_or(0, |last| last + 1));
+        number.truncate(
+            number
+                .iter()
+                .rposition(|&digit| digit != 0)
+                .map_or(0, |last| last + 1),
+        );
         Natural(number)
     }
 
@@ -46,7 +51,8 @@ impl Natural {
         self.0.resize(self.0.len().max(other.0.len()), 0);
         let mut carry = 0;
         for (place, digit) in self.0.iter_mut().enumerate() {
-            let sum = u64::from(*digit) + u64::from(other.0.get(place).copied().unwrap_or(0)) + carry;
+            let sum =
+                u64::from(*digit) + u64::from(other.0.get(place).copied().unwrap_or(0)) + carry;
             (*digit, carry) = ((sum % BASE) as u32, sum / BASE);
         }
         self.0.extend((carry > 0).then_some(carry as u32));
@@ -70,8 +76,14 @@ fn sums_and_powers_are_those_of_machine_arithmetic() {
     for exponent in 0..127 {
         let mut sum = Natural::power_of_two(exponent);
         sum.add(&Natural::of(999_999_999_999_999_999));
-        assert_eq!(sum.to_string(), ((1u128 << exponent) + 999_999_999_999_999_999).to_string());
+        assert_eq!(
+            sum.to_string(),
+            ((1u128 << exponent) + 999_999_999_999_999_999).to_string()
+        );
     }
     let power = Natural::power_of_two(1000).to_string();
-    assert_eq!((power.len(), &power[..12], &power[290..]), (302, "107150860718", "205668069376"));
+    assert_eq!(
+        (power.len(), &power[..12], &power[290..]),
+        (302, "107150860718", "205668069376")
+    );
 }

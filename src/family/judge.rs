@@ -20,7 +20,12 @@ pub trait Judge {
     fn judge_step(&self, before: &[u16], after: &[u16]) -> Judgement;
 
     /// Reads one move and makes it, or leaves the position as it was. `None` if the text is no move.
-    fn follow_move(&self, text: &mut Scanner, position: &mut [u16], mover: Mover) -> Option<Judgement>;
+    fn follow_move(
+        &self,
+        text: &mut Scanner,
+        position: &mut [u16],
+        mover: Mover,
+    ) -> Option<Judgement>;
 
     /// Whether the [`Mover`] matters to a line of moves.
     fn has_two_readings(&self, _line: &str) -> bool {
@@ -38,6 +43,9 @@ pub trait Judge {
     /// Whether a solution that begins with these lines is a list of moves, however badly written.
     fn is_list_of_moves(&self, lines: &[Line], start: &[u16]) -> bool {
         let (mut text, mut position) = (Scanner(lines[0].text), start.to_vec());
-        text.skip_separators() && self.follow_move(&mut text, &mut position, Mover::Blank).is_some()
+        text.skip_separators()
+            && self
+                .follow_move(&mut text, &mut position, Mover::Blank)
+                .is_some()
     }
 }

@@ -43,7 +43,13 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(family: impl Family, start: Position, dialect: Dialect) -> Self {
-        Problem { family: Box::new(family), start, dialect, assumed_goal: None, notes: Vec::new() }
+        Problem {
+            family: Box::new(family),
+            start,
+            dialect,
+            assumed_goal: None,
+            notes: Vec::new(),
+        }
     }
 
     pub fn draw(&self, position: &[u16]) -> String {
@@ -81,11 +87,15 @@ impl Problem {
     }
 
     /// A solution in a person's terms: each sentence, with the moves that it stands for.
-    pub fn sentences<'a>(&'a self, mut moves: &'a [Move]) -> impl Iterator<Item = (String, &'a [Move])> + 'a {
+    pub fn sentences<'a>(
+        &'a self,
+        mut moves: &'a [Move],
+    ) -> impl Iterator<Item = (String, &'a [Move])> + 'a {
         let mut position = self.start.clone();
         std::iter::from_fn(move || {
-            let (sentence, count) =
-                self.family.sentence(&position, Some(moves).filter(|moves| !moves.is_empty())?);
+            let (sentence, count) = self
+                .family
+                .sentence(&position, Some(moves).filter(|moves| !moves.is_empty())?);
             let told = moves.split_off(..count)?;
             for &step in told {
                 self.family.apply(&mut position, step);

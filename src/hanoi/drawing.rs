@@ -19,7 +19,10 @@ impl HanoiRules {
 /// A disk's place is its middle, on the peg.
 impl Drawing for HanoiRules {
     fn scene(&self) -> Scene {
-        let mut scene = Scene::bare(Size { rows: self.disks + 1, columns: self.columns() });
+        let mut scene = Scene::bare(Size {
+            rows: self.disks + 1,
+            columns: self.columns(),
+        });
         for cell in self.columns()..scene.size.cells() {
             if cell % self.columns() % self.pitch() == self.disks {
                 scene.ground[cell] = Ground::Peg;
@@ -27,9 +30,15 @@ impl Drawing for HanoiRules {
         }
         for disk in 1..=self.disks as i8 {
             let shape: Vec<_> = (-disk..=disk).map(|right| (0, right)).collect();
-            scene.sprites.push(Sprite::new(&shape, disk.to_string(), disk as usize));
+            scene
+                .sprites
+                .push(Sprite::new(&shape, disk.to_string(), disk as usize));
         }
-        Scene { is_fine: true, goal_caption: format!("Goal: all\non peg {}", self.pegs), ..scene }
+        Scene {
+            is_fine: true,
+            goal_caption: format!("Goal: all\non peg {}", self.pegs),
+            ..scene
+        }
     }
 
     fn places(&self, position: &[u16]) -> Vec<usize> {
@@ -58,6 +67,8 @@ impl Controls for HanoiRules {
     }
 
     fn hint(&self, _: &[u16], step: Move) -> String {
-        step.ends().map_or(String::new(), |(_, to)| format!("put the selected disk on peg {}", to + 1))
+        step.ends().map_or(String::new(), |(_, to)| {
+            format!("put the selected disk on peg {}", to + 1)
+        })
     }
 }

@@ -22,7 +22,11 @@ impl Engines for HanoiRules {
     }
 
     fn default_heuristic(&self, _: &Settings) -> HeuristicName {
-        if self.pegs == 3 && self.disks > MOST_SEARCHED_DISKS { Exact } else { Misplaced }
+        if self.pegs == 3 && self.disks > MOST_SEARCHED_DISKS {
+            Exact
+        } else {
+            Misplaced
+        }
     }
 
     fn baseline(&self) -> HeuristicName {
@@ -30,7 +34,10 @@ impl Engines for HanoiRules {
     }
 
     fn quickest_proof(&self) -> Settings {
-        Settings { heuristic: (self.pegs == 3).then_some(Exact), ..Settings::default() }
+        Settings {
+            heuristic: (self.pegs == 3).then_some(Exact),
+            ..Settings::default()
+        }
     }
 
     fn cheap_proof(&self) -> u64 {
@@ -43,10 +50,26 @@ impl Engines for HanoiRules {
         settings: &Settings,
         meter: &mut Meter,
     ) -> Result<Vec<Move>, Stop> {
-        let (towers, mut moves) = (Towers { rules: *self, goal: pack(&self.goal()) }, Vec::new());
+        let (towers, mut moves) = (
+            Towers {
+                rules: *self,
+                goal: pack(&self.goal()),
+            },
+            Vec::new(),
+        );
         let pegs: Vec<u16> = (0..self.pegs as u16).collect();
-        gather(&mut start.to_vec(), 0..self.disks, pegs[self.pegs - 1], &pegs, &mut moves);
-        let work = if settings.keeps_improving { usize::MAX } else { SHORTENING_STATES };
+        gather(
+            &mut start.to_vec(),
+            0..self.disks,
+            pegs[self.pegs - 1],
+            &pegs,
+            &mut moves,
+        );
+        let work = if settings.keeps_improving {
+            usize::MAX
+        } else {
+            SHORTENING_STATES
+        };
         Ok(shortened(&towers, self, start, &moves, work, meter))
     }
 
@@ -58,15 +81,25 @@ impl Engines for HanoiRules {
         Box::new(*self)
     }
 
-    fn build(&self, settings: &Settings, limits: Limits, _: &dyn TableStore) -> Result<Box<dyn Solver>> {
-        let towers = Towers { rules: *self, goal: pack(&self.goal()) };
+    fn build(
+        &self,
+        settings: &Settings,
+        limits: Limits,
+        _: &dyn TableStore,
+    ) -> Result<Box<dyn Solver>> {
+        let towers = Towers {
+            rules: *self,
+            goal: pack(&self.goal()),
+        };
         let heuristic: Arc<dyn Heuristic<u64>> = match settings.heuristic {
             None => Arc::new(Estimate::zero()),
-            Some(Misplaced) => {
-                Arc::new(Estimate::new(Quality::Consistent, move |state| towers.misplaced(state[0])))
-            }
+            Some(Misplaced) => Arc::new(Estimate::new(Quality::Consistent, move |state| {
+                towers.misplaced(state[0])
+            })),
             Some(Exact) if self.pegs == 3 => {
-                Arc::new(Estimate::new(Quality::Exact, move |state| towers.moves_left(state[0])))
+                Arc::new(Estimate::new(Quality::Exact, move |state| {
+                    towers.moves_left(state[0])
+                }))
             }
             Some(Exact) => exact(Arc::new(towers), self, limits)?,
             Some(other) => return Err(other.is_not_for(self)),
@@ -82,7 +115,10 @@ struct Towers {
 }
 
 fn pack(position: &[u16]) -> u64 {
-    position.iter().rev().fold(0, |state, &peg| (state << 3) | u64::from(peg))
+    position
+        .iter()
+        .rev()
+        .fold(0, |state, &peg| (state << 3) | u64::from(peg))
 }
 
 fn peg_of(state: u64, disk: usize) -> usize {
@@ -91,7 +127,9 @@ fn peg_of(state: u64, disk: usize) -> usize {
 
 impl Towers {
     fn misplaced(&self, state: u64) -> u32 {
-        (0..self.rules.disks).filter(|&disk| peg_of(state ^ self.goal, disk) != 0).count() as u32
+        (0..self.rules.disks)
+            .filter(|&disk| peg_of(state ^ self.goal, disk) != 0)
+            .count() as u32
     }
 
     /// On three pegs. A disk that is not where it must be moves once, after the smaller ones have gathered
@@ -137,7 +175,9 @@ impl Engine<u64> for Towers {
     }
 
     fn unpack(&self, state: u64) -> Position {
-        (0..self.rules.disks).map(|disk| peg_of(state, disk) as u16).collect()
+        (0..self.rules.disks)
+            .map(|disk| peg_of(state, disk) as u16)
+            .collect()
     }
 
     fn move_between(&self, state: u64, successor: u64) -> Move {

@@ -5,20 +5,35 @@ use crate::rules::Move;
 use std::ops::Range;
 
 /// Moves some disks onto `target`, using only `pegs`, on which no smaller disk lies.
-pub fn gather(position: &mut [u16], disks: Range<usize>, target: u16, pegs: &[u16], moves: &mut Vec<Move>) {
-    let Some(largest) = disks.clone().rfind(|&disk| position[disk] != target) else { return };
+pub fn gather(
+    position: &mut [u16],
+    disks: Range<usize>,
+    target: u16,
+    pegs: &[u16],
+    moves: &mut Vec<Move>,
+) {
+    let Some(largest) = disks.clone().rfind(|&disk| position[disk] != target) else {
+        return;
+    };
     if largest == disks.start {
-        return moves
-            .push(Move::Slide { from: std::mem::replace(&mut position[largest], target), to: target });
+        return moves.push(Move::Slide {
+            from: std::mem::replace(&mut position[largest], target),
+            to: target,
+        });
     }
     // The parking peg must hold none of the other disks. With only the largest left over, some peg does not.
     let parking = |split: usize| {
-        let free =
-            pegs.iter().copied().filter(|peg| *peg != target && !position[split..=largest].contains(peg));
-        free.max_by_key(|&peg| position[split - 1] == peg).map(|peg| (split, peg))
+        let free = pegs
+            .iter()
+            .copied()
+            .filter(|peg| *peg != target && !position[split..=largest].contains(peg));
+        free.max_by_key(|&peg| position[split - 1] == peg)
+            .map(|peg| (split, peg))
     };
     let fewest = disks.start + best_split(largest + 1 - disks.start, pegs.len()).1;
-    let (split, peg) = (fewest..=largest).find_map(parking).expect("there are three pegs");
+    let (split, peg) = (fewest..=largest)
+        .find_map(parking)
+        .expect("there are three pegs");
     let others: Vec<u16> = pegs.iter().copied().filter(|&other| other != peg).collect();
     gather(position, disks.start..split, peg, pegs, moves);
     gather(position, split..largest + 1, target, &others, moves);
@@ -28,8 +43,18 @@ pub fn gather(position: &mut [u16], disks: Range<usize>, target: u16, pegs: &[u1
 /// The moves that a tower takes, and how many of its disks are best parked.
 fn best_split(disks: usize, pegs: usize) -> (u64, usize) {
     // Each row is for one more peg than the last, beginning with two.
-    let mut best: Vec<(u64, usize)> =
-        (0..=disks).map(|count| (if count < 2 { count as u64 } else { u32::MAX.into() }, 0)).collect();
+    let mut best: Vec<(u64, usize)> = (0..=disks)
+        .map(|count| {
+            (
+                if count < 2 {
+                    count as u64
+                } else {
+                    u32::MAX.into()
+                },
+                0,
+            )
+        })
+        .collect();
     for _ in 2..pegs {
         let with_fewer = best.clone();
         for count in 2..=disks {

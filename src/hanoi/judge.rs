@@ -7,11 +7,19 @@ use crate::text::{Scanner, in_words};
 
 impl Judge for HanoiRules {
     fn judge_step(&self, before: &[u16], after: &[u16]) -> Judgement {
-        let moved: Vec<usize> = (0..self.disks).filter(|&disk| before[disk] != after[disk]).collect();
+        let moved: Vec<usize> = (0..self.disks)
+            .filter(|&disk| before[disk] != after[disk])
+            .collect();
         let [disk] = moved[..] else {
-            return Err(format!("{} disks moved; a move takes one", in_words(moved.len())));
+            return Err(format!(
+                "{} disks moved; a move takes one",
+                in_words(moved.len())
+            ));
         };
-        if before[..disk].iter().any(|&peg| peg == before[disk] || peg == after[disk]) {
+        if before[..disk]
+            .iter()
+            .any(|&peg| peg == before[disk] || peg == after[disk])
+        {
             return Err(format!(
                 "disk {} moved, but it was not on top, or a smaller disk was on its new peg",
                 disk + 1
@@ -30,13 +38,22 @@ impl Judge for HanoiRules {
                 text.word("to peg")?,
                 text.number()?,
             );
-            let top = position.iter().position(|&peg| usize::from(peg) + 1 == from);
+            let top = position
+                .iter()
+                .position(|&peg| usize::from(peg) + 1 == from);
             return Some(match top.filter(|top| top + 1 != disk) {
-                Some(top) => Err(format!("the top disk of peg {from} is disk {}, not disk {disk}", top + 1)),
+                Some(top) => Err(format!(
+                    "the top disk of peg {from} is disk {}, not disk {disk}",
+                    top + 1
+                )),
                 None => self.take_disk(position, from, to),
             });
         }
-        let (from, (), to) = (text.number()?, text.word(">").or_else(|| text.word("->"))?, text.number()?);
+        let (from, (), to) = (
+            text.number()?,
+            text.word(">").or_else(|| text.word("->"))?,
+            text.number()?,
+        );
         Some(self.take_disk(position, from, to))
     }
 
@@ -48,7 +65,10 @@ impl Judge for HanoiRules {
 impl HanoiRules {
     /// Pegs count from 1.
     fn take_disk(&self, position: &mut [u16], from: usize, to: usize) -> Judgement {
-        if let Some(peg) = [from, to].into_iter().find(|peg| !(1..=self.pegs).contains(peg)) {
+        if let Some(peg) = [from, to]
+            .into_iter()
+            .find(|peg| !(1..=self.pegs).contains(peg))
+        {
             return Err(format!("there is no peg {peg}"));
         }
         match Move::slide(from - 1, to - 1) {
@@ -58,7 +78,9 @@ impl HanoiRules {
             }
             _ if from == to => Err("nothing moved".into()),
             _ if !position.contains(&(from as u16 - 1)) => Err(format!("peg {from} is empty")),
-            _ => Err(format!("the top disk of peg {from} would lie on a smaller one")),
+            _ => Err(format!(
+                "the top disk of peg {from} would lie on a smaller one"
+            )),
         }
     }
 }

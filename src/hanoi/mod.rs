@@ -19,7 +19,10 @@ impl Family for HanoiRules {
             variant.goal.is_none() && !variant.wraps,
             "--goal, --wrap and --free-shifts are not for Towers of Hanoi"
         );
-        ensure!(variant.metric == Metric::Step, "--metric is for sliding blocks, not for Towers of Hanoi");
+        ensure!(
+            variant.metric == Metric::Step,
+            "--metric is for sliding blocks, not for Towers of Hanoi"
+        );
         Ok(())
     }
 }

@@ -27,14 +27,26 @@ fn within<'a>(
     what: &str,
 ) -> Reading<'a, usize> {
     let fault = || {
-        Fault::at(place, format!("the number of {what} must be from {} to {}", range.start(), range.end()))
+        Fault::at(
+            place,
+            format!(
+                "the number of {what} must be from {} to {}",
+                range.start(),
+                range.end()
+            ),
+        )
     };
-    count.filter(|count| range.contains(count)).ok_or_else(fault)
+    count
+        .filter(|count| range.contains(count))
+        .ok_or_else(fault)
 }
 
 pub fn read<'a>(boards: &[Rows<'a>]) -> Reading<'a, (HanoiRules, Position)> {
     match boards.get(1) {
-        Some(second) => Err(Fault::at(second[0], "a Hanoi puzzle is one board; several are a solution")),
+        Some(second) => Err(Fault::at(
+            second[0],
+            "a Hanoi puzzle is one board; several are a solution",
+        )),
         None => board(&boards[0]),
     }
 }
@@ -43,28 +55,41 @@ pub fn read<'a>(boards: &[Rows<'a>]) -> Reading<'a, (HanoiRules, Position)> {
 fn board<'a>(rows: &[&'a str]) -> Reading<'a, (HanoiRules, Position)> {
     let words = |row: &'a str| {
         let disks = row.split_once(['|', ':']).map_or(row, |(_, disks)| disks);
-        disks.split([' ', '\t', ',', '[', ']']).filter(|word| !word.is_empty())
+        disks
+            .split([' ', '\t', ',', '[', ']'])
+            .filter(|word| !word.is_empty())
     };
-    let disks = within(rows[0], Some(rows.iter().map(|row| words(row).count()).sum()), DISKS, "disks")?;
+    let disks = within(
+        rows[0],
+        Some(rows.iter().map(|row| words(row).count()).sum()),
+        DISKS,
+        "disks",
+    )?;
     let pegs = within(rows[0], Some(rows.len()), PEGS, "pegs")?;
     let mut position = vec![None; disks];
     for (peg, row) in (0..).zip(rows) {
         let mut below = usize::MAX;
         for word in words(row) {
             let disk = word.parse().ok().filter(|disk| (1..=disks).contains(disk));
-            let disk: usize =
-                disk.ok_or_else(|| Fault::at(word, format!("the disks are numbered 1 to {disks}")))?;
+            let disk: usize = disk
+                .ok_or_else(|| Fault::at(word, format!("the disks are numbered 1 to {disks}")))?;
             if position[disk - 1].replace(peg).is_some() {
                 return Err(Fault::at(word, format!("disk {disk} is repeated")));
             }
             if disk > below {
-                return Err(Fault::at(word, format!("disk {disk} lies on the smaller disk {below}"))
-                    .hint("disks go from the bottom up"));
+                return Err(Fault::at(
+                    word,
+                    format!("disk {disk} lies on the smaller disk {below}"),
+                )
+                .hint("disks go from the bottom up"));
             }
             below = disk;
         }
     }
-    Ok((HanoiRules { disks, pegs }, position.into_iter().flatten().collect()))
+    Ok((
+        HanoiRules { disks, pegs },
+        position.into_iter().flatten().collect(),
+    ))
 }
 
 impl Notation for HanoiRules {
@@ -89,22 +114,40 @@ impl Notation for HanoiRules {
     }
 
     fn move_name(&self, _: &[u16], step: Move) -> String {
-        step.ends().map_or(String::new(), |(from, to)| format!("{}>{}", from + 1, to + 1))
+        step.ends().map_or(String::new(), |(from, to)| {
+            format!("{}>{}", from + 1, to + 1)
+        })
     }
 
     fn sentence(&self, position: &[u16], moves: &[Move]) -> (String, usize) {
         let (from, to) = moves[0].ends().unwrap_or_default();
-        let disk = position.iter().position(|&peg| usize::from(peg) == from).expect("a legal move");
-        (format!("disk {} from peg {} to peg {}", disk + 1, from + 1, to + 1), 1)
+        let disk = position
+            .iter()
+            .position(|&peg| usize::from(peg) == from)
+            .expect("a legal move");
+        (
+            format!("disk {} from peg {} to peg {}", disk + 1, from + 1, to + 1),
+            1,
+        )
     }
 
-    fn read_states<'a>(&self, _: Dialect, lines: &[Line<'a>], _: &[u16]) -> Reading<'a, States<'a>> {
+    fn read_states<'a>(
+        &self,
+        _: Dialect,
+        lines: &[Line<'a>],
+        _: &[u16],
+    ) -> Reading<'a, States<'a>> {
         let mut states = Vec::new();
-        for rows in lines::boards(lines).iter().flat_map(|rows| lines::states_of(rows, self.pegs)) {
+        for rows in lines::boards(lines)
+            .iter()
+            .flat_map(|rows| lines::states_of(rows, self.pegs))
+        {
             let (found, position) = board(rows)?;
             if found != *self {
-                let cause =
-                    format!("this state has {} disks on {} pegs, unlike the puzzle", found.disks, found.pegs);
+                let cause = format!(
+                    "this state has {} disks on {} pegs, unlike the puzzle",
+                    found.disks, found.pegs
+                );
                 return Err(Fault::at(rows[0], cause));
             }
             states.push((rows[0], position));

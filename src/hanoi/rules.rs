@@ -42,8 +42,16 @@ impl Rules for HanoiRules {
 
     /// By the peg left, then by the peg reached.
     fn moves(&self, position: &[u16]) -> Vec<Move> {
-        let top = |peg: usize| position.iter().position(|&on| usize::from(on) == peg).unwrap_or(usize::MAX);
+        let top = |peg: usize| {
+            position
+                .iter()
+                .position(|&on| usize::from(on) == peg)
+                .unwrap_or(usize::MAX)
+        };
         let pairs = (0..self.pegs).flat_map(|from| (0..self.pegs).map(move |to| (from, to)));
-        pairs.filter(|&(from, to)| top(from) < top(to)).map(|(from, to)| Move::slide(from, to)).collect()
+        pairs
+            .filter(|&(from, to)| top(from) < top(to))
+            .map(|(from, to)| Move::slide(from, to))
+            .collect()
     }
 }

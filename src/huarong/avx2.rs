@@ -87,7 +87,9 @@ impl Lanes for Four {
             [a, b] => [a, b, 0, 0],
             _ => [values[0], 0, 0, 0],
         };
-        Four(avx2!(_mm256_setr_epi64x(a as i64, b as i64, c as i64, d as i64)))
+        Four(avx2!(_mm256_setr_epi64x(
+            a as i64, b as i64, c as i64, d as i64
+        )))
     }
 
     #[inline(always)]
@@ -107,7 +109,11 @@ impl Lanes for Four {
 
     #[inline(always)]
     fn least(self, other: Four) -> Four {
-        Four(avx2!(_mm256_blendv_epi8(self.0, other.0, _mm256_cmpgt_epi64(self.0, other.0))))
+        Four(avx2!(_mm256_blendv_epi8(
+            self.0,
+            other.0,
+            _mm256_cmpgt_epi64(self.0, other.0)
+        )))
     }
 
     #[inline(always)]
@@ -117,16 +123,21 @@ impl Lanes for Four {
         let (low_bytes, high_bytes) = (0x0E06_0A02_0C04_0800, 0x0F07_0B03_0D05_0901);
         let table = Four::load(&[low_bytes, high_bytes, low_bytes, high_bytes]);
         let low = Four(avx2!(_mm256_shuffle_epi8(table.0, (self & LOW_ROWS).0)));
-        low | Four(avx2!(_mm256_shuffle_epi8((table << 4).0, ((self >> 4) & LOW_ROWS).0)))
+        low | Four(avx2!(_mm256_shuffle_epi8(
+            (table << 4).0,
+            ((self >> 4) & LOW_ROWS).0
+        )))
     }
 
     #[inline(always)]
     fn store_where(self, wanted: Four, out: &mut [u64]) -> usize {
-        let left_out = avx2!(_mm256_movemask_pd(_mm256_castsi256_pd(wanted.is_zero().0))) as usize % 16;
+        let left_out =
+            avx2!(_mm256_movemask_pd(_mm256_castsi256_pd(wanted.is_zero().0))) as usize % 16;
         let gathering = Four::load(&GATHERINGS[left_out]);
         let gathered = avx2!(_mm256_permutevar8x32_epi32(self.0, gathering.0));
         // `copy_from_slice` would be a call. SAFETY: both types are 32 bytes of plain data.
-        [out[0], out[1], out[2], out[3]] = unsafe { std::mem::transmute::<__m256i, [u64; 4]>(gathered) };
+        [out[0], out[1], out[2], out[3]] =
+            unsafe { std::mem::transmute::<__m256i, [u64; 4]>(gathered) };
         4 - left_out.count_ones() as usize
     }
 }

@@ -5,7 +5,9 @@
 //! compiled for the lanes' instructions.
 
 use super::HuaRong;
-use super::board::{ALL_CELLS, Board, COLUMN, Piece, ROW, TALL_SHIFT, WIDE_SHIFT, big_at, empty, mirrored};
+use super::board::{
+    ALL_CELLS, Board, COLUMN, Piece, ROW, TALL_SHIFT, WIDE_SHIFT, big_at, empty, mirrored,
+};
 use super::lanes::{Lanes, Task};
 use super::moves::{Movable, destinations, room_for_big, room_for_small};
 use crate::rules::Metric;
@@ -28,7 +30,12 @@ impl Task for Expansion<'_> {
         // With this bit set, the mirror image is never the smaller of the two.
         let no_mirror_bit = L::from(u64::from(!self.puzzle.folds_mirror_images) << 62);
         let mut waiting = [0; WAITING + MOST_LANES];
-        let mut successors = Successors { waiting: &mut waiting, len: 0, no_mirror_bit, out: self.out };
+        let mut successors = Successors {
+            waiting: &mut waiting,
+            len: 0,
+            no_mirror_bit,
+            out: self.out,
+        };
         for boards in self.boards.chunks(L::WIDTH) {
             let board = L::load(boards);
             match self.puzzle.metric {
@@ -57,10 +64,18 @@ impl<L: Lanes> Successors<'_, L> {
     /// to know the upper or the left end of each.
     #[inline(always)]
     fn step_small_pieces(&mut self, board: L) {
-        let Movable { up, left, right, down } = Movable::small_pieces(board);
+        let Movable {
+            up,
+            left,
+            right,
+            down,
+        } = Movable::small_pieces(board);
         let (mut upper_ends, mut left_ends) = ((up >> ROW) | down, (left >> COLUMN) | right);
         while (upper_ends | left_ends).any() {
-            let (upper, left) = (upper_ends.lowest_bit(), left_ends.lowest_bit() & upper_ends.is_zero());
+            let (upper, left) = (
+                upper_ends.lowest_bit(),
+                left_ends.lowest_bit() & upper_ends.is_zero(),
+            );
             (upper_ends, left_ends) = (upper_ends ^ upper, left_ends ^ left);
             let ends = upper | (upper << ROW) | left | (left << COLUMN);
             self.add(ends, board ^ ends);
@@ -75,7 +90,8 @@ impl<L: Lanes> Successors<'_, L> {
             let piece = movable.lowest_bit();
             movable = movable ^ piece;
             let rest = board ^ piece;
-            let mut places = destinations(piece, room_for_small(empty(rest)) & plane_of(piece), metric);
+            let mut places =
+                destinations(piece, room_for_small(empty(rest)) & plane_of(piece), metric);
             while places.any() {
                 let place = places.lowest_bit();
                 places = places ^ place;

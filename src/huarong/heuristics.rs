@@ -20,8 +20,9 @@ pub struct Manhattan([u32; CELL_TABLE]);
 impl Manhattan {
     pub fn new(exit: u32, metric: Metric) -> Self {
         let exit = exit as usize;
-        let distance =
-            |cell: usize| metric.distance((cell / 4).abs_diff(exit / 4), (cell % 4).abs_diff(exit % 4));
+        let distance = |cell: usize| {
+            metric.distance((cell / 4).abs_diff(exit / 4), (cell % 4).abs_diff(exit % 4))
+        };
         Manhattan(std::array::from_fn(distance))
     }
 }
@@ -47,7 +48,11 @@ pub struct Advanced {
 impl Advanced {
     /// `large_moves` are the distances of the boards without singles, folded as `puzzle` folds them.
     pub fn new(puzzle: HuaRong, large_moves: Distances<Board>) -> Self {
-        Advanced { puzzle, large_moves, corridors: corridors_to(big_cell(puzzle.goal) as u32) }
+        Advanced {
+            puzzle,
+            large_moves,
+            corridors: corridors_to(big_cell(puzzle.goal) as u32),
+        }
     }
 }
 
@@ -59,7 +64,9 @@ impl Heuristic<Board> for Advanced {
         for corridor in &self.corridors[big_cell(board)] {
             single_moves = single_moves.min((corridor & singles).count_ones());
         }
-        self.large_moves.at_least(self.puzzle.fold(board & !ALL_CELLS)) + single_moves
+        self.large_moves
+            .at_least(self.puzzle.fold(board & !ALL_CELLS))
+            + single_moves
     }
 }
 
@@ -74,7 +81,11 @@ fn corridors_to(exit: u32) -> [Vec<Plane>; CELL_TABLE] {
         if known.iter().all(|other| other & !swept != 0) {
             known.retain(|other| swept & !other != 0);
             known.push(swept);
-            let earlier = cells(destinations(1 << cell, room_for_big(ALL_CELLS), Metric::Step));
+            let earlier = cells(destinations(
+                1 << cell,
+                room_for_big(ALL_CELLS),
+                Metric::Step,
+            ));
             pending.extend(earlier.map(|cell| (cell, swept | covered(cell))));
         }
     }

@@ -29,7 +29,11 @@ pub struct HuaRong {
 impl HuaRong {
     pub fn new(goal: Board, metric: Metric, use_symmetry: bool) -> Self {
         // Mirror images are equally far from the goal only if the goal is its own mirror image.
-        HuaRong { goal, metric, folds_mirror_images: use_symmetry && mirrored(goal) == goal }
+        HuaRong {
+            goal,
+            metric,
+            folds_mirror_images: use_symmetry && mirrored(goal) == goal,
+        }
     }
 
     /// The course's rules: the 2x2 must reach the exit, and a move slides one piece by one cell.
@@ -39,7 +43,13 @@ impl HuaRong {
 
     /// The main job's A*, with Manhattan distance. It is for the [`course`](Self::course)'s goal.
     pub fn astar(self, start: Board, meter: &mut Meter) -> Outcome<Board> {
-        astar(&self, &Manhattan::new(EXIT, self.metric), Priority::FIRST_SHORTEST, start, meter)
+        astar(
+            &self,
+            &Manhattan::new(EXIT, self.metric),
+            Priority::FIRST_SHORTEST,
+            start,
+            meter,
+        )
     }
 
     /// The main job's DFS. It is for moves of one step.
@@ -65,12 +75,24 @@ impl Puzzle<Board> for HuaRong {
 
     #[inline]
     fn fold(&self, board: Board) -> Board {
-        if self.folds_mirror_images { mirrored(board).min(board) } else { board }
+        if self.folds_mirror_images {
+            mirrored(board).min(board)
+        } else {
+            board
+        }
     }
 
     fn expand(&self, boards: &[Board], out: &mut Vec<Board>) -> usize {
         out.clear();
-        let of_small_pieces = lanes::run_widest(batch::Expansion { boards, puzzle: self, out });
-        if self.goal == big_at(Piece::Big.on(self.goal)) { of_small_pieces } else { 0 }
+        let of_small_pieces = lanes::run_widest(batch::Expansion {
+            boards,
+            puzzle: self,
+            out,
+        });
+        if self.goal == big_at(Piece::Big.on(self.goal)) {
+            of_small_pieces
+        } else {
+            0
+        }
     }
 }

@@ -38,7 +38,9 @@ impl<L: Lanes> Movable<L> {
     #[inline(always)]
     pub fn small_pieces(board: L) -> Self {
         let single = Self::of(board, Piece::Single);
-        single.with(Self::of(board, Piece::Wide), WIDE_SHIFT).with(Self::of(board, Piece::Tall), TALL_SHIFT)
+        single
+            .with(Self::of(board, Piece::Wide), WIDE_SHIFT)
+            .with(Self::of(board, Piece::Tall), TALL_SHIFT)
     }
 
     /// These and some others, which go `shift` bits higher.
@@ -61,7 +63,10 @@ impl<L: Lanes> Movable<L> {
 /// The first cells where a small piece fits among the empty ones, for each kind in its plane of a board.
 #[inline(always)]
 pub fn room_for_small<L: Lanes>(empty: L) -> L {
-    let (wide, tall) = (empty & (empty >> COLUMN) & HAS_RIGHT, empty & (empty >> ROW));
+    let (wide, tall) = (
+        empty & (empty >> COLUMN) & HAS_RIGHT,
+        empty & (empty >> ROW),
+    );
     empty | (wide << WIDE_SHIFT) | (tall << TALL_SHIFT)
 }
 
@@ -76,7 +81,9 @@ pub fn room_for_big<L: Lanes>(empty: L) -> L {
 pub fn destinations<L: Lanes>(start: L, room: L, metric: Metric) -> L {
     let reach = match metric {
         Metric::Step => grown::<L, true, true>(start, room),
-        Metric::Line => spread::<L, true, false>(start, room) | spread::<L, false, true>(start, room),
+        Metric::Line => {
+            spread::<L, true, false>(start, room) | spread::<L, false, true>(start, room)
+        }
         Metric::Piece => spread::<L, true, true>(start, room),
     };
     reach ^ start
@@ -84,16 +91,24 @@ pub fn destinations<L: Lanes>(start: L, room: L, metric: Metric) -> L {
 
 #[inline(always)]
 fn grown<L: Lanes, const VERTICAL: bool, const HORIZONTAL: bool>(cells: L, room: L) -> L {
-    let above_and_below = if VERTICAL { (cells << ROW) | (cells >> ROW) } else { cells };
-    let beside =
-        if HORIZONTAL { ((cells & HAS_RIGHT) << COLUMN) | ((cells >> COLUMN) & HAS_RIGHT) } else { cells };
+    let above_and_below = if VERTICAL {
+        (cells << ROW) | (cells >> ROW)
+    } else {
+        cells
+    };
+    let beside = if HORIZONTAL {
+        ((cells & HAS_RIGHT) << COLUMN) | ((cells >> COLUMN) & HAS_RIGHT)
+    } else {
+        cells
+    };
     cells | ((above_and_below | beside) & room)
 }
 
 #[inline(always)]
 fn spread<L: Lanes, const VERTICAL: bool, const HORIZONTAL: bool>(start: L, room: L) -> L {
     // With two empty cells a piece goes two steps at most, so the loop is then over at its first test.
-    let mut reach = grown::<L, VERTICAL, HORIZONTAL>(grown::<L, VERTICAL, HORIZONTAL>(start, room), room);
+    let mut reach =
+        grown::<L, VERTICAL, HORIZONTAL>(grown::<L, VERTICAL, HORIZONTAL>(start, room), room);
     loop {
         let further = grown::<L, VERTICAL, HORIZONTAL>(reach, room);
         if !(further ^ reach).any() {

@@ -1,7 +1,9 @@
 //! One board's moves in move order: pieces by their first cell, and for each up, left, right, down.
 
 use super::HuaRong;
-use super::board::{ALL_CELLS, Board, COLUMN, Piece, Plane, ROW, TALL_SHIFT, WIDE_SHIFT, cells, empty};
+use super::board::{
+    ALL_CELLS, Board, COLUMN, Piece, Plane, ROW, TALL_SHIFT, WIDE_SHIFT, cells, empty,
+};
 use super::lanes::Lanes;
 use super::moves::{Movable, destinations, room_for_big, room_for_small};
 use crate::rules::Metric;
@@ -17,8 +19,16 @@ impl Untried {
     #[inline]
     fn all(board: Board) -> Self {
         let of = |piece| Movable::of(board, piece);
-        let all = of(Piece::Big).with(of(Piece::Wide), 0).with(of(Piece::Tall), 0).with(of(Piece::Single), 0);
-        Untried([all.up as u32, all.left as u32, all.right as u32, all.down as u32])
+        let all = of(Piece::Big)
+            .with(of(Piece::Wide), 0)
+            .with(of(Piece::Tall), 0)
+            .with(of(Piece::Single), 0);
+        Untried([
+            all.up as u32,
+            all.left as u32,
+            all.right as u32,
+            all.down as u32,
+        ])
     }
 
     /// Both ends are planes of one cell, or else empty.
@@ -78,7 +88,10 @@ impl MoveOrder<Board> for HuaRong {
     fn moves(&mut self, board: Board, parent: Board) -> (Untried, usize) {
         let untried = Untried::all(board);
         let count: u32 = untried.0.iter().map(|pieces| pieces.count_ones()).sum();
-        (untried.without_step(first_cell(board & !parent), first_cell(parent & !board)), count as usize)
+        (
+            untried.without_step(first_cell(board & !parent), first_cell(parent & !board)),
+            count as usize,
+        )
     }
 
     #[inline]
@@ -99,6 +112,8 @@ pub fn successors(board: Board, metric: Metric, out: &mut Vec<Board>) {
             0 => (room_for_small(empty(rest)) >> at_first_cell.trailing_zeros()) & ALL_CELLS,
             _ => room_for_big(empty(rest)),
         };
-        out.extend(cells(destinations(1 << from, room, metric)).map(|to| rest | (at_first_cell << to)));
+        out.extend(
+            cells(destinations(1 << from, room, metric)).map(|to| rest | (at_first_cell << to)),
+        );
     }
 }

@@ -10,7 +10,9 @@ fn successors(puzzle: &HuaRong, board: Board) -> Vec<Board> {
 
 fn reachable_from(rows: &str) -> Vec<Board> {
     let start = text::read(rows.replace('/', "\n").as_bytes()).unwrap();
-    bfs_reach(start, |&board| successors(&HuaRong::course(), board)).take(30_000).collect()
+    bfs_reach(start, |&board| successors(&HuaRong::course(), board))
+        .take(30_000)
+        .collect()
 }
 
 #[test]
@@ -20,7 +22,9 @@ fn the_classic_layout_reaches_its_known_number_of_states() {
 
 #[test]
 fn one_lane_and_the_widest_lanes_agree_with_the_ordered_moves() {
-    let boards = ["^11^/v11v/^<>^/v22v/2..2", "11../11^./<>v./2..2/.<>."].map(reachable_from).concat();
+    let boards = ["^11^/v11v/^<>^/v22v/2..2", "11../11^./<>v./2..2/.<>."]
+        .map(reachable_from)
+        .concat();
     for metric in [Metric::Step, Metric::Line, Metric::Piece] {
         for use_symmetry in [true, false] {
             let puzzle = &HuaRong::new(Piece::Big.at(EXIT), metric, use_symmetry);
@@ -29,7 +33,12 @@ fn one_lane_and_the_widest_lanes_agree_with_the_ordered_moves() {
             expected.sort_unstable();
 
             let (mut narrow, mut wide) = (Vec::new(), Vec::new());
-            batch::Expansion { boards: &boards, puzzle, out: &mut narrow }.run::<u64>();
+            batch::Expansion {
+                boards: &boards,
+                puzzle,
+                out: &mut narrow,
+            }
+            .run::<u64>();
             puzzle.expand(&boards, &mut wide);
             for mut found in [narrow, wide] {
                 found.sort_unstable();

@@ -10,13 +10,18 @@ type Text = [u8; 26];
 /// Reads five clean rows that hold one 2x2. Anything else is for the general reader, which knows the other
 /// ways to write a puzzle and can say what is wrong with one.
 pub fn read(file: &[u8]) -> Option<Board> {
-    let mut rows = file.trim_ascii().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let mut rows = file
+        .trim_ascii()
+        .split(|&byte| byte == b'\n')
+        .map(<[u8]>::trim_ascii);
     let mut text: Text = [b'\n'; 26];
     for line in text.chunks_exact_mut(5) {
         line[..4].copy_from_slice(rows.next().filter(|row| row.len() == 4)?);
     }
     let plane = |symbol: u8| {
-        (0..20).fold(0, |plane, cell| plane | (u64::from(text[cell + cell / 4] == symbol) << cell))
+        (0..20).fold(0, |plane, cell| {
+            plane | (u64::from(text[cell + cell / 4] == symbol) << cell)
+        })
     };
     let (ones, wide, tall) = (plane(b'1'), plane(b'<'), plane(b'^'));
     let big = ones.lowest_bit();
@@ -32,13 +37,19 @@ pub fn read(file: &[u8]) -> Option<Board> {
 
 /// Writes each board, and an empty line after it.
 pub fn write(boards: &[Board], out: &mut impl Write) -> io::Result<()> {
-    boards.iter().try_for_each(|&board| out.write_all(&draw(board)))
+    boards
+        .iter()
+        .try_for_each(|&board| out.write_all(&draw(board)))
 }
 
 /// A row is four bytes, worked on as one `u32`: every cell starts as `.` and its piece changes it.
 #[inline]
 fn draw(board: Board) -> Text {
-    let (big, wide, tall) = (Piece::Big.on(board), Piece::Wide.on(board), Piece::Tall.on(board));
+    let (big, wide, tall) = (
+        Piece::Big.on(board),
+        Piece::Wide.on(board),
+        Piece::Tall.on(board),
+    );
     let planes: [(Plane, u8); 6] = [
         (big * 0x33, b'1'),
         (Piece::Single.on(board), b'2'),
@@ -51,10 +62,16 @@ fn draw(board: Board) -> Text {
     for row in 0..5 {
         let mut symbols = u32::from_le_bytes(*b"....");
         for (plane, symbol) in planes {
-            symbols ^= byte_for_each_bit((plane >> (row as u32 * ROW)) as u32) * u32::from(b'.' ^ symbol);
+            symbols ^=
+                byte_for_each_bit((plane >> (row as u32 * ROW)) as u32) * u32::from(b'.' ^ symbol);
         }
         // `copy_from_slice` would be a call: nothing is inlined at link time.
-        [text[5 * row], text[5 * row + 1], text[5 * row + 2], text[5 * row + 3]] = symbols.to_le_bytes();
+        [
+            text[5 * row],
+            text[5 * row + 1],
+            text[5 * row + 2],
+            text[5 * row + 3],
+        ] = symbols.to_le_bytes();
     }
     text
 }

@@ -29,8 +29,13 @@ pub struct Game<'a> {
 
 impl<'a> Game<'a> {
     pub fn new(rules: &'a dyn Family, start: &[u16]) -> Self {
-        let mut game =
-            Game { rules, position: start.to_vec(), selected: None, done: Vec::new(), undone: Vec::new() };
+        let mut game = Game {
+            rules,
+            position: start.to_vec(),
+            selected: None,
+            done: Vec::new(),
+            undone: Vec::new(),
+        };
         game.select_next(false);
         game
     }
@@ -47,9 +52,10 @@ impl<'a> Game<'a> {
     /// Says whether it had any effect.
     pub fn act(&mut self, action: Action) -> bool {
         match action {
-            Action::Push(way) => {
-                self.rules.push(&self.position, self.selected, way).is_some_and(|step| self.try_move(step))
-            }
+            Action::Push(way) => self
+                .rules
+                .push(&self.position, self.selected, way)
+                .is_some_and(|step| self.try_move(step)),
             Action::NextPiece => self.select_next(false),
             Action::PreviousPiece => self.select_next(true),
             Action::Peg(peg) => self.touch_peg(peg),
@@ -85,7 +91,9 @@ impl<'a> Game<'a> {
     }
 
     fn undo(&mut self) -> bool {
-        let Some((before, step)) = self.done.pop() else { return false };
+        let Some((before, step)) = self.done.pop() else {
+            return false;
+        };
         self.position = before;
         self.undone.push(step);
         self.point_at(step);
@@ -108,7 +116,12 @@ impl<'a> Game<'a> {
         }
         let here = self.selected.map(|piece| self.position[piece]);
         let is_further = |step: &&Move| matches!(**step, Move::Slide { from, .. } if Some(from) != here && (Some(from) < here) == backwards);
-        moves.iter().find(is_further).or(moves.first()).map(|&step| self.point_at(step)).is_some()
+        moves
+            .iter()
+            .find(is_further)
+            .or(moves.first())
+            .map(|&step| self.point_at(step))
+            .is_some()
     }
 
     fn touch_peg(&mut self, peg: u16) -> bool {

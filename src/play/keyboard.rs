@@ -41,14 +41,21 @@ pub fn next_key(patience: Duration) -> Result<Option<KeyCode>, Limit> {
         if !io::stdout().is_terminal() {
             return Err(Limit::Interrupted);
         }
-        let waited = ARRIVED.wait_timeout_while(lock(&EVENTS), left.min(TICK), |events| events.is_empty());
-        let Some(event) = waited.ok().and_then(|(mut events, _)| events.pop_front()) else { continue };
+        let waited =
+            ARRIVED.wait_timeout_while(lock(&EVENTS), left.min(TICK), |events| events.is_empty());
+        let Some(event) = waited.ok().and_then(|(mut events, _)| events.pop_front()) else {
+            continue;
+        };
         return match event.as_key_press_event() {
-            Some(KeyEvent { code: KeyCode::Char('c'), modifiers: KeyModifiers::CONTROL, .. }) => {
-                Err(Limit::Interrupted)
-            }
+            Some(KeyEvent {
+                code: KeyCode::Char('c'),
+                modifiers: KeyModifiers::CONTROL,
+                ..
+            }) => Err(Limit::Interrupted),
             Some(key) => {
-                Ok(Some(key.code.as_char().map_or(key.code, |c| KeyCode::Char(c.to_ascii_lowercase()))))
+                Ok(Some(key.code.as_char().map_or(key.code, |c| {
+                    KeyCode::Char(c.to_ascii_lowercase())
+                })))
             }
             None => Ok(None),
         };

@@ -30,7 +30,11 @@ fn goal_note(problem: &Problem, scene: &Scene) -> String {
 pub fn animate(problem: &Problem, title: &str, solution: &[Move], pause: Duration) -> Result<()> {
     let (scene, mut screen) = (problem.family.scene(), Screen::in_place()?);
     let (mut position, mut status, mut made) = (problem.start.clone(), "start".to_string(), 0);
-    let (title, goal, total) = (printable(title), goal_note(problem, &scene), cost_of(solution));
+    let (title, goal, total) = (
+        printable(title),
+        goal_note(problem, &scene),
+        cost_of(solution),
+    );
     if std::io::stdin().is_terminal() {
         screen.take_keyboard()?;
     }
@@ -39,7 +43,13 @@ pub fn animate(problem: &Problem, title: &str, solution: &[Move], pause: Duratio
         let mut show = |status: String| {
             screen.show(
                 &scene,
-                &Frame { places: &places, selected: None, above: &title, beside: &goal, below: &[status] },
+                &Frame {
+                    places: &places,
+                    selected: None,
+                    above: &title,
+                    beside: &goal,
+                    below: &[status],
+                },
             )
         };
         show(status.clone())?;
@@ -56,7 +66,10 @@ pub fn animate(problem: &Problem, title: &str, solution: &[Move], pause: Duratio
             break;
         }
         made += step.cost();
-        status = format!("move {made} of {total}: {}", problem.family.move_name(&position, step));
+        status = format!(
+            "move {made} of {total}: {}",
+            problem.family.move_name(&position, step)
+        );
         problem.family.apply(&mut position, step);
     }
     Ok(())
@@ -79,7 +92,11 @@ pub fn play(problem: &Problem, title: &str, adviser: Adviser, pause: Duration) -
     };
     session.run(pause)?;
     let made = counted(session.game.moves_made(), "move");
-    Ok(if session.game.is_won() { format!("Solved in {made}.") } else { format!("Stopped after {made}.") })
+    Ok(if session.game.is_won() {
+        format!("Solved in {made}.")
+    } else {
+        format!("Stopped after {made}.")
+    })
 }
 
 struct Session<'a> {
@@ -101,7 +118,9 @@ impl Session<'_> {
                 self.show()?;
                 self.advice = Some((self.adviser)(&self.game.position, false));
             }
-            let Some(key) = self.next_key(Duration::MAX)? else { continue };
+            let Some(key) = self.next_key(Duration::MAX)? else {
+                continue;
+            };
             self.message.clear();
             match key {
                 KeyCode::Char('q') | KeyCode::Esc => return Ok(()),
@@ -133,7 +152,8 @@ impl Session<'_> {
         // A player who follows the advice keeps the rest of it.
         self.advice = self.advice.take().and_then(Result::ok).and_then(|moves| {
             let (&first, rest) = moves.split_first()?;
-            (self.problem.family.after(&before, first) == self.game.position).then(|| Ok(rest.to_vec()))
+            (self.problem.family.after(&before, first) == self.game.position)
+                .then(|| Ok(rest.to_vec()))
         });
     }
 
@@ -155,7 +175,10 @@ impl Session<'_> {
     fn hint(&mut self) -> Result<()> {
         if let Some(&step) = self.think()?.first() {
             self.game.point_at(step);
-            self.message = format!("Hint: {}.", self.problem.family.hint(&self.game.position, step));
+            self.message = format!(
+                "Hint: {}.",
+                self.problem.family.hint(&self.game.position, step)
+            );
         }
         Ok(())
     }
@@ -186,7 +209,9 @@ impl Session<'_> {
             self.problem.family.keys().into(),
             "u undo   y redo   r restart   h hint   f finish it for me   q quit".into(),
         ];
-        let Game { position, selected, .. } = &self.game;
+        let Game {
+            position, selected, ..
+        } = &self.game;
         let frame = Frame {
             places: &self.problem.family.places(position),
             selected: *selected,

@@ -40,7 +40,10 @@ impl Screen {
             report_panic(panic);
         }));
         execute!(io::stdout(), cursor::Hide, tty::DisableLineWrap)?;
-        Ok(Screen { drawn: 0, _guard: guard })
+        Ok(Screen {
+            drawn: 0,
+            _guard: guard,
+        })
     }
 
     /// From now on keys come as they are pressed, and are not shown.
@@ -60,11 +63,18 @@ impl Screen {
     }
 
     pub fn show(&mut self, scene: &Scene, frame: &Frame) -> io::Result<()> {
-        let (columns, rows) =
-            tty::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0).unwrap_or((80, 24));
+        let (columns, rows) = tty::size()
+            .ok()
+            .filter(|&(columns, rows)| columns > 0 && rows > 0)
+            .unwrap_or((80, 24));
         let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         // The last row is left for the cursor, so that nothing scrolls.
-        let lines = compose(scene, frame, (columns.into(), usize::from(rows) - 1), has_colour);
+        let lines = compose(
+            scene,
+            frame,
+            (columns.into(), usize::from(rows) - 1),
+            has_colour,
+        );
         let mut out = Vec::new();
         match (IS_FULL_SCREEN.load(Relaxed), self.drawn) {
             (true, _) => queue!(out, cursor::MoveTo(0, 0))?,
@@ -77,7 +87,9 @@ impl Screen {
         }
         queue!(out, Clear(ClearType::FromCursorDown))?;
         self.drawn = lines.len() as u16;
-        io::stdout().write_all(&out).and_then(|()| io::stdout().flush())
+        io::stdout()
+            .write_all(&out)
+            .and_then(|()| io::stdout().flush())
     }
 }
 
@@ -103,15 +115,26 @@ pub(super) fn compose(
     has_colour: bool,
 ) -> Vec<String> {
     let draw = |text_rows: usize| {
-        let look =
-            Look { room: (columns, rows.saturating_sub(text_rows)), has_colour, selected: frame.selected };
+        let look = Look {
+            room: (columns, rows.saturating_sub(text_rows)),
+            has_colour,
+            selected: frame.selected,
+        };
         terminal::draw(scene, frame.places, &look)
     };
     let mut lines = vec![frame.above.to_string()];
     match draw(1 + frame.below.len()).or_else(|| draw(2)) {
-        None => lines = vec!["The window is too small.".into(), "Enlarge it, or quit.".into()],
+        None => {
+            lines = vec![
+                "The window is too small.".into(),
+                "Enlarge it, or quit.".into(),
+            ]
+        }
         Some(mut board) => {
-            let fits = frame.beside.lines().all(|line| board.width + 3 + line.width() <= columns);
+            let fits = frame
+                .beside
+                .lines()
+                .all(|line| board.width + 3 + line.width() <= columns);
             if fits && frame.beside.lines().count() <= board.lines.len() {
                 for (line, note) in board.lines.iter_mut().zip(frame.beside.lines()) {
                     *line += &format!("   {note}");

@@ -6,11 +6,15 @@ use crate::rules::Metric;
 use Direction::{Down, Left, Right, Up};
 
 fn puzzle(text: &str) -> Problem {
-    reader::built_in(text).unwrap_or_else(|| reader::read(text, Default::default())).unwrap()
+    reader::built_in(text)
+        .unwrap_or_else(|| reader::read(text, Default::default()))
+        .unwrap()
 }
 
 fn act_all(game: &mut Game, actions: &[Action]) {
-    actions.iter().for_each(|&action| assert!(game.act(action), "{action:?}"));
+    actions
+        .iter()
+        .for_each(|&action| assert!(game.act(action), "{action:?}"));
 }
 
 #[test]
@@ -18,7 +22,10 @@ fn tab_goes_round_the_pieces_that_can_move() {
     let problem = puzzle("classic");
     let mut game = Game::new(&*problem.family, &problem.start);
     let mut cells = Vec::new();
-    for action in [Action::NextPiece; 4].into_iter().chain([Action::PreviousPiece; 2]) {
+    for action in [Action::NextPiece; 4]
+        .into_iter()
+        .chain([Action::PreviousPiece; 2])
+    {
         cells.push(game.position[game.selected.unwrap()]);
         game.act(action);
     }
@@ -54,7 +61,13 @@ fn undo_redo_and_restart_retrace_the_game() {
 fn moves_are_counted_in_the_metric() {
     for (metric, expected) in [(Metric::Step, 3), (Metric::Line, 2), (Metric::Piece, 1)] {
         let mut problem = puzzle("X../...//.../..X");
-        problem.family.adjust(&Variant { metric, ..Variant::default() }).unwrap();
+        problem
+            .family
+            .adjust(&Variant {
+                metric,
+                ..Variant::default()
+            })
+            .unwrap();
         let mut game = Game::new(&*problem.family, &problem.start);
         act_all(&mut game, &[Right, Right, Down].map(Action::Push));
         assert_eq!((game.is_won(), game.moves_made()), (true, expected));
@@ -100,13 +113,20 @@ title
 └─────┘  EXIT   └─────┘
 status";
     assert_eq!(picture("classic", (80, 14), false).join("\n"), expected);
-    assert!(picture("classic", (80, 24), true).concat().contains("\x1b["));
+    assert!(
+        picture("classic", (80, 24), true)
+            .concat()
+            .contains("\x1b[")
+    );
 }
 
 #[test]
 fn no_frame_overflows_its_window() {
     for name in ["classic", "pennant", "8 6 7/2 5 4/3 0 1", "hanoi:12"] {
-        for window in (1..90).step_by(4).flat_map(|columns| (1..24).map(move |rows| (columns, rows))) {
+        for window in (1..90)
+            .step_by(4)
+            .flat_map(|columns| (1..24).map(move |rows| (columns, rows)))
+        {
             let lines = picture(name, window, false);
             let fits = lines
                 .iter()
@@ -115,17 +135,25 @@ fn no_frame_overflows_its_window() {
             assert!(fits && lines.len() <= window.1, "{name} in {window:?}");
         }
     }
-    assert_eq!(picture("classic", (10, 5), false)[0], "The window is too small.");
+    assert_eq!(
+        picture("classic", (10, 5), false)[0],
+        "The window is too small."
+    );
 }
 
 #[test]
 fn wide_characters_line_up() {
     use unicode_width::UnicodeWidthStr;
     for rows in [9, 14, 24] {
-        let lines = picture("张曹曹马/张曹曹马/赵关关黄/赵卒卒黄/卒空空卒", (80, rows), false);
+        let lines = picture(
+            "张曹曹马/张曹曹马/赵关关黄/赵卒卒黄/卒空空卒",
+            (80, rows),
+            false,
+        );
         let board = &lines[1..lines.len() - 1];
         assert!(
-            board.concat().contains('曹') && board.iter().all(|line| line.width() == board[0].width()),
+            board.concat().contains('曹')
+                && board.iter().all(|line| line.width() == board[0].width()),
             "{lines:#?}"
         );
     }

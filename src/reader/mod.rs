@@ -26,7 +26,8 @@ fn read_source(source: &str, assumptions: Assumptions) -> Reading<'_, Problem> {
     let lines = lines::lines(source);
     let allows = |dialect| assumptions.dialect.is_none_or(|forced| forced == dialect);
     if let Some(first) = tiles::instance_line(&lines).filter(|_| allows(Dialect::Tiles)) {
-        return tiles::read_instance(&lines::without_python_comments(&lines[first..])).map(tile_problem);
+        return tiles::read_instance(&lines::without_python_comments(&lines[first..]))
+            .map(tile_problem);
     }
     let (dialect, fault) = match read_strictly(&lines, assumptions) {
         Ok(problem) if problem.assumed_goal.is_some() && tiles::has_snail_header(source) => {
@@ -40,8 +41,11 @@ fn read_source(source: &str, assumptions: Assumptions) -> Reading<'_, Problem> {
         Ok(problem) => return Ok(problem),
         Err(misreading) => misreading,
     };
-    let undecoded =
-        lines.iter().find_map(|line| line.text.find(char::REPLACEMENT_CHARACTER).map(|at| &line.text[at..]));
+    let undecoded = lines.iter().find_map(|line| {
+        line.text
+            .find(char::REPLACEMENT_CHARACTER)
+            .map(|at| &line.text[at..])
+    });
     Err(match (misreading, undecoded) {
         (Misreading::Certain(fault), _) => fault,
         _ if lines.is_empty() || unknown::fits(dialect, &lines) => fault,
@@ -52,18 +56,29 @@ fn read_source(source: &str, assumptions: Assumptions) -> Reading<'_, Problem> {
 }
 
 /// A failure comes with the dialect that it speaks of.
-fn read_strictly<'a>(lines: &[Line<'a>], assumptions: Assumptions) -> Result<Problem, (Dialect, Fault<'a>)> {
-    let mut failure = (Dialect::Letters, Fault::at("", "the file is empty: there is no board in it"));
+fn read_strictly<'a>(
+    lines: &[Line<'a>],
+    assumptions: Assumptions,
+) -> Result<Problem, (Dialect, Fault<'a>)> {
+    let mut failure = (
+        Dialect::Letters,
+        Fault::at("", "the file is empty: there is no board in it"),
+    );
     for skipped in 0..lines.len().min(TITLE_LINES + 1) {
         let (titles, body) = lines.split_at(skipped);
         let dialect = assumptions.dialect.unwrap_or_else(|| detect::dialect(body));
         let is_comment =
             |line: &Line| dialect != Dialect::Letters && lines::without_hashes(&[*line]).is_empty();
-        if !titles.iter().all(|line| is_comment(line) || dialect.is_title(line.text)) {
+        if !titles
+            .iter()
+            .all(|line| is_comment(line) || dialect.is_title(line.text))
+        {
             continue;
         }
         // A letter grid takes almost anything, so next to one a line that could be a row is no title.
-        let has_doubt = titles.last().is_some_and(|title| title.looks_like_row_above(&body[0]));
+        let has_doubt = titles
+            .last()
+            .is_some_and(|title| title.looks_like_row_above(&body[0]));
         match read_as(dialect, body, assumptions) {
             Ok(problem) if !has_doubt || dialect != Dialect::Letters => return Ok(problem),
             Err(fault) if !has_doubt => failure = (dialect, fault),
@@ -73,21 +88,34 @@ fn read_strictly<'a>(lines: &[Line<'a>], assumptions: Assumptions) -> Result<Pro
     Err(failure)
 }
 
-fn read_as<'a>(dialect: Dialect, lines: &[Line<'a>], assumptions: Assumptions) -> Reading<'a, Problem> {
-    let kept = if dialect == Dialect::Letters { lines.to_vec() } else { lines::without_hashes(lines) };
+fn read_as<'a>(
+    dialect: Dialect,
+    lines: &[Line<'a>],
+    assumptions: Assumptions,
+) -> Reading<'a, Problem> {
+    let kept = if dialect == Dialect::Letters {
+        lines.to_vec()
+    } else {
+        lines::without_hashes(lines)
+    };
     let boards = lines::boards(&kept);
     if boards.is_empty() {
         return Err(Fault::at(lines[0].text, "there is no board here"));
     }
     let problem = match dialect {
-        Dialect::Hanoi => hanoi::read(&boards).map(|(rules, start)| Problem::new(rules, start, dialect))?,
+        Dialect::Hanoi => {
+            hanoi::read(&boards).map(|(rules, start)| Problem::new(rules, start, dialect))?
+        }
         Dialect::Tiles => tiles::read(&kept).map(tile_problem)?,
         _ => return blocks::read_dialect(dialect, &boards, assumptions),
     };
     match assumptions.is_rush_hour {
         true => Err(Fault::at(
             lines[0].text,
-            format!("--rush-hour is for sliding blocks, not for {}", problem.family.family_name()),
+            format!(
+                "--rush-hour is for sliding blocks, not for {}",
+                problem.family.family_name()
+            ),
         )),
         false => Ok(problem),
     }
@@ -106,20 +134,34 @@ fn is_title_of_marks(line: &Line, below: &[Line]) -> bool {
         row.text.split_whitespace().count() > 1
             && row.text.split_whitespace().count() == line.text.split_whitespace().count()
     };
-    let could_be_row =
-        line.looks_like_row_above(&below[0]) || (below[0].blanks_before == 0 && is_as_wide(&below[0]));
-    named::find(line.text).is_some() || line.text.ends_with(':') || (is_unlike_rows && !could_be_row)
+    let could_be_row = line.looks_like_row_above(&below[0])
+        || (below[0].blanks_before == 0 && is_as_wide(&below[0]));
+    named::find(line.text).is_some()
+        || line.text.ends_with(':')
+        || (is_unlike_rows && !could_be_row)
 }
 
 fn tile_problem((rules, start, has_goal): (TileRules, Position, bool)) -> Problem {
     let assumed_goal = (!has_goal).then_some("last (the blank at the end)");
-    Problem { assumed_goal, ..Problem::new(rules, start, Dialect::Tiles) }
+    Problem {
+        assumed_goal,
+        ..Problem::new(rules, start, Dialect::Tiles)
+    }
 }
 
 fn with_snail_goal(mut problem: Problem) -> Problem {
-    let variant = Variant { goal: Some(("", "snail")), ..Variant::default() };
-    problem.family.adjust(&variant).expect("every tile board has a snail");
-    Problem { assumed_goal: Some("snail (the first line is that of a generator which uses it)"), ..problem }
+    let variant = Variant {
+        goal: Some(("", "snail")),
+        ..Variant::default()
+    };
+    problem
+        .family
+        .adjust(&variant)
+        .expect("every tile board has a snail");
+    Problem {
+        assumed_goal: Some("snail (the first line is that of a generator which uses it)"),
+        ..problem
+    }
 }
 
 /// A built-in puzzle, if `name` is one.
@@ -128,5 +170,9 @@ pub fn built_in(name: &str) -> Option<Result<Problem, Located>> {
         return named::find(name).map(|named| read(named.text, Assumptions::default()));
     };
     let problem = |(rules, start)| Problem::new(rules, start, Dialect::Hanoi);
-    Some(hanoi::read_name(numbers).map(problem).map_err(|fault| fault.locate(name)))
+    Some(
+        hanoi::read_name(numbers)
+            .map(problem)
+            .map_err(|fault| fault.locate(name)),
+    )
 }

@@ -77,13 +77,16 @@ pub fn find(wanted: &str) -> Option<&'static Named> {
     if plain(wanted).eq(plain("classic")) {
         return NAMED.first();
     }
-    let is_second =
-        |named: &Named| named.name.ends_with('2') && plain(wanted).eq(plain(named.title).chain([b'2']));
-    NAMED
-        .iter()
-        .find(|named| plain(wanted).eq(plain(named.name)) || wanted == named.title || is_second(named))
+    let is_second = |named: &Named| {
+        named.name.ends_with('2') && plain(wanted).eq(plain(named.title).chain([b'2']))
+    };
+    NAMED.iter().find(|named| {
+        plain(wanted).eq(plain(named.name)) || wanted == named.title || is_second(named)
+    })
 }
 
 fn plain(name: &str) -> impl Iterator<Item = u8> {
-    name.bytes().filter(|byte| !b" -_".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    name.bytes()
+        .filter(|byte| !b" -_".contains(byte))
+        .map(|byte| byte.to_ascii_lowercase())
 }

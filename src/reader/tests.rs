@@ -22,7 +22,12 @@ fn parse(text: &str) -> Problem {
 /// Two puzzles are the same when this is.
 fn meaning(text: &str) -> (String, Position, Dialect, Option<&'static str>) {
     let problem = parse(text);
-    (problem.puzzle_file(&problem.start), problem.start, problem.dialect, problem.assumed_goal)
+    (
+        problem.puzzle_file(&problem.start),
+        problem.start,
+        problem.dialect,
+        problem.assumed_goal,
+    )
 }
 
 fn fault(text: &str) -> String {
@@ -38,7 +43,10 @@ fn encode(text: &str, encoding: u8) -> Vec<u8> {
         2 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         3 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         4 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        _ => marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+        _ => marked
+            .chars()
+            .flat_map(|c| u32::from(c).to_le_bytes())
+            .collect(),
     }
 }
 
@@ -48,38 +56,77 @@ fn a_file_reads_the_same_however_it_was_saved() {
     for _ in 0..3000 {
         let mut any = |choices: &[&'static str]| choices[rng.usize(..choices.len())];
         let (sample, line_end) = (any(&SAMPLES), any(&["\n", "\r\n", "\r", "\r\r\n"]));
-        let heading = any(&["", "\n\n", "# my puzzle, No. 12\n", "横刀立马\n", "第一关:\n\n"]);
-        let (indent, trailing) = (any(&["", " ", "\t", " \t "]), any(&["", " ", "\t", "\u{A0} "]));
+        let heading = any(&[
+            "",
+            "\n\n",
+            "# my puzzle, No. 12\n",
+            "横刀立马\n",
+            "第一关:\n\n",
+        ]);
+        let (indent, trailing) = (
+            any(&["", " ", "\t", " \t "]),
+            any(&["", " ", "\t", "\u{A0} "]),
+        );
         let (ending, encoding) = ("\n".repeat(rng.usize(..4)), rng.u8(..6));
         let is_full_width = rng.bool() && encoding != 4;
         let widen = |c: char| {
-            if is_full_width && c.is_ascii_graphic() { char::from_u32(c as u32 + 0xFEE0).unwrap() } else { c }
+            if is_full_width && c.is_ascii_graphic() {
+                char::from_u32(c as u32 + 0xFEE0).unwrap()
+            } else {
+                c
+            }
         };
         let rows: Vec<String> = sample
             .lines()
-            .map(|row| format!("{indent}{}{trailing}", row.chars().map(widen).collect::<String>()))
+            .map(|row| {
+                format!(
+                    "{indent}{}{trailing}",
+                    row.chars().map(widen).collect::<String>()
+                )
+            })
             .collect();
         let text = format!("{heading}{}{ending}", rows.join("\n")).replace('\n', line_end);
-        assert_eq!(meaning(&decode(&encode(&text, encoding))), meaning(sample), "{text:?}");
+        assert_eq!(
+            meaning(&decode(&encode(&text, encoding))),
+            meaning(sample),
+            "{text:?}"
+        );
     }
 }
 
 #[test]
 fn a_board_of_tiles_survives_being_written() {
     let mut rng = Rng::with_seed(2);
-    for style in
-        [("", " ", "\n", ""), ("", ",", "/", ""), ("[[", ", ", "], [", "]]"), ("", "\t", ";", "")].repeat(400)
+    for style in [
+        ("", " ", "\n", ""),
+        ("", ",", "/", ""),
+        ("[[", ", ", "], [", "]]"),
+        ("", "\t", ";", ""),
+    ]
+    .repeat(400)
     {
         let (rows, columns) = (rng.usize(2..=10), rng.usize(2..=10));
         let mut tiles: Vec<u16> = (0..(rows * columns) as u16).collect();
         rng.shuffle(&mut tiles);
         let (open, between_cells, between_rows, close) = style;
-        let row = |row: &[u16]| row.iter().map(u16::to_string).collect::<Vec<_>>().join(between_cells);
+        let row = |row: &[u16]| {
+            row.iter()
+                .map(u16::to_string)
+                .collect::<Vec<_>>()
+                .join(between_cells)
+        };
         let problem = parse(&format!(
             "{open}{}{close}",
-            tiles.chunks(columns).map(row).collect::<Vec<_>>().join(between_rows)
+            tiles
+                .chunks(columns)
+                .map(row)
+                .collect::<Vec<_>>()
+                .join(between_rows)
         ));
-        assert_eq!((&problem.start, problem.draw(&tiles).lines().count()), (&tiles, rows));
+        assert_eq!(
+            (&problem.start, problem.draw(&tiles).lines().count()),
+            (&tiles, rows)
+        );
         assert_eq!(parse(&one_line(&problem.puzzle_file(&tiles))).start, tiles);
     }
 }
@@ -140,7 +187,14 @@ fn a_tile_goal_comes_from_a_second_board_or_an_instance_file() {
         );
     }
     assert_eq!(
-        tiles::read_goal("snail", Size { rows: 3, columns: 4 }).unwrap(),
+        tiles::read_goal(
+            "snail",
+            Size {
+                rows: 3,
+                columns: 4
+            }
+        )
+        .unwrap(),
         [1, 2, 3, 4, 10, 11, 0, 5, 9, 8, 7, 6]
     );
 }
@@ -148,40 +202,103 @@ fn a_tile_goal_comes_from_a_second_board_or_an_instance_file() {
 #[test]
 fn a_fault_names_its_place_and_cause() {
     for (text, expected) in [
-        ("^11^\nv11v\n^<.^\nv22v\n2..2", "3:2: '<' has no '>' to its right"),
-        ("^11^\nv11v\n^.>^\nv22v\n2..2", "3:3: '>' has no '<' to its left"),
-        ("^11^\nv11v\n^<>^\n.22v\n2..2", "3:1: '^' has no 'v' below it"),
-        ("^11^\nv11v\n^<>^\nv22v\n2.v2", "5:3: 'v' has no '^' above it"),
+        (
+            "^11^\nv11v\n^<.^\nv22v\n2..2",
+            "3:2: '<' has no '>' to its right",
+        ),
+        (
+            "^11^\nv11v\n^.>^\nv22v\n2..2",
+            "3:3: '>' has no '<' to its left",
+        ),
+        (
+            "^11^\nv11v\n^<>^\n.22v\n2..2",
+            "3:1: '^' has no 'v' below it",
+        ),
+        (
+            "^11^\nv11v\n^<>^\nv22v\n2.v2",
+            "5:3: 'v' has no '^' above it",
+        ),
         ("^11^\nv11v\n^<>^\nv2xv\n2..2", "4:3: unknown character 'x'"),
         ("abc^\nv11v\n^<>^\nv22v\n2..2", "1:1: unknown character 'a'"),
         ("^ll^\nvllv\n^<>^\nvzzv\nz..z", "1:2: unknown character 'l'"),
-        ("^11^\nv11v\n^<>^\nv22v\n2..2.", "5:5: this row has 5 columns, not 4"),
-        ("^11^\nv11v\n^<>^\nv22v", "4:1: this board has 4 rows, not 5"),
-        ("^11^\n^11^\nv11v\n^<>^\nv22v\n2..2", "6:1: this board has 6 rows, not 5"),
+        (
+            "^11^\nv11v\n^<>^\nv22v\n2..2.",
+            "5:5: this row has 5 columns, not 4",
+        ),
+        (
+            "^11^\nv11v\n^<>^\nv22v",
+            "4:1: this board has 4 rows, not 5",
+        ),
+        (
+            "^11^\n^11^\nv11v\n^<>^\nv22v\n2..2",
+            "6:1: this board has 6 rows, not 5",
+        ),
         (
             "^11^\nv1.v\n^<>^\nv22v\n2..2",
             "1:2: the 2x2 piece is broken: '1' has no '1' below and to its right",
         ),
-        ("^..^\nv..v\n^<>^\nv22v\n2..2", "1:1: the board has no 2x2 piece, and no goal board follows"),
+        (
+            "^..^\nv..v\n^<>^\nv22v\n2..2",
+            "1:1: the board has no 2x2 piece, and no goal board follows",
+        ),
         ("1111\n1111\n^<>^\nv22v\n2..2", "1:3: a second 2x2 piece"),
-        (" \n# nothing\n", "1:1: the file is empty: there is no board in it"),
-        ("^11^\nv\u{1}", "2:2: this is binary data, not text: it holds the control character U+0001"),
-        ("2./..//.2/..//../.2", "1:15: this file holds 3 boards, so it is a solution, not a puzzle"),
-        ("2./..//.2/22", "1:8: the pieces differ: the goal has 3 single pieces, the start has 1"),
+        (
+            " \n# nothing\n",
+            "1:1: the file is empty: there is no board in it",
+        ),
+        (
+            "^11^\nv\u{1}",
+            "2:2: this is binary data, not text: it holds the control character U+0001",
+        ),
+        (
+            "2./..//.2/..//../.2",
+            "1:15: this file holds 3 boards, so it is a solution, not a puzzle",
+        ),
+        (
+            "2./..//.2/22",
+            "1:8: the pieces differ: the goal has 3 single pieces, the start has 1",
+        ),
         (
             "2./..//.2.",
             "1:8: the boards differ in size: the goal is 1 by 3 and the start 2 by 2, in rows and columns",
         ),
         ("2113\n2113\n4556\n4776\n7087", "5:3: unknown character '8'"),
-        ("2113\n2113\n4556\n4776\n7027", "5:3: piece '2' must cover 2 cells, not 3"),
-        ("1 2 3/4 5 5/7 8 0", "1:11: tile 5 is repeated, and tile 6 is missing"),
-        ("1 2 3/4 5 6/7 8 9", "1:17: tile 9 is too high for 9 cells, and the blank is missing"),
-        ("1 2 3/4 5/7 8 0", "1:7: this row has 2 columns, but the first has 3"),
-        ("4\n1 2 3\n4 5 6\n7 8 0", "1:1: the size is given as 4x4, but the board is 3x3"),
-        ("[0, 0, [[1,2],[3,0]]]", "1:2: the blank is at row 1, column 1, not at row 0, column 0"),
-        ("CREATE_INITIAL_STATE = lambda: [0,1,2,3][::-1]", "1:42: unknown character ':'"),
-        ("aX./...//..Y/...", "1:12: the goal's piece 'Y' is not in the start"),
-        ("aX./...//.XX/...", "1:11: the goal's piece 'X' has another shape than in the start"),
+        (
+            "2113\n2113\n4556\n4776\n7027",
+            "5:3: piece '2' must cover 2 cells, not 3",
+        ),
+        (
+            "1 2 3/4 5 5/7 8 0",
+            "1:11: tile 5 is repeated, and tile 6 is missing",
+        ),
+        (
+            "1 2 3/4 5 6/7 8 9",
+            "1:17: tile 9 is too high for 9 cells, and the blank is missing",
+        ),
+        (
+            "1 2 3/4 5/7 8 0",
+            "1:7: this row has 2 columns, but the first has 3",
+        ),
+        (
+            "4\n1 2 3\n4 5 6\n7 8 0",
+            "1:1: the size is given as 4x4, but the board is 3x3",
+        ),
+        (
+            "[0, 0, [[1,2],[3,0]]]",
+            "1:2: the blank is at row 1, column 1, not at row 0, column 0",
+        ),
+        (
+            "CREATE_INITIAL_STATE = lambda: [0,1,2,3][::-1]",
+            "1:42: unknown character ':'",
+        ),
+        (
+            "aX./...//..Y/...",
+            "1:12: the goal's piece 'Y' is not in the start",
+        ),
+        (
+            "aX./...//.XX/...",
+            "1:11: the goal's piece 'X' has another shape than in the start",
+        ),
         ("#DIV/0!,6,7\n2,5,4\n3,0,1", "1:1: unknown character '#'"),
         ("| 1 2/|/|", "1:5: disk 2 lies on the smaller disk 1"),
     ] {
@@ -194,7 +311,11 @@ fn mutate(text: &str, rng: &mut Rng) -> Vec<u8> {
     let mut bytes = text.as_bytes().to_vec();
     for _ in 0..rng.usize(1..4) {
         let (at, other) = (rng.usize(..bytes.len()), rng.usize(..bytes.len()));
-        let byte = if rng.u8(..10) == 0 { rng.u8(..) } else { LIKELY[rng.usize(..LIKELY.len())] };
+        let byte = if rng.u8(..10) == 0 {
+            rng.u8(..)
+        } else {
+            LIKELY[rng.usize(..LIKELY.len())]
+        };
         match rng.u8(..6) {
             0 => bytes.insert(at, byte),
             1 if bytes.len() > 1 => drop(bytes.remove(at)),
@@ -224,42 +345,65 @@ fn mutated_puzzles_are_refused_or_read_as_written() {
             Ok(problem) => problem,
             Err(fault) => {
                 assert!(
-                    fault.line <= 1 + text.matches(['\n', '\r']).count() && !fault.to_string().is_empty()
+                    fault.line <= 1 + text.matches(['\n', '\r']).count()
+                        && !fault.to_string().is_empty()
                 );
                 continue;
             }
         };
         accepted += 1;
         let written = problem.puzzle_file(&problem.start);
-        let again = read(&written, Assumptions { may_lack_goal: true, ..Assumptions::default() })
-            .unwrap_or_else(|fault| panic!("{text:?}: {fault}"));
-        assert_eq!(again.draw(&again.start), problem.draw(&problem.start), "{text:?}");
+        let again = read(
+            &written,
+            Assumptions {
+                may_lack_goal: true,
+                ..Assumptions::default()
+            },
+        )
+        .unwrap_or_else(|fault| panic!("{text:?}: {fault}"));
+        assert_eq!(
+            again.draw(&again.start),
+            problem.draw(&problem.start),
+            "{text:?}"
+        );
 
         let has_comment = text.contains('#');
         let cells = |text: &str| match problem.dialect {
             Dialect::Letters => text.replace(|c: char| !c.is_ascii_alphabetic() && c != '.', ""),
-            Dialect::Symbols => text.replace('V', "v").replace(|c| !"12<>^v.".contains(c), ""),
+            Dialect::Symbols => text
+                .replace('V', "v")
+                .replace(|c| !"12<>^v.".contains(c), ""),
             Dialect::Digits => text.replace(|c| !"017".contains(c), ""),
             _ => text.replace(|c| !"123456789".contains(c), ""),
         };
         // The rows are the text's own, in order. A comment may stand between two of them.
         let spelled_out = |line: &str| {
-            if lines::has_spaces_only_between_walls(line) { line.replace(' ', ".") } else { line.into() }
+            if lines::has_spaces_only_between_walls(line) {
+                line.replace(' ', ".")
+            } else {
+                line.into()
+            }
         };
         let text: String = text
             .split(['\n', '\r', '/'])
-            .map(
-                |line| {
-                    if problem.dialect == Dialect::Letters { spelled_out(line.trim()) } else { line.into() }
-                },
-            )
+            .map(|line| {
+                if problem.dialect == Dialect::Letters {
+                    spelled_out(line.trim())
+                } else {
+                    line.into()
+                }
+            })
             .collect();
         let (text, mut read_up_to) = (cells(&text), 0);
         let rows = problem.inline(&problem.start);
-        for part in if has_comment { rows.split('/').collect() } else { vec![rows.as_str()] } {
+        for part in if has_comment {
+            rows.split('/').collect()
+        } else {
+            vec![rows.as_str()]
+        } {
             let at = text[read_up_to..].find(&cells(part));
-            read_up_to +=
-                at.unwrap_or_else(|| panic!("{bytes:?} was read as {written:?}")) + cells(part).len();
+            read_up_to += at.unwrap_or_else(|| panic!("{bytes:?} was read as {written:?}"))
+                + cells(part).len();
         }
     }
     assert!((1_200..30_000).contains(&accepted), "{accepted}");
@@ -273,15 +417,29 @@ fn mutated_solutions_are_refused_or_read_without_panic() {
         let step = [problem.family.moves(&problem.start)[0]];
         let mut states = Vec::new();
         problem.write_states(&step, &mut states).unwrap();
-        let forms = [String::from_utf8(states).unwrap(), problem.family.move_name(&problem.start, step[0])];
+        let forms = [
+            String::from_utf8(states).unwrap(),
+            problem.family.move_name(&problem.start, step[0]),
+        ];
         for round in 0..5_000 {
             let bytes = mutate(&forms[round % 2], &mut rng);
-            let verdict =
-                Verdict::of(&problem, Box::new(std::io::Cursor::new(bytes)), Default::default()).unwrap();
-            *if verdict.moves.is_some() { &mut accepted } else { &mut refused } += 1;
+            let verdict = Verdict::of(
+                &problem,
+                Box::new(std::io::Cursor::new(bytes)),
+                Default::default(),
+            )
+            .unwrap();
+            *if verdict.moves.is_some() {
+                &mut accepted
+            } else {
+                &mut refused
+            } += 1;
         }
     }
-    assert!(accepted > 500 && refused > 10_000, "{accepted} accepted, {refused} refused");
+    assert!(
+        accepted > 500 && refused > 10_000,
+        "{accepted} accepted, {refused} refused"
+    );
 }
 
 /// A state after a random walk reads back from a solution, and from a puzzle's file.
@@ -306,8 +464,16 @@ fn writing_and_reading_back_is_the_identity_in_every_dialect() {
             for &dialect in &dialects {
                 let text = family.draw(dialect, &position);
                 let lines = family.solution_lines(&text);
-                assert_eq!(family.dialect_of_states(problem.dialect, &lines, &previous), dialect, "{text}");
-                assert_eq!(family.read_states(dialect, &lines, &previous).unwrap()[0].1, position, "{text}");
+                assert_eq!(
+                    family.dialect_of_states(problem.dialect, &lines, &previous),
+                    dialect,
+                    "{text}"
+                );
+                assert_eq!(
+                    family.read_states(dialect, &lines, &previous).unwrap()[0].1,
+                    position,
+                    "{text}"
+                );
             }
             let file = problem.puzzle_file(&position);
             // No grid shows a door that a piece stands in, both at the start and in the goal.
@@ -317,7 +483,11 @@ fn writing_and_reading_back_is_the_identity_in_every_dialect() {
                         family.has_rules_of(&*again.family) && again.dialect == problem.dialect,
                         "{file}"
                     );
-                    assert_eq!(family.canonical(&again.start), family.canonical(&position), "{file}");
+                    assert_eq!(
+                        family.canonical(&again.start),
+                        family.canonical(&position),
+                        "{file}"
+                    );
                 }
             }
         }
@@ -327,8 +497,13 @@ fn writing_and_reading_back_is_the_identity_in_every_dialect() {
 fn standard_boards(rng: &mut Rng, count: usize) -> Vec<(BlockRules, Position)> {
     let mut boards = Vec::new();
     for rules in (1..5).map(|wide| BlockRules::standard(wide, Default::default())) {
-        let all = rules.population(usize::MAX, Default::default()).unwrap().unwrap();
-        boards.extend((0..count / 4).map(|_| (rules.clone(), all.get(rng.usize(..all.len())).to_vec())));
+        let all = rules
+            .population(usize::MAX, Default::default())
+            .unwrap()
+            .unwrap();
+        boards.extend(
+            (0..count / 4).map(|_| (rules.clone(), all.get(rng.usize(..all.len())).to_vec())),
+        );
     }
     boards
 }
@@ -351,20 +526,33 @@ fn a_standard_board_has_the_same_length_under_any_marks() {
         let (empty, shares_singles) = (rng.choice([".", "0", "_", "@", "空"]).unwrap(), rng.bool());
         let owners = rules.owners(&start);
         let cell = |owner: &Option<usize>| {
-            owner.map_or(empty, |piece| marks[if shares_singles { piece.min(6) } else { piece }])
+            owner.map_or(empty, |piece| {
+                marks[if shares_singles { piece.min(6) } else { piece }]
+            })
         };
-        let row = |row: &[Option<usize>]| row.iter().map(cell).collect::<Vec<_>>().join(separator) + "\n";
+        let row =
+            |row: &[Option<usize>]| row.iter().map(cell).collect::<Vec<_>>().join(separator) + "\n";
         let text: String = owners.chunks(4).map(row).collect();
 
         let length = |family: &dyn Engines, start| {
-            solvers.shortest(family, start, Default::default()).unwrap().truth()
+            solvers
+                .shortest(family, start, Default::default())
+                .unwrap()
+                .truth()
         };
         match read(&text, Default::default()) {
             Ok(problem) => {
-                assert_eq!(length(&*problem.family, &problem.start), length(&rules, &start), "{text}")
+                assert_eq!(
+                    length(&*problem.family, &problem.start),
+                    length(&rules, &start),
+                    "{text}"
+                )
             }
             // Four singles in a square look just like the 2x2.
-            Err(fault) => assert!(shares_singles && fault.cause.contains("two readings"), "{text}{fault}"),
+            Err(fault) => assert!(
+                shares_singles && fault.cause.contains("two readings"),
+                "{text}{fault}"
+            ),
         }
     }
 }
@@ -376,19 +564,40 @@ fn a_typo_in_a_course_file_is_never_read_in_another_dialect() {
     for (rules, start) in standard_boards(&mut rng, 400) {
         let other = rules.draw(
             Dialect::Symbols,
-            &rules.after(&start, rules.moves(&start).first().copied().unwrap_or(Move::ShiftUp)),
+            &rules.after(
+                &start,
+                rules
+                    .moves(&start)
+                    .first()
+                    .copied()
+                    .unwrap_or(Move::ShiftUp),
+            ),
         );
-        for (dialect, goal) in [(Dialect::Symbols, ""), (Dialect::Digits, ""), (Dialect::Symbols, &other)] {
-            let file: Vec<char> = format!("{}\n{goal}", rules.draw_start(dialect, &start)).chars().collect();
+        for (dialect, goal) in [
+            (Dialect::Symbols, ""),
+            (Dialect::Digits, ""),
+            (Dialect::Symbols, &other),
+        ] {
+            let file: Vec<char> = format!("{}\n{goal}", rules.draw_start(dialect, &start))
+                .chars()
+                .collect();
             for _ in 0..12 {
                 let (mut text, at) = (file.clone(), rng.usize(..file.len()));
                 let removed = rng.usize(..2);
                 text.splice(
                     at..at + removed,
-                    rng.choice(&typed).copied().filter(|_| removed == 0 || rng.u8(..8) > 0),
+                    rng.choice(&typed)
+                        .copied()
+                        .filter(|_| removed == 0 || rng.u8(..8) > 0),
                 );
                 let text = String::from_iter(text);
-                match read(&text, Assumptions { may_lack_goal: rng.bool(), ..Assumptions::default() }) {
+                match read(
+                    &text,
+                    Assumptions {
+                        may_lack_goal: rng.bool(),
+                        ..Assumptions::default()
+                    },
+                ) {
                     Ok(problem) => assert_eq!(problem.dialect, dialect, "{text}"),
                     Err(_) => refused += 1,
                 }

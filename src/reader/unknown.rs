@@ -7,10 +7,13 @@ use crate::text::{Dialect, Fault};
 pub fn fits(dialect: Dialect, lines: &[Line]) -> bool {
     let is_row = |row: &&&str| {
         let cells = || row.chars().filter(|c| !" \t,;".contains(*c));
-        let quarters = 4 * cells().filter(|&c| dialect.has_symbol(c)).count() / cells().count().max(1);
+        let quarters =
+            4 * cells().filter(|&c| dialect.has_symbol(c)).count() / cells().count().max(1);
         match dialect {
             Dialect::Symbols => quarters >= 2,
-            Dialect::Letters => row.is_ascii() && quarters >= 3 && has_spaces_only_between_walls(row),
+            Dialect::Letters => {
+                row.is_ascii() && quarters >= 3 && has_spaces_only_between_walls(row)
+            }
             _ => quarters >= 3,
         }
     };
@@ -26,9 +29,16 @@ pub fn is_a_grid(lines: &[Line]) -> bool {
         1 => row.chars().count(),
         words => words,
     };
-    let widths: Vec<usize> = lines::boards(lines).concat().iter().take(64).map(width).collect();
+    let widths: Vec<usize> = lines::boards(lines)
+        .concat()
+        .iter()
+        .take(64)
+        .map(width)
+        .collect();
     let alike = |width: &usize| widths.iter().filter(|other| *other == width).count();
-    widths.iter().any(|width| alike(width) >= 3 && 2 * alike(width) > widths.len())
+    widths
+        .iter()
+        .any(|width| alike(width) >= 3 && 2 * alike(width) > widths.len())
 }
 
 pub fn unknown_format(place: &str) -> Fault<'_> {

@@ -29,7 +29,12 @@ pub struct Failures {
 impl Failures {
     fn note(&mut self, fails: bool, distance: f64, witness: impl FnOnce() -> Witness) {
         self.count += u64::from(fails);
-        if fails && self.nearest.as_ref().is_none_or(|nearest| distance < nearest.distance) {
+        if fails
+            && self
+                .nearest
+                .as_ref()
+                .is_none_or(|nearest| distance < nearest.distance)
+        {
             self.nearest = Some(witness());
         }
     }
@@ -65,18 +70,33 @@ impl Audit {
             limits.tick(self.boards, "boards tested")?;
             let position = space.position(state);
             let (distance, baseline) = (truth.estimate(&position), baseline.estimate(&position));
-            let witness =
-                || Witness { puzzle, position: position.clone(), value, distance, baseline, neighbour: None };
-            let cliff =
-                space.neighbours(state).into_iter().find(|&next| value > values[next] + 1.0 + TOLERANCE);
+            let witness = || Witness {
+                puzzle,
+                position: position.clone(),
+                value,
+                distance,
+                baseline,
+                neighbour: None,
+            };
+            let cliff = space
+                .neighbours(state)
+                .into_iter()
+                .find(|&next| value > values[next] + 1.0 + TOLERANCE);
 
-            self.overestimates.note(value > distance + TOLERANCE, distance, witness);
-            self.nonzero_at_goals.note(distance == 0.0 && value.abs() > TOLERANCE, distance, witness);
-            self.below_baseline.note(value < baseline - TOLERANCE, distance, witness);
-            self.inconsistent.note(cliff.is_some(), distance, || Witness {
-                neighbour: cliff.map(|next| (space.position(next), values[next])),
-                ..witness()
-            });
+            self.overestimates
+                .note(value > distance + TOLERANCE, distance, witness);
+            self.nonzero_at_goals.note(
+                distance == 0.0 && value.abs() > TOLERANCE,
+                distance,
+                witness,
+            );
+            self.below_baseline
+                .note(value < baseline - TOLERANCE, distance, witness);
+            self.inconsistent
+                .note(cliff.is_some(), distance, || Witness {
+                    neighbour: cliff.map(|next| (space.position(next), values[next])),
+                    ..witness()
+                });
             self.above_baseline += u64::from(value > baseline + TOLERANCE);
             self.boards += 1;
             if distance.is_finite() {
@@ -95,6 +115,9 @@ impl Audit {
 
     /// The mean value and the mean true distance, over the solvable states.
     pub fn means(&self) -> (f64, f64) {
-        (self.value_sum / self.solvable as f64, self.distance_sum / self.solvable as f64)
+        (
+            self.value_sum / self.solvable as f64,
+            self.distance_sum / self.solvable as f64,
+        )
     }
 }

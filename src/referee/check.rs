@@ -24,7 +24,11 @@ pub struct Mistake {
 
 impl Mistake {
     pub fn new(line: usize, cause: impl Into<String>) -> Self {
-        Mistake { line, cause: cause.into(), drawing: String::new() }
+        Mistake {
+            line,
+            cause: cause.into(),
+            drawing: String::new(),
+        }
     }
 
     pub fn summary(&self) -> String {
@@ -57,14 +61,22 @@ pub enum Form {
 impl Verdict {
     /// All that the file alone tells.
     pub fn of(problem: &Problem, file: Box<dyn Read + Send>, limits: Limits) -> Result<Verdict> {
-        solution::follow(problem, LineBlocks::new(file, MAX_SOLUTION_BYTES, limits)?, limits)
+        solution::follow(
+            problem,
+            LineBlocks::new(file, MAX_SOLUTION_BYTES, limits)?,
+            limits,
+        )
     }
 
     /// Adds what our own search tells, and what the form demands. Where it demands nothing, that is a warning.
     pub fn concluded(mut self, problem: &Problem, truth: Truth, form: Form) -> Verdict {
-        if let (Claim::NoSolution, Truth::Shortest(moves), None) = (self.claim, truth, &self.mistake) {
-            let cause =
-                format!("it says there is no solution, but there is one of {}", counted(moves, "move"));
+        if let (Claim::NoSolution, Truth::Shortest(moves), None) =
+            (self.claim, truth, &self.mistake)
+        {
+            let cause = format!(
+                "it says there is no solution, but there is one of {}",
+                counted(moves, "move")
+            );
             self.mistake = Some(Mistake::new(1, cause));
         }
         let wrong_kind = match self.claim {
@@ -72,20 +84,23 @@ impl Verdict {
             Claim::NoSolution => (truth == Truth::OutOfReach)
                 .then_some("it says there is no solution, which could not be proven"),
             Claim::Moves => Some("it lists moves, where states are wanted"),
-            Claim::States(dialect) => {
-                (dialect != problem.dialect).then_some("the states are not in the puzzle's own dialect")
-            }
+            Claim::States(dialect) => (dialect != problem.dialect)
+                .then_some("the states are not in the puzzle's own dialect"),
         };
         let is_readable = self.moves.is_some() || self.mistake.is_none();
-        let wrong_kind = wrong_kind.filter(|_| is_readable).map(|cause| Mistake::new(1, cause));
+        let wrong_kind = wrong_kind
+            .filter(|_| is_readable)
+            .map(|cause| Mistake::new(1, cause));
         match (form, wrong_kind) {
             (Form::Course, Some(mistake)) => (self.mistake, self.moves) = (Some(mistake), None),
             (Form::Course, None) => self.mistake = self.mistake.or(self.layout_mistake.take()),
             (Form::Any, wrong_kind) => {
-                let refusal = wrong_kind.or(self.layout_mistake.take()).filter(|_| self.mistake.is_none());
-                self.warnings.extend(
-                    refusal.map(|mistake| format!("a grader would refuse this file: {}", mistake.summary())),
-                );
+                let refusal = wrong_kind
+                    .or(self.layout_mistake.take())
+                    .filter(|_| self.mistake.is_none());
+                self.warnings.extend(refusal.map(|mistake| {
+                    format!("a grader would refuse this file: {}", mistake.summary())
+                }));
             }
         }
         self
@@ -94,7 +109,10 @@ impl Verdict {
     /// Whether it is valid but has more moves than are known to be enough.
     pub fn is_too_long(&self, truth: Truth) -> bool {
         self.mistake.is_none()
-            && self.moves.zip(truth.shortest()).is_some_and(|(moves, shortest)| moves > shortest)
+            && self
+                .moves
+                .zip(truth.shortest())
+                .is_some_and(|(moves, shortest)| moves > shortest)
     }
 
     /// The first move that leaves every shortest solution, in words and drawn, if a moment's search finds it.
@@ -107,16 +125,31 @@ impl Verdict {
     ) -> Option<String> {
         let shortest = truth.shortest().filter(|_| self.is_too_long(truth))?;
         let limits = Limits {
-            deadline: limits.deadline.into_iter().chain([Instant::now() + DETOUR_TIME]).min(),
+            deadline: limits
+                .deadline
+                .into_iter()
+                .chain([Instant::now() + DETOUR_TIME])
+                .min(),
             ..limits
         };
         let total_from = |step: usize| {
             let (cost, position) = &self.opening[step];
-            Some(cost + solvers.shortest(&*problem.family, position, limits).ok()?.truth().shortest()?)
+            Some(
+                cost + solvers
+                    .shortest(&*problem.family, position, limits)
+                    .ok()?
+                    .truth()
+                    .shortest()?,
+            )
         };
         // Once off every shortest solution, a path never gets back on one. So halving finds the place.
-        let (mut on, mut off) =
-            (0, self.opening.iter().position(|&(cost, _)| cost > shortest).unwrap_or(self.opening.len() - 1));
+        let (mut on, mut off) = (
+            0,
+            self.opening
+                .iter()
+                .position(|&(cost, _)| cost > shortest)
+                .unwrap_or(self.opening.len() - 1),
+        );
         let mut total = total_from(off).filter(|&total| total > shortest)?;
         while off - on > 1 {
             match ((on + off) / 2, total_from((on + off) / 2)?) {
@@ -124,7 +157,10 @@ impl Verdict {
                 (middle, _) => on = middle,
             }
         }
-        let drawing = side_by_side(&problem.draw(&self.opening[on].1), &problem.draw(&self.opening[off].1));
+        let drawing = side_by_side(
+            &problem.draw(&self.opening[on].1),
+            &problem.draw(&self.opening[off].1),
+        );
         Some(format!(
             "move {off} is the first to leave every shortest solution; after it the best is {total}:\n{}",
             indented(&drawing)
@@ -133,7 +169,8 @@ impl Verdict {
 
     /// `None` when the file says "No solution" and the truth is out of reach.
     pub fn is_valid(&self, truth: Truth) -> Option<bool> {
-        let is_decided = self.mistake.is_some() || self.moves.is_some() || truth != Truth::OutOfReach;
+        let is_decided =
+            self.mistake.is_some() || self.moves.is_some() || truth != Truth::OutOfReach;
         is_decided.then_some(self.mistake.is_none())
     }
 

@@ -23,7 +23,9 @@ impl Submission {
             fs::canonicalize(folder).unwrap_or_default()
         };
         Submission {
-            name: whole.file_name().map(|name| name.to_string_lossy().into_owned()),
+            name: whole
+                .file_name()
+                .map(|name| name.to_string_lossy().into_owned()),
             folder: Some(folder.into()),
         }
     }
@@ -39,7 +41,13 @@ pub fn named_files(command: &CommandLine) -> impl Iterator<Item = &str> {
             && (path.extension().is_some() || word.contains('/'))
     };
     let arguments = command.words().iter().skip(1).filter(is_file_name);
-    command.words().first().filter(|_| command.is_local()).into_iter().chain(arguments).map(String::as_str)
+    command
+        .words()
+        .first()
+        .filter(|_| command.is_local())
+        .into_iter()
+        .chain(arguments)
+        .map(String::as_str)
 }
 
 pub fn has_named_file(command: &CommandLine, folder: &Path) -> bool {
@@ -63,8 +71,11 @@ pub fn files_below(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
 
 /// Some paths for a message.
 pub fn listed(paths: &[PathBuf]) -> String {
-    let names: Vec<_> =
-        paths.iter().take(MOST_NAMED).map(|path| printable(&path.to_string_lossy()).into_owned()).collect();
+    let names: Vec<_> = paths
+        .iter()
+        .take(MOST_NAMED)
+        .map(|path| printable(&path.to_string_lossy()).into_owned())
+        .collect();
     match paths.len() {
         0 => "nothing".into(),
         1..=MOST_NAMED => names.join(", "),
@@ -80,14 +91,21 @@ pub fn expect_startable(command: &CommandLine, submissions: &[Submission]) -> Re
             "cannot run the command: no shell sees it, so the ~ in {word} is not expanded; write the whole path"
         );
     }
-    let sets_variable = program.split_once('=').is_some_and(|(name, _)| !name.contains('/'));
-    ensure!(!sets_variable, "cannot run {program}: no shell sees the command; begin it with `env {program}`");
+    let sets_variable = program
+        .split_once('=')
+        .is_some_and(|(name, _)| !name.contains('/'));
+    ensure!(
+        !sets_variable,
+        "cannot run {program}: no shell sees the command; begin it with `env {program}`"
+    );
 
-    let folders: Vec<&Path> =
-        submissions.iter().filter_map(|submission| submission.folder.as_deref()).collect();
-    for file in named_files(command)
-        .filter(|file| !folders.is_empty() && !folders.iter().any(|folder| folder.join(file).exists()))
-    {
+    let folders: Vec<&Path> = submissions
+        .iter()
+        .filter_map(|submission| submission.folder.as_deref())
+        .collect();
+    for file in named_files(command).filter(|file| {
+        !folders.is_empty() && !folders.iter().any(|folder| folder.join(file).exists())
+    }) {
         // One student may well lack the file. The mistake is the grader's if it is the grader who has it.
         if (file == program || folders.len() > 1)
             && let Ok(whole) = fs::canonicalize(file)
@@ -111,7 +129,10 @@ pub fn expect_startable(command: &CommandLine, submissions: &[Submission]) -> Re
     } else {
         "there is no such program"
     };
-    ensure!(places.iter().any(|place| may_be_executable(place)), "cannot run {program}: {cause}");
+    ensure!(
+        places.iter().any(|place| may_be_executable(place)),
+        "cannot run {program}: {cause}"
+    );
     Ok(())
 }
 

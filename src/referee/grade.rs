@@ -48,7 +48,14 @@ impl Grade {
     }
 
     pub fn name(self) -> &'static str {
-        ["pass", "invalid", "not-optimal", "timeout", "crash", "no-output"][self as usize]
+        [
+            "pass",
+            "invalid",
+            "not-optimal",
+            "timeout",
+            "crash",
+            "no-output",
+        ][self as usize]
     }
 }
 
@@ -65,7 +72,13 @@ pub struct Mark {
 
 impl Mark {
     fn failed(grade: Grade, fault: String) -> Mark {
-        Mark { grade, moves: None, seconds: 0.0, fault: Some(fault), evidence: String::new() }
+        Mark {
+            grade,
+            moves: None,
+            seconds: 0.0,
+            fault: Some(fault),
+            evidence: String::new(),
+        }
     }
 }
 
@@ -103,13 +116,25 @@ impl Examiner<'_> {
             .tempdir()
             .context("cannot make a scratch folder")?;
         let root = std::path::absolute(scratch.path())?;
-        let [input, output, copy] = ["input.txt", "output.txt", "submission"].map(|name| root.join(name));
+        let [input, output, copy] =
+            ["input.txt", "output.txt", "submission"].map(|name| root.join(name));
         fs::write(&input, &exercise.file).context("cannot write to the scratch folder")?;
-        let mut run = GradingRun { _scratch: scratch, root, input, output, streams: Streams::default() };
+        let mut run = GradingRun {
+            _scratch: scratch,
+            root,
+            input,
+            output,
+            streams: Streams::default(),
+        };
         if let Some(Err(error)) = submission.map(|folder| copy_folder(folder, &copy)) {
-            return Ok((Mark::failed(Grade::Crash, format!("cannot copy the submission: {error}")), run));
+            return Ok((
+                Mark::failed(Grade::Crash, format!("cannot copy the submission: {error}")),
+                run,
+            ));
         }
-        let mut command = self.command.command(submission.map(|_| copy.as_path()), self.student_bytes);
+        let mut command = self
+            .command
+            .command(submission.map(|_| copy.as_path()), self.student_bytes);
         command
             .args(["--algo", algo.name()])
             .arg("--inputfile")
@@ -120,43 +145,73 @@ impl Examiner<'_> {
         let (turn, started) = (wait_for_turn(), Instant::now());
         let mut mark = match Supervised::start(command) {
             // A program that one student left out is that student's failure; a mistyped command is ours.
-            Err(error) if submission.is_some() && self.command.is_local() && !error.is::<Limit>() => {
+            Err(error)
+                if submission.is_some() && self.command.is_local() && !error.is::<Limit>() =>
+            {
                 Mark::failed(
                     Grade::Crash,
-                    format!("cannot run {}: {}", self.command.words()[0], error.root_cause()),
+                    format!(
+                        "cannot run {}: {}",
+                        self.command.words()[0],
+                        error.root_cause()
+                    ),
                 )
             }
             program => {
                 let mut program = program?;
-                let ending = program.wait(started.checked_add(self.time_limit), || run.is_flooded())?;
+                let ending =
+                    program.wait(started.checked_add(self.time_limit), || run.is_flooded())?;
                 let time = started.elapsed();
                 run.set_streams(program.into_streams());
                 drop(turn);
-                Mark { seconds: seconds(time), ..self.mark(&run, ending, exercise, algo)? }
+                Mark {
+                    seconds: seconds(time),
+                    ..self.mark(&run, ending, exercise, algo)?
+                }
             }
         };
-        if let Some(folder) = submission.filter(|_| matches!(mark.grade, Grade::Crash | Grade::NoOutput)) {
+        if let Some(folder) =
+            submission.filter(|_| matches!(mark.grade, Grade::Crash | Grade::NoOutput))
+        {
             mark.fault = self.missing_file(folder, &run, &mark).or(mark.fault);
         }
         Ok((mark, run))
     }
 
-    fn mark(&self, run: &GradingRun, ending: Ending, exercise: &Exercise, algo: Algo) -> Result<Mark> {
+    fn mark(
+        &self,
+        run: &GradingRun,
+        ending: Ending,
+        exercise: &Exercise,
+        algo: Algo,
+    ) -> Result<Mark> {
         let mark = match ending {
             Ending::TimedOut => Mark::failed(
                 Grade::Timeout,
                 format!("still running after {} s", self.time_limit.as_secs_f64()),
             ),
-            Ending::Exited(status) if !run.is_flooded() => match self.mark_file(run, exercise, algo)? {
-                Mark { grade: Grade::Invalid | Grade::NoOutput, .. } if !status.success() => {
-                    let limit = self
-                        .student_bytes
-                        .filter(|_| status.code().is_none() || run.streams.suggests_lack_of_memory())
-                        .map_or(String::new(), |bytes| format!(" (memory is limited to {}M)", bytes >> 20));
-                    Mark::failed(Grade::Crash, format!("{status}{}{limit}", run.streams.stderr_tail()))
+            Ending::Exited(status) if !run.is_flooded() => {
+                match self.mark_file(run, exercise, algo)? {
+                    Mark {
+                        grade: Grade::Invalid | Grade::NoOutput,
+                        ..
+                    } if !status.success() => {
+                        let limit = self
+                            .student_bytes
+                            .filter(|_| {
+                                status.code().is_none() || run.streams.suggests_lack_of_memory()
+                            })
+                            .map_or(String::new(), |bytes| {
+                                format!(" (memory is limited to {}M)", bytes >> 20)
+                            });
+                        Mark::failed(
+                            Grade::Crash,
+                            format!("{status}{}{limit}", run.streams.stderr_tail()),
+                        )
+                    }
+                    mark => mark,
                 }
-                mark => mark,
-            },
+            }
             _ => Mark::failed(
                 Grade::Invalid,
                 format!("the output file is over {} MiB", MAX_SOLUTION_BYTES >> 20),
@@ -165,8 +220,13 @@ impl Examiner<'_> {
         if !matches!(mark.grade, Grade::Crash | Grade::Timeout | Grade::NoOutput) {
             return Ok(mark);
         }
-        let lines: Vec<String> =
-            run.streams.stderr.trim_end().lines().map(|line| format!("{line:.200}\n")).collect();
+        let lines: Vec<String> = run
+            .streams
+            .stderr
+            .trim_end()
+            .lines()
+            .map(|line| format!("{line:.200}\n"))
+            .collect();
         Ok(Mark {
             evidence: indented(&lines[lines.len().saturating_sub(TRACEBACK_LINES)..].concat()),
             ..mark
@@ -180,7 +240,10 @@ impl Examiner<'_> {
         algo: Algo,
     ) -> Result<Mark> {
         let Some(file) = run.open_output() else {
-            let (printed, start) = (run.streams.stdout.replace('\r', ""), problem.draw(&problem.start));
+            let (printed, start) = (
+                run.streams.stdout.replace('\r', ""),
+                problem.draw(&problem.start),
+            );
             let has_printed_it = printed.contains(start.trim()) || printed.contains(NO_SOLUTION);
             let where_to = if has_printed_it {
                 "; the solution went to standard output, not to --outputfile"
@@ -196,17 +259,19 @@ impl Examiner<'_> {
             Ok(verdict) => verdict.concluded(problem, *truth, Form::Course),
             Err(error) if error.downcast_ref() == Some(&Limit::Interrupted) => return Err(error),
             Err(error) => {
-                return Ok(Mark::failed(Grade::Invalid, format!("the file cannot be judged: {error}")));
+                return Ok(Mark::failed(
+                    Grade::Invalid,
+                    format!("the file cannot be judged: {error}"),
+                ));
             }
         };
         let grade = Grade::of(&verdict, *truth, algo.is_optimal());
         let (fault, evidence) = match (&verdict.mistake, verdict.moves.zip(truth.shortest())) {
             (Some(mistake), _) => (Some(mistake.summary()), indented(&mistake.drawing)),
             (_, Some((moves, shortest))) if grade == Grade::NotOptimal => {
-                let detour = self
-                    .solvers
-                    .as_ref()
-                    .and_then(|solvers| verdict.first_detour(problem, *truth, solvers, self.limits));
+                let detour = self.solvers.as_ref().and_then(|solvers| {
+                    verdict.first_detour(problem, *truth, solvers, self.limits)
+                });
                 (
                     Some(format!("{moves} moves, where {shortest} are enough")),
                     indented(&detour.unwrap_or_default()),
@@ -214,20 +279,32 @@ impl Examiner<'_> {
             }
             _ => (None, String::new()),
         };
-        Ok(Mark { grade, moves: verdict.moves, seconds: 0.0, fault, evidence })
+        Ok(Mark {
+            grade,
+            moves: verdict.moves,
+            seconds: 0.0,
+            fault,
+            evidence,
+        })
     }
 
     /// The fault, if the program failed for want of a file that the command names.
     fn missing_file(&self, folder: &Path, run: &GradingRun, mark: &Mark) -> Option<String> {
         let is_blamed = |file: &str| {
             run.streams.stderr.contains(file.trim_start_matches("./"))
-                || mark.fault.as_ref().is_some_and(|fault| fault.contains(file))
+                || mark
+                    .fault
+                    .as_ref()
+                    .is_some_and(|fault| fault.contains(file))
         };
-        let file =
-            class::named_files(&self.command).find(|file| !folder.join(file).exists() && is_blamed(file))?;
+        let file = class::named_files(&self.command)
+            .find(|file| !folder.join(file).exists() && is_blamed(file))?;
         let mut files = class::files_below(folder).ok()?;
         files.retain(|file| folder.join(file).is_file());
-        Some(format!("the submission has no {file}; it holds {}", listed(&files)))
+        Some(format!(
+            "the submission has no {file}; it holds {}",
+            listed(&files)
+        ))
     }
 }
 
@@ -238,14 +315,18 @@ impl GradingRun {
 
     /// Only a regular file: reading a pipe that the program left there could wait for ever.
     pub fn open_output(&self) -> Option<fs::File> {
-        fs::metadata(&self.output).ok().filter(|file| file.is_file() && file.len() > 0)?;
+        fs::metadata(&self.output)
+            .ok()
+            .filter(|file| file.is_file() && file.len() > 0)?;
         fs::File::open(&self.output).ok()
     }
 
     /// The scratch folder will be gone, so its files are called as the student knows them.
     fn set_streams(&mut self, Streams { stdout, stderr }: Streams) {
         let root = format!("{}{MAIN_SEPARATOR}", self.root.display());
-        let stderr = stderr.replace(&format!("{root}submission{MAIN_SEPARATOR}"), "").replace(&root, "");
+        let stderr = stderr
+            .replace(&format!("{root}submission{MAIN_SEPARATOR}"), "")
+            .replace(&root, "");
         self.streams = Streams { stdout, stderr };
     }
 }

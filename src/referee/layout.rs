@@ -18,8 +18,10 @@ pub struct Layout {
 impl Layout {
     pub fn of(problem: &Problem) -> Self {
         let is_fixed = |row: &&str| {
-            matches!(problem.dialect, Dialect::Symbols | Dialect::Digits | Dialect::Letters)
-                && !row.contains(' ')
+            matches!(
+                problem.dialect,
+                Dialect::Symbols | Dialect::Digits | Dialect::Letters
+            ) && !row.contains(' ')
         };
         let model = problem.draw(&problem.start);
         Layout {
@@ -51,14 +53,22 @@ impl Layout {
             return (!line.starts_with(label))
                 .then(|| Mistake::new(1, format!("the first line must be `{label} N`")));
         }
-        let row = (self.lines - 1 - usize::from(self.cost_label.is_some())) % (self.row_widths.len() + 1);
-        match (line.is_empty(), self.row_widths.get(row), self.stray_empty_line) {
+        let row =
+            (self.lines - 1 - usize::from(self.cost_label.is_some())) % (self.row_widths.len() + 1);
+        match (
+            line.is_empty(),
+            self.row_widths.get(row),
+            self.stray_empty_line,
+        ) {
             (true, Some(_), None) => self.stray_empty_line = Some(self.lines),
             (true, ..) => {}
             (false, _, Some(stray)) => return Some(Mistake::new(stray, SPACING)),
             (false, None, _) => return Some(Mistake::new(self.lines, SPACING)),
             (false, Some(width), _) if width.is_some_and(|width| width != line.chars().count()) => {
-                return Some(Mistake::new(self.lines, "a row must hold its cells and nothing else"));
+                return Some(Mistake::new(
+                    self.lines,
+                    "a row must hold its cells and nothing else",
+                ));
             }
             _ => {}
         }

@@ -24,7 +24,12 @@ const GRACE: Duration = Duration::from_secs(2);
 
 /// `boards` has one on each line. Writing and reading have a thread each, so the program may buffer freely.
 /// Returns the answers, trimmed, one on each line.
-pub fn ask(command: &CommandLine, boards: String, question: Question, limits: Limits) -> Result<String> {
+pub fn ask(
+    command: &CommandLine,
+    boards: String,
+    question: Question,
+    limits: Limits,
+) -> Result<String> {
     let boards = Arc::new(boards);
     let count = boards.lines().count();
     let mut command = command.command(None, None);
@@ -35,20 +40,36 @@ pub fn ask(command: &CommandLine, boards: String, question: Question, limits: Li
     let (questions, answered) = (boards.clone(), Arc::new(AtomicU64::new(0)));
     thread::spawn(move || input.write_all(questions.as_bytes()));
     let (tally, most_bytes) = (answered.clone(), limits.free_bytes());
-    let reader =
-        thread::spawn(move || read_answers(BufReader::new(output), &boards, question, most_bytes, &tally));
+    let reader = thread::spawn(move || {
+        read_answers(
+            BufReader::new(output),
+            &boards,
+            question,
+            most_bytes,
+            &tally,
+        )
+    });
 
-    let is_done = || limits.tick(answered.load(Relaxed), "boards answered").is_ok() && reader.is_finished();
+    let is_done = || {
+        limits
+            .tick(answered.load(Relaxed), "boards answered")
+            .is_ok()
+            && reader.is_finished()
+    };
     let mut ending = program.wait(limits.deadline, is_done)?;
     let patience = Instant::now() + GRACE;
-    while !matches!(ending, Ending::TimedOut) && !reader.is_finished() && Instant::now() < patience {
+    while !matches!(ending, Ending::TimedOut) && !reader.is_finished() && Instant::now() < patience
+    {
         thread::sleep(Duration::from_millis(1));
     }
     let progress = format!("{} of {count} boards", answered.load(Relaxed));
     if matches!(ending, Ending::TimedOut) {
         return Err(Limit::Time).with_context(|| format!("the command answered {progress}"));
     }
-    ensure!(reader.is_finished(), "the command ended after answering {progress}, but left its output open");
+    ensure!(
+        reader.is_finished(),
+        "the command ended after answering {progress}, but left its output open"
+    );
     let answers = reader.join().expect("the reader does not panic")?;
     if answered.load(Relaxed) == count as u64 {
         return Ok(answers);
@@ -56,8 +77,15 @@ pub fn ask(command: &CommandLine, boards: String, question: Question, limits: Li
     if matches!(ending, Ending::Dismissed) {
         ending = program.wait(Some(patience), || false)?;
     }
-    let status = if let Ending::Exited(status) = ending { format!(" ({status})") } else { String::new() };
-    bail!("the command stopped after answering {progress}{status}{}", program.into_streams().stderr_tail())
+    let status = if let Ending::Exited(status) = ending {
+        format!(" ({status})")
+    } else {
+        String::new()
+    };
+    bail!(
+        "the command stopped after answering {progress}{status}{}",
+        program.into_streams().stderr_tail()
+    )
 }
 
 /// Reads until the output ends.
@@ -71,7 +99,12 @@ fn read_answers(
     let (mut answers, mut boards, mut line) = (String::new(), boards.lines(), Vec::new());
     loop {
         line.clear();
-        if output.by_ref().take(question.longest_answer).read_until(b'\n', &mut line)? == 0 {
+        if output
+            .by_ref()
+            .take(question.longest_answer)
+            .read_until(b'\n', &mut line)?
+            == 0
+        {
             return Ok(answers);
         }
         let text = String::from_utf8_lossy(&line);

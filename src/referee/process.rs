@@ -21,9 +21,17 @@ impl CommandLine {
     /// Splits words and quotes as a POSIX shell would, and expands nothing.
     pub fn parse(text: &str) -> Result<Self, String> {
         // On Windows a backslash is part of a path.
-        let text = if cfg!(windows) { text.replace('\\', "\\\\") } else { text.to_string() };
+        let text = if cfg!(windows) {
+            text.replace('\\', "\\\\")
+        } else {
+            text.to_string()
+        };
         let words = shlex::split(&text).ok_or("a quote is not closed")?;
-        if words.is_empty() { Err("the command is empty".into()) } else { Ok(CommandLine(words)) }
+        if words.is_empty() {
+            Err("the command is empty".into())
+        } else {
+            Ok(CommandLine(words))
+        }
     }
 
     pub fn words(&self) -> &[String] {
@@ -49,9 +57,19 @@ impl CommandLine {
         let mut command = Command::new(max_bytes.map_or(program.as_path(), |_| "/bin/sh".as_ref()));
         if let Some(bytes) = max_bytes {
             // The words go past the shell as arguments, unread. Unlike -v, -d spares addresses that are only reserved.
-            command.args(["-c", &format!(r#"ulimit -d {} && exec "$@""#, bytes >> 10), "sh"]).arg(program);
+            command
+                .args([
+                    "-c",
+                    &format!(r#"ulimit -d {} && exec "$@""#, bytes >> 10),
+                    "sh",
+                ])
+                .arg(program);
         }
-        command.args(&self.0[1..]).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(&self.0[1..])
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         if let Some(folder) = folder {
             command.current_dir(folder);
         }
@@ -126,7 +144,9 @@ impl Streams {
     pub fn suggests_lack_of_memory(&self) -> bool {
         let stderr = self.stderr.to_lowercase();
         stderr.trim().is_empty()
-            || ["memory", "alloc", "heap", "resource"].iter().any(|word| stderr.contains(word))
+            || ["memory", "alloc", "heap", "resource"]
+                .iter()
+                .any(|word| stderr.contains(word))
     }
 }
 
@@ -153,9 +173,9 @@ impl Supervised {
         interrupt::check()?;
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let child = command
-            .spawn()
-            .with_context(|| format!("cannot run {}", Path::new(command.get_program()).display()))?;
+        let child = command.spawn().with_context(|| {
+            format!("cannot run {}", Path::new(command.get_program()).display())
+        })?;
         let mut program = Supervised {
             child,
             has_exited: false,
@@ -163,9 +183,11 @@ impl Supervised {
             stderr: Capture::default(),
             _guard: guard,
         };
-        program.stderr = Capture::start(Box::new(program.child.stderr.take().expect("it is piped")))?;
+        program.stderr =
+            Capture::start(Box::new(program.child.stderr.take().expect("it is piped")))?;
         if program.child.stdin.is_none() {
-            program.stdout = Capture::start(Box::new(program.child.stdout.take().expect("it is piped")))?;
+            program.stdout =
+                Capture::start(Box::new(program.child.stdout.take().expect("it is piped")))?;
         }
         Ok(program)
     }
@@ -205,7 +227,10 @@ impl Supervised {
     pub fn into_streams(mut self) -> Streams {
         self.end();
         let patience = Instant::now() + Duration::from_millis(200);
-        Streams { stdout: self.stdout.text(patience), stderr: self.stderr.text(patience) }
+        Streams {
+            stdout: self.stdout.text(patience),
+            stderr: self.stderr.text(patience),
+        }
     }
 
     fn end(&mut self) {
@@ -228,11 +253,18 @@ fn end_family(id: u32, has_exited: bool) {
     let mut family = vec![id];
     let mut next = usize::from(has_exited);
     while let Some(parent) = family.get(next) {
-        let threads = std::fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
+        let threads = std::fs::read_dir(format!("/proc/{parent}/task"))
+            .into_iter()
+            .flatten()
+            .flatten();
         let children: String = threads
             .filter_map(|thread| std::fs::read_to_string(thread.path().join("children")).ok())
             .collect();
-        family.extend(children.split_whitespace().filter_map(|child| child.parse::<u32>().ok()));
+        family.extend(
+            children
+                .split_whitespace()
+                .filter_map(|child| child.parse::<u32>().ok()),
+        );
         next += 1;
     }
     for leader in family.into_iter().filter_map(|id| Pid::from_raw(id as i32)) {
@@ -243,6 +275,8 @@ fn end_family(id: u32, has_exited: bool) {
 #[cfg(not(unix))]
 fn end_family(id: u32, has_exited: bool) {
     if !has_exited {
-        let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &id.to_string()]).output();
+        let _ = Command::new("taskkill")
+            .args(["/T", "/F", "/PID", &id.to_string()])
+            .output();
     }
 }

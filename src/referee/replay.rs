@@ -53,7 +53,8 @@ impl<'a> Replay<'a> {
     }
 
     pub fn is_at_start(&self) -> bool {
-        self.problem.family.canonical(&self.position) == self.problem.family.canonical(&self.problem.start)
+        self.problem.family.canonical(&self.position)
+            == self.problem.family.canonical(&self.problem.start)
     }
 
     /// After a mistake, states are only counted.
@@ -78,7 +79,11 @@ impl<'a> Replay<'a> {
             }
             Err(cause) => {
                 let drawing = side_by_side(&self.draw(&before), &self.draw(&self.position));
-                self.mistake = Some(Mistake { line: line(), cause, drawing });
+                self.mistake = Some(Mistake {
+                    line: line(),
+                    cause,
+                    drawing,
+                });
             }
         }
     }
@@ -95,8 +100,10 @@ impl<'a> Replay<'a> {
                 }
                 Some(Err(cause)) => self.fail(line(), format!("move {}: {cause}", self.steps)),
                 None => {
-                    self.mistake =
-                        Some(Mistake::new(line(), format!("this is not a move; {}", family.move_example())))
+                    self.mistake = Some(Mistake::new(
+                        line(),
+                        format!("this is not a move; {}", family.move_example()),
+                    ))
                 }
             }
         }
@@ -109,7 +116,11 @@ impl<'a> Replay<'a> {
     }
 
     fn fail(&mut self, line: usize, cause: String) {
-        self.mistake = Some(Mistake { line, cause, drawing: self.draw(&self.position) });
+        self.mistake = Some(Mistake {
+            line,
+            cause,
+            drawing: self.draw(&self.position),
+        });
     }
 
     fn draw(&self, position: &[u16]) -> String {
@@ -123,7 +134,9 @@ impl<'a> Replay<'a> {
         if self.warning.is_some() || number > REMEMBERED_STATES {
             return;
         }
-        let hash = self.hasher.hash_one(self.problem.family.canonical(&self.position));
+        let hash = self
+            .hasher
+            .hash_one(self.problem.family.canonical(&self.position));
         if let Some(earlier) = self.passed.insert(hash, number) {
             let earlier = counted(earlier, "move");
             self.warning = Some(format!(

@@ -84,7 +84,10 @@ impl Reader<'_> {
         self.verdict.mistake.is_some()
             || (self.verdict.claim == Claim::Moves
                 && self.replay.mistake.is_some()
-                && self.other_reading.as_ref().is_none_or(|other| other.mistake.is_some()))
+                && self
+                    .other_reading
+                    .as_ref()
+                    .is_none_or(|other| other.mistake.is_some()))
     }
 
     fn line_of(&self, chunk: &str, place: &str) -> usize {
@@ -99,12 +102,17 @@ impl Reader<'_> {
         if self.verdict.claim == Claim::Nothing && !lines.is_empty() {
             lines = self.read_heading(chunk, lines);
         }
-        let Some(last) = lines.last() else { return chunk.len() };
+        let Some(last) = lines.last() else {
+            return chunk.len();
+        };
         match self.verdict.claim {
             Claim::States(dialect) => return self.read_states(dialect, chunk, lines, is_last),
             Claim::Moves => {
                 let first_line = self.first_line;
-                for replay in [&mut self.replay].into_iter().chain(&mut self.other_reading) {
+                for replay in [&mut self.replay]
+                    .into_iter()
+                    .chain(&mut self.other_reading)
+                {
                     for line in lines {
                         replay.follow_moves(line.text, &|| {
                             first_line + text::line_number(chunk, line.text) - 1
@@ -115,7 +123,8 @@ impl Reader<'_> {
             }
             _ => {
                 let cause = format!("the file says `{NO_SOLUTION}`, and then goes on");
-                self.verdict.mistake = Some(Mistake::new(self.line_of(chunk, lines[0].text), cause));
+                self.verdict.mistake =
+                    Some(Mistake::new(self.line_of(chunk, lines[0].text), cause));
             }
         }
         chunk.len()
@@ -132,28 +141,38 @@ impl Reader<'_> {
 
     /// Passes over any title, with a warning, and learns what the file claims. Returns the lines that are left.
     fn read_heading<'t, 'l>(&mut self, chunk: &str, mut lines: &'l [Line<'t>]) -> &'l [Line<'t>] {
-        let is_no_solution =
-            |line: &Line| line.text.trim_end_matches(['.', '!']).eq_ignore_ascii_case(NO_SOLUTION);
+        let is_no_solution = |line: &Line| {
+            line.text
+                .trim_end_matches(['.', '!'])
+                .eq_ignore_ascii_case(NO_SOLUTION)
+        };
         for _ in 0..TITLE_LINES {
             let [title, _, ..] = lines else { break };
             if is_no_solution(title) || !self.is_title(title.text) {
                 break;
             }
             let line = self.line_of(chunk, title.text);
-            self.verdict
-                .warnings
-                .push(format!("line {line}: '{:.40}' is taken for a title, and skipped", title.text));
+            self.verdict.warnings.push(format!(
+                "line {line}: '{:.40}' is taken for a title, and skipped",
+                title.text
+            ));
             lines = &lines[1..];
         }
-        let Problem { family, start, dialect, .. } = self.problem;
+        let Problem {
+            family,
+            start,
+            dialect,
+            ..
+        } = self.problem;
         if is_no_solution(&lines[0]) {
             self.verdict.claim = Claim::NoSolution;
             return &lines[1..];
         }
         if family.is_list_of_moves(lines, start) {
             self.verdict.claim = Claim::Moves;
-            self.other_reading =
-                family.has_two_readings(lines[0].text).then(|| Replay::new(self.problem, Mover::Tile));
+            self.other_reading = family
+                .has_two_readings(lines[0].text)
+                .then(|| Replay::new(self.problem, Mover::Tile));
         } else {
             self.replay.dialect = family.dialect_of_states(*dialect, lines, start);
             self.verdict.claim = Claim::States(self.replay.dialect);
@@ -165,23 +184,38 @@ impl Reader<'_> {
     fn is_title(&self, line: &str) -> bool {
         let width = |text: &str| text.chars().filter(|c| !c.is_whitespace()).count();
         let is_label = line.ends_with(':');
-        let could_be_row =
-            self.problem.draw(&self.problem.start).lines().any(|row| width(row) == width(line));
+        let could_be_row = self
+            .problem
+            .draw(&self.problem.start)
+            .lines()
+            .any(|row| width(row) == width(line));
         let is_short_word = !line.contains(' ') && width(line) <= 5;
-        let in_moves =
-            line.chars().filter(|c| "udlrnsew,>- ".contains(c.to_ascii_lowercase()) || c.is_ascii_digit());
+        let in_moves = line
+            .chars()
+            .filter(|c| "udlrnsew,>- ".contains(c.to_ascii_lowercase()) || c.is_ascii_digit());
         let (mut text, mut position) = (Scanner(line), self.problem.start.clone());
         let begins_with_move = text.skip_separators()
             && (text.0.starts_with(|c: char| c.is_ascii_digit())
-                || (self.problem.family.follow_move(&mut text, &mut position, Mover::Blank).is_some()
+                || (self
+                    .problem
+                    .family
+                    .follow_move(&mut text, &mut position, Mover::Blank)
+                    .is_some()
                     && !text.0.starts_with(char::is_alphabetic)));
-        let could_be_move = is_short_word || begins_with_move || 4 * in_moves.count() >= 3 * line.len();
+        let could_be_move =
+            is_short_word || begins_with_move || 4 * in_moves.count() >= 3 * line.len();
         Dialect::Digits.is_title(line)
             && self.problem.dialect.is_title(line)
             && (is_label || !(could_be_row || could_be_move))
     }
 
-    fn read_states(&mut self, dialect: Dialect, chunk: &str, lines: &[Line], is_last: bool) -> usize {
+    fn read_states(
+        &mut self,
+        dialect: Dialect,
+        chunk: &str,
+        lines: &[Line],
+        is_last: bool,
+    ) -> usize {
         let (states, rest) = match self.whole_states(dialect, lines, is_last) {
             Ok((states, taken)) => (states, lines.get(taken)),
             Err(fault) => {
@@ -191,15 +225,21 @@ impl Reader<'_> {
                     fault.line - 1,
                     self.problem.draw(&self.problem.start).lines().count(),
                 );
-                self.verdict.mistake =
-                    Some(Mistake { line: self.first_line + fault.line - 1, cause: fault.cause, drawing });
+                self.verdict.mistake = Some(Mistake {
+                    line: self.first_line + fault.line - 1,
+                    cause: fault.cause,
+                    drawing,
+                });
                 return chunk.len();
             }
         };
         let first_line = self.first_line;
-        self.last_line = states.last().map_or(self.last_line, |(place, _)| self.line_of(chunk, place));
+        self.last_line = states
+            .last()
+            .map_or(self.last_line, |(place, _)| self.line_of(chunk, place));
         for (place, state) in states {
-            self.replay.follow_state(state, &|| first_line + text::line_number(chunk, place) - 1);
+            self.replay
+                .follow_state(state, &|| first_line + text::line_number(chunk, place) - 1);
         }
         rest.map_or(chunk.len(), |line| text::offset(chunk, line.text))
     }
@@ -212,26 +252,45 @@ impl Reader<'_> {
         is_last: bool,
     ) -> Reading<'t, (States<'t>, usize)> {
         let read = |count: usize| {
-            Ok((self.problem.family.read_states(dialect, &lines[..count], &self.replay.position)?, count))
+            Ok((
+                self.problem
+                    .family
+                    .read_states(dialect, &lines[..count], &self.replay.position)?,
+                count,
+            ))
         };
         if is_last {
             return read(lines.len());
         }
-        let holds_a_state = |&count: &usize| read(count).is_ok_and(|(states, _)| !states.is_empty());
-        self.state_lines =
-            self.state_lines.or_else(|| (1..=lines.len().min(TALLEST_STATE)).find(holds_a_state));
+        let holds_a_state =
+            |&count: &usize| read(count).is_ok_and(|(states, _)| !states.is_empty());
+        self.state_lines = self
+            .state_lines
+            .or_else(|| (1..=lines.len().min(TALLEST_STATE)).find(holds_a_state));
         // States are nearly always laid out alike. If not, try each place where the last one could end.
         read(lines.len() - lines.len() % self.state_lines.unwrap_or(1)).or_else(|fault| {
-            (0..=lines.len()).rev().take(TALLEST_STATE).find_map(|count| read(count).ok()).ok_or(fault)
+            (0..=lines.len())
+                .rev()
+                .take(TALLEST_STATE)
+                .find_map(|count| read(count).ok())
+                .ok_or(fault)
         })
     }
 
     fn into_verdict(self, layout: Layout) -> Verdict {
-        let Reader { mut replay, mut verdict, .. } = self;
+        let Reader {
+            mut replay,
+            mut verdict,
+            ..
+        } = self;
         if let Some(other) = self.other_reading {
             // If neither reading holds, the fault told is that of the one which gets further.
             let merit = |replay: &Replay| {
-                (replay.mistake.is_none(), self.problem.family.is_goal(&replay.position), replay.steps)
+                (
+                    replay.mistake.is_none(),
+                    self.problem.family.is_goal(&replay.position),
+                    replay.steps,
+                )
             };
             if merit(&other) > merit(&replay) {
                 replay = other;
@@ -251,14 +310,19 @@ impl Reader<'_> {
             Claim::States(_) => {
                 (verdict.moves, verdict.layout_mistake) = (Some(replay.steps - 1), layout.mistake);
                 let ends_with_start = replay.is_at_start();
-                let wrong_start =
-                    replay.mistake.as_mut().filter(|mistake| !mistake.cause.starts_with("move "));
+                let wrong_start = replay
+                    .mistake
+                    .as_mut()
+                    .filter(|mistake| !mistake.cause.starts_with("move "));
                 if let Some(mistake) = wrong_start.filter(|_| ends_with_start) {
                     mistake.cause =
-                        "the file is backwards: it ends with the puzzle, and must begin with it".into();
+                        "the file is backwards: it ends with the puzzle, and must begin with it"
+                            .into();
                 }
             }
-            Claim::Nothing | Claim::Moves => verdict.moves = replay.mistake.is_none().then_some(replay.cost),
+            Claim::Nothing | Claim::Moves => {
+                verdict.moves = replay.mistake.is_none().then_some(replay.cost)
+            }
         }
         if replay.mistake.is_none() {
             verdict.warnings.extend(replay.warning.take());
@@ -266,8 +330,9 @@ impl Reader<'_> {
         replay.expect_goal(self.last_line);
         if replay.mistake.is_none() {
             verdict.moves = Some(replay.cost);
-            if let Some((line, stated)) =
-                self.stated_cost.filter(|(_, stated)| stated.parse() != Ok(replay.cost))
+            if let Some((line, stated)) = self
+                .stated_cost
+                .filter(|(_, stated)| stated.parse() != Ok(replay.cost))
             {
                 let moves = counted(replay.cost, "move");
                 verdict.warnings.push(format!(
@@ -275,21 +340,41 @@ impl Reader<'_> {
                 ));
             }
         }
-        Verdict { mistake: replay.mistake, opening: replay.opening, ..verdict }
+        Verdict {
+            mistake: replay.mistake,
+            opening: replay.opening,
+            ..verdict
+        }
     }
 }
 
 /// The state that a line is part of, as it was written, with that line pointed out.
 fn board_round(text: &str, index: usize, height: usize) -> String {
     let lines: Vec<&str> = text.lines().map(str::trim_end).collect();
-    let Some((above, below)) = lines.split_at_checked(index).filter(|(_, below)| !below.is_empty()) else {
+    let Some((above, below)) = lines
+        .split_at_checked(index)
+        .filter(|(_, below)| !below.is_empty())
+    else {
         return String::new();
     };
-    let rows_above = above.iter().rev().take_while(|line| !line.is_empty()).count() % (height + 1);
-    let rows = lines[index - rows_above..index]
+    let rows_above = above
         .iter()
-        .chain(below.iter().take(height).take_while(|line| !line.is_empty()));
+        .rev()
+        .take_while(|line| !line.is_empty())
+        .count()
+        % (height + 1);
+    let rows = lines[index - rows_above..index].iter().chain(
+        below
+            .iter()
+            .take(height)
+            .take_while(|line| !line.is_empty()),
+    );
     rows.enumerate()
-        .map(|(row, line)| format!("{line:.100}{}\n", if row == rows_above { "  <-" } else { "" }))
+        .map(|(row, line)| {
+            format!(
+                "{line:.100}{}\n",
+                if row == rows_above { "  <-" } else { "" }
+            )
+        })
         .collect()
 }

@@ -14,10 +14,17 @@ struct Tally {
 }
 
 fn tally<'a>(tallies: &'a mut Vec<Tally>, name: &str) -> &'a mut Tally {
-    let index = tallies.iter().position(|tally| tally.name == name).unwrap_or_else(|| {
-        tallies.push(Tally { name: name.into(), count: 0, missing: 0 });
-        tallies.len() - 1
-    });
+    let index = tallies
+        .iter()
+        .position(|tally| tally.name == name)
+        .unwrap_or_else(|| {
+            tallies.push(Tally {
+                name: name.into(),
+                count: 0,
+                missing: 0,
+            });
+            tallies.len() - 1
+        });
     tallies[index].count += 1;
     &mut tallies[index]
 }
@@ -54,7 +61,10 @@ impl SuccessorAudit {
             .collect();
         let legal_moves = legal.len();
         let note = |simplest: &mut Option<Example>, successor: &str, cause: &str| {
-            if simplest.as_ref().is_none_or(|simplest| legal_moves < simplest.legal_moves) {
+            if simplest
+                .as_ref()
+                .is_none_or(|simplest| legal_moves < simplest.legal_moves)
+            {
                 let drawing = side_by_side(
                     &family.draw_start(problem.dialect, position),
                     &successor.replace('/', "\n"),
@@ -83,11 +93,18 @@ impl SuccessorAudit {
             }
         }
         for (step, successor, is_given) in legal {
-            tally(&mut self.kinds_of_move, &family.kind_of_move(position, step)).missing +=
-                u64::from(!is_given);
+            tally(
+                &mut self.kinds_of_move,
+                &family.kind_of_move(position, step),
+            )
+            .missing += u64::from(!is_given);
             if !is_given {
                 self.missing += 1;
-                note(&mut self.simplest_missing, &successor, &family.sentence(position, &[step]).0);
+                note(
+                    &mut self.simplest_missing,
+                    &successor,
+                    &family.sentence(position, &[step]).0,
+                );
             }
         }
         self.boards += 1;
@@ -99,18 +116,30 @@ impl SuccessorAudit {
         let in_words = |kind: &Tally| {
             kind.name.replacen(
                 " moves",
-                if kind.missing == kind.count { " never moves" } else { " does not always move" },
+                if kind.missing == kind.count {
+                    " never moves"
+                } else {
+                    " does not always move"
+                },
                 1,
             )
         };
-        let kinds: Vec<String> =
-            self.kinds_of_move.iter().filter(|kind| kind.missing > 0).map(in_words).collect();
+        let kinds: Vec<String> = self
+            .kinds_of_move
+            .iter()
+            .filter(|kind| kind.missing > 0)
+            .map(in_words)
+            .collect();
         (1..=4).contains(&kinds.len()).then(|| kinds.join("; "))
     }
 
     /// What the illegal moves share, if they are all of one kind.
     pub fn illegal_in_words(&self) -> Option<String> {
-        if let [only] = &self.kinds_of_fault[..] { Some(only.name.clone()) } else { None }
+        if let [only] = &self.kinds_of_fault[..] {
+            Some(only.name.clone())
+        } else {
+            None
+        }
     }
 }
 
@@ -122,9 +151,12 @@ fn find_among(
     legal: &[(Move, String, bool)],
 ) -> Result<usize, String> {
     let family = &*problem.family;
-    let states =
-        family.read_states(problem.dialect, &lines(board), position).map_err(|fault| fault.into_cause())?;
-    let [(_, next)] = &states[..] else { return Err("this is not one board".into()) };
+    let states = family
+        .read_states(problem.dialect, &lines(board), position)
+        .map_err(|fault| fault.into_cause())?;
+    let [(_, next)] = &states[..] else {
+        return Err("this is not one board".into());
+    };
     if next == position {
         return Err("nothing moved".into());
     }
@@ -136,6 +168,8 @@ fn find_among(
 }
 
 fn without_place(cause: &str) -> String {
-    let Some((piece, rest)) = cause.split_once(" at row ") else { return cause.into() };
+    let Some((piece, rest)) = cause.split_once(" at row ") else {
+        return cause.into();
+    };
     format!("{piece} {}", rest.splitn(4, ' ').last().unwrap_or_default())
 }

@@ -24,9 +24,16 @@ pub fn rows(mut flat: &str) -> impl Iterator<Item = impl Iterator<Item = Cell<'_
         let mut row;
         (row, flat) = flat.split_once(char::from(END_OF_ROW))?;
         Some(std::iter::from_fn(move || {
-            let (name, value) = (take_until(END_OF_NAME, &mut row)?, take_until(END_OF_CELL, &mut row)?);
+            let (name, value) = (
+                take_until(END_OF_NAME, &mut row)?,
+                take_until(END_OF_CELL, &mut row)?,
+            );
             let is_number = value.as_bytes().first() != Some(&TEXT);
-            Some(Cell { name, text: &value[usize::from(!is_number)..], is_number })
+            Some(Cell {
+                name,
+                text: &value[usize::from(!is_number)..],
+                is_number,
+            })
         }))
     })
 }
@@ -53,7 +60,10 @@ enum Place {
 
 impl Flat {
     pub fn new(has_names: bool) -> Self {
-        Flat { has_names, place: Place::Name }
+        Flat {
+            has_names,
+            place: Place::Name,
+        }
     }
 }
 
@@ -96,10 +106,18 @@ impl Formatter for Flat {
     }
 
     fn begin_string<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
-        if self.place == Place::Value { out.write_all(&[TEXT]) } else { Ok(()) }
+        if self.place == Place::Value {
+            out.write_all(&[TEXT])
+        } else {
+            Ok(())
+        }
     }
 
-    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
         if self.place == Place::Name && !self.has_names {
             Ok(())
         } else {
@@ -107,7 +125,11 @@ impl Formatter for Flat {
         }
     }
 
-    fn write_char_escape<W: ?Sized + Write>(&mut self, out: &mut W, escape: CharEscape) -> io::Result<()> {
+    fn write_char_escape<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        escape: CharEscape,
+    ) -> io::Result<()> {
         let byte = match escape {
             CharEscape::Quote => return out.write_all(b"\""),
             CharEscape::ReverseSolidus => return out.write_all(b"\\"),
@@ -127,7 +149,11 @@ impl Formatter for Flat {
         out.write_all(&[TEXT])
     }
 
-    fn begin_array_value<W: ?Sized + Write>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
+    fn begin_array_value<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        is_first: bool,
+    ) -> io::Result<()> {
         out.write_all(if is_first { b"" } else { b"; " })
     }
 }

@@ -33,7 +33,10 @@ impl Picture<'_> {
             out,
             r#"<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">"#
         )?;
-        writeln!(out, "<style>\n{STYLE}main {{ --printed-width: {printed_width}mm }}\n</style></head>")?;
+        writeln!(
+            out,
+            "<style>\n{STYLE}main {{ --printed-width: {printed_width}mm }}\n</style></head>"
+        )?;
         writeln!(
             out,
             r#"<body data-pause="{}"><h1>{title}</h1><svg class="parts" aria-hidden="true">"#,
@@ -44,7 +47,10 @@ impl Picture<'_> {
 
         let mut position = start.to_vec();
         let mut figure = |caption: &str, moves: &[Move]| {
-            write!(out, r#"<figure><svg viewBox="0 0 {width} {height}" aria-hidden="true">"#)?;
+            write!(
+                out,
+                r#"<figure><svg viewBox="0 0 {width} {height}" aria-hidden="true">"#
+            )?;
             self.step(&mut position, moves, out)?;
             writeln!(out, "</svg><figcaption>{caption}</figcaption></figure>")
         };

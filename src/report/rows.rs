@@ -26,7 +26,10 @@ impl<T: Serialize> Row for T {
         if format != RowFormat::Json {
             // A row is a hundred small writes, which are much cheaper to a `Vec` than to a `dyn Write`.
             let mut flat = Vec::with_capacity(512);
-            self.serialize(&mut Serializer::with_formatter(&mut flat, Flat::new(may_be_first)))?;
+            self.serialize(&mut Serializer::with_formatter(
+                &mut flat,
+                Flat::new(may_be_first),
+            ))?;
             return out.write_all(&flat);
         }
         self.serialize(&mut Serializer::with_formatter(&mut *out, PlainDecimals))?;
@@ -46,7 +49,11 @@ impl Formatter for PlainDecimals {
 /// To four decimal places.
 pub fn rounded(number: f64) -> f64 {
     // Not `round`: it would link the system's maths library, whose loading slows the main job.
-    if number.abs() < 1e14 { (number * 1e4 + 0.5f64.copysign(number)) as i64 as f64 / 1e4 } else { number }
+    if number.abs() < 1e14 {
+        (number * 1e4 + 0.5f64.copysign(number)) as i64 as f64 / 1e4
+    } else {
+        number
+    }
 }
 
 pub fn seconds(time: Duration) -> f64 {
@@ -61,7 +68,11 @@ pub struct RowWriter {
 
 impl RowWriter {
     pub fn new(format: RowFormat) -> Self {
-        RowWriter { format, table: Table::default(), has_header: false }
+        RowWriter {
+            format,
+            table: Table::default(),
+            has_header: false,
+        }
     }
 
     /// Writes a result that is a single row.
@@ -86,13 +97,17 @@ impl RowWriter {
         match self.format {
             RowFormat::Json => out.write_all(encoded),
             RowFormat::Csv => self.write_csv(flat()?, out),
-            RowFormat::Table => cells::rows(flat()?).try_for_each(|mut row| self.table.add(&mut row, out)),
+            RowFormat::Table => {
+                cells::rows(flat()?).try_for_each(|mut row| self.table.add(&mut row, out))
+            }
         }
     }
 
     fn write_csv(&mut self, flat: &str, out: &mut dyn Write) -> io::Result<()> {
         let (mut lines, mut record) = (Vec::new(), csv::ByteRecord::new());
-        let mut writer = csv::WriterBuilder::new().buffer_capacity(1024).from_writer(&mut lines);
+        let mut writer = csv::WriterBuilder::new()
+            .buffer_capacity(1024)
+            .from_writer(&mut lines);
         for row in cells::rows(flat) {
             if !std::mem::replace(&mut self.has_header, true) {
                 writer.write_record(row.clone().map(|cell| cell.name))?;
@@ -100,7 +115,10 @@ impl RowWriter {
             record.clear();
             for cell in row {
                 // A spreadsheet would run text that starts like a formula.
-                if !cell.is_number && cell.text.starts_with(['=', '+', '-', '@', '\t']) && cell.text != "-" {
+                if !cell.is_number
+                    && cell.text.starts_with(['=', '+', '-', '@', '\t'])
+                    && cell.text != "-"
+                {
                     record.push_field(format!("'{}", cell.text).as_bytes());
                 } else {
                     record.push_field(cell.text.as_bytes());

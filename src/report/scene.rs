@@ -16,9 +16,19 @@ pub trait Drawing: Rules {
 
     /// Each sprite that a move shifts, and the cells that it passes.
     fn journeys(&self, position: &[u16], step: Move) -> Vec<(usize, Vec<usize>)> {
-        let (before, after) = (self.places(position), self.places(&self.after(position, step)));
+        let (before, after) = (
+            self.places(position),
+            self.places(&self.after(position, step)),
+        );
         let moved = (0..before.len()).filter(|&sprite| before[sprite] != after[sprite]);
-        moved.map(|sprite| (sprite, self.cells_passed(position, before[sprite], after[sprite]))).collect()
+        moved
+            .map(|sprite| {
+                (
+                    sprite,
+                    self.cells_passed(position, before[sprite], after[sprite]),
+                )
+            })
+            .collect()
     }
 }
 
@@ -45,11 +55,20 @@ pub struct Sprite {
 
 impl Sprite {
     pub fn new(shape: &[(i8, i8)], label: String, tone: usize) -> Self {
-        Sprite { shape: shape.to_vec(), label, colour: PALETTE[tone % PALETTE.len()], is_hero: false }
+        Sprite {
+            shape: shape.to_vec(),
+            label,
+            colour: PALETTE[tone % PALETTE.len()],
+            is_hero: false,
+        }
     }
 
     pub fn into_hero(self) -> Self {
-        Sprite { colour: HERO, is_hero: true, ..self }
+        Sprite {
+            colour: HERO,
+            is_hero: true,
+            ..self
+        }
     }
 }
 
@@ -78,6 +97,13 @@ pub struct Scene {
 impl Scene {
     pub fn bare(size: Size) -> Self {
         let ground = vec![Ground::Floor; size.cells()];
-        Scene { size, ground, sprites: Vec::new(), exit: None, is_fine: false, goal_caption: String::new() }
+        Scene {
+            size,
+            ground,
+            sprites: Vec::new(),
+            exit: None,
+            is_fine: false,
+            goal_caption: String::new(),
+        }
     }
 }

@@ -37,26 +37,45 @@ impl Picture<'_> {
             out,
         )?;
         self.board(out)?;
-        for (sprite, (x, y)) in
-            self.drawing.places(start).into_iter().map(|cell| self.corner(cell)).enumerate()
+        for (sprite, (x, y)) in self
+            .drawing
+            .places(start)
+            .into_iter()
+            .map(|cell| self.corner(cell))
+            .enumerate()
         {
             write!(out, r#"<g id="p{sprite}" transform="translate({x} {y})">"#)?;
             self.sprite(sprite, out)?;
             writeln!(out, "</g>")?;
         }
         let beats = LEAD_IN + moves.len() as f64 + LEAD_OUT;
-        let timing = format!(r#"dur="{:.3}s" repeatCount="indefinite""#, beats * pause.as_secs_f64());
+        let timing = format!(
+            r#"dur="{:.3}s" repeatCount="indefinite""#,
+            beats * pause.as_secs_f64()
+        );
         let mut position = start.to_vec();
         for (part, moves) in moves.chunks(MOVES_AT_A_TIME).enumerate() {
-            for (sprite, track) in
-                self.tracks(&mut position, moves, part * MOVES_AT_A_TIME).into_iter().enumerate()
+            for (sprite, track) in self
+                .tracks(&mut position, moves, part * MOVES_AT_A_TIME)
+                .into_iter()
+                .enumerate()
             {
-                let (Some(&(_, first)), Some(&(_, last))) = (track.first(), track.last()) else { continue };
-                let (mut times, mut values, origin) = (String::new(), String::new(), self.corner(first));
-                for (beat, cell) in [(0.0, first)].into_iter().chain(track).chain([(beats, last)]) {
+                let (Some(&(_, first)), Some(&(_, last))) = (track.first(), track.last()) else {
+                    continue;
+                };
+                let (mut times, mut values, origin) =
+                    (String::new(), String::new(), self.corner(first));
+                for (beat, cell) in [(0.0, first)]
+                    .into_iter()
+                    .chain(track)
+                    .chain([(beats, last)])
+                {
                     times += &format!(";{}", (beat / beats * 1e8 + 0.5) as u64 as f64 / 1e8);
-                    values +=
-                        &format!(";{} {}", self.corner(cell).0 - origin.0, self.corner(cell).1 - origin.1);
+                    values += &format!(
+                        ";{} {}",
+                        self.corner(cell).0 - origin.0,
+                        self.corner(cell).1 - origin.1
+                    );
                 }
                 let (times, values) = (&times[1..], &values[1..]);
                 writeln!(
@@ -75,13 +94,24 @@ impl Picture<'_> {
     }
 
     /// Makes some moves, after `earlier` others. For each sprite, it gives the beat at which it is on each cell.
-    fn tracks(&self, position: &mut [u16], moves: &[Move], earlier: usize) -> Vec<Vec<(f64, usize)>> {
+    fn tracks(
+        &self,
+        position: &mut [u16],
+        moves: &[Move],
+        earlier: usize,
+    ) -> Vec<Vec<(f64, usize)>> {
         let mut tracks = vec![Vec::new(); self.scene.sprites.len()];
         for (index, &step) in (earlier..).zip(moves) {
             for (sprite, cells) in self.drawing.journeys(position, step) {
-                let beat =
-                    |leg: usize| LEAD_IN + index as f64 + GLIDE * leg as f64 / (cells.len() - 1) as f64;
-                tracks[sprite].extend(cells.iter().enumerate().map(|(leg, &cell)| (beat(leg), cell)));
+                let beat = |leg: usize| {
+                    LEAD_IN + index as f64 + GLIDE * leg as f64 / (cells.len() - 1) as f64
+                };
+                tracks[sprite].extend(
+                    cells
+                        .iter()
+                        .enumerate()
+                        .map(|(leg, &cell)| (beat(leg), cell)),
+                );
             }
             self.drawing.apply(position, step);
         }
@@ -98,12 +128,24 @@ impl Picture<'_> {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let (width, height) = self.size();
-        let (pitch_x, pitch_y, states) = (width + 2 * FRAME, height + CAPTION + FRAME, moves.len() + 1);
+        let (pitch_x, pitch_y, states) =
+            (width + 2 * FRAME, height + CAPTION + FRAME, moves.len() + 1);
         let columns = (SHEET_WIDTH / pitch_x).clamp(1, states);
-        let size = (columns * pitch_x, states.div_ceil(columns) * pitch_y + FRAME);
+        let size = (
+            columns * pitch_x,
+            states.div_ceil(columns) * pitch_y + FRAME,
+        );
         // Without a height of its own, a browser would shrink the whole sheet onto one page.
         let printed = size.0.min(PAGE_WIDTH);
-        open(title, size, &format!(r#"width="{printed}" height="{}""#, size.1 * printed / size.0), out)?;
+        open(
+            title,
+            size,
+            &format!(
+                r#"width="{printed}" height="{}""#,
+                size.1 * printed / size.0
+            ),
+            out,
+        )?;
         self.definitions(out)?;
         let mut position = start.to_vec();
         for index in 0..states {
@@ -113,8 +155,17 @@ impl Picture<'_> {
                 index % columns * pitch_x + FRAME,
                 index / columns * pitch_y + FRAME
             )?;
-            self.step(&mut position, moves.get(index..=index).unwrap_or_default(), out)?;
-            self.caption(&names.next().map_or("done".into(), |name| format!("{}. {name}", index + 1)), out)?;
+            self.step(
+                &mut position,
+                moves.get(index..=index).unwrap_or_default(),
+                out,
+            )?;
+            self.caption(
+                &names
+                    .next()
+                    .map_or("done".into(), |name| format!("{}. {name}", index + 1)),
+                out,
+            )?;
             writeln!(out, "</g>")?;
         }
         writeln!(out, "</svg>")
@@ -132,7 +183,12 @@ impl Picture<'_> {
     }
 }
 
-fn open(title: &str, (width, height): (usize, usize), extent: &str, out: &mut dyn Write) -> io::Result<()> {
+fn open(
+    title: &str,
+    (width, height): (usize, usize),
+    extent: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     writeln!(
         out,
         r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" {extent} font-family="sans-serif" text-anchor="middle">"#

@@ -30,7 +30,9 @@ pub fn bfs_from_both_ends<S: State>(
     meter.counters.roots = 2;
     while !forward.frontier().is_empty() && !backward.frontier().is_empty() {
         let (halfway, length) = (forward.depth(), forward.depth() + backward.depth());
-        let met = those(forward.frontier(), &|state| backward.index(&state).is_some());
+        let met = those(forward.frontier(), &|state| {
+            backward.index(&state).is_some()
+        });
         if !met.is_empty() {
             let first_half = ShortestPaths::mark(puzzle, met, halfway, &mut forward, meter)?;
             let is_on_course = |g, state| match g <= halfway {
@@ -41,11 +43,20 @@ pub fn bfs_from_both_ends<S: State>(
         }
         meter.prove_at_least(length + 1);
         let is_forward = forward.frontier().len() <= backward.frontier().len();
-        if is_forward { &mut forward } else { &mut backward }.advance(meter)?;
+        if is_forward {
+            &mut forward
+        } else {
+            &mut backward
+        }
+        .advance(meter)?;
     }
     Err(Stop::Unsolvable)
 }
 
 fn those<S: State>(states: &[S], is_wanted: &dyn Fn(S) -> bool) -> Vec<S> {
-    states.iter().copied().filter(|&state| is_wanted(state)).collect()
+    states
+        .iter()
+        .copied()
+        .filter(|&state| is_wanted(state))
+        .collect()
 }

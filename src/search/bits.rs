@@ -14,9 +14,9 @@ pub trait State: Copy + Eq + Hash + Send + Sync + 'static {
     /// A quick hash. Its top bits depend on the whole state.
     #[inline(always)]
     fn mixed(&self) -> u64 {
-        self.words()
-            .iter()
-            .fold(0, |hash: u64, word| (hash.rotate_left(32) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+        self.words().iter().fold(0, |hash: u64, word| {
+            (hash.rotate_left(32) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        })
     }
 }
 
@@ -83,7 +83,10 @@ impl<const WORDS: usize> Bits<WORDS> {
     /// Removes the lowest bit, of which there must be one, and returns its number.
     #[inline(always)]
     pub fn pop(&mut self) -> usize {
-        let word = self.0[..WORDS - 1].iter().position(|&word| word != 0).unwrap_or(WORDS - 1);
+        let word = self.0[..WORDS - 1]
+            .iter()
+            .position(|&word| word != 0)
+            .unwrap_or(WORDS - 1);
         let bit = self.0[word].trailing_zeros() as usize;
         self.0[word] &= self.0[word].wrapping_sub(1);
         64 * word + bit
@@ -125,7 +128,8 @@ impl<const WORDS: usize> Bits<WORDS> {
 
 impl<const WORDS: usize> FromIterator<usize> for Bits<WORDS> {
     fn from_iter<I: IntoIterator<Item = usize>>(bits: I) -> Self {
-        bits.into_iter().fold(Self::EMPTY, |set, bit| set | Self::single(bit))
+        bits.into_iter()
+            .fold(Self::EMPTY, |set, bit| set | Self::single(bit))
     }
 }
 

@@ -73,7 +73,14 @@ pub fn straight_to_goal<S: State>(
     meter: &mut Meter,
 ) -> Outcome<S> {
     let _lease = meter.limits.lease(puzzle.batch_bytes())?;
-    dfs(Listed { course: Some((heuristic, heuristic.estimate(start))), ..Listed::new(puzzle) }, start, meter)
+    dfs(
+        Listed {
+            course: Some((heuristic, heuristic.estimate(start))),
+            ..Listed::new(puzzle)
+        },
+        start,
+        meter,
+    )
 }
 
 /// The move order of any puzzle. Only one list of successors is kept; backing up makes it again.
@@ -87,7 +94,12 @@ pub struct Listed<'a, S> {
 
 impl<'a, S: State> Listed<'a, S> {
     pub fn new(puzzle: &'a dyn Puzzle<S>) -> Self {
-        Listed { puzzle, parent: S::ZERO, successors: Vec::new(), course: None }
+        Listed {
+            puzzle,
+            parent: S::ZERO,
+            successors: Vec::new(),
+            course: None,
+        }
     }
 }
 
@@ -115,8 +127,8 @@ impl<S: State> MoveOrder<S> for Listed<'_, S> {
 
     fn allows(&self, g: usize, state: S, meter: &mut Meter) -> Result<bool, Limit> {
         meter.spend_on_estimates::<S>(1)?;
-        Ok(self
-            .course
-            .is_none_or(|(heuristic, f)| g as u32 * heuristic.unit() + heuristic.estimate(state) == f))
+        Ok(self.course.is_none_or(|(heuristic, f)| {
+            g as u32 * heuristic.unit() + heuristic.estimate(state) == f
+        }))
     }
 }

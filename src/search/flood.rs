@@ -24,7 +24,13 @@ impl<'a, S: State> Flood<'a, S> {
         meter: &mut Meter,
     ) -> Result<Self, Limit> {
         let (states, indices, lease) = Default::default();
-        let mut flood = Flood { puzzle, states, indices, layer_starts: vec![0], lease };
+        let mut flood = Flood {
+            puzzle,
+            states,
+            indices,
+            layer_starts: vec![0],
+            lease,
+        };
         for source in sources {
             meter.spend(8)?;
             flood.add(&[puzzle.fold(source)], &meter.limits)?;
@@ -71,8 +77,16 @@ impl<'a, S: State> Flood<'a, S> {
 
     /// Advances until everything is reached, `max_depth` is, or more than `max_states` are held. In the
     /// last case the outermost layer may be unfinished.
-    pub fn spread(mut self, max_depth: u32, max_states: usize, meter: &mut Meter) -> Result<Self, Limit> {
-        while !self.frontier().is_empty() && self.depth() < max_depth && self.states.len() <= max_states {
+    pub fn spread(
+        mut self,
+        max_depth: u32,
+        max_states: usize,
+        meter: &mut Meter,
+    ) -> Result<Self, Limit> {
+        while !self.frontier().is_empty()
+            && self.depth() < max_depth
+            && self.states.len() <= max_states
+        {
             self.advance_up_to(max_states, meter)?;
         }
         Ok(self)
@@ -85,7 +99,12 @@ impl<'a, S: State> Flood<'a, S> {
 
     /// Where a layer lies among the [`states`](Self::states).
     pub fn layer(&self, g: u32) -> Range<usize> {
-        let start = |g: u32| self.layer_starts.get(g as usize).copied().unwrap_or(self.states.len());
+        let start = |g: u32| {
+            self.layer_starts
+                .get(g as usize)
+                .copied()
+                .unwrap_or(self.states.len())
+        };
         start(g)..start(g.saturating_add(1))
     }
 
@@ -113,20 +132,33 @@ impl<'a, S: State> Flood<'a, S> {
     }
 
     pub fn into_distances(mut self, limits: &Limits) -> Result<Distances<S>, Limit> {
-        let beyond = if self.frontier().is_empty() { DEAD_END } else { self.depth() };
+        let beyond = if self.frontier().is_empty() {
+            DEAD_END
+        } else {
+            self.depth()
+        };
         let mut distances = std::mem::take(&mut self.indices);
         for value in distances.values_mut() {
             *value = self.distance_at(*value as usize);
         }
-        self.lease.resize(table_bytes::<(S, u32)>(distances.capacity(), 0), limits)?;
-        Ok(Distances { distances, beyond, _lease: self.lease })
+        self.lease
+            .resize(table_bytes::<(S, u32)>(distances.capacity(), 0), limits)?;
+        Ok(Distances {
+            distances,
+            beyond,
+            _lease: self.lease,
+        })
     }
 }
 
 impl<S: State> Layers<S> for Flood<'_, S> {
     fn select(&mut self, g: u32, candidates: &FxHashSet<S>, out: &mut Vec<S>) -> Result<(), Limit> {
         let layer = self.layer(g);
-        out.extend(candidates.iter().filter(|state| self.index(state).is_some_and(|at| layer.contains(&at))));
+        out.extend(
+            candidates
+                .iter()
+                .filter(|state| self.index(state).is_some_and(|at| layer.contains(&at))),
+        );
         Ok(())
     }
 }

@@ -48,7 +48,12 @@ pub struct Estimate {
 
 impl Estimate {
     pub fn new(quality: Quality, function: impl Fn(&[u64]) -> u32 + Send + Sync + 'static) -> Self {
-        Estimate { function: Box::new(function), quality, unit: 1, sees_only_goal_pieces: false }
+        Estimate {
+            function: Box::new(function),
+            quality,
+            unit: 1,
+            sees_only_goal_pieces: false,
+        }
     }
 
     pub fn zero() -> Self {
@@ -64,7 +69,10 @@ impl Estimate {
     }
 
     pub fn seeing_only_goal_pieces(self) -> Self {
-        Estimate { sees_only_goal_pieces: true, ..self }
+        Estimate {
+            sees_only_goal_pieces: true,
+            ..self
+        }
     }
 }
 

@@ -91,7 +91,13 @@ pub struct Limits<'a> {
 
 impl Default for Limits<'_> {
     fn default() -> Self {
-        Limits { deadline: None, max_bytes: usize::MAX, max_expanded: u64::MAX, threads: None, host: &() }
+        Limits {
+            deadline: None,
+            max_bytes: usize::MAX,
+            max_expanded: u64::MAX,
+            threads: None,
+            host: &(),
+        }
     }
 }
 
@@ -117,7 +123,9 @@ impl Limits<'_> {
 
     /// The memory that could still be leased.
     pub fn free_bytes(&self) -> usize {
-        self.max_bytes.min(self.host.allowed_bytes()).saturating_sub(LEASED_BYTES.load(Relaxed))
+        self.max_bytes
+            .min(self.host.allowed_bytes())
+            .saturating_sub(LEASED_BYTES.load(Relaxed))
     }
 
     /// Sets memory aside until the lease is dropped.
@@ -138,7 +146,11 @@ impl Lease {
     pub fn resize(&mut self, bytes: usize, limits: &Limits) -> Result<(), Limit> {
         // Coarse steps keep the threads off the shared counter.
         let bytes = bytes.min(usize::MAX >> 8).next_multiple_of(1 << 16);
-        if bytes == self.0 { Ok(()) } else { self.change_to(bytes, limits) }
+        if bytes == self.0 {
+            Ok(())
+        } else {
+            self.change_to(bytes, limits)
+        }
     }
 
     fn change_to(&mut self, bytes: usize, limits: &Limits) -> Result<(), Limit> {
@@ -147,7 +159,9 @@ impl Lease {
         let limit = match total {
             _ if bytes < self.0 => None,
             total if total > limits.max_bytes => Some(Limit::Memory),
-            total if total > SMALL_BYTES && total > limits.host.allowed_bytes() => Some(Limit::SystemMemory),
+            total if total > SMALL_BYTES && total > limits.host.allowed_bytes() => {
+                Some(Limit::SystemMemory)
+            }
             _ => None,
         };
         if let Some(limit) = limit {
@@ -169,12 +183,21 @@ impl Drop for Lease {
 /// While it grows, the old table and the new one both exist.
 pub fn table_bytes<Entry>(capacity: usize, len: usize) -> usize {
     let slots = |entries: usize| (entries * 8 / 7).next_power_of_two();
-    let grown = if len > capacity { slots(len).max(2 * slots(capacity)) } else { 0 };
+    let grown = if len > capacity {
+        slots(len).max(2 * slots(capacity))
+    } else {
+        0
+    };
     (slots(capacity) + grown) * (size_of::<Entry>() + 1)
 }
 
 /// The most that a list takes once it has room for `more` items.
 pub fn list_bytes<T>(list: &Vec<T>, more: usize) -> usize {
     let len = list.len() + more;
-    size_of::<T>() * if len > list.capacity() { len.max(2 * list.capacity()) } else { list.capacity() }
+    size_of::<T>()
+        * if len > list.capacity() {
+            len.max(2 * list.capacity())
+        } else {
+            list.capacity()
+        }
 }

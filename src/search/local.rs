@@ -5,7 +5,12 @@ use super::{Heuristic, Limit, Meter, Outcome, Puzzle, State, Stop};
 use fastrand::Rng;
 
 /// Makes random moves until it stumbles on a goal.
-pub fn random_walk<S: State>(puzzle: &dyn Puzzle<S>, start: S, seed: u64, meter: &mut Meter) -> Outcome<S> {
+pub fn random_walk<S: State>(
+    puzzle: &dyn Puzzle<S>,
+    start: S,
+    seed: u64,
+    meter: &mut Meter,
+) -> Outcome<S> {
     wander(puzzle, None, start, seed, meter)
 }
 

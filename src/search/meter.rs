@@ -90,10 +90,21 @@ impl<'a> Meter<'a> {
     }
 
     /// Runs a search for each of the `tracks` side by side, each with a meter of its own, and adds up their work.
-    pub fn side_by_side<T: Send>(&mut self, tracks: &mut [T], search: &(dyn Fn(&mut T, &mut Meter) + Sync)) {
-        let (limits, lower_bound, counters) = (self.limits, self.lower_bound, Mutex::new(&mut self.counters));
+    pub fn side_by_side<T: Send>(
+        &mut self,
+        tracks: &mut [T],
+        search: &(dyn Fn(&mut T, &mut Meter) + Sync),
+    ) {
+        let (limits, lower_bound, counters) = (
+            self.limits,
+            self.lower_bound,
+            Mutex::new(&mut self.counters),
+        );
         parallel::for_each_mut(limits.threads(), tracks, &|_, track| {
-            let mut meter = Meter { lower_bound, ..Meter::new(limits) };
+            let mut meter = Meter {
+                lower_bound,
+                ..Meter::new(limits)
+            };
             search(track, &mut meter);
             parallel::lock(&counters).add(meter.counters);
         });

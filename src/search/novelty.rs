@@ -48,7 +48,9 @@ pub fn novelty_search<S: State>(
         puzzle.successors(states[parent as usize], &mut successors);
         meter.count(1, successors.len())?;
         let table = table_bytes::<S>(seen.capacity(), seen.len() + successors.len());
-        meter.hold(table + list_bytes(&states, successors.len()) + queues.bytes() + puzzle.batch_bytes())?;
+        meter.hold(
+            table + list_bytes(&states, successors.len()) + queues.bytes() + puzzle.batch_bytes(),
+        )?;
         describe(states[parent as usize].words(), &mut before);
         for &state in successors.iter().filter(|&&state| seen.insert(state)) {
             states.push(state);
@@ -97,10 +99,16 @@ impl Queues {
         let (number, stages) = (self.is_expanded.len() as u32, self.by_stage.len());
         let stage = *self.stage_indices.entry(state.stage).or_insert(stages);
         self.by_stage.resize_with(stages.max(stage + 1), Vec::new);
-        let words = state.places.iter().max().map_or(0, |&last| last as usize / 64 + 1);
+        let words = state
+            .places
+            .iter()
+            .max()
+            .map_or(0, |&last| last as usize / 64 + 1);
         let mut staleness = 2;
-        for &place in
-            state.places.iter().filter(|place| state.stage != parent.stage || !parent.places.contains(place))
+        for &place in state
+            .places
+            .iter()
+            .filter(|place| state.stage != parent.stage || !parent.places.contains(place))
         {
             let seen = self.pairs.entry((stage, place)).or_default();
             staleness = staleness.min(if seen.is_empty() { 0 } else { 2 });
@@ -112,7 +120,8 @@ impl Queues {
                 *word |= bit;
             }
         }
-        self.by_novelty.push(Reverse(((staleness << 24) | state.distance, number)));
+        self.by_novelty
+            .push(Reverse(((staleness << 24) | state.distance, number)));
         self.by_stage[stage].push(number);
         self.is_expanded.push(false);
     }

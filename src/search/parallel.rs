@@ -73,7 +73,13 @@ pub fn for_each(threads: usize, count: usize, task: &(dyn Fn(usize) + Sync)) {
 }
 
 /// Gives each task one of the items to change.
-pub fn for_each_mut<T: Send>(threads: usize, items: &mut [T], task: &(dyn Fn(usize, &mut T) + Sync)) {
+pub fn for_each_mut<T: Send>(
+    threads: usize,
+    items: &mut [T],
+    task: &(dyn Fn(usize, &mut T) + Sync),
+) {
     let items: Vec<Mutex<&mut T>> = items.iter_mut().map(Mutex::new).collect();
-    for_each(threads, items.len(), &|index| task(index, &mut lock(&items[index])));
+    for_each(threads, items.len(), &|index| {
+        task(index, &mut lock(&items[index]))
+    });
 }

@@ -17,7 +17,9 @@ pub fn select_among<S: State>(
     out: &mut Vec<S>,
 ) {
     // Candidates are much alike, so the bits that none of them has rule out most states unhashed.
-    let absent_bits = !candidates.iter().fold(0, |bits, state| bits | state.words()[0]);
+    let absent_bits = !candidates
+        .iter()
+        .fold(0, |bits, state| bits | state.words()[0]);
     for list in lists {
         for state in list {
             if state.words()[0] & absent_bits == 0 && candidates.contains(state) {
@@ -53,7 +55,10 @@ impl<'a, S: State> ShortestPaths<'a, S> {
                 puzzle.expand(batch, &mut successors);
                 meter.spend(successors.len())?;
                 let sets = table_bytes::<(S, u32)>(marked.capacity(), marked.len())
-                    + 2 * table_bytes::<S>(candidates.capacity(), candidates.len() + successors.len());
+                    + 2 * table_bytes::<S>(
+                        candidates.capacity(),
+                        candidates.len() + successors.len(),
+                    );
                 lease.resize(sets, &meter.limits)?;
                 for &state in &successors {
                     candidates.insert(state);
@@ -62,7 +67,12 @@ impl<'a, S: State> ShortestPaths<'a, S> {
             layer.clear();
             layers.select(g - 1, &candidates, &mut layer)?;
         }
-        Ok(ShortestPaths { puzzle, length, marked, _lease: lease })
+        Ok(ShortestPaths {
+            puzzle,
+            length,
+            marked,
+            _lease: lease,
+        })
     }
 
     /// Whether a shortest solution is at `state` after `g` moves.
@@ -71,7 +81,14 @@ impl<'a, S: State> ShortestPaths<'a, S> {
     }
 
     pub fn first_from(&self, start: S, meter: &mut Meter) -> Result<Vec<S>, Limit> {
-        Ok(walk(self.puzzle, start, self.length, &|g, state| self.passes(g, state), meter)?.0)
+        Ok(walk(
+            self.puzzle,
+            start,
+            self.length,
+            &|g, state| self.passes(g, state),
+            meter,
+        )?
+        .0)
     }
 }
 
@@ -84,8 +101,13 @@ pub fn follow_exact<S: State>(
 ) -> Outcome<S> {
     let length = heuristic.estimate(start);
     meter.hold((length as usize + 1) * size_of::<S>())?;
-    let (path, generated) =
-        walk(puzzle, start, length, &|g, state| g + heuristic.estimate(state) == length, meter)?;
+    let (path, generated) = walk(
+        puzzle,
+        start,
+        length,
+        &|g, state| g + heuristic.estimate(state) == length,
+        meter,
+    )?;
     meter.counters.roots = 1;
     meter.count(length as usize, generated)?;
     Ok(path)
@@ -99,7 +121,8 @@ pub fn walk<S: State>(
     is_on_course: &dyn Fn(u32, S) -> bool,
     meter: &mut Meter,
 ) -> Result<(Vec<S>, usize), Limit> {
-    let (mut path, mut successors, mut generated) = (Vec::with_capacity(length as usize + 1), Vec::new(), 0);
+    let (mut path, mut successors, mut generated) =
+        (Vec::with_capacity(length as usize + 1), Vec::new(), 0);
     path.push(start);
     for g in 1..=length {
         successors.clear();

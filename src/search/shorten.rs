@@ -16,7 +16,11 @@ pub struct Shortening<S> {
 
 impl<S: State> Shortening<S> {
     pub fn of(path: Vec<S>) -> Self {
-        Shortening { path, is_shortest: false, region: FIRST_REGION }
+        Shortening {
+            path,
+            is_shortest: false,
+            region: FIRST_REGION,
+        }
     }
 
     /// Goes on until the regions have held `work` states in all. The puzzle must fold nothing. After a
@@ -31,8 +35,11 @@ impl<S: State> Shortening<S> {
             let size = self.region.max(4 * self.path.len());
             // The last region takes all the work that is left, rather than leave too little for another.
             let size = if work < 2 * size { work } else { size };
-            let region =
-                Flood::new(puzzle, &mut self.path.iter().copied(), meter)?.spread(u32::MAX, size, meter)?;
+            let region = Flood::new(puzzle, &mut self.path.iter().copied(), meter)?.spread(
+                u32::MAX,
+                size,
+                meter,
+            )?;
             let shorter = shortest_inside(puzzle, &region, meter)?;
             if shorter.len() == self.path.len() {
                 self.region = size * 3;
@@ -53,14 +60,18 @@ fn shortest_inside<S: State>(
     const UNREACHED: u32 = u32::MAX;
     let states = region.states();
     let _lease = meter.limits.lease(8 * states.len())?;
-    let (mut parents, mut queue, mut successors) = (vec![UNREACHED; states.len()], vec![0], Vec::new());
+    let (mut parents, mut queue, mut successors) =
+        (vec![UNREACHED; states.len()], vec![0], Vec::new());
     let mut next = 0;
     parents[0] = 0;
     while !puzzle.is_goal(states[queue[next] as usize]) {
         successors.clear();
         puzzle.successors(states[queue[next] as usize], &mut successors);
         meter.count(1, successors.len())?;
-        for index in successors.iter().filter_map(|successor| region.index(successor)) {
+        for index in successors
+            .iter()
+            .filter_map(|successor| region.index(successor))
+        {
             if parents[index] == UNREACHED {
                 parents[index] = queue[next];
                 queue.push(index as u32);

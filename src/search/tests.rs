@@ -25,27 +25,45 @@ impl Graph {
                 neighbours[to as usize].push(from);
             }
         }
-        Graph { neighbours, goals: (0..rng.usize(1..3)).map(|_| rng.u64(..vertices)).collect() }
+        Graph {
+            neighbours,
+            goals: (0..rng.usize(1..3)).map(|_| rng.u64(..vertices)).collect(),
+        }
     }
 
     /// The peer's BFS takes successors in order, so it too finds the first shortest solution.
     pub fn first_shortest(&self, from: u64) -> Outcome<u64> {
-        peer::bfs(&from, |&state| self.neighbours[state as usize].clone(), |&state| self.is_goal(state))
-            .ok_or(Stop::Unsolvable)
+        peer::bfs(
+            &from,
+            |&state| self.neighbours[state as usize].clone(),
+            |&state| self.is_goal(state),
+        )
+        .ok_or(Stop::Unsolvable)
     }
 
     /// The true distance, divided by `divisor`.
     pub fn heuristic(&self, divisor: u32) -> Estimate {
-        let distance = |from| self.first_shortest(from).map_or(0, |path| path.len() as u32 - 1);
-        let values: Vec<u32> =
-            (0..self.neighbours.len() as u64).map(|state| distance(state) / divisor).collect();
+        let distance = |from| {
+            self.first_shortest(from)
+                .map_or(0, |path| path.len() as u32 - 1)
+        };
+        let values: Vec<u32> = (0..self.neighbours.len() as u64)
+            .map(|state| distance(state) / divisor)
+            .collect();
         Estimate::new(Quality::Consistent, move |state| values[state[0] as usize])
     }
 
     #[track_caller]
     pub fn length_of(&self, path: &[u64]) -> usize {
-        assert!(path[0] == 0 && self.is_goal(path[path.len() - 1]), "{path:?}");
-        assert!(path.windows(2).all(|pair| self.neighbours[pair[0] as usize].contains(&pair[1])), "{path:?}");
+        assert!(
+            path[0] == 0 && self.is_goal(path[path.len() - 1]),
+            "{path:?}"
+        );
+        assert!(
+            path.windows(2)
+                .all(|pair| self.neighbours[pair[0] as usize].contains(&pair[1])),
+            "{path:?}"
+        );
         path.len() - 1
     }
 }
@@ -84,7 +102,10 @@ impl Host for Disk {
 fn external_astar_finds_the_same_solution_with_any_memory() {
     let disk = Disk::default();
     for (graph, memory) in graphs(150, 120).zip([0, 2000, 1 << 30].into_iter().cycle()) {
-        let meter = &mut Meter::new(Limits { host: &disk, ..Limits::default() });
+        let meter = &mut Meter::new(Limits {
+            host: &disk,
+            ..Limits::default()
+        });
         assert_eq!(
             external_astar(&graph, &graph.heuristic(3), 0, memory, meter),
             graph.first_shortest(0),
@@ -110,18 +131,41 @@ fn every_optimal_algorithm_finds_the_first_shortest_solution() {
             "{graph:?}"
         );
         if let [goal] = graph.goals[..] {
-            assert_eq!(bfs_from_both_ends(&graph, 0, goal, &mut meter()), expected, "{graph:?}");
+            assert_eq!(
+                bfs_from_both_ends(&graph, 0, goal, &mut meter()),
+                expected,
+                "{graph:?}"
+            );
         }
         if expected.is_err() {
             unsolvable += 1;
             continue;
         }
-        assert_eq!(straight_to_goal(&graph, &graph.heuristic(1), 0, &mut meter()), expected, "{graph:?}");
-        assert_eq!(follow_exact(&graph, &graph.heuristic(1), 0, &mut meter()), expected, "{graph:?}");
+        assert_eq!(
+            straight_to_goal(&graph, &graph.heuristic(1), 0, &mut meter()),
+            expected,
+            "{graph:?}"
+        );
+        assert_eq!(
+            follow_exact(&graph, &graph.heuristic(1), 0, &mut meter()),
+            expected,
+            "{graph:?}"
+        );
         for threads in [1, 3] {
-            let limits = Limits { threads: Some(threads), ..Limits::default() };
-            let tree = WholeStates { puzzle: &graph, heuristic, limits };
-            assert_eq!(idastar(&tree, Weight::ONE, 0, &mut Meter::new(limits)), expected, "{graph:?}");
+            let limits = Limits {
+                threads: Some(threads),
+                ..Limits::default()
+            };
+            let tree = WholeStates {
+                puzzle: &graph,
+                heuristic,
+                limits,
+            };
+            assert_eq!(
+                idastar(&tree, Weight::ONE, 0, &mut Meter::new(limits)),
+                expected,
+                "{graph:?}"
+            );
         }
     }
     assert!((10..200).contains(&unsolvable), "{unsolvable}");
@@ -143,21 +187,37 @@ fn dfs_is_the_recursive_one() {
     for graph in graphs(300, 60) {
         let mut path = vec![0];
         let expected = enter(&graph, &mut path, &mut Vec::new()).then_some(path);
-        assert_eq!(dfs(Listed::new(&graph), 0, &mut meter()).ok(), expected, "{graph:?}");
+        assert_eq!(
+            dfs(Listed::new(&graph), 0, &mut meter()).ok(),
+            expected,
+            "{graph:?}"
+        );
     }
 }
 
 #[test]
 fn local_searches_take_legal_moves() {
     for graph in graphs(100, 30) {
-        let Ok(shortest) = graph.first_shortest(0) else { continue };
-        assert!(graph.length_of(&random_walk(&graph, 0, 1, &mut meter()).unwrap()) >= shortest.len() - 1);
+        let Ok(shortest) = graph.first_shortest(0) else {
+            continue;
+        };
+        assert!(
+            graph.length_of(&random_walk(&graph, 0, 1, &mut meter()).unwrap())
+                >= shortest.len() - 1
+        );
         assert_eq!(
             graph.length_of(&hill_climb(&graph, &graph.heuristic(1), 0, 1, &mut meter()).unwrap()),
             shortest.len() - 1
         );
         let on_a_plateau = hill_climb(&graph, &Estimate::zero(), 0, 1, &mut meter());
-        assert_eq!(on_a_plateau, if shortest.len() == 1 { Ok(shortest) } else { Err(Stop::Stuck) });
+        assert_eq!(
+            on_a_plateau,
+            if shortest.len() == 1 {
+                Ok(shortest)
+            } else {
+                Err(Stop::Stuck)
+            }
+        );
     }
 }
 
@@ -171,9 +231,12 @@ fn a_flood_gives_true_distances_and_a_bound_beyond_them() {
             .into_distances(&Limits::default())
             .unwrap();
         for state in 0..60 {
-            let truth = graph.first_shortest(state).map_or(DEAD_END, |path| path.len() as u32 - 1);
+            let truth = graph
+                .first_shortest(state)
+                .map_or(DEAD_END, |path| path.len() as u32 - 1);
             assert!(
-                distances.at_least(state) == truth || (max_states < 60 && distances.at_least(state) < truth)
+                distances.at_least(state) == truth
+                    || (max_states < 60 && distances.at_least(state) < truth)
             );
         }
     }
@@ -181,16 +244,41 @@ fn a_flood_gives_true_distances_and_a_bound_beyond_them() {
 
 #[test]
 fn each_limit_stops_each_search() {
-    let graph =
-        &graphs(50, 200).find(|graph| graph.first_shortest(0).is_ok_and(|path| path.len() > 20)).unwrap();
+    let graph = &graphs(50, 200)
+        .find(|graph| graph.first_shortest(0).is_ok_and(|path| path.len() > 20))
+        .unwrap();
     for (limits, limit) in [
-        (Limits { deadline: Some(Instant::now()), ..Limits::default() }, Limit::Time),
-        (Limits { max_expanded: 5, ..Limits::default() }, Limit::Steps),
-        (Limits { max_bytes: 1, ..Limits::default() }, Limit::Memory),
+        (
+            Limits {
+                deadline: Some(Instant::now()),
+                ..Limits::default()
+            },
+            Limit::Time,
+        ),
+        (
+            Limits {
+                max_expanded: 5,
+                ..Limits::default()
+            },
+            Limit::Steps,
+        ),
+        (
+            Limits {
+                max_bytes: 1,
+                ..Limits::default()
+            },
+            Limit::Memory,
+        ),
     ] {
         let meter = || Meter::new(limits);
         for outcome in [
-            astar(graph, &Estimate::zero(), Priority::FIRST_SHORTEST, 0, &mut meter()),
+            astar(
+                graph,
+                &Estimate::zero(),
+                Priority::FIRST_SHORTEST,
+                0,
+                &mut meter(),
+            ),
             bfs(graph, 0, &mut meter()),
             dfs(Listed::new(graph), 0, &mut meter()),
             random_walk(graph, 0, 0, &mut meter()),
@@ -205,7 +293,9 @@ fn the_scheduler_runs_each_task_once_even_when_nested() {
     for threads in [1, 2, 7] {
         let runs: Vec<_> = (0..400).map(|_| AtomicUsize::new(0)).collect();
         parallel::for_each(threads, 20, &|outer| {
-            parallel::for_each(threads, 20, &|inner| _ = runs[20 * outer + inner].fetch_add(1, Relaxed));
+            parallel::for_each(threads, 20, &|inner| {
+                _ = runs[20 * outer + inner].fetch_add(1, Relaxed)
+            });
         });
         assert!(runs.iter().all(|count| count.load(Relaxed) == 1));
     }
@@ -215,16 +305,28 @@ fn the_scheduler_runs_each_task_once_even_when_nested() {
 fn a_weight_bounds_the_length_and_greedy_search_finds_some_way() {
     let mut longer = 0;
     for (graph, weight) in graphs(300, 80).zip([1100, 1500, 3000].into_iter().cycle()) {
-        let Ok(shortest) = graph.first_shortest(0) else { continue };
+        let Ok(shortest) = graph.first_shortest(0) else {
+            continue;
+        };
         let (heuristic, weight) = (&graph.heuristic(2), Weight(weight));
-        let priority = |weight| Priority { weight, is_deepest_first: true };
-        let tree = WholeStates { puzzle: &graph, heuristic, limits: Limits::default() };
+        let priority = |weight| Priority {
+            weight,
+            is_deepest_first: true,
+        };
+        let tree = WholeStates {
+            puzzle: &graph,
+            heuristic,
+            limits: Limits::default(),
+        };
         for path in [
             astar(&graph, heuristic, priority(Some(weight)), 0, &mut meter()),
             idastar(&tree, weight, 0, &mut meter()),
         ] {
             let length = graph.length_of(&path.unwrap());
-            assert!(1000 * length <= weight.0 as usize * (shortest.len() - 1), "{graph:?}");
+            assert!(
+                1000 * length <= weight.0 as usize * (shortest.len() - 1),
+                "{graph:?}"
+            );
             longer += usize::from(length >= shortest.len());
         }
         graph.length_of(&astar(&graph, heuristic, priority(None), 0, &mut meter()).unwrap());

@@ -16,10 +16,16 @@ pub fn way_out(limit: Limit) -> &'static str {
 }
 
 pub fn advice(family: &dyn Engines, answer: &Answer, limit: Limit) -> String {
-    let had_no_tables =
-        answer.estimate.is_none() && answer.settings.heuristic.is_some_and(|name| name.has_tables());
+    let had_no_tables = answer.estimate.is_none()
+        && answer
+            .settings
+            .heuristic
+            .is_some_and(|name| name.has_tables());
     let mut ways = match had_no_tables && limit != Limit::Interrupted {
-        true => vec![format!("use --heuristic {}, which needs no tables", family.heuristics()[0].name())],
+        true => vec![format!(
+            "use --heuristic {}, which needs no tables",
+            family.heuristics()[0].name()
+        )],
         false => sooner(family, &answer.settings),
     };
     ways.insert(0, way_out(limit).into());
@@ -32,7 +38,10 @@ pub fn sooner(family: &dyn Engines, used: &Settings) -> Vec<String> {
         return Vec::new();
     }
     let mut ways = Vec::from_iter(better_proof(family, used).map(|flags| format!("use {flags}")));
-    if !matches!(family.quickest_proof().heuristic, Some(HeuristicName::Exact)) {
+    if !matches!(
+        family.quickest_proof().heuristic,
+        Some(HeuristicName::Exact)
+    ) {
         ways.push("use --algo quick for a solution that need not be shortest".into());
     }
     ways

@@ -65,6 +65,10 @@ pub enum Truth {
 
 impl Truth {
     pub fn shortest(self) -> Option<usize> {
-        if let Truth::Shortest(moves) = self { Some(moves) } else { None }
+        if let Truth::Shortest(moves) = self {
+            Some(moves)
+        } else {
+            None
+        }
     }
 }

@@ -5,8 +5,8 @@ use super::space::Explored;
 use super::{Algo, Answer, Engine, Settings, Solver, Space};
 use crate::rules::{Move, Positions, cost_of};
 use crate::search::{
-    self, DEAD_END, Heuristic, Limit, Limits, Listed, Meter, Outcome, Priority, Puzzle, Quality, State, Stop,
-    Tree, Weight, WholeStates,
+    self, DEAD_END, Heuristic, Limit, Limits, Listed, Meter, Outcome, Priority, Puzzle, Quality,
+    State, Stop, Tree, Weight, WholeStates,
 };
 use std::sync::Arc;
 use std::time::Instant;
@@ -26,8 +26,15 @@ struct Bound<S> {
     tuned_idastar: Option<Box<Idastar<S>>>,
 }
 
-pub fn bind<S: State>(engine: Arc<dyn Engine<S>>, heuristic: Arc<dyn Heuristic<S>>) -> Box<dyn Solver> {
-    Box::new(Bound { engine, heuristic, tuned_idastar: None })
+pub fn bind<S: State>(
+    engine: Arc<dyn Engine<S>>,
+    heuristic: Arc<dyn Heuristic<S>>,
+) -> Box<dyn Solver> {
+    Box::new(Bound {
+        engine,
+        heuristic,
+        tuned_idastar: None,
+    })
 }
 
 /// The same for a heuristic that IDA* can update move by move. It gets a copy of IDA* to itself.
@@ -37,15 +44,29 @@ where
 {
     let tree = Arc::new(tree);
     let heuristic = tree.clone();
-    let idastar = move |weight, start, meter: &mut Meter| search::idastar(&*tree, weight, start, meter);
-    Box::new(Bound { engine, heuristic, tuned_idastar: Some(Box::new(idastar)) })
+    let idastar =
+        move |weight, start, meter: &mut Meter| search::idastar(&*tree, weight, start, meter);
+    Box::new(Bound {
+        engine,
+        heuristic,
+        tuned_idastar: Some(Box::new(idastar)),
+    })
 }
 
 impl<S: State> Bound<S> {
-    fn search(&self, position: &[u16], h: u32, settings: &Settings, meter: &mut Meter) -> Outcome<S> {
+    fn search(
+        &self,
+        position: &[u16],
+        h: u32,
+        settings: &Settings,
+        meter: &mut Meter,
+    ) -> Outcome<S> {
         let (engine, heuristic) = (&*self.engine, &*self.heuristic);
         let (puzzle, start): (&dyn Puzzle<S>, _) = (engine, engine.pack(position));
-        let remembers_states = matches!(settings.algo, Algo::Astar | Algo::Bfs | Algo::Dfs | Algo::Greedy);
+        let remembers_states = matches!(
+            settings.algo,
+            Algo::Astar | Algo::Bfs | Algo::Dfs | Algo::Greedy
+        );
         let is_hopeless = match engine.is_solvable(position) {
             _ if h >= DEAD_END => true,
             Some(is_solvable) => !is_solvable,
@@ -68,14 +89,20 @@ impl<S: State> Bound<S> {
             }),
             Algo::Bfs => match engine.only_goal() {
                 Some(goal) => search::bfs_from_both_ends(puzzle, start, goal, meter),
-                None => self.in_memory_or_not(start, meter, &|meter| search::bfs(puzzle, start, meter)),
+                None => {
+                    self.in_memory_or_not(start, meter, &|meter| search::bfs(puzzle, start, meter))
+                }
             },
             Algo::Iddfs | Algo::Idastar => match &self.tuned_idastar {
                 Some(idastar) => idastar(settings.weight, start, meter),
                 None => {
                     let _lease = meter.limits.lease(3 * puzzle.batch_bytes())?;
                     search::idastar(
-                        &WholeStates { puzzle, heuristic, limits: meter.limits },
+                        &WholeStates {
+                            puzzle,
+                            heuristic,
+                            limits: meter.limits,
+                        },
                         settings.weight,
                         start,
                         meter,
@@ -91,7 +118,10 @@ impl<S: State> Bound<S> {
     fn astar(&self, start: S, weight: Weight, meter: &mut Meter) -> Outcome<S> {
         let (puzzle, heuristic): (&dyn Puzzle<S>, _) = (&*self.engine, &*self.heuristic);
         if weight != Weight::ONE || !self.engine.has_fixed_solution() {
-            let priority = Priority { weight: Some(weight), is_deepest_first: true };
+            let priority = Priority {
+                weight: Some(weight),
+                is_deepest_first: true,
+            };
             return search::astar(puzzle, heuristic, priority, start, meter);
         }
         match search::straight_to_goal(puzzle, heuristic, start, meter) {
@@ -116,14 +146,27 @@ impl<S: State> Bound<S> {
         }
         meter.limits.max_expanded = LARGE_SEARCH;
         match small_search(meter) {
-            Err(Stop::Limit(limit)) if limit == Limit::Steps || limit.is_memory() => meter.hold(0)?,
+            Err(Stop::Limit(limit)) if limit == Limit::Steps || limit.is_memory() => {
+                meter.hold(0)?
+            }
             outcome => return outcome,
         }
         (meter.limits.max_expanded, meter.counters) = (max_expanded, Default::default());
-        search::external_astar(&*self.engine, &*self.heuristic, start, meter.limits.free_bytes(), meter)
+        search::external_astar(
+            &*self.engine,
+            &*self.heuristic,
+            start,
+            meter.limits.free_bytes(),
+            meter,
+        )
     }
 
-    fn moves_along(&self, path: Vec<S>, start: &[u16], meter: &mut Meter) -> Result<Vec<Move>, Stop> {
+    fn moves_along(
+        &self,
+        path: Vec<S>,
+        start: &[u16],
+        meter: &mut Meter,
+    ) -> Result<Vec<Move>, Stop> {
         meter.hold(path.len() * (size_of::<S>() + size_of::<Move>()))?;
         let mut moves = self.engine.moves_along(&path);
         self.engine.finish(start, &mut moves);
@@ -133,21 +176,34 @@ impl<S: State> Bound<S> {
 
 fn is_trapped<S: State>(puzzle: &dyn Puzzle<S>, start: S, limits: Limits) -> bool {
     // On an open board the successors of even a few states would fill the memory.
-    let max_expanded = TRAP_STATES * 1024 / (puzzle.most_successors() * size_of::<S>()).max(1024) as u64;
-    search::bfs(puzzle, start, &mut Meter::new(Limits { max_expanded, ..limits })).err()
+    let max_expanded =
+        TRAP_STATES * 1024 / (puzzle.most_successors() * size_of::<S>()).max(1024) as u64;
+    search::bfs(
+        puzzle,
+        start,
+        &mut Meter::new(Limits {
+            max_expanded,
+            ..limits
+        }),
+    )
+    .err()
         == Some(Stop::Unsolvable)
 }
 
 impl<S: State> Solver for Bound<S> {
     fn solve(&self, start: &[u16], settings: &Settings, limits: Limits) -> Answer {
         let (meter, started) = (&mut Meter::new(limits), Instant::now());
-        let (h, unit, quality) =
-            (self.heuristic.estimate(self.engine.pack(start)), self.heuristic.unit(), self.quality());
+        let (h, unit, quality) = (
+            self.heuristic.estimate(self.engine.pack(start)),
+            self.heuristic.unit(),
+            self.quality(),
+        );
         if quality >= Quality::Consistent {
             meter.prove_at_least(h.div_ceil(unit));
         }
-        let is_optimal =
-            settings.algo.is_optimal() && settings.weight == Weight::ONE && quality >= Quality::Consistent;
+        let is_optimal = settings.algo.is_optimal()
+            && settings.weight == Weight::ONE
+            && quality >= Quality::Consistent;
         let (outcome, cost) =
             if is_optimal && quality == Quality::Exact && !settings.wants_path && h < DEAD_END {
                 (Ok(Vec::new()), Some(h as usize))
@@ -159,9 +215,11 @@ impl<S: State> Solver for Bound<S> {
                 (outcome, cost)
             };
         // An optimal algorithm's solution is at most its weight times as long as the shortest.
-        if let Some(cost) = cost.filter(|_| settings.algo.is_optimal() && quality >= Quality::Consistent) {
+        if let Some(cost) =
+            cost.filter(|_| settings.algo.is_optimal() && quality >= Quality::Consistent)
+        {
             meter.prove_at_least(
-                (cost as u64 * u64::from(Weight::ONE.0)).div_ceil(settings.weight.0.into()) as u32
+                (cost as u64 * u64::from(Weight::ONE.0)).div_ceil(settings.weight.0.into()) as u32,
             );
         }
         let may_be_shortest = settings.algo.is_optimal() || settings.algo == Algo::Greedy;
@@ -181,7 +239,10 @@ impl<S: State> Solver for Bound<S> {
     }
 
     fn estimate(&self, position: &[u16]) -> f64 {
-        in_moves(self.heuristic.estimate(self.engine.pack(position)), self.heuristic.unit())
+        in_moves(
+            self.heuristic.estimate(self.engine.pack(position)),
+            self.heuristic.unit(),
+        )
     }
 
     fn quality(&self) -> Quality {
@@ -196,11 +257,19 @@ impl<S: State> Solver for Bound<S> {
         limits: Limits,
     ) -> Result<Box<dyn Space + '_>, Limit> {
         let meter = &mut Meter::new(limits);
-        let flood = flood_from(&*self.engine, sources, meter)?.spread(max_depth, max_states, meter)?;
-        Ok(Box::new(Explored { engine: &*self.engine, flood }))
+        let flood =
+            flood_from(&*self.engine, sources, meter)?.spread(max_depth, max_states, meter)?;
+        Ok(Box::new(Explored {
+            engine: &*self.engine,
+            flood,
+        }))
     }
 }
 
 fn in_moves(h: u32, unit: u32) -> f64 {
-    if h >= DEAD_END { f64::INFINITY } else { f64::from(h) / f64::from(unit) }
+    if h >= DEAD_END {
+        f64::INFINITY
+    } else {
+        f64::from(h) / f64::from(unit)
+    }
 }

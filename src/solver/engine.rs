@@ -2,7 +2,9 @@
 
 use super::MAX_LISTED_STATES;
 use crate::rules::{Move, Position, Positions, Rules};
-use crate::search::{Distances, Flood, Heuristic, Limit, Limits, Meter, Outcome, Puzzle, Quality, State};
+use crate::search::{
+    Distances, Flood, Heuristic, Limit, Limits, Meter, Outcome, Puzzle, Quality, State,
+};
 use anyhow::{Result, bail};
 use std::sync::Arc;
 
@@ -15,7 +17,9 @@ pub trait Engine<S: State>: Puzzle<S> {
     fn move_between(&self, state: S, successor: S) -> Move;
 
     fn moves_along(&self, path: &[S]) -> Vec<Move> {
-        path.windows(2).map(|pair| self.move_between(pair[0], pair[1])).collect()
+        path.windows(2)
+            .map(|pair| self.move_between(pair[0], pair[1]))
+            .collect()
     }
 
     /// Whether optimal searches must find the shortest solution that comes first in move order.
@@ -47,7 +51,11 @@ pub fn flood_from<'a, S: State>(
     sources: &Positions,
     meter: &mut Meter,
 ) -> Result<Flood<'a, S>, Limit> {
-    Flood::new(engine, &mut sources.iter().map(|position| engine.pack(position)), meter)
+    Flood::new(
+        engine,
+        &mut sources.iter().map(|position| engine.pack(position)),
+        meter,
+    )
 }
 
 /// The distance of the states nearest the goals, by one backward search that stops at `max_states`.
@@ -60,7 +68,9 @@ pub fn distances_to<S: State>(
     let meter = &mut Meter::new(limits);
     let flood = flood_from(engine, &goals, meter)?;
     drop(goals);
-    flood.spread(u32::MAX, max_states, meter)?.into_distances(&limits)
+    flood
+        .spread(u32::MAX, max_states, meter)?
+        .into_distances(&limits)
 }
 
 /// The true distance of every state.
@@ -69,8 +79,13 @@ pub fn exact<S: State>(
     rules: &dyn Rules,
     limits: Limits,
 ) -> Result<Arc<dyn Heuristic<S>>> {
-    let is_in_reach = rules.solvable_states().is_none_or(|states| states <= MAX_LISTED_STATES as f64);
-    let Some(goals) = rules.goals(MAX_LISTED_STATES, limits)?.filter(|_| is_in_reach) else {
+    let is_in_reach = rules
+        .solvable_states()
+        .is_none_or(|states| states <= MAX_LISTED_STATES as f64);
+    let Some(goals) = rules
+        .goals(MAX_LISTED_STATES, limits)?
+        .filter(|_| is_in_reach)
+    else {
         bail!("this puzzle has too many states for a table of exact distances");
     };
     let distances = distances_to(&*engine, goals, usize::MAX, limits)?;

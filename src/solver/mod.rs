@@ -49,7 +49,10 @@ pub trait Engines: Rules + Any {
 
     /// The optimal search that is likely to be quickest.
     fn quickest_proof(&self) -> Settings {
-        Settings { algo: self.default_algo(), ..Settings::default() }
+        Settings {
+            algo: self.default_algo(),
+            ..Settings::default()
+        }
     }
 
     /// How many states an optimal search can expand in a moment.
@@ -57,8 +60,12 @@ pub trait Engines: Rules + Any {
 
     /// Finds some solution, and shortens it: for a fixed amount of work, or with `keeps_improving` until a
     /// limit. Once it has one, a limit only ends the shortening.
-    fn good_solution(&self, start: &[u16], settings: &Settings, meter: &mut Meter)
-    -> Result<Vec<Move>, Stop>;
+    fn good_solution(
+        &self,
+        start: &[u16],
+        settings: &Settings,
+        meter: &mut Meter,
+    ) -> Result<Vec<Move>, Stop>;
 
     /// What else is known of a start that has no solution.
     fn explain_unsolvable(&self, _start: &[u16]) -> Option<String> {

@@ -27,18 +27,29 @@ pub struct Solvers {
 
 impl Solvers {
     pub fn new(store: &'static dyn TableStore) -> Self {
-        Solvers { kept: Mutex::default(), store }
+        Solvers {
+            kept: Mutex::default(),
+            store,
+        }
     }
 
-    pub fn get(&self, family: &dyn Engines, settings: &Settings, limits: Limits) -> Result<Arc<dyn Solver>> {
+    pub fn get(
+        &self,
+        family: &dyn Engines,
+        settings: &Settings,
+        limits: Limits,
+    ) -> Result<Arc<dyn Solver>> {
         let slot = self.slot(family, settings);
         let mut solver = lock_idly(&slot);
         if let Some(solver) = &*solver {
             return Ok(solver.clone());
         }
         let mut built = family.build(settings, limits, self.store);
-        let is_short_of_memory =
-            |error: &anyhow::Error| error.downcast_ref().is_some_and(|&limit: &Limit| limit.is_memory());
+        let is_short_of_memory = |error: &anyhow::Error| {
+            error
+                .downcast_ref()
+                .is_some_and(|&limit: &Limit| limit.is_memory())
+        };
         // The tables of earlier puzzles may be what is in the way.
         if built.as_ref().is_err_and(is_short_of_memory) && self.drop_all_but(&slot) {
             built = family.build(settings, limits, self.store);
@@ -48,7 +59,14 @@ impl Solvers {
 
     /// A solver for listing states: it folds none, and has no heuristic.
     pub fn plain(&self, family: &dyn Engines) -> Result<Arc<dyn Solver>> {
-        self.get(family, &Settings { use_symmetry: false, ..Settings::default() }, Limits::default())
+        self.get(
+            family,
+            &Settings {
+                use_symmetry: false,
+                ..Settings::default()
+            },
+            Limits::default(),
+        )
     }
 
     /// A limit that is reached while tables are built ends the run like any other.
@@ -71,13 +89,19 @@ impl Solvers {
     /// A shortest solution, by the quickest way we have.
     pub fn shortest(&self, family: &dyn Engines, start: &[u16], limits: Limits) -> Result<Answer> {
         let settings = family.quickest_proof();
-        self.solve(family, start, &settings.completed(family, Some(settings.algo))?, limits)
+        self.solve(
+            family,
+            start,
+            &settings.completed(family, Some(settings.algo))?,
+            limits,
+        )
     }
 
     fn slot(&self, family: &dyn Engines, settings: &Settings) -> Slot {
         let mut kept = lock(&self.kept);
-        let serves =
-            |kept: &&Kept| kept.settings.shares_solver_with(settings) && family.has_rules_of(&*kept.rules);
+        let serves = |kept: &&Kept| {
+            kept.settings.shares_solver_with(settings) && family.has_rules_of(&*kept.rules)
+        };
         if let Some(kept) = kept.iter().find(serves) {
             return kept.slot.clone();
         }
@@ -85,7 +109,11 @@ impl Solvers {
             kept.remove(0);
         }
         let slot = Slot::default();
-        kept.push(Kept { rules: family.copy_of_rules(), settings: *settings, slot: slot.clone() });
+        kept.push(Kept {
+            rules: family.copy_of_rules(),
+            settings: *settings,
+            slot: slot.clone(),
+        });
         slot
     }
 

@@ -13,13 +13,30 @@ pub fn quick(
     limits: Limits,
 ) -> Answer {
     let started = Instant::now();
-    let optimal = Settings { algo: family.default_algo(), ..*settings };
+    let optimal = Settings {
+        algo: family.default_algo(),
+        ..*settings
+    };
     // Following exact distances takes an expansion for each move, and no search.
-    let max_expanded = if solver.quality() == Quality::Exact { u64::MAX } else { family.cheap_proof() };
-    let proof =
-        Answer { settings: *settings, ..solver.solve(start, &optimal, Limits { max_expanded, ..limits }) };
+    let max_expanded = if solver.quality() == Quality::Exact {
+        u64::MAX
+    } else {
+        family.cheap_proof()
+    };
+    let proof = Answer {
+        settings: *settings,
+        ..solver.solve(
+            start,
+            &optimal,
+            Limits {
+                max_expanded,
+                ..limits
+            },
+        )
+    };
     match proof.outcome {
-        Err(Stop::Limit(limit)) if matches!(limit, Limit::Steps | Limit::Depth) || limit.is_memory() => {}
+        Err(Stop::Limit(limit))
+            if matches!(limit, Limit::Steps | Limit::Depth) || limit.is_memory() => {}
         _ => return proof,
     }
     let mut meter = Meter::new(limits);

@@ -19,12 +19,24 @@ pub enum Algo {
 
 impl Algo {
     pub fn name(self) -> &'static str {
-        ["astar", "dfs", "bfs", "iddfs", "idastar", "random-walk", "hill-climb", "greedy", "quick"]
-            [self as usize]
+        [
+            "astar",
+            "dfs",
+            "bfs",
+            "iddfs",
+            "idastar",
+            "random-walk",
+            "hill-climb",
+            "greedy",
+            "quick",
+        ][self as usize]
     }
 
     pub fn uses_heuristic(self) -> bool {
-        matches!(self, Algo::Astar | Algo::Idastar | Algo::HillClimb | Algo::Greedy | Algo::Quick)
+        matches!(
+            self,
+            Algo::Astar | Algo::Idastar | Algo::HillClimb | Algo::Greedy | Algo::Quick
+        )
     }
 
     /// Whether its solutions are shortest, given a heuristic that does not overestimate.
@@ -93,12 +105,19 @@ impl HeuristicName {
 
     /// Whether it begins by building a table.
     pub fn has_tables(self) -> bool {
-        matches!(self, HeuristicName::Advanced | HeuristicName::Exact | HeuristicName::Pdb)
+        matches!(
+            self,
+            HeuristicName::Advanced | HeuristicName::Exact | HeuristicName::Pdb
+        )
     }
 
     /// The error for asking a family for a heuristic that it lacks.
     pub fn is_not_for(self, family: &dyn Engines) -> anyhow::Error {
-        let known: Vec<_> = family.heuristics().iter().map(|known| known.name()).collect();
+        let known: Vec<_> = family
+            .heuristics()
+            .iter()
+            .map(|known| known.name())
+            .collect();
         anyhow!(
             "{} is not a heuristic for {}; use one of {}",
             self.name(),
@@ -146,7 +165,10 @@ impl Default for Settings {
 
 impl Settings {
     pub fn with_heuristic(heuristic: HeuristicName) -> Self {
-        Settings { heuristic: Some(heuristic), ..Settings::default() }
+        Settings {
+            heuristic: Some(heuristic),
+            ..Settings::default()
+        }
     }
 
     /// These settings, with the family's defaults for an algorithm or a heuristic that is not given.
@@ -157,7 +179,10 @@ impl Settings {
             "--count-blank is for numbered tiles, not for {}",
             family.family_name()
         );
-        let mut settings = Settings { algo: algo.unwrap_or(family.default_algo()), ..self };
+        let mut settings = Settings {
+            algo: algo.unwrap_or(family.default_algo()),
+            ..self
+        };
         if !settings.algo.takes_weight() {
             settings.weight = Weight::ONE;
         }
@@ -165,7 +190,10 @@ impl Settings {
         settings.heuristic = match self.heuristic {
             _ if !settings.algo.uses_heuristic() => None,
             None => Some(family.default_heuristic(&settings)),
-            Some(name) if family.heuristics().contains(&name) || (has_blank && name.meaning().0 != name) => {
+            Some(name)
+                if family.heuristics().contains(&name)
+                    || (has_blank && name.meaning().0 != name) =>
+            {
                 Some(name)
             }
             Some(name) => return Err(name.is_not_for(family)),
@@ -182,8 +210,20 @@ impl Settings {
     /// Whether a solver built for the one serves the other.
     pub fn shares_solver_with(&self, other: &Settings) -> bool {
         let built_from = |settings: &Settings| {
-            let Settings { heuristic, is_default_heuristic, count_blank, use_symmetry, .. } = *settings;
-            (heuristic, is_default_heuristic, count_blank, use_symmetry, settings.merges_like_pieces())
+            let Settings {
+                heuristic,
+                is_default_heuristic,
+                count_blank,
+                use_symmetry,
+                ..
+            } = *settings;
+            (
+                heuristic,
+                is_default_heuristic,
+                count_blank,
+                use_symmetry,
+                settings.merges_like_pieces(),
+            )
         };
         built_from(self) == built_from(other)
     }

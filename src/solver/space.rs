@@ -23,7 +23,9 @@ pub trait Space: Sync {
     fn neighbours(&self, state: usize) -> Vec<usize>;
 
     fn farthest(&self) -> u32 {
-        self.len().checked_sub(1).map_or(0, |last| self.distance(last))
+        self.len()
+            .checked_sub(1)
+            .map_or(0, |last| self.distance(last))
     }
 }
 
@@ -42,7 +44,8 @@ impl<S: State> Space for Explored<'_, S> {
     }
 
     fn find(&self, position: &[u16]) -> Option<usize> {
-        self.flood.index(&self.engine.fold(self.engine.pack(position)))
+        self.flood
+            .index(&self.engine.fold(self.engine.pack(position)))
     }
 
     fn distance(&self, state: usize) -> u32 {
@@ -59,7 +62,11 @@ impl<S: State> Space for Explored<'_, S> {
 
     fn neighbours(&self, state: usize) -> Vec<usize> {
         let mut successors = Vec::with_capacity(8);
-        self.engine.successors(self.flood.states()[state], &mut successors);
-        successors.iter().filter_map(|&next| self.flood.index(&self.engine.fold(next))).collect()
+        self.engine
+            .successors(self.flood.states()[state], &mut successors);
+        successors
+            .iter()
+            .filter_map(|&next| self.flood.index(&self.engine.fold(next)))
+            .collect()
     }
 }

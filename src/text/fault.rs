@@ -18,15 +18,20 @@ pub type Reading<'a, T> = Result<T, Fault<'a>>;
 
 impl<'a> Fault<'a> {
     pub fn at(place: &'a str, cause: impl Into<String>) -> Self {
-        Fault { place, cause: cause.into(), hint: "" }
+        Fault {
+            place,
+            cause: cause.into(),
+            hint: "",
+        }
     }
 
     /// Names the first character of `place` as one that does not belong.
     pub fn unknown_character(place: &'a str) -> Self {
         match place.chars().next().unwrap_or(' ') {
-            char::REPLACEMENT_CHARACTER => {
-                Self::at(place, "a byte that is not UTF-8 text; save the file as UTF-8")
-            }
+            char::REPLACEMENT_CHARACTER => Self::at(
+                place,
+                "a byte that is not UTF-8 text; save the file as UTF-8",
+            ),
             other => Self::at(place, format!("unknown character '{other}'")),
         }
     }
@@ -51,8 +56,15 @@ impl<'a> Fault<'a> {
         let (before, after) = source.split_at(offset(source, self.place));
         let left = before.rsplit('\n').next().unwrap_or("");
         let column = left.chars().count() + 1;
-        let left: String = left.chars().skip((column - 1).saturating_sub(CONTEXT)).collect();
-        let right: String = after.chars().take_while(|&c| c != '\n').take(CONTEXT).collect();
+        let left: String = left
+            .chars()
+            .skip((column - 1).saturating_sub(CONTEXT))
+            .collect();
+        let right: String = after
+            .chars()
+            .take_while(|&c| c != '\n')
+            .take(CONTEXT)
+            .collect();
         Located {
             line: line_number(source, self.place),
             column,
@@ -90,7 +102,10 @@ pub struct Located {
 
 impl Located {
     pub fn without_excerpt(self) -> Self {
-        Located { excerpt: Default::default(), ..self }
+        Located {
+            excerpt: Default::default(),
+            ..self
+        }
     }
 }
 

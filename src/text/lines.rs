@@ -28,7 +28,11 @@ pub fn lines(source: &str) -> Vec<Line<'_>> {
 
 /// The same, but a line that `is_row` accepts holds no comment.
 pub fn lines_keeping<'a>(source: &'a str, is_row: &dyn Fn(&str) -> bool) -> Vec<Line<'a>> {
-    let all: Vec<&str> = source.split('\n').map(str::trim).filter(|line| !line.starts_with("```")).collect();
+    let all: Vec<&str> = source
+        .split('\n')
+        .map(str::trim)
+        .filter(|line| !line.starts_with("```"))
+        .collect();
     let mut lines: Vec<Line> = Vec::with_capacity(all.len());
     let mut blanks_before = 0;
     for (index, &line) in all.iter().enumerate() {
@@ -38,7 +42,10 @@ pub fn lines_keeping<'a>(source: &'a str, is_row: &dyn Fn(&str) -> bool) -> Vec<
         }
         // A spreadsheet saves an empty row as its separators alone.
         if text.bytes().any(|byte| !b",; \t".contains(&byte)) {
-            lines.push(Line { text, blanks_before: std::mem::take(&mut blanks_before) });
+            lines.push(Line {
+                text,
+                blanks_before: std::mem::take(&mut blanks_before),
+            });
         } else if text.len() == line.len() {
             blanks_before += 1;
         }
@@ -52,7 +59,9 @@ fn without_comment(line: &str) -> &str {
     let starts_comment = |&at: &usize| {
         bytes[at] == b'#' && (at == 0 || is_space(bytes.get(at - 1))) && is_space(bytes.get(at + 1))
     };
-    (0..bytes.len()).find(starts_comment).map_or(line, |at| line[..at].trim_end())
+    (0..bytes.len())
+        .find(starts_comment)
+        .map_or(line, |at| line[..at].trim_end())
 }
 
 /// Whether all of a row's spaces lie between walls or doors, where they are empty cells.
@@ -72,8 +81,15 @@ fn is_walled_row(lines: &[&str], index: usize) -> bool {
             && !line.contains(|c: char| c.is_ascii_digit() || "<>^".contains(c))
     };
     let is_plain_row = |line: &&str| without_comment(line) == *line;
-    let above = lines[..index].iter().rev().take(TALLEST_GRID).take_while(could_be_row);
-    let below = lines[index + 1..].iter().take(TALLEST_GRID).take_while(could_be_row);
+    let above = lines[..index]
+        .iter()
+        .rev()
+        .take(TALLEST_GRID)
+        .take_while(could_be_row);
+    let below = lines[index + 1..]
+        .iter()
+        .take(TALLEST_GRID)
+        .take_while(could_be_row);
     could_be_row(&&lines[index]) && above.chain(below).any(is_plain_row)
 }
 
@@ -82,7 +98,10 @@ fn is_walled_row(lines: &[&str], index: usize) -> bool {
 pub fn without_hashes<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
     let is_words = |tail: &str| {
         tail.len() < 4
-            || 2 * tail.matches(|c: char| c.is_ascii_digit() || "<>^.,;".contains(c)).count() < tail.len()
+            || 2 * tail
+                .matches(|c: char| c.is_ascii_digit() || "<>^.,;".contains(c))
+                .count()
+                < tail.len()
     };
     cut_at_hashes(lines, is_words)
 }
@@ -95,9 +114,15 @@ fn cut_at_hashes<'a>(lines: &[Line<'a>], is_comment: fn(&str) -> bool) -> Vec<Li
     let mut blanks_before = 0;
     let uncommented = |line: &Line<'a>| {
         blanks_before += line.blanks_before;
-        let comment = line.text.split_once('#').filter(|(_, tail)| is_comment(tail));
+        let comment = line
+            .text
+            .split_once('#')
+            .filter(|(_, tail)| is_comment(tail));
         let text = comment.map_or(line.text, |(text, _)| text.trim_end());
-        (!text.is_empty()).then(|| Line { text, blanks_before: std::mem::take(&mut blanks_before) })
+        (!text.is_empty()).then(|| Line {
+            text,
+            blanks_before: std::mem::take(&mut blanks_before),
+        })
     };
     lines.iter().filter_map(uncommented).collect()
 }
@@ -106,15 +131,17 @@ fn cut_at_hashes<'a>(lines: &[Line<'a>], is_comment: fn(&str) -> bool) -> Vec<Li
 pub fn boards<'a>(lines: &[Line<'a>]) -> Vec<Rows<'a>> {
     // In a double-spaced file, one empty line is only the line spacing.
     let spacing = match lines {
-        [_, rest @ ..] if rest.len() > 1 && !lines[0].text.contains('/') => {
-            rest.iter().map(|line| line.blanks_before).min().filter(|&blanks| blanks < usize::MAX)
-        }
+        [_, rest @ ..] if rest.len() > 1 && !lines[0].text.contains('/') => rest
+            .iter()
+            .map(|line| line.blanks_before)
+            .min()
+            .filter(|&blanks| blanks < usize::MAX),
         _ => None,
     };
     let mut boards: Vec<Rows> = Vec::new();
     for (index, line) in lines.iter().enumerate() {
-        let mut is_new_board =
-            line.blanks_before > spacing.unwrap_or(0) || (index > 0 && lines[index - 1].text.ends_with("//"));
+        let mut is_new_board = line.blanks_before > spacing.unwrap_or(0)
+            || (index > 0 && lines[index - 1].text.ends_with("//"));
         for part in line.text.split('/') {
             let row = part.trim();
             match boards.last_mut() {
@@ -136,13 +163,23 @@ pub fn boards<'a>(lines: &[Line<'a>]) -> Vec<Rows<'a>> {
 
 /// The rows of each state in a solution. States need no empty line between them, as their height is known.
 pub fn states_of<T>(rows: &[T], height: usize) -> std::slice::Chunks<'_, T> {
-    rows.chunks(if rows.len().is_multiple_of(height) { height } else { rows.len() })
+    rows.chunks(if rows.len().is_multiple_of(height) {
+        height
+    } else {
+        rows.len()
+    })
 }
 
 /// The size that a line gives, if that is all it holds: `3`, `5 4` or `5x4`.
 pub fn stated_size(line: &str) -> Option<Size> {
-    let words = line.split([' ', '\t', ',', ';', 'x', 'X', '×']).filter(|word| !word.is_empty());
-    let mut sides = words.map(|word| word.parse().ok().filter(|&side: &usize| side >= 2 && word.len() <= 2));
+    let words = line
+        .split([' ', '\t', ',', ';', 'x', 'X', '×'])
+        .filter(|word| !word.is_empty());
+    let mut sides = words.map(|word| {
+        word.parse()
+            .ok()
+            .filter(|&side: &usize| side >= 2 && word.len() <= 2)
+    });
     let rows = sides.next()??;
     let columns = sides.next().unwrap_or(Some(rows))?;
     sides.next().is_none().then_some(Size { rows, columns })
@@ -150,18 +187,30 @@ pub fn stated_size(line: &str) -> Option<Size> {
 
 /// The lines of some states, less the line that gives the size above each, if each has one.
 pub fn without_size_lines<'a>(lines: &[Line<'a>], size: Size) -> Vec<Line<'a>> {
-    let turned = Size { rows: size.columns, columns: size.rows };
-    let is_size =
-        |line: &Line| stated_size(line.text).is_some_and(|stated| stated == size || stated == turned);
+    let turned = Size {
+        rows: size.columns,
+        columns: size.rows,
+    };
+    let is_size = |line: &Line| {
+        stated_size(line.text).is_some_and(|stated| stated == size || stated == turned)
+    };
     let states = || lines.chunks(size.rows + 1);
     // On a board two wide a row may look like a size, but then no empty line is where it should be.
     let is_state = |lines: &[Line]| {
         lines.len() > size.rows
             && is_size(&lines[0])
-            && lines[2..].iter().all(|row| row.blanks_before == lines[size.rows].blanks_before)
+            && lines[2..]
+                .iter()
+                .all(|row| row.blanks_before == lines[size.rows].blanks_before)
     };
     if size.rows > 1 && states().all(is_state) {
-        states().flat_map(|lines| &lines[1..]).map(|&line| Line { blanks_before: 0, ..line }).collect()
+        states()
+            .flat_map(|lines| &lines[1..])
+            .map(|&line| Line {
+                blanks_before: 0,
+                ..line
+            })
+            .collect()
     } else {
         lines.to_vec()
     }

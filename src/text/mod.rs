@@ -56,5 +56,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// "two" for a small number, and digits for a large one.
 pub fn in_words(count: usize) -> String {
-    ["no", "one", "two", "three", "four"].get(count).map_or(count.to_string(), |word| word.to_string())
+    ["no", "one", "two", "three", "four"]
+        .get(count)
+        .map_or(count.to_string(), |word| word.to_string())
 }

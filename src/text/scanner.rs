@@ -9,13 +9,17 @@ pub struct Scanner<'a>(pub &'a str);
 impl Scanner<'_> {
     /// Skips what may stand between two moves, and says whether anything is left.
     pub fn skip_separators(&mut self) -> bool {
-        self.0 = self.0.trim_start_matches([' ', '\t', ',', ';', '[', ']', '"', '\'']);
+        self.0 = self
+            .0
+            .trim_start_matches([' ', '\t', ',', ';', '[', ']', '"', '\'']);
         !self.0.is_empty()
     }
 
     /// Takes a word, in any case.
     pub fn word(&mut self, word: &str) -> Option<()> {
-        self.0.get(..word.len()).filter(|found| found.eq_ignore_ascii_case(word))?;
+        self.0
+            .get(..word.len())
+            .filter(|found| found.eq_ignore_ascii_case(word))?;
         self.0 = &self.0[word.len()..];
         Some(())
     }
@@ -23,7 +27,10 @@ impl Scanner<'_> {
     /// Takes a number, and the spaces round it.
     pub fn number(&mut self) -> Option<usize> {
         let text = self.0.trim_start();
-        let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+        let (digits, rest) = text.split_at(
+            text.find(|c: char| !c.is_ascii_digit())
+                .unwrap_or(text.len()),
+        );
         let number = digits.parse().ok()?;
         self.0 = rest.trim_start();
         Some(number)
@@ -41,11 +48,15 @@ impl Scanner<'_> {
 
     /// Takes `up`, `left`, `right` or `down`.
     pub fn direction_word(&mut self) -> Option<Direction> {
-        Direction::ALL.into_iter().find(|way| self.word(way.name()).is_some())
+        Direction::ALL
+            .into_iter()
+            .find(|way| self.word(way.name()).is_some())
     }
 
     /// Takes one of four letters, which are in move order.
     pub fn direction_letter(&mut self, letters: &str) -> Option<Direction> {
-        Direction::ALL.into_iter().find(|&way| self.word(&letters[way as usize..][..1]).is_some())
+        Direction::ALL
+            .into_iter()
+            .find(|&way| self.word(&letters[way as usize..][..1]).is_some())
     }
 }

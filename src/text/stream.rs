@@ -11,7 +11,11 @@ const BYTES_WHEN_PARSED: usize = 48;
 
 /// Refuses a file of which more than `limit` bytes have been read.
 pub fn expect_size(bytes: usize, limit: usize) -> Result<()> {
-    ensure!(bytes <= limit, "the file is too large: the limit is {} MiB", limit >> 20);
+    ensure!(
+        bytes <= limit,
+        "the file is too large: the limit is {} MiB",
+        limit >> 20
+    );
     Ok(())
 }
 
@@ -25,12 +29,24 @@ pub struct LineBlocks<'a> {
 
 impl<'a> LineBlocks<'a> {
     /// Text that is not UTF-8 is decoded whole, up to `most_wide_bytes`.
-    pub fn new(source: Box<dyn Read + Send>, most_wide_bytes: usize, limits: Limits<'a>) -> Result<Self> {
-        let (mut reader, mut lease) = (BufReader::with_capacity(BLOCK_BYTES, source), Lease::default());
+    pub fn new(
+        source: Box<dyn Read + Send>,
+        most_wide_bytes: usize,
+        limits: Limits<'a>,
+    ) -> Result<Self> {
+        let (mut reader, mut lease) = (
+            BufReader::with_capacity(BLOCK_BYTES, source),
+            Lease::default(),
+        );
         let head = reader.fill_buf()?;
         if head.contains(&0) || matches!(head, [0xFE | 0xFF, ..]) {
             let mut bytes = Vec::new();
-            while reader.by_ref().take(BLOCK_BYTES as u64).read_to_end(&mut bytes)? > 0 {
+            while reader
+                .by_ref()
+                .take(BLOCK_BYTES as u64)
+                .read_to_end(&mut bytes)?
+                > 0
+            {
                 expect_size(bytes.len(), most_wide_bytes)?;
                 lease.resize(3 * bytes.len(), &limits)?;
             }
@@ -48,7 +64,10 @@ impl<'a> LineBlocks<'a> {
     }
 
     pub fn with_longest_line(self, longest_line: usize) -> Self {
-        LineBlocks { longest_line, ..self }
+        LineBlocks {
+            longest_line,
+            ..self
+        }
     }
 
     /// The lines that have arrived, with their LF, CRLF or CR. It waits only if there is no whole one.
@@ -61,18 +80,23 @@ impl<'a> LineBlocks<'a> {
                 [b'\r', next, ..] => next != b'\n' && next != b'\r',
                 _ => buffer[at] == b'\n',
             };
-            let end = (0..buffer.len()).rfind(|&at| ends_line(at)).map(|at| at + 1);
+            let end = (0..buffer.len())
+                .rfind(|&at| ends_line(at))
+                .map(|at| at + 1);
             let length = end.unwrap_or(buffer.len());
             ensure!(
                 block.len() <= self.longest_line,
                 "this line is too long: the limit is {} MiB",
                 self.longest_line >> 20
             );
-            self.block_lease.resize(BYTES_WHEN_PARSED * block.len(), &self.limits)?;
+            self.block_lease
+                .resize(BYTES_WHEN_PARSED * block.len(), &self.limits)?;
             block.extend_from_slice(&buffer[..length]);
             self.reader.consume(length);
             if end.is_some() || length == 0 {
-                return Ok((!block.is_empty()).then(|| String::from_utf8_lossy(&block).into_owned()));
+                return Ok(
+                    (!block.is_empty()).then(|| String::from_utf8_lossy(&block).into_owned())
+                );
             }
         }
     }

@@ -59,12 +59,18 @@ struct Sequence {
 impl Automaton {
     /// Knows the redundant sequences of up to `depth` moves; 2 forbids only the move back.
     pub fn new<B: Board>(rules: &TileRules, depth: usize) -> Self {
-        let neighbours: Vec<_> = (0..rules.size.cells()).map(|cell| rules.neighbours(cell)).collect();
+        let neighbours: Vec<_> = (0..rules.size.cells())
+            .map(|cell| rules.neighbours(cell))
+            .collect();
         let sequences = sequences::<B>(&neighbours, depth);
 
         let mut ranges = vec![0..0; sequences.len()];
         let mut end = 0;
-        for (sequence, range) in sequences.iter().zip(&mut ranges).filter(|(sequence, _)| sequence.matters) {
+        for (sequence, range) in sequences
+            .iter()
+            .zip(&mut ranges)
+            .filter(|(sequence, _)| sequence.matters)
+        {
             *range = end..end + sequence.longer.iter().flatten().count();
             end = range.end;
         }
@@ -72,12 +78,16 @@ impl Automaton {
         for sequence in sequences.iter().filter(|sequence| sequence.matters) {
             for &longer in sequence.longer.iter().flatten() {
                 let mut tails = std::iter::successors(Some(longer), |&tail| sequences[tail].suffix);
-                let next =
-                    &ranges[tails.find(|&tail| sequences[tail].matters).expect("the empty ones matter")];
+                let next = &ranges[tails
+                    .find(|&tail| sequences[tail].matters)
+                    .expect("the empty ones matter")];
                 slides.push(Slide::new(sequence.blank, sequences[longer].blank, next));
             }
         }
-        Automaton { slides, fresh: ranges[..neighbours.len()].to_vec() }
+        Automaton {
+            slides,
+            fresh: ranges[..neighbours.len()].to_vec(),
+        }
     }
 
     pub fn starting_at(&self, blank: usize) -> &[Slide] {
@@ -94,7 +104,13 @@ impl Automaton {
 /// The first few are the empty sequences from each cell.
 fn sequences<B: Board>(neighbours: &[Vec<usize>], depth: usize) -> Vec<Sequence> {
     let cells = neighbours.len();
-    let empty = |blank| Sequence { blank, prefix: None, suffix: None, longer: [None; 4], matters: true };
+    let empty = |blank| Sequence {
+        blank,
+        prefix: None,
+        suffix: None,
+        longer: [None; 4],
+        matters: true,
+    };
     let mut sequences: Vec<_> = (0..cells).map(empty).collect();
     // A sequence's effect is where it began, and the board that it makes of one with all tiles distinct.
     let home = |blank| B::from_tiles((0..cells).map(|cell| (cell + cells - blank) % cells));
@@ -104,10 +120,12 @@ fn sequences<B: Board>(neighbours: &[Vec<usize>], depth: usize) -> Vec<Sequence>
     let mut layer = 0..cells;
     for _ in 0..depth {
         for index in layer.clone() {
-            let (Sequence { blank, suffix, .. }, (origin, board)) = (&sequences[index], effects[index]);
+            let (Sequence { blank, suffix, .. }, (origin, board)) =
+                (&sequences[index], effects[index]);
             let (blank, suffix) = (*blank, *suffix);
             for (way, &to) in neighbours[blank].iter().enumerate() {
-                let Some(suffix) = suffix.map_or(Some(to), |suffix| sequences[suffix].longer[way]) else {
+                let Some(suffix) = suffix.map_or(Some(to), |suffix| sequences[suffix].longer[way])
+                else {
                     continue;
                 };
                 let effect = (origin, board.slid(to, blank));

@@ -9,7 +9,10 @@ pub trait Board: State {
     fn toggled(self, cell: usize, tile: usize) -> Self;
 
     fn from_tiles(tiles: impl IntoIterator<Item = usize>) -> Self {
-        tiles.into_iter().enumerate().fold(Self::ZERO, |board, (cell, tile)| board.toggled(cell, tile))
+        tiles
+            .into_iter()
+            .enumerate()
+            .fold(Self::ZERO, |board, (cell, tile)| board.toggled(cell, tile))
     }
 
     /// Slides the tile on `from` into the blank.
@@ -20,7 +23,9 @@ pub trait Board: State {
     }
 
     fn blank(self) -> usize {
-        (0..).find(|&cell| self.tile(cell) == 0).expect("a board has a blank")
+        (0..)
+            .find(|&cell| self.tile(cell) == 0)
+            .expect("a board has a blank")
     }
 }
 

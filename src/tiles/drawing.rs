@@ -8,10 +8,16 @@ use crate::rules::{Direction, Move};
 impl Drawing for TileRules {
     /// A tile has the colour of its home row.
     fn scene(&self) -> Scene {
-        let sprite =
-            |(home, tile): (usize, usize)| Sprite::new(&[(0, 0)], tile.to_string(), home / self.size.columns);
+        let sprite = |(home, tile): (usize, usize)| {
+            Sprite::new(&[(0, 0)], tile.to_string(), home / self.size.columns)
+        };
         Scene {
-            sprites: self.places(&self.goal).into_iter().zip(1..).map(sprite).collect(),
+            sprites: self
+                .places(&self.goal)
+                .into_iter()
+                .zip(1..)
+                .map(sprite)
+                .collect(),
             ..Scene::bare(self.size)
         }
     }
@@ -31,12 +37,17 @@ impl Controls for TileRules {
     }
 
     fn keys(&self) -> &'static str {
-        if self.free_shifts { "arrows slide a tile   [ ] shift the rows" } else { "arrows slide a tile" }
+        if self.free_shifts {
+            "arrows slide a tile   [ ] shift the rows"
+        } else {
+            "arrows slide a tile"
+        }
     }
 
     fn push(&self, position: &[u16], _: Option<usize>, way: Direction) -> Option<Move> {
         let blank = blank_of(position);
-        self.neighbour(blank, way.opposite()).map(|tile| Move::slide(blank, tile))
+        self.neighbour(blank, way.opposite())
+            .map(|tile| Move::slide(blank, tile))
     }
 
     fn hint(&self, position: &[u16], step: Move) -> String {

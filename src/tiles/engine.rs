@@ -23,7 +23,10 @@ impl<B: Board> Tiles<B> {
         Tiles {
             rules: rules.clone(),
             goal: pack(&rules.goal),
-            shifted_goals: rules.goal_rotations()[1..].iter().map(|goal| pack(goal)).collect(),
+            shifted_goals: rules.goal_rotations()[1..]
+                .iter()
+                .map(|goal| pack(goal))
+                .collect(),
             automaton: Arc::new(Automaton::new::<B>(rules, automaton_depth)),
         }
     }
@@ -35,7 +38,9 @@ fn pack<B: Board>(position: &[u16]) -> B {
 
 #[inline(always)]
 fn make<B: Board>(board: B, slides: &[Slide]) -> impl Iterator<Item = (Slide, B)> {
-    slides.iter().map(move |&slide| (slide, board.slid(slide.to(), slide.from())))
+    slides
+        .iter()
+        .map(move |&slide| (slide, board.slid(slide.to(), slide.from())))
 }
 
 impl<B: Board> Puzzle<B> for Tiles<B> {
@@ -72,7 +77,9 @@ impl<B: Board> Engine<B> for Tiles<B> {
     }
 
     fn unpack(&self, board: B) -> Position {
-        (0..self.rules.size.cells()).map(|cell| board.tile(cell) as u16).collect()
+        (0..self.rules.size.cells())
+            .map(|cell| board.tile(cell) as u16)
+            .collect()
     }
 
     fn move_between(&self, board: B, successor: B) -> Move {

@@ -70,11 +70,21 @@ impl PerTile {
             let ((row, column), (home_row, home_column)) =
                 (size.row_and_column(cell), size.row_and_column(home));
             let straight = row.abs_diff(home_row);
-            let down = if rules.wraps { straight.min(size.rows - straight) } else { straight };
+            let down = if rules.wraps {
+                straight.min(size.rows - straight)
+            } else {
+                straight
+            };
             (measure(down as f64, column.abs_diff(home_column) as f64) * f64::from(unit)) as i32
         };
         // The blank is wherever no tile is: count it on every cell, and let each tile take it off its own.
-        let of_blank = |cell| if counts_blank { distance(cell, blank_of(goal)) } else { 0 };
+        let of_blank = |cell| {
+            if counts_blank {
+                distance(cell, blank_of(goal))
+            } else {
+                0
+            }
+        };
         let mut share = vec![[0; SLOTS]; SLOTS];
         for (home, &tile) in goal.iter().enumerate().filter(|&(_, &tile)| tile != 0) {
             for (cell, shares) in share[..size.cells()].iter_mut().enumerate() {
@@ -96,7 +106,9 @@ impl TileHeuristic for PerTile {
     type Memo = u32;
 
     fn evaluate<B: Board>(&self, board: B) -> u32 {
-        (0..self.cells).fold(self.base, |sum, cell| sum + self.share[cell][board.tile(cell)]) as u32
+        (0..self.cells).fold(self.base, |sum, cell| {
+            sum + self.share[cell][board.tile(cell)]
+        }) as u32
     }
 
     #[inline(always)]
@@ -116,7 +128,11 @@ impl TileHeuristic for PerTile {
 
     fn quality(&self) -> Quality {
         // One move brings a tile and the blank home at once, so counting both overestimates.
-        if self.counts_blank { Quality::Inadmissible } else { Quality::Consistent }
+        if self.counts_blank {
+            Quality::Inadmissible
+        } else {
+            Quality::Consistent
+        }
     }
 }
 
@@ -140,20 +156,31 @@ const COLUMN: usize = 1;
 impl LinearConflict {
     pub fn new(rules: &TileRules, goal: &[u16], counts_blank: bool) -> Self {
         let places = (0..goal.len()).map(|cell| rules.size.row_and_column(cell));
-        let lines: Vec<_> = places.map(|(row, column)| [row as u8, column as u8]).collect();
+        let lines: Vec<_> = places
+            .map(|(row, column)| [row as u8, column as u8])
+            .collect();
         let mut homes = vec![[u8::MAX; 2]; goal.len()];
         for (&home, &tile) in lines.iter().zip(goal).filter(|&(_, &tile)| tile != 0) {
             homes[usize::from(tile)] = home;
         }
         let manhattan = PerTile::new(rules, goal, manhattan, 1, counts_blank);
-        LinearConflict { manhattan, size: rules.size, homes, lines, wraps: rules.wraps }
+        LinearConflict {
+            manhattan,
+            size: rules.size,
+            homes,
+            lines,
+            wraps: rules.wraps,
+        }
     }
 
     /// The extra moves for one row or one column.
     fn detours<B: Board>(&self, board: B, axis: usize, line: usize) -> u32 {
         let Size { rows, columns } = self.size;
-        let (first, stride, length) =
-            if axis == ROW { (line * columns, 1, columns) } else { (line, columns, rows) };
+        let (first, stride, length) = if axis == ROW {
+            (line * columns, 1, columns)
+        } else {
+            (line, columns, rows)
+        };
         // Patience sorting on a bit mask: bit n is set if some best run so far ends in home n.
         let (mut run_ends, mut must_leave) = (0u32, 0);
         for place in 0..length.min(*SIDES.end()) {
@@ -163,7 +190,11 @@ impl LinearConflict {
             run_ends ^= own | (later & later.wrapping_neg());
             must_leave += u32::from(later != 0);
         }
-        if axis == COLUMN && self.wraps { 0 } else { 2 * must_leave }
+        if axis == COLUMN && self.wraps {
+            0
+        } else {
+            2 * must_leave
+        }
     }
 }
 

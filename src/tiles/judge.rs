@@ -12,28 +12,57 @@ const ARROWS: &str = "ULRD";
 
 impl Judge for TileRules {
     fn judge_step(&self, before: &[u16], after: &[u16]) -> Judgement {
-        let legal = self.moves(before).into_iter().filter(|&step| self.after(before, step) == after);
+        let legal = self
+            .moves(before)
+            .into_iter()
+            .filter(|&step| self.after(before, step) == after);
         if let Some(cost) = legal.map(Move::cost).min() {
             return Ok(cost);
         }
-        let moved: Vec<_> = before.iter().zip(after).filter(|&(old, new)| old != new && *old != 0).collect();
+        let moved: Vec<_> = before
+            .iter()
+            .zip(after)
+            .filter(|&(old, new)| old != new && *old != 0)
+            .collect();
         Err(match moved[..] {
             [(tile, _)] => format!("tile {tile} jumped: it was not next to the blank"),
             _ => format!("{} tiles moved; a move slides one", in_words(moved.len())),
         })
     }
 
-    fn follow_move(&self, text: &mut Scanner, position: &mut [u16], mover: Mover) -> Option<Judgement> {
+    fn follow_move(
+        &self,
+        text: &mut Scanner,
+        position: &mut [u16],
+        mover: Mover,
+    ) -> Option<Judgement> {
         let is_sentence = text.sentence_number();
-        let step = if let Some((_, shift)) = SHIFTS.into_iter().find(|(name, _)| text.word(name).is_some()) {
-            if self.free_shifts { Ok(shift) } else { Err("rows shift only with --free-shifts".into()) }
+        let step = if let Some((_, shift)) = SHIFTS
+            .into_iter()
+            .find(|(name, _)| text.word(name).is_some())
+        {
+            if self.free_shifts {
+                Ok(shift)
+            } else {
+                Err("rows shift only with --free-shifts".into())
+            }
         } else if text.word("tile").is_some()
             || (!is_sentence && text.0.starts_with(|c: char| c.is_ascii_digit()))
         {
             let tile = text.number()?;
             self.slide_tile(position, tile, text.direction_word())
-        } else if let Some(way) = text.direction_word().or_else(|| text.direction_letter(ARROWS)) {
-            self.slide_blank(position, if mover == Mover::Tile { way.opposite() } else { way })
+        } else if let Some(way) = text
+            .direction_word()
+            .or_else(|| text.direction_letter(ARROWS))
+        {
+            self.slide_blank(
+                position,
+                if mover == Mover::Tile {
+                    way.opposite()
+                } else {
+                    way
+                },
+            )
         } else {
             let way = text.direction_letter(COMPASS)?;
             text.word(["orth", "est", "ast", "outh"][way as usize]);
@@ -64,8 +93,13 @@ impl Judge for TileRules {
             .iter()
             .flat_map(|line| line.text.split([' ', '\t', ',', ';', '[', ']']))
             .filter(|word| !word.is_empty());
-        let is_tile = |word: &str| word.parse().is_ok_and(|tile| (1..self.size.cells()).contains(&tile));
-        let starts_with_word = text.0.starts_with(|c: char| c.is_alphabetic() && !BLANK_MARKS.contains(&c));
+        let is_tile = |word: &str| {
+            word.parse()
+                .is_ok_and(|tile| (1..self.size.cells()).contains(&tile))
+        };
+        let starts_with_word = text
+            .0
+            .starts_with(|c: char| c.is_alphabetic() && !BLANK_MARKS.contains(&c));
         starts_with_word || text.sentence_number() || words.take(self.size.cells() + 2).all(is_tile)
     }
 }
@@ -73,18 +107,33 @@ impl Judge for TileRules {
 impl TileRules {
     fn slide_blank(&self, position: &[u16], way: Direction) -> Result<Move, String> {
         let blank = blank_of(position);
-        Ok(Move::slide(blank, self.neighbour(blank, way).ok_or("the blank would leave the board")?))
+        Ok(Move::slide(
+            blank,
+            self.neighbour(blank, way)
+                .ok_or("the blank would leave the board")?,
+        ))
     }
 
-    fn slide_tile(&self, position: &[u16], tile: usize, way: Option<Direction>) -> Result<Move, String> {
+    fn slide_tile(
+        &self,
+        position: &[u16],
+        tile: usize,
+        way: Option<Direction>,
+    ) -> Result<Move, String> {
         let blank = blank_of(position);
-        let ways = Direction::ALL.into_iter().filter(|&any| way.is_none_or(|way| way == any));
+        let ways = Direction::ALL
+            .into_iter()
+            .filter(|&any| way.is_none_or(|way| way == any));
         let cell = ways
             .filter_map(|way| self.neighbour(blank, way.opposite()))
             .find(|&cell| usize::from(position[cell]) == tile);
-        cell.map(|cell| Move::slide(blank, cell)).ok_or_else(|| match way {
-            Some(way) => format!("tile {tile} cannot go {}: the blank is not there", way.name()),
-            None => format!("tile {tile} is not next to the blank"),
-        })
+        cell.map(|cell| Move::slide(blank, cell))
+            .ok_or_else(|| match way {
+                Some(way) => format!(
+                    "tile {tile} cannot go {}: the blank is not there",
+                    way.name()
+                ),
+                None => format!("tile {tile} is not next to the blank"),
+            })
     }
 }

@@ -22,10 +22,14 @@ use anyhow::{Result, anyhow, ensure};
 
 impl Family for TileRules {
     fn adjust(&mut self, variant: &Variant) -> Result<()> {
-        ensure!(variant.metric == Metric::Step, "--metric is for sliding blocks, not for numbered tiles");
+        ensure!(
+            variant.metric == Metric::Step,
+            "--metric is for sliding blocks, not for numbered tiles"
+        );
         (self.wraps, self.free_shifts) = (variant.wraps, variant.free_shifts);
         if let Some((place, text)) = variant.goal {
-            self.goal = notation::read_goal(text, self.size).map_err(|fault| anyhow!("{place}:{fault}"))?;
+            self.goal =
+                notation::read_goal(text, self.size).map_err(|fault| anyhow!("{place}:{fault}"))?;
         }
         Ok(())
     }

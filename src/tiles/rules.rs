@@ -13,7 +13,8 @@ pub enum StandardGoal {
 }
 
 impl StandardGoal {
-    pub const ALL: [StandardGoal; 3] = [StandardGoal::Last, StandardGoal::First, StandardGoal::Snail];
+    pub const ALL: [StandardGoal; 3] =
+        [StandardGoal::Last, StandardGoal::First, StandardGoal::Snail];
 
     pub fn name(self) -> &'static str {
         ["last", "first", "snail"][self as usize]
@@ -25,7 +26,12 @@ impl StandardGoal {
             StandardGoal::Last => (1..count).chain([0]).collect(),
             StandardGoal::First => (0..count).collect(),
             StandardGoal::Snail => {
-                let clockwise = [Direction::Right, Direction::Down, Direction::Left, Direction::Up];
+                let clockwise = [
+                    Direction::Right,
+                    Direction::Down,
+                    Direction::Left,
+                    Direction::Up,
+                ];
                 let mut position = vec![0; size.cells()];
                 let (mut cell, mut turns) = (0, 0);
                 for tile in 1..count {
@@ -51,16 +57,26 @@ pub struct TileRules {
 }
 
 pub fn blank_of(position: &[u16]) -> usize {
-    position.iter().position(|&tile| tile == 0).expect("a board has a blank")
+    position
+        .iter()
+        .position(|&tile| tile == 0)
+        .expect("a board has a blank")
 }
 
 impl TileRules {
     pub fn new(size: Size, goal: Position) -> Self {
-        TileRules { size, goal, wraps: false, free_shifts: false }
+        TileRules {
+            size,
+            goal,
+            wraps: false,
+            free_shifts: false,
+        }
     }
 
     pub fn standard_goal(&self) -> Option<StandardGoal> {
-        StandardGoal::ALL.into_iter().find(|goal| goal.position(self.size) == self.goal)
+        StandardGoal::ALL
+            .into_iter()
+            .find(|goal| goal.position(self.size) == self.goal)
     }
 
     pub fn neighbour(&self, cell: usize, way: Direction) -> Option<usize> {
@@ -75,7 +91,10 @@ impl TileRules {
     /// The cells next to one, in move order. Two rows are neighbours once, even when they wrap.
     pub fn neighbours(&self, cell: usize) -> Vec<usize> {
         let mut cells = Vec::with_capacity(4);
-        for next in Direction::ALL.into_iter().filter_map(|way| self.neighbour(cell, way)) {
+        for next in Direction::ALL
+            .into_iter()
+            .filter_map(|way| self.neighbour(cell, way))
+        {
             if !cells.contains(&next) {
                 cells.push(next);
             }
@@ -86,8 +105,12 @@ impl TileRules {
     /// The way that the blank goes between two neighbours; straight across rather than round the back.
     pub fn direction(&self, from: usize, to: usize) -> Direction {
         let mut ways = Direction::ALL.into_iter();
-        let straight = ways.clone().find(|way| self.size.offset(from, way.offset()) == Some(to));
-        straight.or_else(|| ways.find(|&way| self.neighbour(from, way) == Some(to))).expect("neighbours")
+        let straight = ways
+            .clone()
+            .find(|way| self.size.offset(from, way.offset()) == Some(to));
+        straight
+            .or_else(|| ways.find(|&way| self.neighbour(from, way) == Some(to)))
+            .expect("neighbours")
     }
 
     /// The boards that are no slide away from the goal: itself, then with free shifts its row rotations.
@@ -111,9 +134,17 @@ impl TileRules {
         for &step in moves.iter() {
             self.apply(&mut end, step);
         }
-        let up = self.goal_rotations().iter().position(|goal| *goal == end).unwrap_or(0);
+        let up = self
+            .goal_rotations()
+            .iter()
+            .position(|goal| *goal == end)
+            .unwrap_or(0);
         let down = self.size.rows - up;
-        moves.extend(if up <= down { vec![Move::ShiftUp; up] } else { vec![Move::ShiftDown; down] });
+        moves.extend(if up <= down {
+            vec![Move::ShiftUp; up]
+        } else {
+            vec![Move::ShiftDown; down]
+        });
     }
 
     /// A slide swaps two cells and moves the blank to a cell of the other chessboard colour. So the parity
@@ -121,12 +152,16 @@ impl TileRules {
     /// A ring of an odd number of rows has no such colouring, and then every board is reachable.
     pub fn has_right_parity(&self, position: &[u16]) -> bool {
         let parity = |board: &[u16]| {
-            let inversions = |(cell, tile)| board[cell..].iter().filter(|&later| later < tile).count();
+            let inversions =
+                |(cell, tile)| board[cell..].iter().filter(|&later| later < tile).count();
             let (row, column) = self.size.row_and_column(blank_of(board));
             (board.iter().enumerate().map(inversions).sum::<usize>() + row + column) % 2
         };
         (self.wraps && self.size.rows % 2 == 1)
-            || self.goal_rotations().iter().any(|goal| parity(goal) == parity(position))
+            || self
+                .goal_rotations()
+                .iter()
+                .any(|goal| parity(goal) == parity(position))
     }
 }
 
@@ -137,8 +172,14 @@ impl Rules for TileRules {
 
     fn moves(&self, position: &[u16]) -> Vec<Move> {
         let blank = blank_of(position);
-        let shifts = [Move::ShiftUp, Move::ShiftDown].into_iter().filter(|_| self.free_shifts);
-        self.neighbours(blank).into_iter().map(|to| Move::slide(blank, to)).chain(shifts).collect()
+        let shifts = [Move::ShiftUp, Move::ShiftDown]
+            .into_iter()
+            .filter(|_| self.free_shifts);
+        self.neighbours(blank)
+            .into_iter()
+            .map(|to| Move::slide(blank, to))
+            .chain(shifts)
+            .collect()
     }
 
     fn apply(&self, position: &mut [u16], step: Move) {
@@ -164,17 +205,34 @@ impl Rules for TileRules {
     fn solvable_states(&self) -> Option<f64> {
         let mut swapped = self.goal.clone();
         let blank = blank_of(&swapped);
-        swapped.swap((blank + 1) % self.size.cells(), (blank + 2) % self.size.cells());
+        swapped.swap(
+            (blank + 1) % self.size.cells(),
+            (blank + 2) % self.size.cells(),
+        );
         let all = self.arrangement_count()?;
-        Some(if self.has_right_parity(&swapped) { all } else { all / 2.0 })
+        Some(if self.has_right_parity(&swapped) {
+            all
+        } else {
+            all / 2.0
+        })
     }
 
     fn arrangement_count(&self) -> Option<f64> {
-        Some((1..=self.size.cells()).map(|factor| factor as f64).product())
+        Some(
+            (1..=self.size.cells())
+                .map(|factor| factor as f64)
+                .product(),
+        )
     }
 
     /// No 15-puzzle takes more than 80 moves (Brüngger, Marzetta, Fukuda and Nievergelt).
     fn hardest(&self) -> Option<u32> {
-        (self.size == Size { rows: 4, columns: 4 } && !self.wraps).then_some(80)
+        (self.size
+            == Size {
+                rows: 4,
+                columns: 4,
+            }
+            && !self.wraps)
+            .then_some(80)
     }
 }

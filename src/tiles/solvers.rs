@@ -2,7 +2,9 @@
 
 use super::board::Board;
 use super::engine::{TileTree, Tiles};
-use super::heuristics::{FRACTIONS, LinearConflict, PerTile, TileHeuristic, euclidean, manhattan, misplaced};
+use super::heuristics::{
+    FRACTIONS, LinearConflict, PerTile, TileHeuristic, euclidean, manhattan, misplaced,
+};
 use super::pdb::{self, TablesOnDemand};
 use super::quick;
 use super::rules::{StandardGoal, TileRules};
@@ -16,7 +18,14 @@ use std::sync::Arc;
 
 impl Engines for TileRules {
     fn heuristics(&self) -> &'static [HeuristicName] {
-        &[HeuristicName::LinearConflict, Manhattan, Euclidean, Misplaced, Pdb, Exact]
+        &[
+            HeuristicName::LinearConflict,
+            Manhattan,
+            Euclidean,
+            Misplaced,
+            Pdb,
+            Exact,
+        ]
     }
 
     fn default_algo(&self) -> Algo {
@@ -25,12 +34,20 @@ impl Engines for TileRules {
 
     fn default_heuristic(&self, settings: &Settings) -> HeuristicName {
         let suits_pdb = settings.algo == Algo::Idastar && !settings.count_blank && pdb::pays(self);
-        if suits_pdb { Pdb } else { HeuristicName::LinearConflict }
+        if suits_pdb {
+            Pdb
+        } else {
+            HeuristicName::LinearConflict
+        }
     }
 
     fn explain_unsolvable(&self, start: &[u16]) -> Option<String> {
         let is_reachable = |goal: &&StandardGoal| {
-            TileRules { goal: goal.position(self.size), ..*self }.has_right_parity(start)
+            TileRules {
+                goal: goal.position(self.size),
+                ..*self
+            }
+            .has_right_parity(start)
         };
         let flags: Vec<_> = StandardGoal::ALL
             .iter()
@@ -41,7 +58,11 @@ impl Engines for TileRules {
     }
 
     fn cheap_proof(&self) -> u64 {
-        if self.size.cells() <= 16 { 3_000_000 } else { 200_000 }
+        if self.size.cells() <= 16 {
+            3_000_000
+        } else {
+            200_000
+        }
     }
 
     fn good_solution(
@@ -68,10 +89,16 @@ impl Engines for TileRules {
         store: &'static dyn TableStore,
     ) -> Result<Box<dyn Solver>> {
         if let Some(name @ (Pdb | Exact)) = settings.heuristic {
-            ensure!(!settings.count_blank, "{} cannot count the blank; leave out --count-blank", name.name());
+            ensure!(
+                !settings.count_blank,
+                "{} cannot count the blank; leave out --count-blank",
+                name.name()
+            );
         }
         if settings.heuristic == Some(Pdb) {
-            return Ok(Box::new(TablesOnDemand::new(self, settings, limits, store)?));
+            return Ok(Box::new(TablesOnDemand::new(
+                self, settings, limits, store,
+            )?));
         }
         match self.size.cells() {
             ..=16 => without_tables::<u64>(self, settings, limits),
@@ -89,14 +116,17 @@ fn without_tables<B: Board>(
     // Pruning only the move back keeps the counters those of the textbook algorithm.
     let tiles = Tiles::<B>::new(rules, 2);
     let meaning = settings.heuristic.map(HeuristicName::meaning);
-    let counts_blank = meaning.is_some_and(|(_, counts_blank)| counts_blank || settings.count_blank);
+    let counts_blank =
+        meaning.is_some_and(|(_, counts_blank)| counts_blank || settings.count_blank);
     let (measure, unit): (fn(f64, f64) -> f64, _) = match meaning.map(|(name, _)| name) {
         None => (|_, _| 0.0, 1),
         Some(Misplaced) => (misplaced, 1),
         Some(Manhattan) => (manhattan, 1),
         Some(Euclidean) => (euclidean, FRACTIONS),
         Some(HeuristicName::LinearConflict) => {
-            return Ok(nearest_rotation(tiles, &|goal| LinearConflict::new(rules, goal, counts_blank)));
+            return Ok(nearest_rotation(tiles, &|goal| {
+                LinearConflict::new(rules, goal, counts_blank)
+            }));
         }
         Some(Exact) => {
             let tiles = Arc::new(tiles);
@@ -104,7 +134,9 @@ fn without_tables<B: Board>(
         }
         Some(other) => return Err(other.is_not_for(rules)),
     };
-    Ok(nearest_rotation(tiles, &|goal| PerTile::new(rules, goal, measure, unit, counts_blank)))
+    Ok(nearest_rotation(tiles, &|goal| {
+        PerTile::new(rules, goal, measure, unit, counts_blank)
+    }))
 }
 
 /// Binds the heuristic for the goal, or with free shifts the least of those for the goal's rotations.
@@ -115,15 +147,29 @@ fn nearest_rotation<B: Board, H: TileHeuristic>(
     if !tiles.rules.free_shifts {
         return bind_with_tree(
             Arc::new(tiles.clone()),
-            TileTree { heuristic: for_goal(&tiles.rules.goal), tiles },
+            TileTree {
+                heuristic: for_goal(&tiles.rules.goal),
+                tiles,
+            },
         );
     }
-    let each: Vec<H> = tiles.rules.goal_rotations().iter().map(|goal| for_goal(goal)).collect();
+    let each: Vec<H> = tiles
+        .rules
+        .goal_rotations()
+        .iter()
+        .map(|goal| for_goal(goal))
+        .collect();
     let (quality, unit) = (each[0].quality(), each[0].unit());
     let least = move |words: &[u64]| {
         let mut board = B::ZERO;
         board.words_mut().copy_from_slice(words);
-        each.iter().map(|heuristic| heuristic.value(&heuristic.evaluate(board))).min().unwrap_or(0)
+        each.iter()
+            .map(|heuristic| heuristic.value(&heuristic.evaluate(board)))
+            .min()
+            .unwrap_or(0)
     };
-    bind(Arc::new(tiles), Arc::new(Estimate::new(quality, least).with_unit(unit)))
+    bind(
+        Arc::new(tiles),
+        Arc::new(Estimate::new(quality, least).with_unit(unit)),
+    )
 }

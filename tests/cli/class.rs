@@ -19,7 +19,10 @@ fn student(body: &str) -> String {
 
 fn exam_of(puzzles: usize) -> TestDir {
     let dir = TestDir::new();
-    dir.run(&format!("generate --moves 30..40 --count {puzzles} --prefix easy --dir exam")).exits(0);
+    dir.run(&format!(
+        "generate --moves 30..40 --count {puzzles} --prefix easy --dir exam"
+    ))
+    .exits(0);
     dir
 }
 
@@ -28,7 +31,12 @@ fn each_student_gets_a_report_that_explains_the_mark() {
     let dir = exam_of(1);
     let class = [
         ("crashing", "{}['key']", 0, "KeyError"),
-        ("double-spaced", r"save(solution.replace('\n\n', '\n\n\n'))", 0, "one empty line apart"),
+        (
+            "double-spaced",
+            r"save(solution.replace('\n\n', '\n\n\n'))",
+            0,
+            "one empty line apart",
+        ),
         (
             "hungry",
             "hoard = bytearray(2 << 30); save(solution)",
@@ -41,7 +49,11 @@ fn each_student_gets_a_report_that_explains_the_mark() {
         ("right", "save(solution)", 90, "Marks: 90 of 90"),
     ];
     for (name, body, ..) in class {
-        let file = if name == "misnamed" { "main.py" } else { "solver.py" };
+        let file = if name == "misnamed" {
+            "main.py"
+        } else {
+            "solver.py"
+        };
         dir.write(&format!("class/{name}/{file}"), student(body));
     }
     dir.write("class/stray.zip", "");
@@ -51,22 +63,35 @@ fn each_student_gets_a_report_that_explains_the_mark() {
         ))
         .exits(1)
         .complains("stray.zip");
-    assert_eq!(ran.column("marks"), json!(class.map(|(_, _, marks, _)| marks)));
+    assert_eq!(
+        ran.column("marks"),
+        json!(class.map(|(_, _, marks, _)| marks))
+    );
     for (name, _, _, words) in class {
         let report = dir.read(&format!("kept/{name}/report.md"));
         assert!(report.contains(words), "{report}");
-        assert_eq!(report.contains("memory is limited"), name == "hungry", "{report}");
+        assert_eq!(
+            report.contains("memory is limited"),
+            name == "hungry",
+            "{report}"
+        );
     }
     assert_eq!(
         [dir.read("kept/marks.csv"), dir.read("kept/runs.csv")].map(|rows| rows.lines().count()),
         [8, 15]
     );
-    assert_eq!(dir.read("kept/right/easy1-astar/input.txt"), dir.read("exam/easy1.txt"));
+    assert_eq!(
+        dir.read("kept/right/easy1-astar/input.txt"),
+        dir.read("exam/easy1.txt")
+    );
     for (name, code) in [("right", 0), ("long", 1), ("double-spaced", 1)] {
-        dir.run(&format!("check exam/easy1.txt kept/{name}/easy1-astar/output.txt --strict --optimal"))
-            .exits(code);
+        dir.run(&format!(
+            "check exam/easy1.txt kept/{name}/easy1-astar/output.txt --strict --optimal"
+        ))
+        .exits(code);
     }
-    dir.run("check exam/easy1.txt kept/double-spaced/easy1-astar/output.txt").exits(0);
+    dir.run("check exam/easy1.txt kept/double-spaced/easy1-astar/output.txt")
+        .exits(0);
 }
 
 #[test]
@@ -77,37 +102,68 @@ fn an_interrupted_grading_resumes_and_one_student_is_regraded() {
         dir.write(&format!("class/{name}/solver.py"), student(&(log + body)));
     };
     logged("a", "save(solution)");
-    logged("b", &format!("import time; open({:?}, 'w'); time.sleep(600)", dir.path("waiting")));
-    let grading = dir.command(&format!("{GRADE} --submissions class --keep kept")).spawn().unwrap();
+    logged(
+        "b",
+        &format!(
+            "import time; open({:?}, 'w'); time.sleep(600)",
+            dir.path("waiting")
+        ),
+    );
+    let grading = dir
+        .command(&format!("{GRADE} --submissions class --keep kept"))
+        .spawn()
+        .unwrap();
     dir.wait_for("waiting");
     dir.shell(&format!("kill -TERM {}", grading.id())).exits(0);
     assert_eq!(grading.wait_with_output().unwrap().status.code(), Some(130));
     assert_eq!(dir.read("log"), "aaaab");
 
-    dir.run(&format!("{GRADE} --submissions class --keep kept")).exits(2).complains("--resume");
+    dir.run(&format!("{GRADE} --submissions class --keep kept"))
+        .exits(2)
+        .complains("--resume");
     logged("b", "save(solve('dfs'))");
-    dir.run(&format!("{GRADE} --submissions class --keep kept --resume")).exits(1);
+    dir.run(&format!("{GRADE} --submissions class --keep kept --resume"))
+        .exits(1);
     assert_eq!(dir.read("log"), "aaaabbbbb");
 
     logged("b", "save(solution)");
-    dir.run(&format!("{GRADE} --submissions class/b --keep kept --resume")).exits(0);
+    dir.run(&format!(
+        "{GRADE} --submissions class/b --keep kept --resume"
+    ))
+    .exits(0);
     assert_eq!(dir.read("log"), "aaaabbbbbbbbb");
-    assert!(dir.read("kept/marks.csv").ends_with("a,2,2,2,30,60,90\nb,2,2,2,30,60,90\n"));
+    assert!(
+        dir.read("kept/marks.csv")
+            .ends_with("a,2,2,2,30,60,90\nb,2,2,2,30,60,90\n")
+    );
 }
 
 #[test]
 fn the_autograder_of_the_docs_leaves_its_results() {
     let page = std::fs::read_to_string(project("docs/courses.md")).unwrap();
-    let script = page.split("file=run_autograder\n").nth(1).unwrap().split("```").next().unwrap();
+    let script = page
+        .split("file=run_autograder\n")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
     let dir = TestDir::new();
-    dir.write("run_autograder", script).write("source/exam/1.txt", CLASSIC);
+    dir.write("run_autograder", script)
+        .write("source/exam/1.txt", CLASSIC);
     dir.write("submission/hrd.py", student("save(solve('dfs'))"));
     std::os::unix::fs::symlink(binary(), dir.path("source/hrd")).unwrap();
     dir.shell("sh run_autograder").exits(0);
-    let results: serde_json::Value = serde_json::from_str(&dir.read("results/results.json")).unwrap();
+    let results: serde_json::Value =
+        serde_json::from_str(&dir.read("results/results.json")).unwrap();
     let tests = &results["tests"];
     assert_eq!(
-        json!([results["score"], tests[0]["score"], tests[1]["score"], tests[1]["max_score"]]),
+        json!([
+            results["score"],
+            tests[0]["score"],
+            tests[1]["score"],
+            tests[1]["max_score"]
+        ]),
         json!([30, 30, 0, 60])
     );
 }
@@ -115,9 +171,15 @@ fn the_autograder_of_the_docs_leaves_its_results() {
 #[test]
 fn a_command_that_starts_for_nobody_marks_nobody() {
     let dir = exam_of(1);
-    dir.write("class/a/solver.py", "").write("class/b/solver.py", "").write("bin/py", "");
+    dir.write("class/a/solver.py", "")
+        .write("class/b/solver.py", "")
+        .write("bin/py", "");
     for command in ["bin/py solver.py", "~/x", "VAR=1 python3 solver.py"] {
-        let ran = dir.run(&format!("grade exam --submissions class --command '{command}'")).exits(2);
+        let ran = dir
+            .run(&format!(
+                "grade exam --submissions class --command '{command}'"
+            ))
+            .exits(2);
         assert_eq!(ran.out, "");
     }
 }
@@ -125,11 +187,26 @@ fn a_command_that_starts_for_nobody_marks_nobody() {
 #[test]
 fn an_exam_grows_by_prefix_and_is_solved_as_a_folder() {
     let dir = exam_of(2);
-    dir.run("generate --moves 100 --prefix hard --dir exam").exits(0);
-    assert_eq!(dir.names_in("exam"), ["easy1.txt", "easy2.txt", "hard1.txt"]);
-    assert_eq!(dir.run("solve exam --format json").exits(0).column("moves")[2], 100);
-    let table = dir.run("compare exam --algo astar,dfs").exits(0).says("totals").says("not proven").out;
-    assert!(table.lines().all(|line| line.chars().count() <= 100), "{table}");
+    dir.run("generate --moves 100 --prefix hard --dir exam")
+        .exits(0);
+    assert_eq!(
+        dir.names_in("exam"),
+        ["easy1.txt", "easy2.txt", "hard1.txt"]
+    );
+    assert_eq!(
+        dir.run("solve exam --format json").exits(0).column("moves")[2],
+        100
+    );
+    let table = dir
+        .run("compare exam --algo astar,dfs")
+        .exits(0)
+        .says("totals")
+        .says("not proven")
+        .out;
+    assert!(
+        table.lines().all(|line| line.chars().count() <= 100),
+        "{table}"
+    );
 }
 
 #[test]
@@ -155,6 +232,11 @@ for line in sys.stdin: print(*successors(line.strip()))
 "#;
     let dir = TestDir::new();
     let audit = "audit '^11./v11./<>../..../....' --successors --command 'python3 moves.py'";
-    dir.write("moves.py", program).run(audit).exits(1).says("a horizontal piece never moves up");
-    dir.write("moves.py", program.replace("('<', -5)", "None")).run(audit).exits(0);
+    dir.write("moves.py", program)
+        .run(audit)
+        .exits(1)
+        .says("a horizontal piece never moves up");
+    dir.write("moves.py", program.replace("('<', -5)", "None"))
+        .run(audit)
+        .exits(0);
 }

@@ -7,10 +7,13 @@ use std::path::Path;
 
 fn matches(expected: &[&str], actual: &[&str]) -> bool {
     match (expected, actual) {
-        (["...", rest @ ..], _) => (0..=actual.len()).any(|skipped| matches(rest, &actual[skipped..])),
+        (["...", rest @ ..], _) => {
+            (0..=actual.len()).any(|skipped| matches(rest, &actual[skipped..]))
+        }
         ([wanted, rest @ ..], [line, others @ ..]) => {
-            let is_same =
-                wanted.strip_suffix(" ...").map_or(wanted == line, |beginning| line.starts_with(beginning));
+            let is_same = wanted
+                .strip_suffix(" ...")
+                .map_or(wanted == line, |beginning| line.starts_with(beginning));
             is_same && matches(rest, others)
         }
         _ => expected.is_empty() && actual.is_empty(),
@@ -23,19 +26,34 @@ fn run_examples(page: &Path) -> usize {
         let name = format!("puzzles/hrd{number}.txt");
         dir.write(&name, fs::read(project(&name)).unwrap());
     }
-    for (tag, body) in text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
+    for (tag, body) in text
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .map(|block| block.split_once('\n').unwrap())
+    {
         if let Some((_, name)) = tag.split_once("file=") {
             dir.write(name, body);
         }
         for example in body.split("$ hrd ").skip(1).filter(|_| tag == "console") {
             let (line, expected) = example.split_once('\n').unwrap();
-            if line.contains("python3") && std::process::Command::new("python3").arg("-V").output().is_err() {
+            if line.contains("python3")
+                && std::process::Command::new("python3")
+                    .arg("-V")
+                    .output()
+                    .is_err()
+            {
                 continue;
             }
             let ran = dir.run(line);
             let actual = ran.err + &ran.out;
-            let [wanted, found] = [expected, &actual].map(|text| text.trim_end().lines().collect::<Vec<_>>());
-            assert!(matches(&wanted, &found), "{}: hrd {line}\n{actual:.3000}", page.display());
+            let [wanted, found] =
+                [expected, &actual].map(|text| text.trim_end().lines().collect::<Vec<_>>());
+            assert!(
+                matches(&wanted, &found),
+                "{}: hrd {line}\n{actual:.3000}",
+                page.display()
+            );
             count += 1;
         }
     }
@@ -48,14 +66,17 @@ fn the_examples_in_the_docs_are_true() {
         .unwrap()
         .map(|entry| entry.unwrap().path())
         .chain(["README.md", "advanced.md"].map(project));
-    let examples: usize =
-        pages.filter(|page| page.extension() == Some("md".as_ref())).map(|page| run_examples(&page)).sum();
+    let examples: usize = pages
+        .filter(|page| page.extension() == Some("md".as_ref()))
+        .map(|page| run_examples(&page))
+        .sum();
     assert!(examples > 20, "only {examples} were found");
 }
 
 #[test]
 fn the_readme_shows_what_the_program_draws() {
     assert!(
-        hrd("solve classic --format svg").out == fs::read_to_string(project("docs/classic.svg")).unwrap()
+        hrd("solve classic --format svg").out
+            == fs::read_to_string(project("docs/classic.svg")).unwrap()
     );
 }

@@ -18,7 +18,8 @@ fn ending(child: Child) -> Ran {
 #[test]
 fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
     let dir = TestDir::new();
-    dir.write("stuck.txt", UNSOLVABLE).write("classic.txt", CLASSIC);
+    dir.write("stuck.txt", UNSOLVABLE)
+        .write("classic.txt", CLASSIC);
     for (command, code) in [
         ("solve hanoi:14", 0),
         ("check classic classic.txt", 1),
@@ -37,8 +38,10 @@ fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
 
 /// Its first run passes. The second says that it has begun, and then lasts as long as it is let.
 fn endless_grading(dir: &TestDir, options: &str) -> Child {
-    let solver =
-        format!(r#"[ "$2" = dfs ] && exec '{}' "$@"; echo $$ > pid; mv pid begun; exec sleep 600"#, binary());
+    let solver = format!(
+        r#"[ "$2" = dfs ] && exec '{}' "$@"; echo $$ > pid; mv pid begun; exec sleep 600"#,
+        binary()
+    );
     fs::create_dir(dir.write("solver.sh", solver).path("scratch")).unwrap();
     let mut command = dir.command(&format!("grade classic --command 'sh solver.sh' {options}"));
     let child = command.env("TMPDIR", dir.path("scratch")).spawn().unwrap();
@@ -72,7 +75,11 @@ fn a_grading_whose_reader_has_gone_ends_its_programs_and_does_not_pass() {
 
 #[test]
 fn an_interrupted_grading_prints_its_finished_rows() {
-    for (signal, options) in [(Signal::INT, ""), (Signal::TERM, "-o old.txt"), (Signal::HUP, "")] {
+    for (signal, options) in [
+        (Signal::INT, ""),
+        (Signal::TERM, "-o old.txt"),
+        (Signal::HUP, ""),
+    ] {
         let dir = TestDir::new();
         let child = endless_grading(dir.write("old.txt", "precious"), options);
         send(&child, signal);
@@ -86,8 +93,13 @@ fn an_interrupted_grading_prints_its_finished_rows() {
 #[cfg(target_os = "linux")]
 fn a_signal_that_was_ignored_stays_ignored() {
     let dir = TestDir::new();
-    dir.write("solver.sh", format!(r#"kill -HUP $PPID; exec '{}' "$@""#, binary()));
-    dir.shell("nohup hrd grade classic --command 'sh solver.sh'").exits(0).says("astar: 1 of 1 passed");
+    dir.write(
+        "solver.sh",
+        format!(r#"kill -HUP $PPID; exec '{}' "$@""#, binary()),
+    );
+    dir.shell("nohup hrd grade classic --command 'sh solver.sh'")
+        .exits(0)
+        .says("astar: 1 of 1 passed");
 }
 
 /// The bad puzzle's error comes just before the search that never ends.
@@ -96,11 +108,23 @@ fn an_interrupted_table_keeps_its_rows_and_an_old_file() {
     for verb in ["compare", "solve --threads 1"] {
         let dir = TestDir::new();
         let line = format!("{verb} hanoi:2 missing.txt classic --algo iddfs -o old.txt");
-        let mut child = dir.write("old.txt", "precious").command(&line).spawn().unwrap();
-        child.stderr.as_mut().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let mut child = dir
+            .write("old.txt", "precious")
+            .command(&line)
+            .spawn()
+            .unwrap();
+        child
+            .stderr
+            .as_mut()
+            .unwrap()
+            .read_exact(&mut [0; 10])
+            .unwrap();
         send(&child, Signal::INT);
         ending(child).exits(130).says("hanoi:2").says("solved");
-        assert_eq!((dir.read("old.txt"), dir.names_in(".")), ("precious".into(), vec!["old.txt".into()]));
+        assert_eq!(
+            (dir.read("old.txt"), dir.names_in(".")),
+            ("precious".into(), vec!["old.txt".into()])
+        );
     }
 }
 
@@ -116,12 +140,28 @@ impl Terminal {
     pub fn running(line: &str) -> Terminal {
         let keyboard = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
         rustix::io::fcntl_setfd(&keyboard, rustix::io::FdFlags::CLOEXEC).unwrap();
-        pty::grantpt(&keyboard).and_then(|()| pty::unlockpt(&keyboard)).unwrap();
-        let name = pty::ptsname(&keyboard, Vec::new()).unwrap().into_string().unwrap();
+        pty::grantpt(&keyboard)
+            .and_then(|()| pty::unlockpt(&keyboard))
+            .unwrap();
+        let name = pty::ptsname(&keyboard, Vec::new())
+            .unwrap()
+            .into_string()
+            .unwrap();
         let end = || Stdio::from(File::options().read(true).write(true).open(&name).unwrap());
         let dir = TestDir::new();
-        let child = dir.command(line).stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
-        Terminal { child, keyboard: keyboard.into(), screen: Vec::new(), _dir: dir }
+        let child = dir
+            .command(line)
+            .stdin(end())
+            .stdout(end())
+            .stderr(end())
+            .spawn()
+            .unwrap();
+        Terminal {
+            child,
+            keyboard: keyboard.into(),
+            screen: Vec::new(),
+            _dir: dir,
+        }
     }
 
     /// Reads on until the words have been shown.
@@ -129,7 +169,11 @@ impl Terminal {
         while !self.screen.ends_with(words.as_bytes()) {
             let mut byte = [0];
             let read = self.keyboard.read_exact(&mut byte);
-            assert!(read.is_ok(), "no {words:?} in {}", String::from_utf8_lossy(&self.screen));
+            assert!(
+                read.is_ok(),
+                "no {words:?} in {}",
+                String::from_utf8_lossy(&self.screen)
+            );
             self.screen.push(byte[0]);
         }
         self
@@ -153,7 +197,13 @@ fn a_game_is_played_to_its_end_on_a_terminal() {
         .shows("Hint: slide tile 5 up")
         .press("wa")
         .shows("Solved in 2 moves!");
-    assert_eq!(game.press("q").shows("\x1b[?1049l").shows("Solved in 2 moves.").exit_code(), Some(0));
+    assert_eq!(
+        game.press("q")
+            .shows("\x1b[?1049l")
+            .shows("Solved in 2 moves.")
+            .exit_code(),
+        Some(0)
+    );
 }
 
 #[test]
@@ -171,6 +221,10 @@ fn a_game_ends_with_its_terminal_or_on_a_signal() {
 #[test]
 fn space_pauses_an_animation() {
     let mut show = Terminal::running("solve hanoi:2 --animate --speed 0.01");
-    show.shows("start").press(" ").shows("paused").press(" ").shows("move 1 of 3");
+    show.shows("start")
+        .press(" ")
+        .shows("paused")
+        .press(" ")
+        .shows("move 1 of 3");
     assert_eq!(show.press("q").exit_code(), Some(0));
 }

@@ -6,15 +6,19 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 
 #[test]
 fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
-    for command in
-        ["solve pennant", "solve pennant hanoi:12 --format states", "--algo dfs --inputfile in.txt"]
-    {
+    for command in [
+        "solve pennant",
+        "solve pennant hanoi:12 --format states",
+        "--algo dfs --inputfile in.txt",
+    ] {
         let dir = TestDir::new();
         dir.write("in.txt", CLASSIC).write("k.txt", "precious");
         for output in ["k.txt", "new.txt"] {
-            dir.shell(&format!("trap '' XFSZ; ulimit -f 1; hrd {command} -o {output}"))
-                .exits(2)
-                .complains("cannot write");
+            dir.shell(&format!(
+                "trap '' XFSZ; ulimit -f 1; hrd {command} -o {output}"
+            ))
+            .exits(2)
+            .complains("cannot write");
         }
         assert_eq!(
             (dir.read("k.txt"), dir.names_in(".")),
@@ -26,15 +30,22 @@ fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
 #[test]
 fn a_replaced_file_keeps_its_mode_and_its_links() {
     let dir = TestDir::new();
-    fs::set_permissions(dir.write("real.txt", "old").path("real.txt"), PermissionsExt::from_mode(0o640))
-        .unwrap();
+    fs::set_permissions(
+        dir.write("real.txt", "old").path("real.txt"),
+        PermissionsExt::from_mode(0o640),
+    )
+    .unwrap();
     symlink("real.txt", dir.path("link.txt")).unwrap();
     symlink("absent.txt", dir.path("dangling.txt")).unwrap();
     for (link, target) in [("link.txt", "real.txt"), ("dangling.txt", "absent.txt")] {
-        dir.run(&format!("solve hanoi:1 --format moves -o {link}")).exits(0);
+        dir.run(&format!("solve hanoi:1 --format moves -o {link}"))
+            .exits(0);
         assert!(dir.path(link).is_symlink() && dir.read(target) == "1>3\n");
     }
-    assert_eq!(fs::metadata(dir.path("real.txt")).unwrap().mode() & 0o777, 0o640);
+    assert_eq!(
+        fs::metadata(dir.path("real.txt")).unwrap().mode() & 0o777,
+        0o640
+    );
 }
 
 #[test]
@@ -43,14 +54,16 @@ fn fifos_and_descriptors_are_written_as_they_are() {
     dir.shell("mkfifo pipe; hrd solve hanoi:1 --format moves -o pipe & cat pipe; test -p pipe")
         .exits(0)
         .says("1>3");
-    dir.shell("hrd solve hanoi:1 --format moves -o /dev/fd/3 3> third.txt").exits(0);
+    dir.shell("hrd solve hanoi:1 --format moves -o /dev/fd/3 3> third.txt")
+        .exits(0);
     assert_eq!(dir.read("third.txt"), "1>3\n");
 }
 
 #[test]
 fn a_writable_file_in_a_read_only_folder_is_written() {
     let dir = TestDir::new();
-    let set_mode = |mode| fs::set_permissions(dir.path("locked"), PermissionsExt::from_mode(mode)).unwrap();
+    let set_mode =
+        |mode| fs::set_permissions(dir.path("locked"), PermissionsExt::from_mode(mode)).unwrap();
     dir.write("locked/out.txt", "a longer old text");
     set_mode(0o555);
     // The superuser may write anywhere, until it gives up that right.
@@ -59,7 +72,10 @@ fn a_writable_file_in_a_read_only_folder_is_written() {
     } else {
         ""
     };
-    dir.shell(&format!("{plainly} hrd solve hanoi:1 --format moves -o locked/out.txt")).exits(0);
+    dir.shell(&format!(
+        "{plainly} hrd solve hanoi:1 --format moves -o locked/out.txt"
+    ))
+    .exits(0);
     set_mode(0o755);
     assert_eq!(dir.read("locked/out.txt"), "1>3\n");
 }
@@ -83,13 +99,17 @@ fn no_output_may_be_an_input_or_another_output() {
             .complains("may not be");
         assert_eq!(dir.read("g.csv"), "123456780", "{command}");
     }
-    dir.run("census hanoi:2 --graph new.csv -o ./new.csv").exits(2).complains("may not be");
+    dir.run("census hanoi:2 --graph new.csv -o ./new.csv")
+        .exits(2)
+        .complains("may not be");
 }
 
 /// The search would never end.
 #[test]
 fn an_output_that_cannot_be_written_is_noticed_first() {
     for output in ["no/such/folder.txt", "."] {
-        hrd(&format!("solve classic --algo iddfs -o {output}")).exits(2).complains("cannot write");
+        hrd(&format!("solve classic --algo iddfs -o {output}"))
+            .exits(2)
+            .complains("cannot write");
     }
 }

@@ -18,32 +18,95 @@ fn rows_carry_the_same_fields_in_every_format() {
         "generated",
         "seconds",
     ];
-    let values = json!([1, "classic", "exit", "astar", "manhattan", "step", "solved", 116, true]);
-    assert_eq!(fields[..9].iter().map(|&field| row[field].clone()).collect::<serde_json::Value>(), values);
-    assert!(fields[9..].iter().all(|&field| row[field].as_f64() > Some(0.0)));
-    assert_eq!(row["path"], json!(hrd("solve classic --format moves").out.lines().collect::<Vec<_>>()));
-    assert!(hrd("solve classic --format csv").out.starts_with(&fields.join(",")));
-    assert!(hrd("solve classic classic").out.split_whitespace().take(12).eq(fields));
+    let values = json!([
+        1,
+        "classic",
+        "exit",
+        "astar",
+        "manhattan",
+        "step",
+        "solved",
+        116,
+        true
+    ]);
+    assert_eq!(
+        fields[..9]
+            .iter()
+            .map(|&field| row[field].clone())
+            .collect::<serde_json::Value>(),
+        values
+    );
+    assert!(
+        fields[9..]
+            .iter()
+            .all(|&field| row[field].as_f64() > Some(0.0))
+    );
+    assert_eq!(
+        row["path"],
+        json!(
+            hrd("solve classic --format moves")
+                .out
+                .lines()
+                .collect::<Vec<_>>()
+        )
+    );
+    assert!(
+        hrd("solve classic --format csv")
+            .out
+            .starts_with(&fields.join(","))
+    );
+    assert!(
+        hrd("solve classic classic")
+            .out
+            .split_whitespace()
+            .take(12)
+            .eq(fields)
+    );
 }
 
 #[test]
 fn a_move_names_the_first_cell_and_each_step() {
-    assert_eq!(hrd("solve X../##.//.../##X --metric piece --format moves").out, "1,1 RRD\n");
-    assert_eq!(hrd("solve classic --successors --format moves").out, "4,2 D\n4,3 D\n5,1 R\n5,4 L\n");
-    assert_eq!(hrd("solve 0123 --successors").out, "E\n1 0\n2 3\n\nS\n2 1\n0 3\n\n");
+    assert_eq!(
+        hrd("solve X../##.//.../##X --metric piece --format moves").out,
+        "1,1 RRD\n"
+    );
+    assert_eq!(
+        hrd("solve classic --successors --format moves").out,
+        "4,2 D\n4,3 D\n5,1 R\n5,4 L\n"
+    );
+    assert_eq!(
+        hrd("solve 0123 --successors").out,
+        "E\n1 0\n2 3\n\nS\n2 1\n0 3\n\n"
+    );
     assert_eq!(hrd("solve hanoi:1").out, "| 1\n|\n|\n\n|\n|\n| 1\n\n");
 }
 
 #[test]
 fn compare_tallies_its_runs() {
     let ran = hrd("compare '1 2 3/4 0 6/7 5 8' --algo random-walk,astar --heuristic misplaced,manhattan --runs 40 --max-steps 10 --format json").exits(0);
-    assert_eq!(ran.column("heuristic"), json!([null, "misplaced", "manhattan"]));
+    assert_eq!(
+        ran.column("heuristic"),
+        json!([null, "misplaced", "manhattan"])
+    );
     let seeds_that_solve = (0..40).filter(|seed| {
-        hrd(&format!("solve 123406758 --algo random-walk --max-steps 10 --seed {seed}")).code == Some(0)
+        hrd(&format!(
+            "solve 123406758 --algo random-walk --max-steps 10 --seed {seed}"
+        ))
+        .code
+            == Some(0)
     });
-    assert_eq!(ran.column("solved"), json!([seeds_that_solve.count(), 40, 40]));
-    assert!(ran.rows().iter().all(|row| row["seconds_min"].as_f64() <= row["seconds"].as_f64()));
-    hrd("compare classic --algo iddfs --time-limit 0.05").exits(0).says("time limit");
+    assert_eq!(
+        ran.column("solved"),
+        json!([seeds_that_solve.count(), 40, 40])
+    );
+    assert!(
+        ran.rows()
+            .iter()
+            .all(|row| row["seconds_min"].as_f64() <= row["seconds"].as_f64())
+    );
+    hrd("compare classic --algo iddfs --time-limit 0.05")
+        .exits(0)
+        .says("time limit");
 }
 
 #[test]
@@ -51,7 +114,10 @@ fn compare_tallies_its_runs() {
 fn a_file_name_stays_text() {
     let (dir, name) = (TestDir::new(), "=1+\"a,<b>&\x1b[31m");
     dir.write(name, CLASSIC);
-    let run = |format: &str| dir.run(&format!("solve '{name}' --format {format} --stats")).exits(0);
+    let run = |format: &str| {
+        dir.run(&format!("solve '{name}' --format {format} --stats"))
+            .exits(0)
+    };
     assert_eq!(run("json").row()["puzzle"], name);
     run("csv").says("\"'=1+\"\"a,<b>&");
     assert!(
@@ -67,19 +133,30 @@ fn a_file_name_stays_text() {
 fn in_the_animation_the_2x2_glides_to_the_exit() {
     let svg = hrd("solve classic --format svg").out;
     let document = roxmltree::Document::parse(&svg).unwrap();
-    let tracks: Vec<_> =
-        document.descendants().filter(|node| node.has_tag_name("animateTransform")).collect();
+    let tracks: Vec<_> = document
+        .descendants()
+        .filter(|node| node.has_tag_name("animateTransform"))
+        .collect();
     assert_eq!(tracks.len(), 10);
     for track in &tracks {
-        let times: Vec<f64> =
-            track.attribute("keyTimes").unwrap().split(';').map(|time| time.parse().unwrap()).collect();
+        let times: Vec<f64> = track
+            .attribute("keyTimes")
+            .unwrap()
+            .split(';')
+            .map(|time| time.parse().unwrap())
+            .collect();
         assert!(times.is_sorted() && times[0] == 0.0 && times[times.len() - 1] == 1.0);
-        assert_eq!(times.len(), track.attribute("values").unwrap().split(';').count());
+        assert_eq!(
+            times.len(),
+            track.attribute("values").unwrap().split(';').count()
+        );
     }
     // Cells are 50 wide, and the 2x2 ends three rows down.
     let big = tracks[0].attribute("values").unwrap();
     assert!(
-        tracks[0].attribute("href") == Some("#p0") && big.starts_with("0 0;") && big.ends_with(";0 150"),
+        tracks[0].attribute("href") == Some("#p0")
+            && big.starts_with("0 0;")
+            && big.ends_with(";0 150"),
         "{big}"
     );
 }
@@ -96,7 +173,10 @@ fn a_sheet_numbers_every_state() {
         .collect();
     assert_eq!(captions, ["1. 1>2", "2. 1>3", "3. 2>3"]);
     assert_eq!(
-        (svg.matches(r#"class="arrow""#).count(), document.root_element().attribute("width")),
+        (
+            svg.matches(r#"class="arrow""#).count(),
+            document.root_element().attribute("width")
+        ),
         (3, Some("680"))
     );
 }
@@ -108,14 +188,33 @@ fn the_page_has_a_figure_for_each_sentence_and_keeps_marks_as_text() {
         hrd(&format!("solve {puzzle} --format html")).exits(0).out,
         hrd(&format!("solve {puzzle} --format words")).out,
     );
-    let figures =
-        format!("<main{}</main>", page.split("<main").nth(1).unwrap().split("</main>").next().unwrap());
+    let figures = format!(
+        "<main{}</main>",
+        page.split("<main")
+            .nth(1)
+            .unwrap()
+            .split("</main>")
+            .next()
+            .unwrap()
+    );
     let document = roxmltree::Document::parse(&figures).unwrap();
     let text_of = |node: roxmltree::Node| {
-        node.descendants().filter(|node| node.is_text()).filter_map(|node| node.text()).collect::<String>()
+        node.descendants()
+            .filter(|node| node.is_text())
+            .filter_map(|node| node.text())
+            .collect::<String>()
     };
-    let captions: Vec<String> =
-        document.descendants().filter(|node| node.has_tag_name("figcaption")).map(text_of).collect();
-    assert_eq!(captions, words.lines().chain(["Done in 116 moves"]).collect::<Vec<_>>());
+    let captions: Vec<String> = document
+        .descendants()
+        .filter(|node| node.has_tag_name("figcaption"))
+        .map(text_of)
+        .collect();
+    assert_eq!(
+        captions,
+        words
+            .lines()
+            .chain(["Done in 116 moves"])
+            .collect::<Vec<_>>()
+    );
     assert!(words.contains(". < (row") && words.contains(". & (row") && !page.contains("http"));
 }

@@ -64,7 +64,10 @@ impl TestDir {
             .args(shlex::split(line).unwrap())
             .current_dir(self.0.path())
             .env("HRD_CACHE_DIR", self.path("cache"));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -73,7 +76,10 @@ impl TestDir {
     pub fn shell(&self, script: &str) -> Ran {
         let script = script.replace("hrd ", &format!("'{}' ", binary()));
         let mut command = Command::new("sh");
-        command.args(["-c", &script]).current_dir(self.0.path()).env("HRD_CACHE_DIR", self.path("cache"));
+        command
+            .args(["-c", &script])
+            .current_dir(self.0.path())
+            .env("HRD_CACHE_DIR", self.path("cache"));
         Ran::of(&script, command.stdin(Stdio::null()).output().unwrap())
     }
 
@@ -86,8 +92,9 @@ impl TestDir {
     /// The names in a folder, in order.
     pub fn names_in(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).unwrap();
-        let mut names: Vec<_> =
-            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -121,30 +128,56 @@ pub struct Ran {
 
 impl Ran {
     pub fn of(line: &str, output: Output) -> Ran {
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { line: line.into(), code: output.status.code(), out, err }
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran {
+            line: line.into(),
+            code: output.status.code(),
+            out,
+            err,
+        }
     }
 
     #[track_caller]
     pub fn exits(self, code: i32) -> Ran {
-        assert_eq!(self.code, Some(code), "hrd {}\n{:.2000}{:.2000}", self.line, self.out, self.err);
+        assert_eq!(
+            self.code,
+            Some(code),
+            "hrd {}\n{:.2000}{:.2000}",
+            self.line,
+            self.out,
+            self.err
+        );
         self
     }
 
     #[track_caller]
     pub fn says(self, words: &str) -> Ran {
-        assert!(self.out.contains(words), "hrd {}: no {words:?} in\n{:.2000}", self.line, self.out);
+        assert!(
+            self.out.contains(words),
+            "hrd {}: no {words:?} in\n{:.2000}",
+            self.line,
+            self.out
+        );
         self
     }
 
     #[track_caller]
     pub fn complains(self, words: &str) -> Ran {
-        assert!(self.err.contains(words), "hrd {}: no {words:?} in\n{:.2000}", self.line, self.err);
+        assert!(
+            self.err.contains(words),
+            "hrd {}: no {words:?} in\n{:.2000}",
+            self.line,
+            self.err
+        );
         self
     }
 
     pub fn rows(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     #[track_caller]

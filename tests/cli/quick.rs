@@ -6,9 +6,20 @@ use serde_json::{Value, json};
 /// The row of a solution that `check` accepts.
 #[track_caller]
 fn checked(dir: &TestDir, puzzle: &str, search: &str) -> Value {
-    let row = dir.run(&format!("solve {puzzle} {search} --format json")).exits(0).row();
-    let path: Vec<&str> = row["path"].as_array().unwrap().iter().map(|step| step.as_str().unwrap()).collect();
-    let verdict = dir.feed(&format!("check {puzzle} - --time-limit 0.05 --format json"), &path.join("\n"));
+    let row = dir
+        .run(&format!("solve {puzzle} {search} --format json"))
+        .exits(0)
+        .row();
+    let path: Vec<&str> = row["path"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|step| step.as_str().unwrap())
+        .collect();
+    let verdict = dir.feed(
+        &format!("check {puzzle} - --time-limit 0.05 --format json"),
+        &path.join("\n"),
+    );
     assert_eq!(verdict.exits(0).row()["moves"], row["moves"], "{puzzle}");
     row
 }
@@ -16,30 +27,50 @@ fn checked(dir: &TestDir, puzzle: &str, search: &str) -> Value {
 /// A board made by a long random walk of the blank, and so solvable.
 fn scrambled(rows: usize, columns: usize, rng: &mut fastrand::Rng) -> String {
     let cells = rows * columns;
-    let (mut tiles, mut blank) = (Vec::from_iter((1..=cells).map(|tile| tile % cells)), cells - 1);
+    let (mut tiles, mut blank) = (
+        Vec::from_iter((1..=cells).map(|tile| tile % cells)),
+        cells - 1,
+    );
     for _ in 0..100_000 {
         let to = rng.usize(..cells);
-        if (to / columns).abs_diff(blank / columns) + (to % columns).abs_diff(blank % columns) == 1 {
+        if (to / columns).abs_diff(blank / columns) + (to % columns).abs_diff(blank % columns) == 1
+        {
             tiles.swap(blank, to);
             blank = to;
         }
     }
-    let row = |row: &[usize]| row.iter().map(usize::to_string).collect::<Vec<_>>().join(" ");
+    let row = |row: &[usize]| {
+        row.iter()
+            .map(usize::to_string)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     tiles.chunks(columns).map(row).collect::<Vec<_>>().join("/")
 }
 
 #[test]
 fn quick_solves_tiles_of_any_shape_and_repeats_its_path() {
     let (dir, mut rng) = (TestDir::new(), fastrand::Rng::with_seed(1));
-    for (rows, columns, flags) in
-        [(2, 10, ""), (10, 2, ""), (3, 7, ""), (5, 5, "--wrap"), (4, 6, "--free-shifts"), (7, 7, "")]
-    {
+    for (rows, columns, flags) in [
+        (2, 10, ""),
+        (10, 2, ""),
+        (3, 7, ""),
+        (5, 5, "--wrap"),
+        (4, 6, "--free-shifts"),
+        (7, 7, ""),
+    ] {
         let puzzle = format!("'{}' {flags}", scrambled(rows, columns, &mut rng));
         let row = checked(&dir, &puzzle, "--algo quick");
-        assert!(row["lower_bound"].as_u64() <= row["moves"].as_u64(), "{row}");
+        assert!(
+            row["lower_bound"].as_u64() <= row["moves"].as_u64(),
+            "{row}"
+        );
         assert_eq!(row["optimal"], row["lower_bound"] == row["moves"], "{row}");
         if rows == 3 {
-            assert_eq!(checked(&dir, &puzzle, "--algo quick --threads 1")["path"], row["path"]);
+            assert_eq!(
+                checked(&dir, &puzzle, "--algo quick --threads 1")["path"],
+                row["path"]
+            );
         }
     }
 }
@@ -47,26 +78,43 @@ fn quick_solves_tiles_of_any_shape_and_repeats_its_path() {
 #[test]
 fn quick_gives_the_shortest_where_the_proof_is_cheap() {
     let dir = TestDir::new();
-    assert_eq!(dir.run("solve classic --algo quick").out, dir.run("solve classic").out);
+    assert_eq!(
+        dir.run("solve classic --algo quick").out,
+        dir.run("solve classic").out
+    );
     let row = checked(&dir, &format!("'{EIGHT}'"), "--algo quick");
     assert_eq!(json!([row["moves"], row["optimal"]]), json!([31, true]));
-    dir.feed("solve - --algo quick", UNSOLVABLE).exits(1).says("No solution");
-    dir.run("solve '2 1 3/4 5 6/7 8 0' --algo quick").exits(1).says("No solution");
+    dir.feed("solve - --algo quick", UNSOLVABLE)
+        .exits(1)
+        .says("No solution");
+    dir.run("solve '2 1 3/4 5 6/7 8 0' --algo quick")
+        .exits(1)
+        .says("No solution");
 }
 
 #[test]
 fn quick_meets_the_frame_stewart_numbers() {
     // OEIS A007664 and A007665.
     for (puzzle, moves) in [("hanoi:6:4", 17), ("hanoi:20:4", 289), ("hanoi:20:5", 111)] {
-        assert_eq!(checked(&TestDir::new(), puzzle, "--algo quick")["moves"], moves);
+        assert_eq!(
+            checked(&TestDir::new(), puzzle, "--algo quick")["moves"],
+            moves
+        );
     }
 }
 
 #[test]
 fn quick_solves_blocks_when_no_proof_fits_in_memory() {
     let puzzle = "'XXabc/XXdef/gghij/kllmn/op..q//...../...../...../...XX/...XX' --metric piece";
-    let row = checked(&TestDir::new(), puzzle, "--algo quick --time-limit 2 --max-memory 30M");
-    assert!(row["lower_bound"].as_u64() <= row["moves"].as_u64(), "{row}");
+    let row = checked(
+        &TestDir::new(),
+        puzzle,
+        "--algo quick --time-limit 2 --max-memory 30M",
+    );
+    assert!(
+        row["lower_bound"].as_u64() <= row["moves"].as_u64(),
+        "{row}"
+    );
 }
 
 #[test]
@@ -74,18 +122,34 @@ fn a_weight_bounds_the_length_and_greedy_search_does_not_claim_the_shortest() {
     let dir = TestDir::new();
     let korf_1 = "'14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3' --goal first";
     for algo in ["astar", "idastar"] {
-        let row = checked(&dir, korf_1, &format!("--algo {algo} --heuristic manhattan --weight 1.6"));
-        assert!((57..=91).contains(&row["moves"].as_u64().unwrap()) && row["optimal"] == false, "{row}");
+        let row = checked(
+            &dir,
+            korf_1,
+            &format!("--algo {algo} --heuristic manhattan --weight 1.6"),
+        );
+        assert!(
+            (57..=91).contains(&row["moves"].as_u64().unwrap()) && row["optimal"] == false,
+            "{row}"
+        );
     }
     assert_eq!(checked(&dir, "classic", "--algo greedy")["optimal"], false);
-    dir.run("solve classic --weight 0.5").exits(2).complains("--weight");
+    dir.run("solve classic --weight 0.5")
+        .exits(2)
+        .complains("--weight");
 }
 
 #[test]
 fn a_search_tells_its_estimate_and_the_bound_that_it_proved() {
     hrd("solve classic --stats").complains("algo astar, estimate 3, lower bound 116");
     let korf_1 = "solve '14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3' --goal first --heuristic manhattan";
-    let row = hrd(&format!("{korf_1} --algo astar --max-memory 10M --format json")).exits(3).row();
+    let row = hrd(&format!(
+        "{korf_1} --algo astar --max-memory 10M --format json"
+    ))
+    .exits(3)
+    .row();
     assert_eq!(row["estimate"], 41);
-    assert!((43..=57).contains(&row["lower_bound"].as_u64().unwrap()), "{row}");
+    assert!(
+        (43..=57).contains(&row["lower_bound"].as_u64().unwrap()),
+        "{row}"
+    );
 }

@@ -17,7 +17,11 @@ fn pieces(state: &str) -> BTreeSet<(char, usize, usize)> {
             _ => panic!("stray {symbol} in\n{state}"),
         };
         for &(down, right, wanted) in rest {
-            assert_eq!(std::mem::replace(&mut grid[row + down][column + right], '.'), wanted, "\n{state}");
+            assert_eq!(
+                std::mem::replace(&mut grid[row + down][column + right], '.'),
+                wanted,
+                "\n{state}"
+            );
         }
         pieces.insert((symbol, row, column));
     }
@@ -31,8 +35,10 @@ pub fn replay(start: &str, solution: &str) -> usize {
     assert!(states.iter().all(|state| state.len() == 24));
     for pair in states.windows(2) {
         let (before, after) = (pieces(pair[0]), pieces(pair[1]));
-        let (left, came): (Vec<_>, Vec<_>) =
-            (before.difference(&after).collect(), after.difference(&before).collect());
+        let (left, came): (Vec<_>, Vec<_>) = (
+            before.difference(&after).collect(),
+            after.difference(&before).collect(),
+        );
         let is_one_step = matches!((&left[..], &came[..]), ([a], [b]) if a.0 == b.0 && a.1.abs_diff(b.1) + a.2.abs_diff(b.2) == 1);
         assert!(is_one_step, "\n{}\n\n{}", pair[0], pair[1]);
     }

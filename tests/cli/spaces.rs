@@ -11,23 +11,43 @@ fn audit_passes_our_heuristics_and_refutes_counting_the_blank() {
         .says("363480 boards, 267115 of them solvable")
         .says("consistent: yes");
     hrd("audit classic --heuristic manhattan").exits(0);
-    hrd("audit classic --heuristic manhattan --dominates").exits(1).says("never above");
-    let row = hrd(&format!("audit '{EIGHT}' --heuristic h_manhattan --format json")).exits(1).row();
+    hrd("audit classic --heuristic manhattan --dominates")
+        .exits(1)
+        .says("never above");
+    let row = hrd(&format!(
+        "audit '{EIGHT}' --heuristic h_manhattan --format json"
+    ))
+    .exits(1)
+    .row();
     assert_eq!(
-        json!([row["boards"], row["counterexample_value"], row["counterexample_distance"]]),
+        json!([
+            row["boards"],
+            row["counterexample_value"],
+            row["counterexample_distance"]
+        ]),
         json!([181_440, 2, 1])
     );
-    hrd("audit classic --heuristic manhattan --max-memory 6M").exits(3).complains("--max-memory");
-    hrd("audit '1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0' --heuristic manhattan").exits(2).complains("too many");
+    hrd("audit classic --heuristic manhattan --max-memory 6M")
+        .exits(3)
+        .complains("--max-memory");
+    hrd("audit '1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0' --heuristic manhattan")
+        .exits(2)
+        .complains("too many");
 }
 
 #[test]
 fn the_heuristics_for_blocks_hold_in_every_metric() {
-    for puzzle in ["pennant", "11.2/11^./<>v2//.2<>/^.11/v211", "XXa./#bb-/c...//..../..../..XX"] {
+    for puzzle in [
+        "pennant",
+        "11.2/11^./<>v2//.2<>/^.11/v211",
+        "XXa./#bb-/c...//..../..../..XX",
+    ] {
         for metric in ["step", "line", "piece"] {
-            hrd(&format!("audit '{puzzle}' --metric {metric} --heuristic advanced --dominates"))
-                .exits(0)
-                .says("consistent: yes");
+            hrd(&format!(
+                "audit '{puzzle}' --metric {metric} --heuristic advanced --dominates"
+            ))
+            .exits(0)
+            .says("consistent: yes");
         }
     }
 }
@@ -35,7 +55,10 @@ fn the_heuristics_for_blocks_hold_in_every_metric() {
 #[test]
 fn census_gives_the_known_figures() {
     let row = hrd("census classic --format json").row();
-    assert_eq!(json!([row["states"], row["shortest_solutions"]]), json!([25_955, "4112640000"]));
+    assert_eq!(
+        json!([row["states"], row["shortest_solutions"]]),
+        json!([25_955, "4112640000"])
+    );
     // OEIS A089473.
     let row = hrd("census 123456780 --format json").row();
     let histogram = row["histogram"].as_array().unwrap();
@@ -44,8 +67,14 @@ fn census_gives_the_known_figures() {
         json!([[1, 2, 4, 8, 16, 20, 39, 62], [760, 221, 2], 31])
     );
     let all = hrd("census --all --format json");
-    assert_eq!(all.column("components"), json!([80, 898, 2653, 2609, 1729, 505]));
-    assert_eq!(all.column("hardest_piece"), json!([19, 93, 138, 135, 97, 56]));
+    assert_eq!(
+        all.column("components"),
+        json!([80, 898, 2653, 2609, 1729, 505])
+    );
+    assert_eq!(
+        all.column("hardest_piece"),
+        json!([19, 93, 138, 135, 97, 56])
+    );
 }
 
 /// The graph of n disks has 3^n states and 3(3^n - 1)/2 edges.
@@ -79,19 +108,27 @@ fn generated_puzzles_are_distinct_and_exactly_as_hard_as_asked() {
         ("--like 123456780", "--free-shifts", 12),
         ("--like '1 2 3 4/5 6 7 8/9 10 11 12/13 14 15 0'", "", 30),
     ] {
-        let boards =
-            dir.run(&format!("generate {like} {rules} --moves {moves} --count 4 --seed 5")).exits(0).out;
+        let boards = dir
+            .run(&format!(
+                "generate {like} {rules} --moves {moves} --count 4 --seed 5"
+            ))
+            .exits(0)
+            .out;
         assert_eq!(boards.lines().collect::<HashSet<_>>().len(), 4);
         assert_eq!(
-            dir.feed(&format!("solve --list - {rules} --format json"), &boards).column("moves"),
+            dir.feed(&format!("solve --list - {rules} --format json"), &boards)
+                .column("moves"),
             json!([moves; 4].to_vec()),
             "{like}"
         );
     }
     for like in ["", "--like 123456780"] {
-        let boards = dir.run(&format!("generate {like} --unsolvable --count 2")).out;
+        let boards = dir
+            .run(&format!("generate {like} --unsolvable --count 2"))
+            .out;
         assert_eq!(
-            dir.feed("solve --list - --format json", &boards).column("status"),
+            dir.feed("solve --list - --format json", &boards)
+                .column("status"),
             json!(["unsolvable", "unsolvable"])
         );
     }
@@ -99,9 +136,13 @@ fn generated_puzzles_are_distinct_and_exactly_as_hard_as_asked() {
 
 #[test]
 fn a_puzzle_whose_door_no_grid_can_show_is_not_generated() {
-    let boards = hrd("generate --like aX./.-./..Y//.../.X./.a. --moves 6 --count 30").exits(0).out;
+    let boards = hrd("generate --like aX./.-./..Y//.../.X./.a. --moves 6 --count 30")
+        .exits(0)
+        .out;
     assert_eq!(
-        TestDir::new().feed("solve --list - --format json", &boards).column("moves"),
+        TestDir::new()
+            .feed("solve --list - --format json", &boards)
+            .column("moves"),
         json!([6; 30].to_vec())
     );
 }
@@ -113,8 +154,12 @@ fn generate_repeats_with_its_seed_and_harms_no_file() {
     assert!(first == again && first != other);
     let dir = TestDir::new();
     dir.run("generate --moves 9 --count 2 --dir set").exits(0);
-    dir.run("generate --moves 8 --count 2 --dir set").exits(2).complains("exists");
+    dir.run("generate --moves 8 --count 2 --dir set")
+        .exits(2)
+        .complains("exists");
     assert_eq!(length(&dir, "set/puzzle2.txt"), "9");
     hrd("generate --moves 180").exits(2).complains("0 to 179");
-    hrd("generate --moves 31 --count 3 --like 123456780").exits(2).complains("only 2");
+    hrd("generate --moves 31 --count 3 --like 123456780")
+        .exits(2)
+        .complains("only 2");
 }

@@ -8,7 +8,8 @@ const FILE: &str = "cache/8x2-blank0-standard.hrdtable";
 
 /// `compare` always uses the tables, however easy the board.
 fn solve_with_tables(dir: &TestDir) -> Ran {
-    dir.run(&format!("compare {HARD} --heuristic pdb --format json")).exits(0)
+    dir.run(&format!("compare {HARD} --heuristic pdb --format json"))
+        .exits(0)
 }
 
 #[test]
@@ -19,8 +20,13 @@ fn a_damaged_table_is_noticed_and_rebuilt() {
     assert!(path.as_array().unwrap().len() > 30 && whole.starts_with(b"HRDTABLE\x01\0\0\0"));
     assert_eq!(solve_with_tables(&dir).err, "");
 
-    let flipped =
-        |at: usize| whole.iter().enumerate().map(|(index, byte)| byte ^ u8::from(index == at)).collect();
+    let flipped = |at: usize| {
+        whole
+            .iter()
+            .enumerate()
+            .map(|(index, byte)| byte ^ u8::from(index == at))
+            .collect()
+    };
     let damaged: [Vec<u8>; 6] = [
         vec![],
         whole[..whole.len() / 2].into(),
@@ -30,7 +36,12 @@ fn a_damaged_table_is_noticed_and_rebuilt() {
         flipped(whole.len() - 9),
     ];
     for bytes in damaged {
-        assert_eq!(solve_with_tables(dir.write(FILE, bytes)).complains("damaged").row()["path"], path);
+        assert_eq!(
+            solve_with_tables(dir.write(FILE, bytes))
+                .complains("damaged")
+                .row()["path"],
+            path
+        );
         assert!(fs::read(dir.path(FILE)).unwrap() == whole);
     }
 }
@@ -40,7 +51,10 @@ fn a_damaged_table_is_noticed_and_rebuilt() {
 fn format_1_is_frozen() {
     let dir = TestDir::new();
     dir.run("tables build 2x8").exits(0);
-    assert_eq!(crc32fast::hash(&fs::read(dir.path(FILE)).unwrap()), 1_467_804_276);
+    assert_eq!(
+        crc32fast::hash(&fs::read(dir.path(FILE)).unwrap()),
+        1_467_804_276
+    );
 }
 
 #[test]
@@ -49,9 +63,19 @@ fn two_processes_may_build_at_once() {
     for child in [0, 1].map(|_| dir.command("tables build 8x2").spawn().unwrap()) {
         assert!(child.wait_with_output().unwrap().status.success());
     }
-    assert_eq!(dir.run("tables list --format json").row()["status"], "whole");
-    assert_eq!(dir.write(FILE, "junk").run("tables list --format json").row()["status"], "damaged");
-    dir.write("cache/notes.txt", "mine").run("tables clear").says("1 file ");
+    assert_eq!(
+        dir.run("tables list --format json").row()["status"],
+        "whole"
+    );
+    assert_eq!(
+        dir.write(FILE, "junk")
+            .run("tables list --format json")
+            .row()["status"],
+        "damaged"
+    );
+    dir.write("cache/notes.txt", "mine")
+        .run("tables clear")
+        .says("1 file ");
     assert_eq!(fs::read_dir(dir.path("cache")).unwrap().count(), 1);
 }
 
@@ -59,7 +83,10 @@ fn two_processes_may_build_at_once() {
 fn without_a_writable_cache_the_solve_still_works() {
     let dir = TestDir::new();
     dir.write("cache", "a file where the folder should be");
-    assert_eq!(solve_with_tables(&dir).complains("will not be kept").row()["status"], "solved");
+    assert_eq!(
+        solve_with_tables(&dir).complains("will not be kept").row()["status"],
+        "solved"
+    );
     dir.run("tables build 2x8").exits(2);
 }
 
@@ -67,14 +94,31 @@ fn without_a_writable_cache_the_solve_still_works() {
 fn an_easy_board_builds_no_tables_and_a_hard_one_does() {
     let dir = TestDir::new();
     assert_eq!(length(&dir, "'1 2 3 4/5 6 7 8/9 10 0 12/13 14 11 15'"), "2");
-    assert_eq!(length(&dir, "'1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 0'"), "none");
+    assert_eq!(
+        length(&dir, "'1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 0'"),
+        "none"
+    );
     assert!(!dir.path("cache").exists());
     let easy = |flags: &str| {
-        dir.run(&format!("solve '1 2 3 4/5 6 7 8/9 10 0 12/13 14 11 15' {flags} --format json")).row()
+        dir.run(&format!(
+            "solve '1 2 3 4/5 6 7 8/9 10 0 12/13 14 11 15' {flags} --format json"
+        ))
+        .row()
     };
-    assert!(easy("")["tables"].is_null() && easy("--heuristic pdb")["tables"] == "4x4-blank0-standard");
-    assert_eq!(length(&dir, "'14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3' --goal first"), "57");
+    assert!(
+        easy("")["tables"].is_null() && easy("--heuristic pdb")["tables"] == "4x4-blank0-standard"
+    );
+    assert_eq!(
+        length(&dir, "'14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3' --goal first"),
+        "57"
+    );
     // The same board turned half round, with its tiles renamed, shares those tables.
-    assert_eq!(length(&dir, "'13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2'"), "57");
-    assert_eq!(dir.run("tables list --format json").row()["name"], "4x4-blank0-standard");
+    assert_eq!(
+        length(&dir, "'13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2'"),
+        "57"
+    );
+    assert_eq!(
+        dir.run("tables list --format json").row()["name"],
+        "4x4-blank0-standard"
+    );
 }

@@ -18,11 +18,16 @@ fn boards_have_their_known_lengths() {
         ("hanoi:6:4", "17"),
     ] {
         for algo in ["", "--algo astar", "--algo bfs", "--heuristic exact"] {
-            assert_eq!(length(&dir, &format!("{arguments} {algo}")), wanted, "{arguments} {algo}");
+            assert_eq!(
+                length(&dir, &format!("{arguments} {algo}")),
+                wanted,
+                "{arguments} {algo}"
+            );
         }
         for format in ["states", "moves"] {
             let solution = dir.run(&format!("solve {arguments} --format {format}")).out;
-            dir.feed(&format!("check {arguments} - --optimal"), &solution).exits(0);
+            dir.feed(&format!("check {arguments} - --optimal"), &solution)
+                .exits(0);
         }
     }
 }
@@ -30,15 +35,38 @@ fn boards_have_their_known_lengths() {
 #[test]
 fn every_algorithm_gives_a_valid_solution_in_every_family() {
     let dir = TestDir::new();
-    for puzzle in ["'1 2 3/4 0 5'", "hanoi:1", "..../..../.11./.11./....", "X../...//.../..X"] {
-        for algo in ["bfs", "dfs", "astar", "iddfs", "idastar", "random-walk", "hill-climb"] {
-            let solution = dir.run(&format!("solve {puzzle} --algo {algo} --seed 3")).exits(0).out;
-            let flag = if ["dfs", "random-walk"].contains(&algo) { "" } else { "--optimal" };
-            dir.feed(&format!("check {puzzle} - {flag}"), &solution).exits(0);
+    for puzzle in [
+        "'1 2 3/4 0 5'",
+        "hanoi:1",
+        "..../..../.11./.11./....",
+        "X../...//.../..X",
+    ] {
+        for algo in [
+            "bfs",
+            "dfs",
+            "astar",
+            "iddfs",
+            "idastar",
+            "random-walk",
+            "hill-climb",
+        ] {
+            let solution = dir
+                .run(&format!("solve {puzzle} --algo {algo} --seed 3"))
+                .exits(0)
+                .out;
+            let flag = if ["dfs", "random-walk"].contains(&algo) {
+                ""
+            } else {
+                "--optimal"
+            };
+            dir.feed(&format!("check {puzzle} - {flag}"), &solution)
+                .exits(0);
         }
     }
     assert_eq!(
-        hrd(&format!("solve '{EIGHT}' --algo hill-climb --format json")).exits(3).row()["status"],
+        hrd(&format!("solve '{EIGHT}' --algo hill-climb --format json"))
+            .exits(3)
+            .row()["status"],
         "stuck"
     );
 }
@@ -50,8 +78,14 @@ fn idastar_generates_the_published_number_of_nodes() {
         ("13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6", 55, 15_300_442),
         ("3 6 5 2 10 0 15 14 1 4 13 12 9 8 11 7", 46, 11_861_705),
     ] {
-        let row = hrd(&format!("compare '{board}' --goal first --heuristic manhattan --format json")).row();
-        assert_eq!((&row["moves"], &row["generated"]), (&moves.into(), &(nodes - 1).into()));
+        let row = hrd(&format!(
+            "compare '{board}' --goal first --heuristic manhattan --format json"
+        ))
+        .row();
+        assert_eq!(
+            (&row["moves"], &row["generated"]),
+            (&moves.into(), &(nodes - 1).into())
+        );
     }
 }
 
@@ -59,8 +93,13 @@ fn idastar_generates_the_published_number_of_nodes() {
 fn the_goal_is_always_named() {
     hrd(&format!("solve '{EIGHT}'")).complains("goal: last");
     assert_eq!(hrd(&format!("solve '{EIGHT}' --goal last")).err, "");
-    assert_eq!(hrd("solve 120345678 --goal 102345678 --format json").row()["goal"], "1 0 2/3 4 5/6 7 8");
-    hrd("solve '2 1 3/4 5 6/7 8 0'").exits(1).complains("solvable with --goal snail");
+    assert_eq!(
+        hrd("solve 120345678 --goal 102345678 --format json").row()["goal"],
+        "1 0 2/3 4 5/6 7 8"
+    );
+    hrd("solve '2 1 3/4 5 6/7 8 0'")
+        .exits(1)
+        .complains("solvable with --goal snail");
     hrd("solve 120345678 --goal 0123").exits(2).complains("2x2");
 }
 
@@ -74,7 +113,10 @@ fn counting_the_blank_proves_nothing() {
         ("manhattan --count-blank", false),
     ] {
         assert_eq!(
-            hrd(&format!("solve '{EIGHT}' --algo astar --heuristic {options} --format json")).row()["optimal"],
+            hrd(&format!(
+                "solve '{EIGHT}' --algo astar --heuristic {options} --format json"
+            ))
+            .row()["optimal"],
             is_optimal
         );
     }
@@ -99,8 +141,14 @@ fn counts_are_the_known_ones() {
         ("paperweights --size 4", "16456"),
     ] {
         let ran = hrd(&format!("count {subject} --explain")).exits(0);
-        assert!(ran.out == format!("{wanted}\n") && !ran.err.is_empty(), "{ran:?}");
+        assert!(
+            ran.out == format!("{wanted}\n") && !ran.err.is_empty(),
+            "{ran:?}"
+        );
     }
     // A quarter of 2^1,000,000, and a little more, has 301,030 digits.
-    assert_eq!(hrd("count paperweights --size 1000").out.trim().len(), 301_030);
+    assert_eq!(
+        hrd("count paperweights --size 1000").out.trim().len(),
+        301_030
+    );
 }

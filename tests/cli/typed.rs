@@ -11,11 +11,24 @@ const CARD: &str = "AA...O/P..Q.O/PXXQ.O/P..Q../B...CC/B.RRR.";
 pub fn assert_solved_and_checked(dir: &TestDir, arguments: &str, moves: &str) {
     assert_eq!(length(dir, arguments), moves, "{arguments}");
     for format in ["states", "moves", "words"] {
-        let solution = dir.run(&format!("solve {arguments} --format {format}")).exits(0).out;
-        let row = dir.feed(&format!("check {arguments} - --optimal --format json"), &solution).exits(0).row();
+        let solution = dir
+            .run(&format!("solve {arguments} --format {format}"))
+            .exits(0)
+            .out;
+        let row = dir
+            .feed(
+                &format!("check {arguments} - --optimal --format json"),
+                &solution,
+            )
+            .exits(0)
+            .row();
         assert_eq!(row["moves"].to_string(), moves, "{arguments} {format}");
         // The one warning: a grader takes only states.
-        assert_eq!(row["warnings"].as_array().unwrap().len(), usize::from(format != "states"), "{row}");
+        assert_eq!(
+            row["warnings"].as_array().unwrap().len(),
+            usize::from(format != "states"),
+            "{row}"
+        );
     }
 }
 
@@ -23,9 +36,18 @@ pub fn assert_solved_and_checked(dir: &TestDir, arguments: &str, moves: &str) {
 fn every_typed_board_has_its_answer() {
     let dir = TestDir::new();
     for row in table(&project("tests/typed/index.tsv")) {
-        let arguments = format!("'{}' {}", project(&format!("tests/typed/{}", row[0])).display(), row[1]);
+        let arguments = format!(
+            "'{}' {}",
+            project(&format!("tests/typed/{}", row[0])).display(),
+            row[1]
+        );
         match row[2].strip_prefix("refused: ") {
-            Some(cause) => _ = dir.run(&format!("solve {arguments}")).exits(2).complains(cause),
+            Some(cause) => {
+                _ = dir
+                    .run(&format!("solve {arguments}"))
+                    .exits(2)
+                    .complains(cause)
+            }
             None => assert_solved_and_checked(&dir, &arguments, &row[2]),
         }
     }
@@ -43,8 +65,14 @@ fn the_answer_is_in_the_users_own_marks() {
         "1. X (row 1, column 1) right 2, down 2, left\n"
     );
     hrd("solve classic --format words").says("1. single (row 5, column 1) right\n");
-    assert_eq!(hrd("solve 123456708 --format words").out, "1. tile 8 left\n");
-    assert_eq!(hrd("solve hanoi:1 --format words").out, "1. disk 1 from peg 1 to peg 3\n");
+    assert_eq!(
+        hrd("solve 123456708 --format words").out,
+        "1. tile 8 left\n"
+    );
+    assert_eq!(
+        hrd("solve hanoi:1 --format words").out,
+        "1. disk 1 from peg 1 to peg 3\n"
+    );
 }
 
 #[test]
@@ -72,35 +100,64 @@ fn packaging_and_titles_change_nothing() {
         "'ABBC/ABBC/DEEF/DGHF/I..J//A.../A.../..../..../....' --goal exit",
         "116",
     );
-    dir.write("gbk.txt", [&b"\xD5\xC5\xB2\xDC\xB2\xDC\xC2\xED\n"[..]; 5].concat())
-        .run("solve gbk.txt")
+    dir.write(
+        "gbk.txt",
+        [&b"\xD5\xC5\xB2\xDC\xB2\xDC\xC2\xED\n"[..]; 5].concat(),
+    )
+    .run("solve gbk.txt")
+    .exits(2)
+    .complains("save the file as UTF-8");
+    hrd("solve A00B/A00B/_CC_/DEFG/DHIG")
         .exits(2)
-        .complains("save the file as UTF-8");
-    hrd("solve A00B/A00B/_CC_/DEFG/DHIG").exits(2).complains("either '0' or '_'");
+        .complains("either '0' or '_'");
 }
 
 #[test]
 fn more_than_52_pieces_can_have_marks() {
     let row = |first: char| (first..).take(30).collect::<String>();
     let empty = ".".repeat(30);
-    let puzzle =
-        format!("{}/{}/{empty}//{empty}/{empty}/{}", row('一'), row('人'), format_args!("{:.<30}", "一"));
+    let puzzle = format!(
+        "{}/{}/{empty}//{empty}/{empty}/{}",
+        row('一'),
+        row('人'),
+        format_args!("{:.<30}", "一")
+    );
     assert_eq!(length(&TestDir::new(), &puzzle), "4");
 }
 
 #[test]
 fn every_verb_keeps_cars_in_their_lanes() {
     let dir = TestDir::new();
-    dir.feed(&format!("check {CARD} -"), "3,2 D").exits(1).says("blocked going down");
-    dir.run(&format!("solve {CARD} --successors --format moves")).complains("Rush Hour").says("1,1 R\n");
+    dir.feed(&format!("check {CARD} -"), "3,2 D")
+        .exits(1)
+        .says("blocked going down");
+    dir.run(&format!("solve {CARD} --successors --format moves"))
+        .complains("Rush Hour")
+        .says("1,1 R\n");
     // X can stand in 5 places and B in 5, less the 4 pairs in which they cross.
-    assert_eq!(dir.run("census ....../....../XX..B./....B./....../...... --format json").row()["states"], 21);
-    dir.run(&format!("audit {CARD} --heuristic advanced --dominates")).exits(0);
-    let cards = dir.run(&format!("generate --like {CARD} --moves 12 --count 3")).exits(0).out;
-    assert_eq!(dir.feed("solve --list - --format json", &cards).column("moves"), json!([12, 12, 12]));
+    assert_eq!(
+        dir.run("census ....../....../XX..B./....B./....../...... --format json")
+            .row()["states"],
+        21
+    );
+    dir.run(&format!("audit {CARD} --heuristic advanced --dominates"))
+        .exits(0);
+    let cards = dir
+        .run(&format!("generate --like {CARD} --moves 12 --count 3"))
+        .exits(0)
+        .out;
+    assert_eq!(
+        dir.feed("solve --list - --format json", &cards)
+            .column("moves"),
+        json!([12, 12, 12])
+    );
     let with_goal = format!("{CARD}//....../....../....XX/....../....../......");
-    dir.run(&format!("solve {with_goal}")).exits(0).complains("--rush-hour");
-    dir.run("solve XX./a..//.XX/... --rush-hour").exits(2).complains("straight");
+    dir.run(&format!("solve {with_goal}"))
+        .exits(0)
+        .complains("--rush-hour");
+    dir.run("solve XX./a..//.XX/... --rush-hour")
+        .exits(2)
+        .complains("straight");
 }
 
 #[test]
@@ -120,10 +177,15 @@ fn tile_moves_may_be_written_in_many_ways() {
     for moves in ["ru", "WN", "6 5", "1. tile 5 right"] {
         check(moves).exits(1);
     }
-    assert_eq!(length(&TestDir::new(), "'Goal: 0 1 2 3\nStart: 1 0 2 3'"), "1");
+    assert_eq!(
+        length(&TestDir::new(), "'Goal: 0 1 2 3\nStart: 1 0 2 3'"),
+        "1"
+    );
 }
 
 #[test]
 fn a_course_board_with_one_piece_misnumbered_is_refused() {
-    hrd("solve 2113/2113/4667/4887/7007").exits(2).complains("'8'");
+    hrd("solve 2113/2113/4667/4887/7007")
+        .exits(2)
+        .complains("'8'");
 }

@@ -33,11 +33,20 @@ fn every_verb_takes_every_family_or_refuses_in_one_line() {
         ("play {}", "2222222"),
     ] {
         for (puzzle, code) in puzzles.iter().zip(codes.bytes()) {
-            let ran = dir.run(&verb.replace("{}", puzzle)).exits((code - b'0').into());
-            let errors = ran.err.lines().filter(|line| !line.starts_with("goal: ")).collect::<Vec<_>>();
+            let ran = dir
+                .run(&verb.replace("{}", puzzle))
+                .exits((code - b'0').into());
+            let errors = ran
+                .err
+                .lines()
+                .filter(|line| !line.starts_with("goal: "))
+                .collect::<Vec<_>>();
             match code {
                 b'0' => assert!(!ran.out.is_empty(), "{ran:?}"),
-                b'2' => assert!(matches!(errors[..], [only] if only.starts_with("error: ")), "{ran:?}"),
+                b'2' => assert!(
+                    matches!(errors[..], [only] if only.starts_with("error: ")),
+                    "{ran:?}"
+                ),
                 _ => {}
             }
         }
@@ -46,9 +55,20 @@ fn every_verb_takes_every_family_or_refuses_in_one_line() {
 
 #[test]
 fn help_shows_what_concerns_the_asker() {
-    let main = hrd("--help").exits(0).says("--algo").says("--inputfile").says("--outputfile").out;
-    assert!(main.lines().count() <= 40 && !main.contains("--wrap"), "{main}");
-    hrd("solve --help").says("--wrap").says("--heuristic").says("--threads");
+    let main = hrd("--help")
+        .exits(0)
+        .says("--algo")
+        .says("--inputfile")
+        .says("--outputfile")
+        .out;
+    assert!(
+        main.lines().count() <= 40 && !main.contains("--wrap"),
+        "{main}"
+    );
+    hrd("solve --help")
+        .says("--wrap")
+        .says("--heuristic")
+        .says("--threads");
     assert!(!hrd("census --help").out.contains("--threads"));
     hrd("census hanoi:2 --threads 2").exits(0);
 }
@@ -57,19 +77,36 @@ fn help_shows_what_concerns_the_asker() {
 fn help_lists_the_verbs_and_each_ends_with_examples() {
     let short = hrd("").exits(2).err;
     assert!(short.lines().count() < 36);
-    let verbs =
-        short.split("Verbs:\n").nth(1).unwrap().lines().map_while(|line| line.split_whitespace().next());
+    let verbs = short
+        .split("Verbs:\n")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .map_while(|line| line.split_whitespace().next());
     let verbs: Vec<_> = verbs.filter(|&verb| verb != "help").collect();
     assert_eq!(verbs.len(), 12);
     for verb in verbs {
-        let help = hrd(&format!("{verb} --help")).exits(0).says("Examples:").out;
-        assert!(help.trim_end().lines().last().unwrap().contains(&format!("hrd {verb}")), "{help}");
+        let help = hrd(&format!("{verb} --help"))
+            .exits(0)
+            .says("Examples:")
+            .out;
+        assert!(
+            help.trim_end()
+                .lines()
+                .last()
+                .unwrap()
+                .contains(&format!("hrd {verb}")),
+            "{help}"
+        );
     }
 }
 
 #[test]
 fn completions_know_the_real_flags() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
-        hrd(&format!("completions {shell}")).exits(0).says("free-shifts").says("inputfile");
+        hrd(&format!("completions {shell}"))
+            .exits(0)
+            .says("free-shifts")
+            .says("inputfile");
     }
 }

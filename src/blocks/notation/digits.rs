@@ -50,7 +50,9 @@ pub fn pieces<'a>(grid: &mut Grid<'a, '_>) -> Reading<'a, Vec<Found<'a>>> {
 fn respell<'a>(grid: &mut Grid<'a, '_>) -> Reading<'a, ()> {
     let numbered = grid.cells.clone();
     for digit in b'2'..=b'6' {
-        let cells: Vec<usize> = (0..numbered.len()).filter(|&cell| numbered[cell] == digit).collect();
+        let cells: Vec<usize> = (0..numbered.len())
+            .filter(|&cell| numbered[cell] == digit)
+            .collect();
         let symbol = match cells[..] {
             [] => continue,
             [first, second] if grid.size.offset(first, (0, 1)) == Some(second) => b'2',
@@ -76,7 +78,13 @@ fn respell<'a>(grid: &mut Grid<'a, '_>) -> Reading<'a, ()> {
 
 /// A puzzle has digits for five 1x2 pieces.
 pub fn can_write_puzzle(rules: &BlockRules) -> bool {
-    rules.kinds.iter().filter(|kind| kind.shape.len() == 2).map(|kind| kind.pieces.len()).sum::<usize>() <= 5
+    rules
+        .kinds
+        .iter()
+        .filter(|kind| kind.shape.len() == 2)
+        .map(|kind| kind.pieces.len())
+        .sum::<usize>()
+        <= 5
 }
 
 pub fn write_puzzle(rules: &BlockRules, position: &[u16]) -> String {
@@ -85,7 +93,11 @@ pub fn write_puzzle(rules: &BlockRules, position: &[u16]) -> String {
     for (piece, &first) in position.iter().enumerate() {
         let kind = rules.kind_of(piece);
         last_number += u8::from(kind.shape.len() == 2);
-        let digit = if kind.shape.len() == 1 { b'7' } else { last_number };
+        let digit = if kind.shape.len() == 1 {
+            b'7'
+        } else {
+            last_number
+        };
         for cell in rules.cells(kind, first.into()) {
             cells[cell] = digit;
         }

@@ -21,7 +21,11 @@ pub struct Grid<'a, 'r> {
 
 impl<'a, 'r> Grid<'a, 'r> {
     /// Without an `expected` size, any rectangle within the limit will do.
-    pub fn read(rows: &'r [&'a str], alphabet: &Alphabet, expected: Option<Size>) -> Reading<'a, Self> {
+    pub fn read(
+        rows: &'r [&'a str],
+        alphabet: &Alphabet,
+        expected: Option<Size>,
+    ) -> Reading<'a, Self> {
         let is_cell = |byte: &u8| !alphabet.separators.contains(byte);
         let mut cells = Vec::with_capacity(20);
         let mut columns = expected.map(|size| size.columns);
@@ -44,15 +48,25 @@ impl<'a, 'r> Grid<'a, 'r> {
             expect_row(row, index, found, wanted, &place_of)?;
         }
         expect_height(rows, expected)?;
-        let size = Size { rows: rows.len(), columns: columns.unwrap_or(0) };
-        Ok(Grid { size, cells, rows, separators: alphabet.separators })
+        let size = Size {
+            rows: rows.len(),
+            columns: columns.unwrap_or(0),
+        };
+        Ok(Grid {
+            size,
+            cells,
+            rows,
+            separators: alphabet.separators,
+        })
     }
 
     /// Where a cell stands in the source.
     pub fn place(&self, cell: usize) -> &'a str {
         let (row, column) = self.size.row_and_column(cell);
-        let mut cells =
-            self.rows[row].bytes().enumerate().filter(|(_, byte)| !self.separators.contains(byte));
+        let mut cells = self.rows[row]
+            .bytes()
+            .enumerate()
+            .filter(|(_, byte)| !self.separators.contains(byte));
         &self.rows[row][cells.nth(column).map_or(0, |(at, _)| at)..]
     }
 }
@@ -67,7 +81,10 @@ pub fn expect_row<'a>(
 ) -> Reading<'a, ()> {
     if found != wanted || found == 0 {
         let cause = format!("this row has {found} columns, not {wanted}");
-        return Err(Fault::at(place_of(wanted).unwrap_or(&row[row.len()..]), cause));
+        return Err(Fault::at(
+            place_of(wanted).unwrap_or(&row[row.len()..]),
+            cause,
+        ));
     }
     if found > MAX_SIDE || index >= MAX_SIDE {
         let cause = format!("a board has at most {MAX_SIDE} rows and {MAX_SIDE} columns");
@@ -77,7 +94,9 @@ pub fn expect_row<'a>(
 }
 
 pub fn expect_height<'a>(rows: &[&'a str], expected: Option<Size>) -> Reading<'a, ()> {
-    let Some(size) = expected.filter(|size| size.rows != rows.len()) else { return Ok(()) };
+    let Some(size) = expected.filter(|size| size.rows != rows.len()) else {
+        return Ok(());
+    };
     let cause = format!("this board has {} rows, not {}", rows.len(), size.rows);
     Err(Fault::at(rows[size.rows.min(rows.len() - 1)], cause))
 }

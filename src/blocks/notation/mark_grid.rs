@@ -18,7 +18,10 @@ pub struct MarkGrid<'a> {
 /// The cells of a row: its words if they are separated, and otherwise its characters.
 pub fn cells_of(row: &str, is_separated: bool) -> Vec<&str> {
     if is_separated {
-        return row.split([' ', '\t', ',', ';']).filter(|cell| !cell.is_empty()).collect();
+        return row
+            .split([' ', '\t', ',', ';'])
+            .filter(|cell| !cell.is_empty())
+            .collect();
     }
     row.split_inclusive(|_| true).collect()
 }
@@ -31,11 +34,19 @@ impl<'a> MarkGrid<'a> {
             Self::expect_marks(row, is_separated)?;
             let found = cells_of(row, is_separated);
             let wanted = *columns.get_or_insert(found.len());
-            grid::expect_row(row, index, found.len(), wanted, &|column| found.get(column).copied())?;
+            grid::expect_row(row, index, found.len(), wanted, &|column| {
+                found.get(column).copied()
+            })?;
             cells.extend(found);
         }
         grid::expect_height(rows, expected)?;
-        Ok(MarkGrid { size: Size { rows: rows.len(), columns: columns.unwrap_or(0) }, cells })
+        Ok(MarkGrid {
+            size: Size {
+                rows: rows.len(),
+                columns: columns.unwrap_or(0),
+            },
+            cells,
+        })
     }
 
     /// Refuses what cannot be a cell, or stand between two.
@@ -46,13 +57,19 @@ impl<'a> MarkGrid<'a> {
             '\t' | ',' | ';' => !is_separated,
             _ => c == char::REPLACEMENT_CHARACTER || is_command(c),
         };
-        row.find(is_wrong).map_or(Ok(()), |at| Err(Fault::unknown_character(&row[at..])))
+        row.find(is_wrong)
+            .map_or(Ok(()), |at| Err(Fault::unknown_character(&row[at..])))
     }
 
     /// Each mark that `is_piece` accepts, with its cells, in the order of their first cells.
     pub fn regions(&self, is_piece: &dyn Fn(&str) -> bool) -> Vec<(&'a str, Vec<usize>)> {
         let mut regions: Vec<(&str, Vec<usize>)> = Vec::new();
-        for (cell, &mark) in self.cells.iter().enumerate().filter(|(_, mark)| is_piece(mark)) {
+        for (cell, &mark) in self
+            .cells
+            .iter()
+            .enumerate()
+            .filter(|(_, mark)| is_piece(mark))
+        {
             match regions.iter_mut().rfind(|(known, _)| *known == mark) {
                 Some((_, cells)) => cells.push(cell),
                 None => regions.push((mark, vec![cell])),
@@ -80,8 +97,10 @@ impl<'a> MarkGrid<'a> {
     pub fn cut(&self, cells: &[usize], shape: &Shape) -> Option<Vec<Found<'a>>> {
         let (mut left, mut pieces) = (cells.to_vec(), Vec::new());
         while let Some(&first) = left.first() {
-            let covered: Vec<usize> =
-                shape.iter().map(|&offset| self.size.offset(first, offset)).collect::<Option<_>>()?;
+            let covered: Vec<usize> = shape
+                .iter()
+                .map(|&offset| self.size.offset(first, offset))
+                .collect::<Option<_>>()?;
             for cell in &covered {
                 left.remove(left.binary_search(cell).ok()?);
             }
@@ -95,7 +114,12 @@ impl<'a> MarkGrid<'a> {
 pub fn is_connected(shape: &Shape) -> bool {
     let (mut reached, mut next) = (vec![shape[0]], 0);
     while let Some(&(row, column)) = reached.get(next) {
-        for cell in [(row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)] {
+        for cell in [
+            (row - 1, column),
+            (row, column - 1),
+            (row, column + 1),
+            (row + 1, column),
+        ] {
             if shape.binary_search(&cell).is_ok() && !reached.contains(&cell) {
                 reached.push(cell);
             }

@@ -54,17 +54,25 @@ impl Marks {
     pub fn could_be_row(&self, line: &str, columns: usize) -> bool {
         let cells = cells_of(line, true);
         cells.len() == columns
-            && cells.iter().all(|&cell| !self.is_piece(cell) || self.pieces.iter().any(|mark| mark == cell))
+            && cells
+                .iter()
+                .all(|&cell| !self.is_piece(cell) || self.pieces.iter().any(|mark| mark == cell))
     }
 
     /// The walls and doors that a grid shows.
     pub fn terrain(&self, grid: &MarkGrid) -> Vec<Terrain> {
-        grid.cells.iter().map(|cell| self.terrain_of(cell).unwrap_or(Terrain::Floor)).collect()
+        grid.cells
+            .iter()
+            .map(|cell| self.terrain_of(cell).unwrap_or(Terrain::Floor))
+            .collect()
     }
 
     /// Each mark on a grid as one piece, joined or not.
     pub fn whole_pieces<'a>(&self, grid: &MarkGrid<'a>) -> Vec<Found<'a>> {
-        grid.regions(&|cell| self.is_piece(cell)).iter().map(|(_, cells)| grid.piece(cells)).collect()
+        grid.regions(&|cell| self.is_piece(cell))
+            .iter()
+            .map(|(_, cells)| grid.piece(cells))
+            .collect()
     }
 }
 
@@ -72,10 +80,12 @@ impl Marks {
 pub fn expect_letters<'a>(rows: &[&'a str]) -> Reading<'a, ()> {
     for row in rows {
         let has_empty_spaces = has_spaces_only_between_walls(row);
-        let is_cell =
-            |c: char| c.is_ascii_alphabetic() || ".#-".contains(c) || (c == ' ' && has_empty_spaces);
+        let is_cell = |c: char| {
+            c.is_ascii_alphabetic() || ".#-".contains(c) || (c == ' ' && has_empty_spaces)
+        };
         if let Some(at) = row.find(|c| !is_cell(c)) {
-            let hint = "a letter grid has letters and . # - with no spaces; a comment starts with '# '";
+            let hint =
+                "a letter grid has letters and . # - with no spaces; a comment starts with '# '";
             return Err(Fault::unknown_character(&row[at..]).hint(hint));
         }
     }
@@ -113,7 +123,10 @@ pub fn assemble<'a>(
         return Err(Fault::at(start.cells[0], "the board has no pieces"));
     }
     let (mut rules, position) = pieces::assemble(start.size, terrain, &mut pieces);
-    rules.marks = Some(Marks { pieces: pieces.iter().map(|piece| piece.mark.into()).collect(), ..marks });
+    rules.marks = Some(Marks {
+        pieces: pieces.iter().map(|piece| piece.mark.into()).collect(),
+        ..marks
+    });
     for piece in goal.map_or(Vec::new(), |goal| pieces_on(&rules, goal)) {
         add_goal(&mut rules, &piece)?;
     }
@@ -121,13 +134,20 @@ pub fn assemble<'a>(
 }
 
 fn add_goal<'a>(rules: &mut BlockRules, piece: &Found<'a>) -> Reading<'a, ()> {
-    let fault = |problem: &str| Fault::at(piece.mark, format!("the goal's piece '{}' {problem}", piece.mark));
+    let fault = |problem: &str| {
+        Fault::at(
+            piece.mark,
+            format!("the goal's piece '{}' {problem}", piece.mark),
+        )
+    };
     let namesake = marks_of(rules)
         .pieces
         .iter()
         .position(|mark| mark == piece.mark)
         .ok_or_else(|| fault("is not in the start"))?;
-    let kind = rules.kinds.partition_point(|kind| kind.pieces.end <= namesake);
+    let kind = rules
+        .kinds
+        .partition_point(|kind| kind.pieces.end <= namesake);
     if rules.kinds[kind].shape != piece.shape {
         return Err(fault("has another shape than in the start"));
     }
@@ -135,19 +155,27 @@ fn add_goal<'a>(rules: &mut BlockRules, piece: &Found<'a>) -> Reading<'a, ()> {
         return Err(fault(pieces::misfit(rules)));
     }
     let goals = &mut rules.kinds[kind].goals;
-    goals.insert(goals.partition_point(|&goal| goal < piece.first), piece.first);
+    goals.insert(
+        goals.partition_point(|&goal| goal < piece.first),
+        piece.first,
+    );
     Ok(())
 }
 
 pub fn marks_of(rules: &BlockRules) -> &Marks {
-    rules.marks.as_ref().expect("the puzzle was read from marks")
+    rules
+        .marks
+        .as_ref()
+        .expect("the puzzle was read from marks")
 }
 
 /// The pieces on a later grid of a puzzle. A mark that several pieces share is cut into their shape.
 pub fn pieces_on<'a>(rules: &BlockRules, grid: &MarkGrid<'a>) -> Vec<Found<'a>> {
     let (marks, mut pieces) = (marks_of(rules), Vec::new());
     for (mark, cells) in grid.regions(&|cell| marks.is_piece(cell)) {
-        let second = (0..marks.pieces.len()).filter(|&piece| marks.pieces[piece] == mark).nth(1);
+        let second = (0..marks.pieces.len())
+            .filter(|&piece| marks.pieces[piece] == mark)
+            .nth(1);
         match second.and_then(|piece| grid.cut(&cells, &rules.kind_of(piece).shape)) {
             Some(parts) => pieces.extend(parts),
             None => pieces.push(grid.piece(&cells)),
@@ -158,14 +186,20 @@ pub fn pieces_on<'a>(rules: &BlockRules, grid: &MarkGrid<'a>) -> Vec<Found<'a>> 
 
 /// A warning for each mark whose cells do not all touch: it is more often a slip than meant.
 pub fn warnings(rules: &BlockRules) -> Vec<String> {
-    let scattered = rules.kinds.iter().filter(|kind| rules.marks.is_some() && !is_connected(&kind.shape));
+    let scattered = rules
+        .kinds
+        .iter()
+        .filter(|kind| rules.marks.is_some() && !is_connected(&kind.shape));
     let warning = |piece: usize| {
         format!(
             "warning: the cells of '{}' do not all touch; they move as one piece",
             marks_of(rules).pieces[piece]
         )
     };
-    scattered.flat_map(|kind| kind.pieces.clone()).map(warning).collect()
+    scattered
+        .flat_map(|kind| kind.pieces.clone())
+        .map(warning)
+        .collect()
 }
 
 /// Draws the walls and doors, and each piece that is given a first cell.
@@ -178,8 +212,11 @@ pub fn write(rules: &BlockRules, pieces: &mut dyn Iterator<Item = (usize, u16)>)
             cells[cell] = &marks.pieces[piece];
         }
     }
-    let pitch =
-        if marks.is_separated { 1 + cells.iter().map(|cell| cell.width()).max().unwrap_or(0) } else { 0 };
+    let pitch = if marks.is_separated {
+        1 + cells.iter().map(|cell| cell.width()).max().unwrap_or(0)
+    } else {
+        0
+    };
     let mut text = String::with_capacity(2 * cells.len());
     for row in cells.chunks(rules.size.columns) {
         for (column, cell) in row.iter().enumerate() {

@@ -53,15 +53,18 @@ impl Notation for BlockRules {
         match self.only_goal() {
             Some(goal) if dialect != Dialect::Letters => Some(self.draw(dialect, &goal)),
             _ => {
-                let mut wanted =
-                    self.kinds.iter().flat_map(|kind| kind.pieces.clone().zip(kind.goals.iter().copied()));
+                let mut wanted = self
+                    .kinds
+                    .iter()
+                    .flat_map(|kind| kind.pieces.clone().zip(kind.goals.iter().copied()));
                 self.marks.as_ref().map(|_| marks::write(self, &mut wanted))
             }
         }
     }
 
     fn goal_name(&self, dialect: Dialect) -> String {
-        self.draw_goal(dialect).map_or("exit".into(), |goal| one_line(&goal))
+        self.draw_goal(dialect)
+            .map_or("exit".into(), |goal| one_line(&goal))
     }
 
     fn expect_writable_in(&self, dialect: Dialect, starts: bool) -> Result<()> {
@@ -82,20 +85,26 @@ impl Notation for BlockRules {
 
     fn move_name(&self, position: &[u16], step: Move) -> String {
         let (row, column) = self.size.row_and_column(step.ends().unwrap_or_default().0);
-        let route: String =
-            self.route_of(position, step).into_iter().map(|way| &STEP_LETTERS[way as usize..][..1]).collect();
+        let route: String = self
+            .route_of(position, step)
+            .into_iter()
+            .map(|way| &STEP_LETTERS[way as usize..][..1])
+            .collect();
         format!("{},{} {route}", row + 1, column + 1)
     }
 
     /// A piece's consecutive moves share a sentence.
     fn sentence(&self, position: &[u16], moves: &[Move]) -> (String, usize) {
         let first = moves[0].ends().unwrap_or_default().0;
-        let piece = position.iter().position(|&cell| usize::from(cell) == first).expect("a legal move");
+        let piece = position
+            .iter()
+            .position(|&cell| usize::from(cell) == first)
+            .expect("a legal move");
         let (mut position, mut route, mut count) = (position.to_vec(), Vec::new(), 0);
-        while let Some(&step) = moves
-            .get(count)
-            .filter(|step| step.ends().is_some_and(|(from, _)| from == usize::from(position[piece])))
-        {
+        while let Some(&step) = moves.get(count).filter(|step| {
+            step.ends()
+                .is_some_and(|(from, _)| from == usize::from(position[piece]))
+        }) {
             route.extend(self.route_of(&position, step));
             self.apply(&mut position, step);
             count += 1;
@@ -108,25 +117,44 @@ impl Notation for BlockRules {
             }
         };
         let legs: Vec<String> = route.chunk_by(|a, b| a == b).map(leg).collect();
-        let name = self
-            .marks
-            .as_ref()
-            .map_or_else(|| shape_name(&self.kind_of(piece).shape), |marks| marks.pieces[piece].clone());
+        let name = self.marks.as_ref().map_or_else(
+            || shape_name(&self.kind_of(piece).shape),
+            |marks| marks.pieces[piece].clone(),
+        );
         let (row, column) = self.size.row_and_column(first);
-        (format!("{name} (row {}, column {}) {}", row + 1, column + 1, legs.join(", ")), count)
+        (
+            format!(
+                "{name} (row {}, column {}) {}",
+                row + 1,
+                column + 1,
+                legs.join(", ")
+            ),
+            count,
+        )
     }
 
     fn solution_lines<'a>(&self, text: &'a str) -> Vec<Line<'a>> {
-        let Some(marks) = &self.marks else { return lines::without_hashes(&lines::lines(text)) };
-        lines::lines_keeping(text, &|line| marks.is_separated && marks.could_be_row(line, self.size.columns))
+        let Some(marks) = &self.marks else {
+            return lines::without_hashes(&lines::lines(text));
+        };
+        lines::lines_keeping(text, &|line| {
+            marks.is_separated && marks.could_be_row(line, self.size.columns)
+        })
     }
 
     fn dialect_of_states(&self, own: Dialect, lines: &[Line], start: &[u16]) -> Dialect {
-        let first_state = || lines.iter().take(self.size.rows).flat_map(|line| line.text.bytes());
+        let first_state = || {
+            lines
+                .iter()
+                .take(self.size.rows)
+                .flat_map(|line| line.text.bytes())
+        };
         let count = |bytes: &[u8]| first_state().filter(|byte| bytes.contains(byte)).count();
         // A puzzle's own marks may be digits too.
-        let reads_in_own =
-            |count| self.read_states(own, &lines[..count], start).is_ok_and(|states| !states.is_empty());
+        let reads_in_own = |count| {
+            self.read_states(own, &lines[..count], start)
+                .is_ok_and(|states| !states.is_empty())
+        };
         let has_own_marks = || (1..=lines.len().min(1 + self.size.rows)).any(reads_in_own);
         match own {
             Dialect::Letters
@@ -158,22 +186,40 @@ impl Notation for BlockRules {
 }
 
 impl BlockRules {
-    fn read_state<'a>(&self, dialect: Dialect, rows: &[&'a str], previous: &[u16]) -> Reading<'a, Position> {
+    fn read_state<'a>(
+        &self,
+        dialect: Dialect,
+        rows: &[&'a str],
+        previous: &[u16],
+    ) -> Reading<'a, Position> {
         const WHAT: &str = "this state";
         if let (Dialect::Letters, Some(marks)) = (dialect, &self.marks) {
             let grid = MarkGrid::read(rows, marks.is_separated, Some(self.size))?;
-            return pieces::position(self, previous, &marks::pieces_on(self, &grid), WHAT, &|cell| {
-                grid.cells[usize::from(cell)]
-            });
+            return pieces::position(
+                self,
+                previous,
+                &marks::pieces_on(self, &grid),
+                WHAT,
+                &|cell| grid.cells[usize::from(cell)],
+            );
         }
         let is_digits = dialect == Dialect::Digits;
         let mut grid = Grid::read(
             rows,
-            if is_digits { &digits::ALPHABET } else { &symbols::ALPHABET },
+            if is_digits {
+                &digits::ALPHABET
+            } else {
+                &symbols::ALPHABET
+            },
             Some(self.size),
         )?;
-        let found =
-            if is_digits { digits::pieces(&mut grid)? } else { symbols::pieces(&grid, &symbols::SPELLING)? };
-        pieces::position(self, previous, &found, WHAT, &|cell| grid.place(cell.into()))
+        let found = if is_digits {
+            digits::pieces(&mut grid)?
+        } else {
+            symbols::pieces(&grid, &symbols::SPELLING)?
+        };
+        pieces::position(self, previous, &found, WHAT, &|cell| {
+            grid.place(cell.into())
+        })
     }
 }

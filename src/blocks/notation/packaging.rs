@@ -24,7 +24,12 @@ pub fn unpack<'a>(lines: &[Line<'a>]) -> Reading<'a, Grids<'a>> {
     if let [first, rest @ ..] = lines
         && let Some(size) = lines::stated_size(first.text).filter(|_| !rest.is_empty())
         && let Ok(grids) = grids(rest, Some(size))
-        && (grids.start.size == size || grids.start.size == Size { rows: size.columns, columns: size.rows })
+        && (grids.start.size == size
+            || grids.start.size
+                == Size {
+                    rows: size.columns,
+                    columns: size.rows,
+                })
     {
         return Ok(grids);
     }
@@ -33,14 +38,22 @@ pub fn unpack<'a>(lines: &[Line<'a>]) -> Reading<'a, Grids<'a>> {
 
 fn grids<'a>(lines: &[Line<'a>], stated: Option<Size>) -> Reading<'a, Grids<'a>> {
     let is_list = lines[0].text.starts_with(OPENING)
-        && lines[lines.len() - 1].text.trim_end_matches([',', ';']).ends_with(CLOSING);
-    let mut boards = if is_list { innermost_lists(lines) } else { lines::boards(lines) };
+        && lines[lines.len() - 1]
+            .text
+            .trim_end_matches([',', ';'])
+            .ends_with(CLOSING);
+    let mut boards = if is_list {
+        innermost_lists(lines)
+    } else {
+        lines::boards(lines)
+    };
     Fault::unless_at_most_two(boards.len(), boards.get(2).map(|rows| rows[0]))?;
     for rows in &mut boards {
         // One line of a few words, all of one length, is a word for each row.
         let words: Vec<_> = cells_of(rows[0], true).into_iter().map(unquoted).collect();
-        let is_row =
-            |word: &&str| word.chars().count() > 2 && word.chars().count() == words[0].chars().count();
+        let is_row = |word: &&str| {
+            word.chars().count() > 2 && word.chars().count() == words[0].chars().count()
+        };
         if rows.len() == 1 && (2..20).contains(&words.len()) && words.iter().all(is_row) {
             *rows = words;
         }
@@ -48,30 +61,54 @@ fn grids<'a>(lines: &[Line<'a>], stated: Option<Size>) -> Reading<'a, Grids<'a>>
             *row = unquoted(row.trim_end_matches([',', ';']));
         }
     }
-    let first = boards.first().ok_or_else(|| Fault::at(lines[0].text, "there is no board here"))?;
+    let first = boards
+        .first()
+        .ok_or_else(|| Fault::at(lines[0].text, "there is no board here"))?;
     let has_separators = |row: &&str| {
         row.contains([',', ';', '\t']) || !has_spaces_only_between_walls(row) || is_spaced_out(row)
     };
     let is_separated = 2 * first.iter().filter(|row| has_separators(row)).count() > first.len();
     let start = grid(first, is_separated, stated)?;
-    let goal = boards.get(1).map(|rows| grid(rows, is_separated, Some(start.size))).transpose()?;
-    Ok(Grids { is_flat: first.len() == 1 && start.size.rows > 1, start, goal, is_separated })
+    let goal = boards
+        .get(1)
+        .map(|rows| grid(rows, is_separated, Some(start.size)))
+        .transpose()?;
+    Ok(Grids {
+        is_flat: first.len() == 1 && start.size.rows > 1,
+        start,
+        goal,
+        is_separated,
+    })
 }
 
 /// Whether a line is several short words, as a row with spaces between its cells is.
 pub fn is_spaced_out(line: &str) -> bool {
     let cells = cells_of(line, true);
-    cells.len() > 2 && cells.iter().all(|cell| cell.chars().count() == 1 || cell.parse::<i8>().is_ok())
+    cells.len() > 2
+        && cells
+            .iter()
+            .all(|cell| cell.chars().count() == 1 || cell.parse::<i8>().is_ok())
 }
 
-fn grid<'a>(rows: &[&'a str], is_separated: bool, stated: Option<Size>) -> Reading<'a, MarkGrid<'a>> {
+fn grid<'a>(
+    rows: &[&'a str],
+    is_separated: bool,
+    stated: Option<Size>,
+) -> Reading<'a, MarkGrid<'a>> {
     let mut grid = match rows {
         [line] => {
             let cells = cells_of(line, is_separated);
-            let fitting = USUAL_SIZES.into_iter().chain(stated).rfind(|size| size.cells() == cells.len());
+            let fitting = USUAL_SIZES
+                .into_iter()
+                .chain(stated)
+                .rfind(|size| size.cells() == cells.len());
             // A size line may give the width first, and no 4x5 board is meant to lie on its side.
             let size = fitting.map(|size| {
-                if size.cells() == COURSE_SIZE.cells() && size.rows == 4 { COURSE_SIZE } else { size }
+                if size.cells() == COURSE_SIZE.cells() && size.rows == 4 {
+                    COURSE_SIZE
+                } else {
+                    size
+                }
             });
             match size {
                 Some(size) => {
@@ -91,8 +128,11 @@ fn grid<'a>(rows: &[&'a str], is_separated: bool, stated: Option<Size>) -> Readi
 }
 
 fn unquoted(word: &str) -> &str {
-    let inside =
-        |quote| word.strip_prefix(quote)?.strip_suffix(quote).filter(|inside: &&str| !inside.is_empty());
+    let inside = |quote| {
+        word.strip_prefix(quote)?
+            .strip_suffix(quote)
+            .filter(|inside: &&str| !inside.is_empty())
+    };
     inside('"').or(inside('\'')).unwrap_or(word)
 }
 
@@ -103,7 +143,9 @@ fn innermost_lists<'a>(lines: &[Line<'a>]) -> Vec<Rows<'a>> {
         boards.extend((line.blanks_before > 0).then(Vec::new));
         for part in line.text.split_inclusive(CLOSING) {
             let inside = part.rsplit(OPENING).next().unwrap_or(part);
-            let row = inside.trim_end_matches(CLOSING).trim_matches([' ', '\t', ',']);
+            let row = inside
+                .trim_end_matches(CLOSING)
+                .trim_matches([' ', '\t', ',']);
             if !row.is_empty() {
                 boards.last_mut().expect("never empty").push(row);
             }

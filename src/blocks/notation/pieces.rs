@@ -20,7 +20,11 @@ pub struct Found<'a> {
 impl Found<'_> {
     /// Equal for interchangeable pieces. Larger pieces sort first.
     fn kind(&self) -> (Reverse<usize>, &Shape, Option<&str>) {
-        (Reverse(self.shape.len()), &self.shape, self.is_named.then_some(self.mark))
+        (
+            Reverse(self.shape.len()),
+            &self.shape,
+            self.is_named.then_some(self.mark),
+        )
     }
 }
 
@@ -34,15 +38,29 @@ pub fn assemble(size: Size, terrain: Vec<Terrain>, pieces: &mut [Found]) -> (Blo
     let mut first = 0;
     let kind = |alike: &[Found]| {
         first += alike.len();
-        let Found { shape, mark, is_named, .. } = alike[0].clone();
+        let Found {
+            shape,
+            mark,
+            is_named,
+            ..
+        } = alike[0].clone();
         Kind {
             is_named,
             opens_doors: is_named && is_capital(mark),
             ..Kind::new(shape, first - alike.len()..first)
         }
     };
-    let kinds = pieces.chunk_by(|a, b| a.kind() == b.kind()).map(kind).collect();
-    let rules = BlockRules { size, terrain, kinds, marks: None, metric: Metric::Step };
+    let kinds = pieces
+        .chunk_by(|a, b| a.kind() == b.kind())
+        .map(kind)
+        .collect();
+    let rules = BlockRules {
+        size,
+        terrain,
+        kinds,
+        marks: None,
+        metric: Metric::Step,
+    };
     (rules, pieces.iter().map(|piece| piece.first).collect())
 }
 
@@ -67,27 +85,44 @@ pub fn position<'a>(
         }
     }
     let differ = |place, shape: &Shape| {
-        let (name, found) = (shape_name(shape), pieces.iter().filter(|piece| *piece.shape == *shape).count());
-        let wanted: usize =
-            rules.kinds.iter().filter(|kind| *kind.shape == *shape).map(|kind| kind.pieces.len()).sum();
+        let (name, found) = (
+            shape_name(shape),
+            pieces.iter().filter(|piece| *piece.shape == *shape).count(),
+        );
+        let wanted: usize = rules
+            .kinds
+            .iter()
+            .filter(|kind| *kind.shape == *shape)
+            .map(|kind| kind.pieces.len())
+            .sum();
         let plural = if found == 1 { "" } else { "s" };
         Fault::at(
             place,
-            format!("the pieces differ: {what} has {found} {name} piece{plural}, the start has {wanted}"),
+            format!(
+                "the pieces differ: {what} has {found} {name} piece{plural}, the start has {wanted}"
+            ),
         )
     };
     for found in moved {
         let place = place_of(found.first);
-        let mut alike = (0..position.len()).filter(|&piece| could_be(rules, piece, found)).peekable();
+        let mut alike = (0..position.len())
+            .filter(|&piece| could_be(rules, piece, found))
+            .peekable();
         match alike.peek() {
             None if found.mark.is_empty() => return Err(differ(place, &found.shape)),
             None => {
-                return Err(Fault::at(place, format!("the start has no piece like this '{}'", found.mark)));
+                return Err(Fault::at(
+                    place,
+                    format!("the start has no piece like this '{}'", found.mark),
+                ));
             }
             Some(_) => {}
         }
         let free: Vec<usize> = alike.filter(|&piece| position[piece] == u16::MAX).collect();
-        match free.iter().find(|&&piece| rules.fits(rules.kind_of(piece), found.first.into())) {
+        match free
+            .iter()
+            .find(|&&piece| rules.fits(rules.kind_of(piece), found.first.into()))
+        {
             Some(&piece) => position[piece] = found.first,
             None if free.is_empty() => return Err(differ(place_of(0), &found.shape)),
             None => return Err(Fault::at(place, format!("this piece {}", misfit(rules)))),
@@ -117,11 +152,17 @@ fn could_be(rules: &BlockRules, piece: usize, found: &Found) -> bool {
         Some(namesake) => !rules.kind_of(namesake).is_named,
         None => !is_capital(found.mark),
     };
-    kind.shape == found.shape && (marks.pieces[piece] == found.mark || (!kind.is_named && is_plain_mark()))
+    kind.shape == found.shape
+        && (marks.pieces[piece] == found.mark || (!kind.is_named && is_plain_mark()))
 }
 
 pub fn shape_name(shape: &Shape) -> String {
-    let names = [(BIG, "2x2"), (WIDE, "horizontal"), (TALL, "vertical"), (SINGLE, "single")];
+    let names = [
+        (BIG, "2x2"),
+        (WIDE, "horizontal"),
+        (TALL, "vertical"),
+        (SINGLE, "single"),
+    ];
     names
         .into_iter()
         .find(|&(known, _)| known == shape)

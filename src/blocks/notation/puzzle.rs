@@ -46,12 +46,18 @@ pub fn read_dialect<'a>(
                 marks::expect_letters(rows).and_then(|()| MarkGrid::read(rows, false, None))
             };
             let (start, goal) = (read(&boards[0])?, boards.get(1).map(read).transpose()?);
-            let grids = Grids { start, goal, is_separated: false, is_flat: false };
+            let grids = Grids {
+                start,
+                goal,
+                is_separated: false,
+                is_flat: false,
+            };
             return interpret(grids, true, assumptions)
                 .map_err(|(Misreading::Certain(fault) | Misreading::Doubtful(fault))| fault);
         }
     };
-    finish(rules, start, dialect, assumptions.is_rush_hour).map_err(|cause| Fault::at(boards[0][0], cause))
+    finish(rules, start, dialect, assumptions.is_rush_hour)
+        .map_err(|cause| Fault::at(boards[0][0], cause))
 }
 
 /// Reads a grid of any marks, in any packaging. `is_title` says which leading lines may be passed over.
@@ -62,11 +68,21 @@ pub fn read_marks<'a>(
 ) -> Result<Problem, Misreading<'a>> {
     // Between spaces a `#` is a wall, and starts no comment.
     let spaced = lines::lines_keeping(source, &packaging::is_spaced_out);
-    let has_spaced_rows =
-        2 * spaced.iter().filter(|line| packaging::is_spaced_out(line.text)).count() > spaced.len();
-    let lines = if has_spaced_rows { spaced } else { lines::lines(source) };
+    let has_spaced_rows = 2 * spaced
+        .iter()
+        .filter(|line| packaging::is_spaced_out(line.text))
+        .count()
+        > spaced.len();
+    let lines = if has_spaced_rows {
+        spaced
+    } else {
+        lines::lines(source)
+    };
     if lines.is_empty() {
-        return Err(Misreading::Doubtful(Fault::at(source, "there is no board here")));
+        return Err(Misreading::Doubtful(Fault::at(
+            source,
+            "there is no board here",
+        )));
     }
     let titles = (1..lines.len().min(TITLE_LINES + 1))
         .take_while(|&next| is_title(&lines[next - 1], &lines[next..]))
@@ -79,18 +95,38 @@ pub fn read_marks<'a>(
 }
 
 /// A board of the course's is read as one in any packaging, and one with a typo is never another puzzle.
-fn as_course_board<'a>(grids: &Grids<'a>, assumptions: Assumptions) -> Option<Reading<'a, Problem>> {
+fn as_course_board<'a>(
+    grids: &Grids<'a>,
+    assumptions: Assumptions,
+) -> Option<Reading<'a, Problem>> {
     let read = |dialect, start: &[&str]| {
-        let rows =
-            |cells: &[&str]| cells.chunks(grids.start.size.columns).map(<[_]>::concat).collect::<Vec<_>>();
-        let boards: Vec<_> =
-            [start].into_iter().chain(grids.goal.as_ref().map(|goal| &*goal.cells)).map(rows).collect();
-        let boards: Vec<Rows> = boards.iter().map(|rows| rows.iter().map(String::as_str).collect()).collect();
+        let rows = |cells: &[&str]| {
+            cells
+                .chunks(grids.start.size.columns)
+                .map(<[_]>::concat)
+                .collect::<Vec<_>>()
+        };
+        let boards: Vec<_> = [start]
+            .into_iter()
+            .chain(grids.goal.as_ref().map(|goal| &*goal.cells))
+            .map(rows)
+            .collect();
+        let boards: Vec<Rows> = boards
+            .iter()
+            .map(|rows| rows.iter().map(String::as_str).collect())
+            .collect();
         read_dialect(dialect, &boards, assumptions).map_err(Fault::into_cause)
     };
-    let cells = || grids.start.cells.iter().chain(grids.goal.iter().flat_map(|goal| &goal.cells));
-    let strangers =
-        cells().filter(|cell| !matches!(**cell, "1" | "2" | "<" | ">" | "^" | "v" | "V" | ".")).count();
+    let cells = || {
+        grids
+            .start
+            .cells
+            .iter()
+            .chain(grids.goal.iter().flat_map(|goal| &goal.cells))
+    };
+    let strangers = cells()
+        .filter(|cell| !matches!(**cell, "1" | "2" | "<" | ">" | "^" | "v" | "V" | "."))
+        .count();
     let has_symbols = cells().any(|cell| matches!(*cell, "1" | "2" | "<" | "^"));
     let is_a_slip_from_digits = || {
         let mended = |cell: usize, digit: usize| {
@@ -122,8 +158,16 @@ fn interpret<'a>(
     is_letters: bool,
     assumptions: Assumptions,
 ) -> Result<Problem, Misreading<'a>> {
-    let Grids { start, mut goal, is_separated, is_flat } = grids;
-    let mut marks = Marks { is_separated, ..Marks::plain() };
+    let Grids {
+        start,
+        mut goal,
+        is_separated,
+        is_flat,
+    } = grids;
+    let mut marks = Marks {
+        is_separated,
+        ..Marks::plain()
+    };
     if let Some(empty) = empty_mark(&start).map_err(Misreading::Doubtful)? {
         marks.empty = empty.into();
     }
@@ -134,7 +178,11 @@ fn interpret<'a>(
     }
     let mut pieces = marks.whole_pieces(&start);
     let are_whole = pieces.iter().all(|piece| is_connected(&piece.shape));
-    let cuts = if start.size == COURSE_SIZE { hua_rong::standard_cuts(&start, &marks) } else { Vec::new() };
+    let cuts = if start.size == COURSE_SIZE {
+        hua_rong::standard_cuts(&start, &marks)
+    } else {
+        Vec::new()
+    };
     let serves_as_it_is = is_letters && assumptions.may_lack_goal && (are_whole || cuts.len() != 1);
     let is_hua_rong = goal.is_none() && start.size == COURSE_SIZE && !serves_as_it_is;
     match &cuts[..] {
@@ -143,13 +191,18 @@ fn interpret<'a>(
             pieces = hua_rong::whole_pieces(&start, &marks)
                 .map_err(|_| Misreading::Certain(hua_rong::ambiguity(one, other)))?;
         }
-        _ if is_hua_rong => pieces = hua_rong::whole_pieces(&start, &marks).map_err(Misreading::Doubtful)?,
-        _ if !is_letters => expect_blocks(&start, &pieces, goal.is_some()).map_err(Misreading::Doubtful)?,
+        _ if is_hua_rong => {
+            pieces = hua_rong::whole_pieces(&start, &marks).map_err(Misreading::Doubtful)?
+        }
+        _ if !is_letters => {
+            expect_blocks(&start, &pieces, goal.is_some()).map_err(Misreading::Doubtful)?
+        }
         _ => {}
     }
     if let Some(goal) = &mut goal {
         let is_free = |cell: &str| {
-            (cell == "?" || EMPTY_MARKS.contains(&cell)) && pieces.iter().all(|piece| piece.mark != cell)
+            (cell == "?" || EMPTY_MARKS.contains(&cell))
+                && pieces.iter().all(|piece| piece.mark != cell)
         };
         for cell in goal.cells.iter_mut().filter(|cell| is_free(cell)) {
             *cell = ".";
@@ -160,8 +213,8 @@ fn interpret<'a>(
         let mark = pieces[index].mark;
         let is_wanted = !mark.starts_with(char::is_lowercase)
             && goal.as_ref().is_some_and(|goal| goal.cells.contains(&mark));
-        pieces[index].is_named =
-            (is_capital(mark) || is_wanted) && pieces.iter().filter(|piece| piece.mark == mark).count() == 1;
+        pieces[index].is_named = (is_capital(mark) || is_wanted)
+            && pieces.iter().filter(|piece| piece.mark == mark).count() == 1;
     }
     let looks_like_rush_hour = !assumptions.is_rush_hour && rush_hour::is_a_card(&start, &pieces);
     let (mut rules, position) =
@@ -184,34 +237,53 @@ fn interpret<'a>(
 }
 
 fn empty_mark<'a>(grid: &MarkGrid<'a>) -> Reading<'a, Option<&'a str>> {
-    let mut found =
-        grid.cells.iter().copied().filter(|cell| EMPTY_MARKS.contains(cell) && !grid.cells.contains(&"."));
-    let Some(first) = found.next() else { return Ok(None) };
+    let mut found = grid
+        .cells
+        .iter()
+        .copied()
+        .filter(|cell| EMPTY_MARKS.contains(cell) && !grid.cells.contains(&"."));
+    let Some(first) = found.next() else {
+        return Ok(None);
+    };
     match found.find(|&other| other != first) {
-        Some(other) => {
-            Err(Fault::at(other, format!("either '{first}' or '{other}' could be the empty cell"))
-                .hint("write . for empty"))
-        }
+        Some(other) => Err(Fault::at(
+            other,
+            format!("either '{first}' or '{other}' could be the empty cell"),
+        )
+        .hint("write . for empty")),
         None => Ok(Some(first)),
     }
 }
 
 /// Almost any text is a grid of some marks, so this asks for more than letters must show.
 fn expect_blocks<'a>(grid: &MarkGrid<'a>, pieces: &[Found<'a>], has_goal: bool) -> Reading<'a, ()> {
-    let numbered_singles =
-        pieces.iter().filter(|piece| piece.shape.len() == 1 && piece.mark.parse::<u32>().is_ok()).count();
+    let numbered_singles = pieces
+        .iter()
+        .filter(|piece| piece.shape.len() == 1 && piece.mark.parse::<u32>().is_ok())
+        .count();
     if numbered_singles + 3 >= grid.cells.len()
         || (!has_goal && pieces.iter().all(|piece| piece.shape.len() == 1))
     {
-        return Err(Fault::at(grid.cells[0], "these look like numbered tiles, but are not each number once"));
+        return Err(Fault::at(
+            grid.cells[0],
+            "these look like numbered tiles, but are not each number once",
+        ));
     }
     if pieces.iter().map(|piece| piece.shape.len()).sum::<usize>() == grid.cells.len() {
-        return Err(Fault::at(grid.cells[0], "the board has no empty cell").hint("write . for empty"));
+        return Err(
+            Fault::at(grid.cells[0], "the board has no empty cell").hint("write . for empty")
+        );
     }
-    match pieces.iter().find(|piece| !has_goal && (grid.size.rows == 1 || !is_connected(&piece.shape))) {
+    match pieces
+        .iter()
+        .find(|piece| !has_goal && (grid.size.rows == 1 || !is_connected(&piece.shape)))
+    {
         Some(piece) => Err(Fault::at(
             piece.mark,
-            format!("the cells of '{}' are not one piece, and no goal grid follows", piece.mark),
+            format!(
+                "the cells of '{}' are not one piece, and no goal grid follows",
+                piece.mark
+            ),
         )),
         None => Ok(()),
     }
@@ -224,7 +296,13 @@ fn rush_hour_card<'a>(
     is_flat: bool,
     is_certain: bool,
 ) -> Option<Reading<'a, Problem>> {
-    let (mut grid, mut marks) = (grid.clone(), Marks { implies_goal: true, ..marks.clone() });
+    let (mut grid, mut marks) = (
+        grid.clone(),
+        Marks {
+            implies_goal: true,
+            ..marks.clone()
+        },
+    );
     if grid.cells.contains(&"o") && !grid.cells.contains(&marks.empty.as_str()) {
         (marks.empty, marks.wall) = ("o".into(), "x".into());
     } else if is_flat {
@@ -257,12 +335,17 @@ fn rush_hour_card<'a>(
         "read as Rush Hour: pieces slide along their length, and {} must reach the right edge",
         pieces[car].mark
     );
-    Some(marks::assemble(&grid, pieces, None, marks).and_then(|(mut rules, start)| {
-        rush_hour::aim_for_right_edge(&mut rules, &start);
-        let problem =
-            finish(rules, start, Dialect::Letters, true).map_err(|cause| Fault::at(grid.cells[0], cause))?;
-        Ok(Problem { notes: vec![note], ..problem })
-    }))
+    Some(
+        marks::assemble(&grid, pieces, None, marks).and_then(|(mut rules, start)| {
+            rush_hour::aim_for_right_edge(&mut rules, &start);
+            let problem = finish(rules, start, Dialect::Letters, true)
+                .map_err(|cause| Fault::at(grid.cells[0], cause))?;
+            Ok(Problem {
+                notes: vec![note],
+                ..problem
+            })
+        }),
+    )
 }
 
 fn finish(
@@ -271,6 +354,10 @@ fn finish(
     dialect: Dialect,
     has_lanes: bool,
 ) -> Result<Problem, &'static str> {
-    let (rules, start) = if has_lanes { rush_hour::with_lanes(&rules, &start)? } else { (rules, start) };
+    let (rules, start) = if has_lanes {
+        rush_hour::with_lanes(&rules, &start)?
+    } else {
+        (rules, start)
+    };
     Ok(Problem::new(rules, start, dialect))
 }

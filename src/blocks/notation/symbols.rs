@@ -26,11 +26,8 @@ pub const SPELLING: Spelling = Spelling {
 
 pub const ALPHABET: Alphabet = Alphabet {
     cell: |byte| {
-        matches!(byte, b'1' | b'2' | b'<' | b'>' | b'^' | b'v' | b'V' | b'.').then_some(if byte == b'V' {
-            b'v'
-        } else {
-            byte
-        })
+        matches!(byte, b'1' | b'2' | b'<' | b'>' | b'^' | b'v' | b'V' | b'.')
+            .then_some(if byte == b'V' { b'v' } else { byte })
     },
     separators: b" \t,;",
     hint: "a cell is one of 1 2 < > ^ v .",
@@ -39,18 +36,29 @@ pub const ALPHABET: Alphabet = Alphabet {
 pub fn read<'a>(boards: &[Rows<'a>]) -> Reading<'a, (BlockRules, Position)> {
     Fault::unless_at_most_two(boards.len(), boards.get(2).map(|rows| rows[0]))?;
     let [start, goal] = boards else {
-        return with_exit(&Grid::read(&boards[0], &ALPHABET, Some(COURSE_SIZE))?, &SPELLING);
+        return with_exit(
+            &Grid::read(&boards[0], &ALPHABET, Some(COURSE_SIZE))?,
+            &SPELLING,
+        );
     };
-    let (start, goal) = (Grid::read(start, &ALPHABET, None)?, Grid::read(goal, &ALPHABET, None)?);
+    let (start, goal) = (
+        Grid::read(start, &ALPHABET, None)?,
+        Grid::read(goal, &ALPHABET, None)?,
+    );
     grid::expect_same_size(start.size, goal.size, goal.place(0))?;
-    let (mut rules, position) = pieces::assemble(start.size, Vec::new(), &mut pieces(&start, &SPELLING)?);
+    let (mut rules, position) =
+        pieces::assemble(start.size, Vec::new(), &mut pieces(&start, &SPELLING)?);
     if rules.kinds.is_empty() {
         return Err(Fault::at(start.place(0), "the board has no pieces"));
     }
     let found = pieces(&goal, &SPELLING)?;
-    let goal = rules.canonical(&pieces::position(&rules, &position, &found, "the goal", &|cell| {
-        goal.place(cell.into())
-    })?);
+    let goal = rules.canonical(&pieces::position(
+        &rules,
+        &position,
+        &found,
+        "the goal",
+        &|cell| goal.place(cell.into()),
+    )?);
     for kind in &mut rules.kinds {
         kind.goals = goal[kind.pieces.clone()].to_vec();
     }
@@ -58,16 +66,24 @@ pub fn read<'a>(boards: &[Rows<'a>]) -> Reading<'a, (BlockRules, Position)> {
 }
 
 /// A 4x5 board without a goal board: its one 2x2 must get to the exit.
-pub fn with_exit<'a>(grid: &Grid<'a, '_>, spelling: &Spelling) -> Reading<'a, (BlockRules, Position)> {
+pub fn with_exit<'a>(
+    grid: &Grid<'a, '_>,
+    spelling: &Spelling,
+) -> Reading<'a, (BlockRules, Position)> {
     let mut pieces = pieces(grid, spelling)?;
     let mut bigs = pieces.iter().filter(|piece| *piece.shape == *BIG);
     if bigs.next().is_none() {
-        return Err(Fault::at(grid.place(0), "the board has no 2x2 piece, and no goal board follows")
-            .hint(spelling.hints[0]));
+        return Err(Fault::at(
+            grid.place(0),
+            "the board has no 2x2 piece, and no goal board follows",
+        )
+        .hint(spelling.hints[0]));
     }
     if let Some(second) = bigs.next() {
-        return Err(Fault::at(grid.place(second.first.into()), "a second 2x2 piece")
-            .hint("without a goal board there is exactly one"));
+        return Err(
+            Fault::at(grid.place(second.first.into()), "a second 2x2 piece")
+                .hint("without a goal board there is exactly one"),
+        );
     }
     let (mut rules, position) = pieces::assemble(grid.size, Vec::new(), &mut pieces);
     rules.kinds[0].goals.push(EXIT);
@@ -80,16 +96,23 @@ pub fn pieces<'a>(grid: &Grid<'a, '_>, spelling: &Spelling) -> Reading<'a, Vec<F
     let mut pieces = Vec::with_capacity(12);
     for first in 0..unclaimed.len() {
         let symbol = unclaimed[first];
-        let Some(kind) = spelling.pieces.iter().position(|letters| letters.contains(&symbol)) else {
+        let Some(kind) = spelling
+            .pieces
+            .iter()
+            .position(|letters| letters.contains(&symbol))
+        else {
             continue;
         };
         for (&offset, &wanted) in COURSE_SHAPES[kind].iter().zip(spelling.pieces[kind]) {
-            match grid.size.offset(first, offset).filter(|&cell| unclaimed[cell] == wanted) {
+            match grid
+                .size
+                .offset(first, offset)
+                .filter(|&cell| unclaimed[cell] == wanted)
+            {
                 Some(cell) => unclaimed[cell] = spelling.empty,
                 None => {
-                    return Err(
-                        broken(grid.place(first), symbol, wanted, kind, offset).hint(spelling.hints[kind])
-                    );
+                    return Err(broken(grid.place(first), symbol, wanted, kind, offset)
+                        .hint(spelling.hints[kind]));
                 }
             }
         }
@@ -111,19 +134,37 @@ fn broken(place: &str, symbol: u8, wanted: u8, kind: usize, offset: (i8, i8)) ->
         ((_, 0), _) => "below it",
         _ => "below and to its right",
     };
-    let piece = if kind == 0 { "the 2x2 piece is broken: " } else { "" };
-    Fault::at(place, format!("{piece}'{}' has no '{}' {side}", char::from(symbol), char::from(wanted)))
+    let piece = if kind == 0 {
+        "the 2x2 piece is broken: "
+    } else {
+        ""
+    };
+    Fault::at(
+        place,
+        format!(
+            "{piece}'{}' has no '{}' {side}",
+            char::from(symbol),
+            char::from(wanted)
+        ),
+    )
 }
 
 /// Whether these symbols can show the puzzle.
 pub fn can_write(rules: &BlockRules) -> bool {
-    rules.terrain.is_empty() && rules.kinds.iter().all(|kind| COURSE_SHAPES.contains(&&*kind.shape))
+    rules.terrain.is_empty()
+        && rules
+            .kinds
+            .iter()
+            .all(|kind| COURSE_SHAPES.contains(&&*kind.shape))
 }
 
 pub fn write(rules: &BlockRules, position: &[u16], spelling: &Spelling) -> String {
     let mut cells = vec![spelling.empty; rules.size.cells()];
     for kind in &rules.kinds {
-        let shape = COURSE_SHAPES.iter().position(|&shape| *shape == *kind.shape).expect("a course shape");
+        let shape = COURSE_SHAPES
+            .iter()
+            .position(|&shape| *shape == *kind.shape)
+            .expect("a course shape");
         for &first in &position[kind.pieces.clone()] {
             for (cell, &symbol) in rules.cells(kind, first.into()).zip(spelling.pieces[shape]) {
                 cells[cell] = symbol;

@@ -67,8 +67,10 @@ impl Args {
         }
         let problems = self.puzzle.load_or_standard(self.source.as_deref())?;
         let (solvers, limits) = (host::solvers(), self.limits.or_seconds(300).start());
-        let listers =
-            problems.iter().map(|problem| solvers.plain(&*problem.family)).collect::<Result<Vec<_>>>()?;
+        let listers = problems
+            .iter()
+            .map(|problem| solvers.plain(&*problem.family))
+            .collect::<Result<Vec<_>>>()?;
         let mut spaces = Vec::new();
         for (problem, lister) in problems.iter().zip(&listers) {
             spaces.push(population(&*problem.family, &**lister, limits)?);
@@ -76,8 +78,8 @@ impl Args {
         if let Some(command) = self.command.as_ref().filter(|_| self.successors) {
             return successors::run(command, &problems, &spaces, self.format, limits, out);
         }
-        let _lease =
-            limits.lease(2 * size_of::<f64>() * spaces.iter().map(|space| space.len()).sum::<usize>())?;
+        let _lease = limits
+            .lease(2 * size_of::<f64>() * spaces.iter().map(|space| space.len()).sum::<usize>())?;
         let values = match &self.command {
             Some(command) => {
                 let (boards, _lease) = inline_boards(&problems, &spaces, limits)?;
@@ -85,7 +87,11 @@ impl Args {
                 let answers = oracle::ask(
                     command,
                     boards,
-                    Question { wanted: "a number", is_answer, longest_answer: 1000 },
+                    Question {
+                        wanted: "a number",
+                        is_answer,
+                        longest_answer: 1000,
+                    },
                     limits,
                 )?;
                 answers.lines().flat_map(str::parse).collect()
@@ -95,16 +101,30 @@ impl Args {
 
         let (mut audit, mut rest) = (Audit::default(), values.as_slice());
         for (index, (Problem { family, .. }, space)) in problems.iter().zip(&spaces).enumerate() {
-            let truth = solvers.get(&**family, &Settings::with_heuristic(HeuristicName::Exact), limits)?;
-            let baseline = solvers.get(&**family, &Settings::with_heuristic(family.baseline()), limits)?;
-            let values = rest.split_off(..space.len()).expect("a value for each state");
+            let truth = solvers.get(
+                &**family,
+                &Settings::with_heuristic(HeuristicName::Exact),
+                limits,
+            )?;
+            let baseline = solvers.get(
+                &**family,
+                &Settings::with_heuristic(family.baseline()),
+                limits,
+            )?;
+            let values = rest
+                .split_off(..space.len())
+                .expect("a value for each state");
             audit.add(index, &**space, values, &*truth, &*baseline, limits)?;
         }
         match self.format {
-            Some(format) => RowWriter::write_only(format, &AuditRow::of(&audit, &problems), &mut out)?,
+            Some(format) => {
+                RowWriter::write_only(format, &AuditRow::of(&audit, &problems), &mut out)?
+            }
             None => explain(&audit, &problems, &mut out)?,
         }
-        out.finish(Exit::unless(audit.overestimates.count > 0 || (self.dominates && !audit.dominates())))
+        out.finish(Exit::unless(
+            audit.overestimates.count > 0 || (self.dominates && !audit.dominates()),
+        ))
     }
 
     /// One of our heuristics on every state of every space.
@@ -117,10 +137,16 @@ impl Args {
     ) -> Result<Vec<f64>> {
         let mut values = Vec::new();
         for (Problem { family, .. }, space) in problems.iter().zip(spaces) {
-            let settings =
-                Settings { heuristic: self.heuristic, count_blank: self.count_blank, ..Settings::default() };
-            let solver =
-                solvers.get(&**family, &settings.completed(&**family, Some(Algo::Astar))?, limits)?;
+            let settings = Settings {
+                heuristic: self.heuristic,
+                count_blank: self.count_blank,
+                ..Settings::default()
+            };
+            let solver = solvers.get(
+                &**family,
+                &settings.completed(&**family, Some(Algo::Astar))?,
+                limits,
+            )?;
             for state in 0..space.len() {
                 limits.check()?;
                 values.push(solver.estimate(&space.position(state)));
@@ -139,7 +165,9 @@ fn inline_boards(
     let (mut boards, mut lease) = (String::new(), Lease::default());
     for (problem, space) in problems.iter().zip(spaces) {
         for state in 0..space.len() {
-            lease.resize(boards.len(), &limits).and_then(|()| limits.check())?;
+            lease
+                .resize(boards.len(), &limits)
+                .and_then(|()| limits.check())?;
             boards += &(problem.inline(&space.position(state)) + "\n");
         }
     }
@@ -165,7 +193,8 @@ struct AuditRow {
 
 impl AuditRow {
     fn of(audit: &Audit, problems: &[Problem]) -> Self {
-        let (witness, (mean_value, mean_distance)) = (audit.overestimates.nearest.as_ref(), audit.means());
+        let (witness, (mean_value, mean_distance)) =
+            (audit.overestimates.nearest.as_ref(), audit.means());
         AuditRow {
             boards: audit.boards,
             solvable: audit.solvable,
@@ -176,7 +205,8 @@ impl AuditRow {
             above_manhattan: audit.above_baseline,
             mean_value: rounded(mean_value),
             mean_distance: rounded(mean_distance),
-            counterexample: witness.map(|witness| problems[witness.puzzle].inline(&witness.position)),
+            counterexample: witness
+                .map(|witness| problems[witness.puzzle].inline(&witness.position)),
             counterexample_value: witness.map(|witness| rounded(witness.value)),
             counterexample_distance: witness.map(|witness| witness.distance),
             goal: problems[0].goal_name(),
@@ -192,7 +222,9 @@ fn explain(audit: &Audit, problems: &[Problem], out: &mut dyn Write) -> io::Resu
                 failures: &Failures,
                 how: &str,
                 says: &dyn Fn(&Witness) -> String| {
-        let Some(witness) = &failures.nearest else { return writeln!(out, "{property}: yes") };
+        let Some(witness) = &failures.nearest else {
+            return writeln!(out, "{property}: yes");
+        };
         writeln!(
             out,
             "{property}: no, it {how} on {}. Nearest the goal, {}:",
@@ -203,7 +235,9 @@ fn explain(audit: &Audit, problems: &[Problem], out: &mut dyn Write) -> io::Resu
         let drawing = witness
             .neighbour
             .as_ref()
-            .map_or(draw(&witness.position), |(next, _)| side_by_side(&draw(&witness.position), &draw(next)));
+            .map_or(draw(&witness.position), |(next, _)| {
+                side_by_side(&draw(&witness.position), &draw(next))
+            });
         write!(out, "{}", indented(&drawing))
     };
 
@@ -214,25 +248,53 @@ fn explain(audit: &Audit, problems: &[Problem], out: &mut dyn Write) -> io::Resu
         audit.solvable,
         problems[0].goal_name()
     )?;
-    line(out, "admissible", &audit.overestimates, "overestimates", &|at| {
-        format!("it says {} where the truth is {}", rounded(at.value), at.distance)
-    })?;
-    line(out, "zero at goals", &audit.nonzero_at_goals, "is not zero", &|at| {
-        format!("it says {}", rounded(at.value))
-    })?;
-    line(out, "consistent", &audit.inconsistent, "drops by more than 1 in one move", &|at| {
-        format!(
-            "from {} to {}",
-            rounded(at.value),
-            rounded(at.neighbour.as_ref().map_or(0.0, |&(_, value)| value))
-        )
-    })?;
+    line(
+        out,
+        "admissible",
+        &audit.overestimates,
+        "overestimates",
+        &|at| {
+            format!(
+                "it says {} where the truth is {}",
+                rounded(at.value),
+                at.distance
+            )
+        },
+    )?;
+    line(
+        out,
+        "zero at goals",
+        &audit.nonzero_at_goals,
+        "is not zero",
+        &|at| format!("it says {}", rounded(at.value)),
+    )?;
+    line(
+        out,
+        "consistent",
+        &audit.inconsistent,
+        "drops by more than 1 in one move",
+        &|at| {
+            format!(
+                "from {} to {}",
+                rounded(at.value),
+                rounded(at.neighbour.as_ref().map_or(0.0, |&(_, value)| value))
+            )
+        },
+    )?;
     match (audit.below_baseline.count, audit.above_baseline) {
         (0, 0) => writeln!(out, "dominates {baseline}: no, it is never above it")?,
-        (0, above) => writeln!(out, "dominates {baseline}: yes, it is above it on {}", boards(above))?,
-        _ => line(out, &format!("dominates {baseline}"), &audit.below_baseline, "is below it", &|at| {
-            format!("it says {}, not {}", rounded(at.value), at.baseline)
-        })?,
+        (0, above) => writeln!(
+            out,
+            "dominates {baseline}: yes, it is above it on {}",
+            boards(above)
+        )?,
+        _ => line(
+            out,
+            &format!("dominates {baseline}"),
+            &audit.below_baseline,
+            "is below it",
+            &|at| format!("it says {}, not {}", rounded(at.value), at.baseline),
+        )?,
     }
     let (value, distance) = audit.means();
     writeln!(

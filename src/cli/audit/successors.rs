@@ -40,12 +40,19 @@ pub fn run(
         "--successors is for boards that are written without spaces"
     );
     let (boards, lease) = inline_boards(problems, spaces, limits)?;
-    let question = Question { wanted: "a list of boards", is_answer: |_| true, longest_answer: 1 << 20 };
+    let question = Question {
+        wanted: "a list of boards",
+        is_answer: |_| true,
+        longest_answer: 1 << 20,
+    };
     let answers = oracle::ask(command, boards, question, limits)?;
     drop(lease);
 
-    let (mut audit, mut answers, _lease) =
-        (SuccessorAudit::default(), answers.lines(), limits.lease(answers.len())?);
+    let (mut audit, mut answers, _lease) = (
+        SuccessorAudit::default(),
+        answers.lines(),
+        limits.lease(answers.len())?,
+    );
     for (problem, space) in problems.iter().zip(spaces) {
         for (state, answer) in (0..space.len()).zip(&mut answers) {
             limits.tick(audit.boards, "boards tested")?;
@@ -55,7 +62,10 @@ pub fn run(
     match format {
         None => explain(&audit, &mut out)?,
         Some(format) => {
-            let (missing, illegal) = (audit.simplest_missing.as_ref(), audit.simplest_illegal.as_ref());
+            let (missing, illegal) = (
+                audit.simplest_missing.as_ref(),
+                audit.simplest_illegal.as_ref(),
+            );
             let row = SuccessorsRow {
                 boards: audit.boards,
                 wrong: audit.wrong_boards,
@@ -89,8 +99,23 @@ fn explain(audit: &SuccessorAudit, out: &mut dyn Write) -> io::Result<()> {
             "{what} moves: {count}{}",
             shared.map_or(String::new(), |shared| format!("; {}", printable(&shared)))
         )?;
-        write!(out, "the simplest: {}\n{}", printable(cause), indented(drawing))
+        write!(
+            out,
+            "the simplest: {}\n{}",
+            printable(cause),
+            indented(drawing)
+        )
     };
-    tell("missing", audit.missing, audit.missing_in_words(), &audit.simplest_missing)?;
-    tell("illegal", audit.illegal, audit.illegal_in_words(), &audit.simplest_illegal)
+    tell(
+        "missing",
+        audit.missing,
+        audit.missing_in_words(),
+        &audit.simplest_missing,
+    )?;
+    tell(
+        "illegal",
+        audit.illegal,
+        audit.illegal_in_words(),
+        &audit.simplest_illegal,
+    )
 }

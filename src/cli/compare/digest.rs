@@ -53,18 +53,33 @@ pub struct Digest {
 
 impl Digest {
     pub fn new(has_bars: bool) -> Self {
-        Digest { has_bars, ..Digest::default() }
+        Digest {
+            has_bars,
+            ..Digest::default()
+        }
     }
 
-    pub fn add(&mut self, row: &SearchRow, means: Option<Means>, out: &mut dyn Write) -> io::Result<()> {
+    pub fn add(
+        &mut self,
+        row: &SearchRow,
+        means: Option<Means>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let (repeats, has_run) = (row.repeats.unwrap_or_default(), row.algo.is_some());
-        let counts =
-            means.unwrap_or([row.moves.unwrap_or(0) as f64, row.expanded as f64, row.generated as f64]);
+        let counts = means.unwrap_or([
+            row.moves.unwrap_or(0) as f64,
+            row.expanded as f64,
+            row.generated as f64,
+        ]);
         let count = |index: usize| format!("{:.*}", usize::from(means.is_some()), counts[index]);
         let result = match row.status {
             "solved" if row.optimal => "shortest",
             "solved" => "not proven",
-            "limit" => row.note.as_deref().unwrap_or_default().trim_end_matches(" reached"),
+            "limit" => row
+                .note
+                .as_deref()
+                .unwrap_or_default()
+                .trim_end_matches(" reached"),
             status => status,
         };
         let cells = [
@@ -77,7 +92,8 @@ impl Digest {
             Some(result.into()),
             (repeats.runs > 1).then(|| format!("{}/{}", repeats.solved, repeats.runs)),
             row.moves.map(|_| count(0)),
-            row.estimate.map(|estimate| format!("{estimate:.2}").trim_end_matches(".00").into()),
+            row.estimate
+                .map(|estimate| format!("{estimate:.2}").trim_end_matches(".00").into()),
             has_run.then(|| count(1)),
             has_run.then(|| count(2)),
             has_run.then(|| format!("{:.6}", row.seconds)),
@@ -87,23 +103,38 @@ impl Digest {
 
         if let Some(algo) = row.algo {
             let search = [algo, row.heuristic.unwrap_or_default()];
-            let index =
-                self.totals.iter().position(|total| total.search == search).unwrap_or(self.totals.len());
-            self.totals.extend((index == self.totals.len()).then(|| Total { search, ..Total::default() }));
+            let index = self
+                .totals
+                .iter()
+                .position(|total| total.search == search)
+                .unwrap_or(self.totals.len());
+            self.totals
+                .extend((index == self.totals.len()).then(|| Total {
+                    search,
+                    ..Total::default()
+                }));
             let total = &mut self.totals[index];
-            (total.puzzles, total.solved) =
-                (total.puzzles + 1, total.solved + usize::from(row.moves.is_some()));
+            (total.puzzles, total.solved) = (
+                total.puzzles + 1,
+                total.solved + usize::from(row.moves.is_some()),
+            );
             (total.counts, total.seconds) = (
                 std::array::from_fn(|index| total.counts[index] + counts[index]),
                 total.seconds + row.seconds,
             );
         }
-        if self.rows.len() < PAGE_ROWS { Ok(()) } else { self.write_page(out) }
+        if self.rows.len() < PAGE_ROWS {
+            Ok(())
+        } else {
+            self.write_page(out)
+        }
     }
 
     fn write_page(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let mut rows = std::mem::take(&mut self.rows);
-        let Some(first) = rows.first() else { return Ok(()) };
+        let Some(first) = rows.first() else {
+            return Ok(());
+        };
         let mut shown = Vec::new();
         for (column, name) in COLUMNS
             .into_iter()
@@ -111,18 +142,36 @@ impl Digest {
             .filter(|&(column, _)| rows.iter().any(|row| !row[column].is_empty()))
         {
             if column < FIRST_NUMBER && rows.iter().all(|row| row[column] == first[column]) {
-                writeln!(out, "{name}: {}", shortened(&first[column], WIDTH - name.len() - 2))?;
+                writeln!(
+                    out,
+                    "{name}: {}",
+                    shortened(&first[column], WIDTH - name.len() - 2)
+                )?;
             } else {
-                shown.push((column, rows.iter().map(|row| row[column].width()).fold(name.len(), usize::max)));
+                shown.push((
+                    column,
+                    rows.iter()
+                        .map(|row| row[column].width())
+                        .fold(name.len(), usize::max),
+                ));
             }
         }
         if std::mem::take(&mut self.has_means) {
-            writeln!(out, "numbers with a decimal, and seconds, are means over the runs that solved it")?;
+            writeln!(
+                out,
+                "numbers with a decimal, and seconds, are means over the runs that solved it"
+            )?;
         }
         let width = |shown: &[(usize, usize)], of_puzzle: usize| {
             shown
                 .iter()
-                .map(|&(column, width)| 2 + if column == 0 { width.min(of_puzzle) } else { width })
+                .map(|&(column, width)| {
+                    2 + if column == 0 {
+                        width.min(of_puzzle)
+                    } else {
+                        width
+                    }
+                })
                 .sum::<usize>()
         };
         for name in DISPENSABLE {
@@ -131,14 +180,15 @@ impl Digest {
             }
         }
         let mut table = Table::default();
-        table.bars = (self.has_bars && width(&shown, WIDTH) + BAR_WIDTH <= WIDTH).then_some("expanded");
+        table.bars =
+            (self.has_bars && width(&shown, WIDTH) + BAR_WIDTH <= WIDTH).then_some("expanded");
         writeln!(out)?;
         for row in &mut rows {
             row[0] = shortened(&row[0], (WIDTH + 2).saturating_sub(width(&shown, 0)).max(8));
             table.add(
-                &mut shown
-                    .iter()
-                    .map(|&(column, _)| cell(COLUMNS[column], &row[column], column >= FIRST_NUMBER)),
+                &mut shown.iter().map(|&(column, _)| {
+                    cell(COLUMNS[column], &row[column], column >= FIRST_NUMBER)
+                }),
                 out,
             )?;
         }
@@ -169,7 +219,15 @@ impl Digest {
                 format!("{generated:.0}"),
                 seconds.to_string(),
             ];
-            let names = ["algo", "heuristic", "solved", "moves", "expanded", "generated", "seconds"];
+            let names = [
+                "algo",
+                "heuristic",
+                "solved",
+                "moves",
+                "expanded",
+                "generated",
+                "seconds",
+            ];
             table.add(
                 &mut names
                     .into_iter()
@@ -184,16 +242,28 @@ impl Digest {
 }
 
 fn cell<'a>(name: &'a str, text: &'a str, is_number: bool) -> Cell<'a> {
-    Cell { name, text, is_number: is_number || text.is_empty() }
+    Cell {
+        name,
+        text,
+        is_number: is_number || text.is_empty(),
+    }
 }
 
 /// The end of a text that is too wide: it is there that file names differ.
 fn shortened(text: &str, width: usize) -> String {
-    let tails =
-        text.char_indices().map(|(at, _)| &text[at..]).skip(text.chars().count().saturating_sub(width));
+    let tails = text
+        .char_indices()
+        .map(|(at, _)| &text[at..])
+        .skip(text.chars().count().saturating_sub(width));
     if text.width() <= width {
         text.into()
     } else {
-        format!("…{}", tails.into_iter().find(|tail| tail.width() < width).unwrap_or_default())
+        format!(
+            "…{}",
+            tails
+                .into_iter()
+                .find(|tail| tail.width() < width)
+                .unwrap_or_default()
+        )
     }
 }

@@ -63,28 +63,44 @@ impl Args {
         out.guard_draft();
 
         'puzzles: for item in self.arguments.open(self.limits.start())? {
-            let name = item.source.as_ref().map(|source| source.name().into_owned()).unwrap_or_default();
-            let mut write = |search: Result<(&Problem, &Answer), &anyhow::Error>, repeats, means| {
-                if let Err(error) = search {
-                    console::note(&format!("error: {error:#}"));
-                }
-                (exit, has_answer) = (
-                    exit.max(Some(search.map_or(Exit::BadInput, |_| Exit::Yes))),
-                    has_answer || search.is_ok(),
-                );
-                let row = SearchRow::new(item.number, &name, search, self.format == RowFormat::Json);
-                let row = SearchRow { repeats: Some(repeats), ..row };
-                match &mut digest {
-                    Some(digest) => digest.add(&row, means, &mut out),
-                    None => writer.write(&row, &mut out),
-                }?;
-                out.flush().map(|()| out.is_closed())
+            let name = item
+                .source
+                .as_ref()
+                .map(|source| source.name().into_owned())
+                .unwrap_or_default();
+            let mut write =
+                |search: Result<(&Problem, &Answer), &anyhow::Error>, repeats, means| {
+                    if let Err(error) = search {
+                        console::note(&format!("error: {error:#}"));
+                    }
+                    (exit, has_answer) = (
+                        exit.max(Some(search.map_or(Exit::BadInput, |_| Exit::Yes))),
+                        has_answer || search.is_ok(),
+                    );
+                    let row =
+                        SearchRow::new(item.number, &name, search, self.format == RowFormat::Json);
+                    let row = SearchRow {
+                        repeats: Some(repeats),
+                        ..row
+                    };
+                    match &mut digest {
+                        Some(digest) => digest.add(&row, means, &mut out),
+                        None => writer.write(&row, &mut out),
+                    }?;
+                    out.flush().map(|()| out.is_closed())
+                };
+            let no_repeats = Repeats {
+                runs: self.runs,
+                ..Repeats::default()
             };
-            let no_repeats = Repeats { runs: self.runs, ..Repeats::default() };
             let problem = match item.source.and_then(|source| self.puzzle.load(&source)) {
                 Ok(problem) => problem,
                 Err(error) => {
-                    write(Err(&self.arguments.located(error, item.line)), no_repeats, None)?;
+                    write(
+                        Err(&self.arguments.located(error, item.line)),
+                        no_repeats,
+                        None,
+                    )?;
                     continue;
                 }
             };
@@ -117,12 +133,23 @@ impl Args {
             heuristics = problem.family.heuristics().to_vec();
             heuristics.retain(|name| !matches!(name, HeuristicName::Pdb | HeuristicName::Exact));
         }
-        let algos =
-            if self.algo.is_empty() { vec![None] } else { self.algo.iter().copied().map(Some).collect() };
+        let algos = if self.algo.is_empty() {
+            vec![None]
+        } else {
+            self.algo.iter().copied().map(Some).collect()
+        };
         let mut pairs = Vec::new();
         for algo in algos {
-            let count = if algo.is_none_or(Algo::uses_heuristic) { heuristics.len() } else { 1 };
-            pairs.extend(heuristics[..count].iter().map(|&heuristic| (algo, heuristic)));
+            let count = if algo.is_none_or(Algo::uses_heuristic) {
+                heuristics.len()
+            } else {
+                1
+            };
+            pairs.extend(
+                heuristics[..count]
+                    .iter()
+                    .map(|&heuristic| (algo, heuristic)),
+            );
         }
         pairs
     }
@@ -135,23 +162,40 @@ impl Args {
         algo: Option<Algo>,
         heuristic: HeuristicName,
     ) -> Result<(Answer, Repeats, Option<Means>)> {
-        let settings = Settings { heuristic: Some(heuristic), ..self.search.settings(&self.limits) }
-            .completed(&*problem.family, algo)?;
+        let settings = Settings {
+            heuristic: Some(heuristic),
+            ..self.search.settings(&self.limits)
+        }
+        .completed(&*problem.family, algo)?;
         let (limits, started) = (self.limits.or_seconds(30), Instant::now());
         let solver = solvers.get(&*problem.family, &settings, limits.start());
-        let mut repeats =
-            Repeats { runs: self.runs, seconds_setup: seconds(started.elapsed()), ..Repeats::default() };
+        let mut repeats = Repeats {
+            runs: self.runs,
+            seconds_setup: seconds(started.elapsed()),
+            ..Repeats::default()
+        };
         if let Err(error) = solver {
-            return Ok((Answer::stopped(&settings, error.downcast::<Limit>()?.into()), repeats, None));
+            return Ok((
+                Answer::stopped(&settings, error.downcast::<Limit>()?.into()),
+                repeats,
+                None,
+            ));
         }
-        let limits = LimitFlags { threads: limits.threads.or(Some(1)), ..limits };
+        let limits = LimitFlags {
+            threads: limits.threads.or(Some(1)),
+            ..limits
+        };
         let (mut shown, mut solved_time): (Option<Answer>, _) = (None, Duration::ZERO);
         // A run that solved the puzzle always counts as quicker than one that failed.
         let (mut quickest, mut sums) = ((true, Duration::MAX), [0; 3]);
         for run in 0..self.runs {
             interrupt::check()?;
-            let settings = Settings { seed: settings.seed.wrapping_add(run.into()), ..settings };
-            let answer = solvers.solve(&*problem.family, &problem.start, &settings, limits.start())?;
+            let settings = Settings {
+                seed: settings.seed.wrapping_add(run.into()),
+                ..settings
+            };
+            let answer =
+                solvers.solve(&*problem.family, &problem.start, &settings, limits.start())?;
             quickest = quickest.min((answer.outcome.is_err(), answer.time));
             if answer.outcome.is_ok() {
                 repeats.solved += 1;
@@ -164,15 +208,28 @@ impl Args {
                     *sum += count;
                 }
             }
-            if shown.as_ref().is_none_or(|shown| shown.outcome.is_err() && answer.outcome.is_ok()) {
+            if shown
+                .as_ref()
+                .is_none_or(|shown| shown.outcome.is_err() && answer.outcome.is_ok())
+            {
                 shown = Some(answer);
             }
         }
         let mut shown = shown.expect("there is at least one run");
-        let varies =
-            (settings.algo.is_local() || settings.algo == Algo::Quick) && self.runs > 1 && repeats.solved > 0;
+        let varies = (settings.algo.is_local() || settings.algo == Algo::Quick)
+            && self.runs > 1
+            && repeats.solved > 0;
         let means = varies.then(|| sums.map(|sum| sum as f64 / f64::from(repeats.solved)));
-        shown.time = solved_time.checked_div(repeats.solved).unwrap_or(shown.time);
-        Ok((shown, Repeats { seconds_min: Some(seconds(quickest.1)), ..repeats }, means))
+        shown.time = solved_time
+            .checked_div(repeats.solved)
+            .unwrap_or(shown.time);
+        Ok((
+            shown,
+            Repeats {
+                seconds_min: Some(seconds(quickest.1)),
+                ..repeats
+            },
+            means,
+        ))
     }
 }

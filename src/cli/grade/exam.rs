@@ -32,7 +32,11 @@ impl Exam {
     pub fn read(args: &Args) -> Result<Exam> {
         let (mut exercises, mut stems) = (Vec::new(), Vec::<String>::new());
         for argument in &args.puzzles {
-            for path in if argument.is_dir() { files::files_in(argument)? } else { vec![argument.clone()] } {
+            for path in if argument.is_dir() {
+                files::files_in(argument)?
+            } else {
+                vec![argument.clone()]
+            } {
                 let source = Source::of(&path).read()?;
                 let (name, problem) = (source.name().into_owned(), args.puzzle.load(&source)?);
                 input::print_reading(&problem);
@@ -41,7 +45,12 @@ impl Exam {
                 } else {
                     problem.puzzle_file(&problem.start).into()
                 };
-                exercises.push(Exercise { name, problem, file, truth: Truth::OutOfReach });
+                exercises.push(Exercise {
+                    name,
+                    problem,
+                    file,
+                    truth: Truth::OutOfReach,
+                });
                 let mut stem = path
                     .file_stem()
                     .unwrap_or_default()
@@ -56,10 +65,24 @@ impl Exam {
                 stems.push(stem);
             }
         }
-        let (solvers, limits) =
-            (host::solvers(), LimitFlags { time_limit: None, ..args.limits }.or_seconds(PROOF_SECONDS));
-        for Exercise { name, problem, truth, .. } in &mut exercises {
-            *truth = solvers.shortest(&*problem.family, &problem.start, limits.start())?.truth();
+        let (solvers, limits) = (
+            host::solvers(),
+            LimitFlags {
+                time_limit: None,
+                ..args.limits
+            }
+            .or_seconds(PROOF_SECONDS),
+        );
+        for Exercise {
+            name,
+            problem,
+            truth,
+            ..
+        } in &mut exercises
+        {
+            *truth = solvers
+                .shortest(&*problem.family, &problem.start, limits.start())?
+                .truth();
             if *truth == Truth::OutOfReach {
                 console::warn(&format!(
                     "{name}: the shortest length is out of reach, so any valid solution passes"
@@ -68,14 +91,20 @@ impl Exam {
         }
         let all_questions = || {
             let question = |number: usize| (number / ALGOS.len(), number % ALGOS.len());
-            (0..stems.len() * ALGOS.len()).map(question).map(|(exercise, algo)| Question {
-                exercise,
-                algo,
-                name: format!("{}-{}", stems[exercise], ALGOS[algo].name()),
-            })
+            (0..stems.len() * ALGOS.len())
+                .map(question)
+                .map(|(exercise, algo)| Question {
+                    exercise,
+                    algo,
+                    name: format!("{}-{}", stems[exercise], ALGOS[algo].name()),
+                })
         };
         let is_asked = |question: &Question| {
-            args.algo.is_empty() || args.algo.iter().any(|name| name == ALGOS[question.algo].name())
+            args.algo.is_empty()
+                || args
+                    .algo
+                    .iter()
+                    .any(|name| name == ALGOS[question.algo].name())
         };
         Ok(Exam {
             exercises,
@@ -87,11 +116,24 @@ impl Exam {
 
 /// A folder is one student's if it has no subfolders, or if it alone has the file that the command names.
 pub fn submissions(args: &Args) -> Result<Vec<Submission>> {
-    let Some(folder) = &args.submissions else { return Ok(vec![Submission { name: None, folder: None }]) };
-    let (subfolders, loose) = (files::entries(folder, Path::is_dir)?, files::entries(folder, Path::is_file)?);
-    let with_program = subfolders.iter().filter(|subfolder| has_named_file(&args.command, subfolder)).count();
-    let (has_program, is_for_gradescope) =
-        (has_named_file(&args.command, folder), args.format == Format::Gradescope);
+    let Some(folder) = &args.submissions else {
+        return Ok(vec![Submission {
+            name: None,
+            folder: None,
+        }]);
+    };
+    let (subfolders, loose) = (
+        files::entries(folder, Path::is_dir)?,
+        files::entries(folder, Path::is_file)?,
+    );
+    let with_program = subfolders
+        .iter()
+        .filter(|subfolder| has_named_file(&args.command, subfolder))
+        .count();
+    let (has_program, is_for_gradescope) = (
+        has_named_file(&args.command, folder),
+        args.format == Format::Gradescope,
+    );
     ensure!(
         !is_for_gradescope || has_program || with_program < 2,
         "--format gradescope is for one submission, not a class"
@@ -105,7 +147,13 @@ pub fn submissions(args: &Args) -> Result<Vec<Submission>> {
         return Ok(vec![Submission::of(folder)]);
     }
     if !loose.is_empty() {
-        console::warn(&format!("only subfolders are graded, and not these loose files: {}", listed(&loose)));
+        console::warn(&format!(
+            "only subfolders are graded, and not these loose files: {}",
+            listed(&loose)
+        ));
     }
-    Ok(subfolders.iter().map(|subfolder| Submission::of(subfolder)).collect())
+    Ok(subfolders
+        .iter()
+        .map(|subfolder| Submission::of(subfolder))
+        .collect())
 }

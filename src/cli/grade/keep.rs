@@ -37,16 +37,25 @@ pub struct Keep<'a> {
 
 impl<'a> Keep<'a> {
     pub fn open(folder: &'a Path, args: &'a Args, exam: &'a Exam, out: &Output) -> Result<Self> {
-        let (name, is_empty) =
-            (display_name(folder), folder.read_dir().map_or(true, |mut entries| entries.next().is_none()));
+        let (name, is_empty) = (
+            display_name(folder),
+            folder
+                .read_dir()
+                .map_or(true, |mut entries| entries.next().is_none()),
+        );
         let is_grading = folder.join("runs.csv").is_file();
-        ensure!(is_empty || is_grading, "{name}: it holds other files; choose a new folder for --keep");
+        ensure!(
+            is_empty || is_grading,
+            "{name}: it holds other files; choose a new folder for --keep"
+        );
         ensure!(
             is_empty || args.resume,
             "{name}: it holds an earlier grading; add --resume, or choose a new folder"
         );
-        let is_among_submissions =
-            args.submissions.as_ref().is_some_and(|class| files::lies_in(folder, class));
+        let is_among_submissions = args
+            .submissions
+            .as_ref()
+            .is_some_and(|class| files::lies_in(folder, class));
         ensure!(
             !is_among_submissions && !out.lies_in(folder),
             "{name}: --keep may not lie among the submissions, nor the output in it"
@@ -54,11 +63,17 @@ impl<'a> Keep<'a> {
         fs::create_dir_all(folder).with_context(|| format!("{name}: cannot make the folder"))?;
         let keep = Keep { folder, args, exam };
         // This marks the folder as a grading, however soon it is cut short.
-        if is_empty { keep.write_tables() } else { Ok(()) }.map(|()| keep)
+        if is_empty {
+            keep.write_tables()
+        } else {
+            Ok(())
+        }
+        .map(|()| keep)
     }
 
     fn folder_of(&self, submission: &Submission) -> PathBuf {
-        self.folder.join(submission.name.as_deref().unwrap_or(UNNAMED))
+        self.folder
+            .join(submission.name.as_deref().unwrap_or(UNNAMED))
     }
 
     /// The saved mark, if nothing that it depends on has changed. Otherwise a new one, which is saved.
@@ -69,10 +84,17 @@ impl<'a> Keep<'a> {
         question: &Question,
         examine: Box<dyn FnOnce() -> Result<(Mark, GradingRun)> + '_>,
     ) -> Result<Mark> {
-        let (folder, exercise) =
-            (self.folder_of(submission).join(&question.name), &self.exam.exercises[question.exercise]);
+        let (folder, exercise) = (
+            self.folder_of(submission).join(&question.name),
+            &self.exam.exercises[question.exercise],
+        );
         let mut hasher = DefaultHasher::new();
-        (of_submission, &exercise.file, exercise.problem.goal_name(), exercise.truth.shortest())
+        (
+            of_submission,
+            &exercise.file,
+            exercise.problem.goal_name(),
+            exercise.truth.shortest(),
+        )
             .hash(&mut hasher);
         let fingerprint = hasher.finish();
         if let Some(saved) = load(&folder).filter(|saved| saved.fingerprint == fingerprint) {
@@ -98,32 +120,49 @@ impl<'a> Keep<'a> {
 
     pub fn write_report(&self, submission: &Submission) -> Result<()> {
         let folder = self.folder_of(submission);
-        let report =
-            report::for_student(submission.name.as_deref(), self.args, self.exam, &self.script(&folder));
+        let report = report::for_student(
+            submission.name.as_deref(),
+            self.args,
+            self.exam,
+            &self.script(&folder),
+        );
         write_file(&folder.join("report.md"), report.as_bytes())
     }
 
     /// They cover everybody in the folder, so that regrading one student loses nobody. A submission gets
     /// its marks once its runs are all finished.
     pub fn write_tables(&self) -> Result<()> {
-        let open = |name| (RowWriter::new(RowFormat::Csv), Output::to(Some(&self.folder.join(name))));
-        let [(mut runs, mut runs_file), (mut marks, mut marks_file)] = ["runs.csv", "marks.csv"].map(open);
+        let open = |name| {
+            (
+                RowWriter::new(RowFormat::Csv),
+                Output::to(Some(&self.folder.join(name))),
+            )
+        };
+        let [(mut runs, mut runs_file), (mut marks, mut marks_file)] =
+            ["runs.csv", "marks.csv"].map(open);
         for folder in files::entries(self.folder, Path::is_dir)? {
             let (name, script) = (Submission::of(&folder).name, self.script(&folder));
             for (question, mark) in &script {
-                runs.write(&RunRow::new(name.as_deref(), self.exam, question, mark), &mut runs_file)?;
+                runs.write(
+                    &RunRow::new(name.as_deref(), self.exam, question, mark),
+                    &mut runs_file,
+                )?;
             }
-            if self
-                .exam
-                .questions
-                .iter()
-                .all(|asked| script.iter().any(|(question, _)| question.name == asked.name))
-            {
-                marks
-                    .write(&MarksRow::new(name.as_deref(), self.args, self.exam, &script), &mut marks_file)?;
+            if self.exam.questions.iter().all(|asked| {
+                script
+                    .iter()
+                    .any(|(question, _)| question.name == asked.name)
+            }) {
+                marks.write(
+                    &MarksRow::new(name.as_deref(), self.args, self.exam, &script),
+                    &mut marks_file,
+                )?;
             }
         }
-        runs_file.finish(Exit::Yes).and(marks_file.finish(Exit::Yes)).map(drop)
+        runs_file
+            .finish(Exit::Yes)
+            .and(marks_file.finish(Exit::Yes))
+            .map(drop)
     }
 }
 
@@ -138,23 +177,38 @@ fn save_evidence(folder: &Path, input: &[u8], run: &GradingRun) -> io::Result<()
     fs::write(folder.join("stderr.txt"), &run.streams.stderr)?;
     let mut copy = File::create(folder.join("output.txt"))?;
     run.open_output()
-        .map_or(Ok(0), |output| io::copy(&mut output.take(KEPT_OUTPUT_BYTES), &mut copy))
+        .map_or(Ok(0), |output| {
+            io::copy(&mut output.take(KEPT_OUTPUT_BYTES), &mut copy)
+        })
         .map(drop)
 }
 
 /// Of the settings that bear on a mark, the submission's files, and any other file that the command names.
 pub fn fingerprint(args: &Args, submission: &Submission) -> u64 {
     let mut hasher = DefaultHasher::new();
-    (args.command.quoted(), args.puzzle.quoted(), args.time_limit(), args.student_memory).hash(&mut hasher);
+    (
+        args.command.quoted(),
+        args.puzzle.quoted(),
+        args.time_limit(),
+        args.student_memory,
+    )
+        .hash(&mut hasher);
     let folder = submission.folder.as_deref().unwrap_or("".as_ref());
-    let own = submission.folder.iter().flat_map(|folder| class::files_below(folder).unwrap_or_default());
+    let own = submission
+        .folder
+        .iter()
+        .flat_map(|folder| class::files_below(folder).unwrap_or_default());
     let mut buffer = vec![0; 1 << 16];
     for path in own.chain(args.command.words().iter().map(PathBuf::from)) {
         path.hash(&mut hasher);
-        let file =
-            Some(folder.join(path)).filter(|path| path.is_file()).and_then(|path| File::open(path).ok());
+        let file = Some(folder.join(path))
+            .filter(|path| path.is_file())
+            .and_then(|path| File::open(path).ok());
         let Some(mut file) = file else { continue };
-        file.metadata().map(|metadata| format!("{:?}", metadata.permissions())).ok().hash(&mut hasher);
+        file.metadata()
+            .map(|metadata| format!("{:?}", metadata.permissions()))
+            .ok()
+            .hash(&mut hasher);
         while let Ok(length @ 1..) = file.read(&mut buffer) {
             hasher.write(&buffer[..length]);
         }

@@ -87,7 +87,12 @@ enum Format {
 }
 
 fn marks(text: &str) -> Result<[f64; 2], &'static str> {
-    let number = |part: &str| part.trim().parse().ok().filter(|marks| (0.0..1e9).contains(marks));
+    let number = |part: &str| {
+        part.trim()
+            .parse()
+            .ok()
+            .filter(|marks| (0.0..1e9).contains(marks))
+    };
     text.split_once(',')
         .and_then(|(dfs, astar)| Some([number(dfs)?, number(astar)?]))
         .ok_or("expected two numbers, such as 30,60")
@@ -96,8 +101,14 @@ fn marks(text: &str) -> Result<[f64; 2], &'static str> {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let mut out = self.output.open()?;
-        self.command.words().iter().try_for_each(|word| files::expect_no_output(word.as_ref()))?;
-        ensure!(cfg!(unix) || self.student_memory.is_none(), "--student-memory needs a Unix system");
+        self.command
+            .words()
+            .iter()
+            .try_for_each(|word| files::expect_no_output(word.as_ref()))?;
+        ensure!(
+            cfg!(unix) || self.student_memory.is_none(),
+            "--student-memory needs a Unix system"
+        );
         let submissions = &exam::submissions(&self)?;
         let is_inside = out.would_replace()
             && submissions
@@ -107,12 +118,20 @@ impl Args {
         ensure!(!is_inside, "the output may not be a file of a submission");
         class::expect_startable(&self.command, submissions)?;
         let exam = &Exam::read(&self)?;
-        let keep = &self.keep.as_deref().map(|folder| Keep::open(folder, &self, exam, &out)).transpose()?;
+        let keep = &self
+            .keep
+            .as_deref()
+            .map(|folder| Keep::open(folder, &self, exam, &out))
+            .transpose()?;
         let examiner = &Examiner {
             command: self.command.clone(),
             time_limit: self.time_limit(),
             student_bytes: self.student_memory,
-            limits: LimitFlags { time_limit: None, ..self.limits }.start(),
+            limits: LimitFlags {
+                time_limit: None,
+                ..self.limits
+            }
+            .start(),
             solvers: (keep.is_some() || self.format == Format::Gradescope).then(host::solvers),
         };
 
@@ -128,14 +147,23 @@ impl Args {
             Some(Box::new(move || {
                 let (turn, exercise) = (turns.take(number), &exam.exercises[question.exercise]);
                 let examine = || {
-                    examiner
-                        .examine(submission.folder.as_deref(), exercise, ALGOS[question.algo], || turn.wait())
+                    examiner.examine(
+                        submission.folder.as_deref(),
+                        exercise,
+                        ALGOS[question.algo],
+                        || turn.wait(),
+                    )
                 };
                 let mark = match keep {
-                    Some(keep) => keep.reuse_or(submission, fingerprint, question, Box::new(examine)),
+                    Some(keep) => {
+                        keep.reuse_or(submission, fingerprint, question, Box::new(examine))
+                    }
                     None => examine().map(|(mark, _)| mark),
                 };
-                (Box::new(move |results: &mut Results| results.add(submission, mark?)) as _, 1024)
+                (
+                    Box::new(move |results: &mut Results| results.add(submission, mark?)) as _,
+                    1024,
+                )
             }))
         };
         let _guard = interrupt::Guard::new();

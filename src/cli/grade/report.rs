@@ -10,8 +10,14 @@ use crate::text::counted;
 fn marks_in_words(args: &Args, exam: &Exam, script: &Script) -> String {
     let row = MarksRow::new(None, args, exam, script);
     let was_run = |algo: usize| script.iter().any(|(question, _)| question.algo == algo);
-    let parts = [(0, "DFS", row.dfs_passed, row.dfs_marks), (1, "A*", row.astar_passed, row.astar_marks)];
-    let most: f64 = (0..ALGOS.len()).filter(|&algo| was_run(algo)).map(|algo| args.marks[algo]).sum();
+    let parts = [
+        (0, "DFS", row.dfs_passed, row.dfs_marks),
+        (1, "A*", row.astar_passed, row.astar_marks),
+    ];
+    let most: f64 = (0..ALGOS.len())
+        .filter(|&algo| was_run(algo))
+        .map(|algo| args.marks[algo])
+        .sum();
     let mut text = format!("Marks: {} of {most}.", row.marks);
     for (algo, name, passed, marks) in parts.into_iter().filter(|&(algo, ..)| was_run(algo)) {
         text += &format!(
@@ -25,7 +31,11 @@ fn marks_in_words(args: &Args, exam: &Exam, script: &Script) -> String {
 
 /// The fault and its evidence.
 fn what_went_wrong(mark: &Mark) -> String {
-    format!("{}\n{}", printable(mark.fault.as_deref().unwrap_or_default()), mark.evidence)
+    format!(
+        "{}\n{}",
+        printable(mark.fault.as_deref().unwrap_or_default()),
+        mark.evidence
+    )
 }
 
 /// The command that was run, and the one that judges its output as the grader did.
@@ -44,14 +54,27 @@ pub fn for_student(name: Option<&str>, args: &Args, exam: &Exam, script: &Script
     // Whatever came from a file or a program goes in a code block or is escaped, and so stays text.
     let block = |text: &str| indented(&indented(text));
     let escaped = |c: char| {
-        if c.is_ascii_punctuation() && !"-.".contains(c) { format!("\\{c}") } else { c.to_string() }
+        if c.is_ascii_punctuation() && !"-.".contains(c) {
+            format!("\\{c}")
+        } else {
+            c.to_string()
+        }
     };
-    let title: String = printable(name.unwrap_or("your solver")).chars().map(escaped).collect();
-    let mut text = format!("# Report for {title}\n\n{}\n\n", marks_in_words(args, exam, script));
+    let title: String = printable(name.unwrap_or("your solver"))
+        .chars()
+        .map(escaped)
+        .collect();
+    let mut text = format!(
+        "# Report for {title}\n\n{}\n\n",
+        marks_in_words(args, exam, script)
+    );
     text += "| Run | Verdict | Moves | Shortest | Seconds |\n|---|---|---|---|---|\n";
     for (question, mark) in script {
-        let [moves, shortest] = [mark.moves, exam.exercises[question.exercise].truth.shortest()]
-            .map(|count| count.map_or("-".into(), |count| count.to_string()));
+        let [moves, shortest] = [
+            mark.moves,
+            exam.exercises[question.exercise].truth.shortest(),
+        ]
+        .map(|count| count.map_or("-".into(), |count| count.to_string()));
         text += &format!(
             "| `{}` | {} | {moves} | {shortest} | {:.2} |\n",
             question.name,
@@ -101,7 +124,10 @@ pub fn for_gradescope(args: &Args, exam: &Exam, script: &Script) -> GradescopeRe
         let output = match mark.grade {
             Grade::Pass => format!(
                 "pass: {}",
-                mark.moves.map_or("there is no solution".into(), |moves| counted(moves, "move"))
+                mark.moves
+                    .map_or("there is no solution".into(), |moves| counted(
+                        moves, "move"
+                    ))
             ),
             grade => format!(
                 "{}: {}\nTo repeat it, save this as input.txt:\n{}and run:\n{}",
@@ -111,8 +137,18 @@ pub fn for_gradescope(args: &Args, exam: &Exam, script: &Script) -> GradescopeRe
                 indented(&how_to_repeat(args, question))
             ),
         };
-        let score = if mark.grade == Grade::Pass { max_score } else { 0.0 };
-        GradescopeTest { name: question.name.clone(), score, max_score, output, output_format: "text" }
+        let score = if mark.grade == Grade::Pass {
+            max_score
+        } else {
+            0.0
+        };
+        GradescopeTest {
+            name: question.name.clone(),
+            score,
+            max_score,
+            output,
+            output_format: "text",
+        }
     };
     GradescopeResults {
         score: MarksRow::new(None, args, exam, script).marks,

@@ -32,7 +32,12 @@ pub struct RunRow<'a> {
 }
 
 impl<'a> RunRow<'a> {
-    pub fn new(submission: Option<&'a str>, exam: &'a Exam, question: &Question, mark: &'a Mark) -> Self {
+    pub fn new(
+        submission: Option<&'a str>,
+        exam: &'a Exam,
+        question: &Question,
+        mark: &'a Mark,
+    ) -> Self {
         let exercise = &exam.exercises[question.exercise];
         RunRow {
             submission,
@@ -66,7 +71,8 @@ impl<'a> MarksRow<'a> {
                 .filter(|(question, mark)| question.algo == algo && mark.grade == Grade::Pass)
                 .count()
         };
-        let marks = |algo: usize| args.marks[algo] * passed(algo) as f64 / exam.exercises.len() as f64;
+        let marks =
+            |algo: usize| args.marks[algo] * passed(algo) as f64 / exam.exercises.len() as f64;
         MarksRow {
             submission,
             puzzles: exam.exercises.len(),
@@ -118,17 +124,21 @@ impl<'a> Results<'a> {
         let (passed, runs) = &mut self.totals[question.algo];
         (*passed, *runs) = (*passed + usize::from(mark.grade == Grade::Pass), *runs + 1);
         if !args.summary && args.format != Format::Gradescope {
-            self.rows.write(&RunRow::new(name, exam, question, &mark), &mut self.out)?;
+            self.rows
+                .write(&RunRow::new(name, exam, question, &mark), &mut self.out)?;
         }
         self.script.push((question, mark));
         if self.script.len() == exam.questions.len() {
             let script = std::mem::take(&mut self.script);
             if args.format == Format::Gradescope {
-                self.rows.write(&report::for_gradescope(args, exam, &script), &mut self.out)?;
+                self.rows
+                    .write(&report::for_gradescope(args, exam, &script), &mut self.out)?;
             } else if args.summary {
-                self.rows.write(&MarksRow::new(name, args, exam, &script), &mut self.out)?;
+                self.rows
+                    .write(&MarksRow::new(name, args, exam, &script), &mut self.out)?;
             }
-            self.keep.map_or(Ok(()), |keep| keep.write_report(submission))?;
+            self.keep
+                .map_or(Ok(()), |keep| keep.write_report(submission))?;
         }
         self.while_waiting()
     }
@@ -138,12 +148,19 @@ impl<'a> Results<'a> {
             done: self.totals.iter().map(|&(_, runs)| runs as u64).sum(),
             of_what: "runs marked",
         });
-        if let Some(keep) = self.keep.filter(|_| self.last_saved.elapsed() > SAVE_INTERVAL) {
+        if let Some(keep) = self
+            .keep
+            .filter(|_| self.last_saved.elapsed() > SAVE_INTERVAL)
+        {
             keep.write_tables()?;
             self.last_saved = Instant::now();
         }
         self.out.flush()?;
-        if self.out.is_closed() { Err(Limit::Interrupted.into()) } else { Ok(()) }
+        if self.out.is_closed() {
+            Err(Limit::Interrupted.into())
+        } else {
+            Ok(())
+        }
     }
 
     /// However the grading ended, the finished rows are shown and kept.
@@ -159,7 +176,10 @@ impl<'a> Results<'a> {
             }
             Err(error) => return self.out.flush().map_err(Into::into).and(Err(error)),
         }
-        let totals = ALGOS.iter().zip(self.totals).filter(|(_, (_, runs))| *runs > 0);
+        let totals = ALGOS
+            .iter()
+            .zip(self.totals)
+            .filter(|(_, (_, runs))| *runs > 0);
         let totals: Vec<String> = totals
             .map(|(algo, (passed, runs))| format!("{}: {passed} of {runs} passed", algo.name()))
             .collect();

@@ -17,11 +17,18 @@ pub struct Turn<'a> {
 
 impl Turns {
     pub fn new(at_a_time: usize) -> Self {
-        Turns { at_a_time, ended: Mutex::new(0), changed: Condvar::new() }
+        Turns {
+            at_a_time,
+            ended: Mutex::new(0),
+            changed: Condvar::new(),
+        }
     }
 
     pub fn take(&self, number: usize) -> Turn<'_> {
-        Turn { turns: self, number }
+        Turn {
+            turns: self,
+            number,
+        }
     }
 }
 
@@ -33,7 +40,11 @@ impl Turn<'_> {
 
     fn wait_until_due(&self) {
         let is_early = |ended: &mut usize| self.number >= *ended + self.turns.at_a_time;
-        drop(self.turns.changed.wait_while(lock(&self.turns.ended), is_early));
+        drop(
+            self.turns
+                .changed
+                .wait_while(lock(&self.turns.ended), is_early),
+        );
     }
 }
 

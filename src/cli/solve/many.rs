@@ -60,7 +60,13 @@ struct Batch<'a> {
 
 pub fn solve(arguments: &PuzzleArguments, flags: &SolveFlags, mut out: Output) -> Result<Exit> {
     let format = flags.options.format.unwrap_or(Format::Table);
-    let batch = &Batch { arguments, flags, format, solvers: host::solvers(), chunk_len: AtomicUsize::new(1) };
+    let batch = &Batch {
+        arguments,
+        flags,
+        format,
+        solvers: host::solvers(),
+        chunk_len: AtomicUsize::new(1),
+    };
     let mut list = arguments.open(flags.limits())?;
     let mut next_task = || -> Option<Task<Results>> {
         let mut items = vec![list.next()?];
@@ -71,16 +77,31 @@ pub fn solve(arguments: &PuzzleArguments, flags: &SolveFlags, mut out: Output) -
     };
     out.guard_draft();
     let rows = format.as_rows().map(RowWriter::new);
-    let mut results = Results { out: Some(out), rows, exit: None, has_answer: false, told: Vec::new() };
-    batch::in_order(flags.limits().threads(), &mut next_task, &mut results, &|results| {
-        results.flush()?;
-        results.exit_if_cut_short();
-        Ok(())
-    })?;
+    let mut results = Results {
+        out: Some(out),
+        rows,
+        exit: None,
+        has_answer: false,
+        told: Vec::new(),
+    };
+    batch::in_order(
+        flags.limits().threads(),
+        &mut next_task,
+        &mut results,
+        &|results| {
+            results.flush()?;
+            results.exit_if_cut_short();
+            Ok(())
+        },
+    )?;
     results.flush()?;
     let exit = results.exit.ok_or_else(|| arguments.empty_list_error())?;
     let out = results.out.expect("it is taken only to exit");
-    if results.has_answer { out.finish(exit) } else { out.finish_unless_replacing(exit) }
+    if results.has_answer {
+        out.finish(exit)
+    } else {
+        out.finish_unless_replacing(exit)
+    }
 }
 
 impl Batch<'_> {
@@ -90,7 +111,10 @@ impl Batch<'_> {
         for item in items {
             let solved = self.solve_item(item, &mut chunk);
             let length = |(problem, answer): &(Problem, Answer)| {
-                (problem.start.len(), answer.outcome.as_ref().map_or(0, Vec::len))
+                (
+                    problem.start.len(),
+                    answer.outcome.as_ref().map_or(0, Vec::len),
+                )
             };
             match solved.search.as_ref().map(length) {
                 Ok((entries, moves))
@@ -106,28 +130,63 @@ impl Batch<'_> {
         bytes += text.len() + 128 * chunk.messages.len();
         chunk.parts.push((text, None));
         self.chunk_len.store(
-            if started.elapsed() < QUICK { (2 * count).min(LARGEST_CHUNK) } else { count.div_ceil(4) },
+            if started.elapsed() < QUICK {
+                (2 * count).min(LARGEST_CHUNK)
+            } else {
+                count.div_ceil(4)
+            },
             Relaxed,
         );
         (Box::new(move |results| self.deliver(chunk, results)), bytes)
     }
 
-    fn solve_item(&self, Item { number, source, line }: Item, chunk: &mut Chunk) -> Solved {
-        let name = source.as_ref().map(|source| source.name().into_owned()).unwrap_or_default();
-        let search = source.and_then(|source| self.flags.load(&source)).and_then(|problem| {
-            chunk.notes.extend(input::notes(&problem));
-            self.flags.search(&self.solvers, &problem, self.format).map(|answer| (problem, answer))
-        });
+    fn solve_item(
+        &self,
+        Item {
+            number,
+            source,
+            line,
+        }: Item,
+        chunk: &mut Chunk,
+    ) -> Solved {
+        let name = source
+            .as_ref()
+            .map(|source| source.name().into_owned())
+            .unwrap_or_default();
+        let search = source
+            .and_then(|source| self.flags.load(&source))
+            .and_then(|problem| {
+                chunk.notes.extend(input::notes(&problem));
+                self.flags
+                    .search(&self.solvers, &problem, self.format)
+                    .map(|answer| (problem, answer))
+            });
         let search = search.map_err(|error| self.arguments.located(error, line));
         let borrowed = search.as_ref().map(|(problem, answer)| (problem, answer));
         let exit = borrowed.map_or(Exit::BadInput, |(_, answer)| exit_of(answer));
-        chunk.messages.extend(self.flags.messages(&name, borrowed, self.format.as_rows().is_none()));
+        chunk.messages.extend(self.flags.messages(
+            &name,
+            borrowed,
+            self.format.as_rows().is_none(),
+        ));
         (chunk.exit, chunk.last_number) = (chunk.exit.max(exit), number);
         chunk.has_answer |= exit <= Exit::ProvenNo;
-        Solved { number, name, search }
+        Solved {
+            number,
+            name,
+            search,
+        }
     }
 
-    fn write(&self, Solved { number, name, search }: &Solved, out: &mut dyn Write) -> io::Result<()> {
+    fn write(
+        &self,
+        Solved {
+            number,
+            name,
+            search,
+        }: &Solved,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let search = search.as_ref().map(|(problem, answer)| (problem, answer));
         if let Some(rows) = self.format.as_rows() {
             let row = SearchRow::new(*number, name, search, self.format == Format::Json);
@@ -135,11 +194,16 @@ impl Batch<'_> {
         }
         writeln!(out, "# {}", printable(name))?;
         if let Ok((problem, answer)) = search {
-            self.flags.write_solution(problem, answer, name, self.format, out)?;
+            self.flags
+                .write_solution(problem, answer, name, self.format, out)?;
         }
         let ends_with_empty_line =
             self.format == Format::States && search.is_ok_and(|(_, answer)| answer.outcome.is_ok());
-        if ends_with_empty_line { Ok(()) } else { writeln!(out) }
+        if ends_with_empty_line {
+            Ok(())
+        } else {
+            writeln!(out)
+        }
     }
 
     fn deliver(&self, chunk: Chunk, results: &mut Results) -> Result<()> {
@@ -153,7 +217,10 @@ impl Batch<'_> {
         for message in &chunk.messages {
             console::note(message);
         }
-        console::show_progress(Progress { done: chunk.last_number as u64, of_what: "puzzles done" });
+        console::show_progress(Progress {
+            done: chunk.last_number as u64,
+            of_what: "puzzles done",
+        });
         results.exit = results.exit.max(Some(chunk.exit));
         results.has_answer |= chunk.has_answer;
         let out = results.out.as_mut().expect("it is taken only to exit");
@@ -173,7 +240,9 @@ impl Batch<'_> {
 
 impl Results {
     fn flush(&mut self) -> io::Result<()> {
-        let Some(out) = &mut self.out else { return Ok(()) };
+        let Some(out) = &mut self.out else {
+            return Ok(());
+        };
         self.rows.as_mut().map_or(Ok(()), |rows| rows.flush(out))?;
         out.flush()
     }
@@ -186,7 +255,11 @@ impl Results {
             _ => return,
         };
         let flushed = self.flush().map_err(Into::into);
-        let finished = flushed.and_then(|()| self.out.take().map_or(Ok(exit), |out| out.finish_early(exit)));
+        let finished = flushed.and_then(|()| {
+            self.out
+                .take()
+                .map_or(Ok(exit), |out| out.finish_early(exit))
+        });
         self.out = None;
         std::process::exit(finished.unwrap_or_else(report_error).code().into());
     }

@@ -111,8 +111,13 @@ pub struct Options {
 }
 
 fn course_dialects() -> impl TypedValueParser<Value = Dialect> {
-    PossibleValuesParser::new(["symbols", "digits"])
-        .map(|name| if name == "digits" { Dialect::Digits } else { Dialect::Symbols })
+    PossibleValuesParser::new(["symbols", "digits"]).map(|name| {
+        if name == "digits" {
+            Dialect::Digits
+        } else {
+            Dialect::Symbols
+        }
+    })
 }
 
 impl SolveFlags {
@@ -131,7 +136,10 @@ impl Args {
             || options.successors
             || options.sheet
             || options.format.is_some_and(Format::is_picture);
-        ensure!(!needs_one, "--animate, --successors and --format svg or html take one puzzle");
+        ensure!(
+            !needs_one,
+            "--animate, --successors and --format svg or html take one puzzle"
+        );
         many::solve(&self.arguments, &self.flags, out)
     }
 }
@@ -139,7 +147,10 @@ impl Args {
 pub fn one(source: Source, flags: &SolveFlags, mut out: Output) -> Result<Exit> {
     let (options, name) = (&flags.options, source.name());
     let format = options.format.unwrap_or(Format::States);
-    ensure!(!options.sheet || format == Format::Svg, "--sheet goes with --format svg");
+    ensure!(
+        !options.sheet || format == Format::Svg,
+        "--sheet goes with --format svg"
+    );
     ensure!(
         !options.animate || out.is_terminal(),
         "--animate needs a terminal, and the output is not one; try --format svg"
@@ -151,7 +162,9 @@ pub fn one(source: Source, flags: &SolveFlags, mut out: Output) -> Result<Exit> 
     }
     let search = flags.load(&source).and_then(|problem| {
         input::print_notes(&problem);
-        flags.search(&host::solvers(), &problem, format).map(|answer| (problem, answer))
+        flags
+            .search(&host::solvers(), &problem, format)
+            .map(|answer| (problem, answer))
     });
     let search = search.as_ref().map(|(problem, answer)| (problem, answer));
     for message in flags.messages(&name, search, true) {
@@ -159,9 +172,11 @@ pub fn one(source: Source, flags: &SolveFlags, mut out: Output) -> Result<Exit> 
     }
     let exit = search.map_or(Exit::BadInput, |(_, answer)| exit_of(answer));
     match (format.as_rows(), search) {
-        (Some(rows), _) => {
-            RowWriter::write_only(rows, &SearchRow::new(1, &name, search, format == Format::Json), &mut out)?
-        }
+        (Some(rows), _) => RowWriter::write_only(
+            rows,
+            &SearchRow::new(1, &name, search, format == Format::Json),
+            &mut out,
+        )?,
         (_, Ok((problem, answer))) if options.animate => {
             console::clear_progress();
             if let Ok(moves) = &answer.outcome {
@@ -175,5 +190,9 @@ pub fn one(source: Source, flags: &SolveFlags, mut out: Output) -> Result<Exit> 
         }
         _ => return Ok(exit),
     }
-    if exit <= Exit::ProvenNo { out.finish(exit) } else { out.finish_unless_replacing(exit) }
+    if exit <= Exit::ProvenNo {
+        out.finish(exit)
+    } else {
+        out.finish_unless_replacing(exit)
+    }
 }

@@ -33,7 +33,12 @@ impl SolveFlags {
         self.options.in_dialect(self.options.puzzle.load(source)?)
     }
 
-    pub(super) fn search(&self, solvers: &Solvers, problem: &Problem, format: Format) -> Result<Answer> {
+    pub(super) fn search(
+        &self,
+        solvers: &Solvers,
+        problem: &Problem,
+        format: Format,
+    ) -> Result<Answer> {
         let wants_path = !matches!(format, Format::Table | Format::Csv);
         let settings = Settings {
             heuristic: self.options.heuristic,
@@ -50,14 +55,27 @@ impl SolveFlags {
         let hint = || {
             Some(sooner(family, &settings))
                 .filter(|ways| !ways.is_empty())
-                .map(|ways| format!("this may take long; to answer sooner, {}", ways.join(", or ")))
+                .map(|ways| {
+                    format!(
+                        "this may take long; to answer sooner, {}",
+                        ways.join(", or ")
+                    )
+                })
         };
         let is_open_ended = settings.algo.is_optimal() && limits.deadline.is_none();
         let host = System {
             hint: is_open_ended.then(|| (Instant::now() + HINT_AFTER, &hint as _)),
             ..System::PLAIN
         };
-        solvers.solve(family, &problem.start, &settings, Limits { host: &host, ..limits })
+        solvers.solve(
+            family,
+            &problem.start,
+            &settings,
+            Limits {
+                host: &host,
+                ..limits
+            },
+        )
     }
 
     /// What standard error gets. In a batch of rows, the row itself says why there is no solution.
@@ -88,7 +106,10 @@ impl SolveFlags {
                 or_none(answer.bound().map(|bound| bound.to_string())),
             ));
         }
-        messages.iter().map(|message| format!("{}: {message}", printable(name))).collect()
+        messages
+            .iter()
+            .map(|message| format!("{}: {message}", printable(name)))
+            .collect()
     }
 
     /// The solution, in a format that is not rows.
@@ -105,9 +126,15 @@ impl SolveFlags {
             Err(Stop::Unsolvable) => return writeln!(out, "{NO_SOLUTION}"),
             Err(_) => return Ok(()),
         };
-        let (picture, start, speed) = (|| Picture::new(&*problem.family), &problem.start, self.options.speed);
+        let (picture, start, speed) = (
+            || Picture::new(&*problem.family),
+            &problem.start,
+            self.options.speed,
+        );
         match format {
-            Format::Moves => problem.move_names(moves).try_for_each(|name| writeln!(out, "{name}")),
+            Format::Moves => problem
+                .move_names(moves)
+                .try_for_each(|name| writeln!(out, "{name}")),
             Format::Words => (1..)
                 .zip(problem.sentences(moves))
                 .try_for_each(|(number, (sentence, _))| writeln!(out, "{number}. {sentence}")),
@@ -115,9 +142,13 @@ impl SolveFlags {
                 picture().sheet(name, start, moves, &mut problem.move_names(moves), out)
             }
             Format::Svg => picture().animated(name, start, moves, speed.pause(), out),
-            Format::Html => {
-                picture().page(name, start, &mut problem.sentences(moves), speed.pause_by_hand(), out)
-            }
+            Format::Html => picture().page(
+                name,
+                start,
+                &mut problem.sentences(moves),
+                speed.pause_by_hand(),
+                out,
+            ),
             _ => problem.write_states(moves, out),
         }
     }

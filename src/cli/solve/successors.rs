@@ -15,16 +15,25 @@ struct SuccessorRow {
 }
 
 pub fn write(problem: &Problem, format: Format, mut out: Output) -> Result<Exit> {
-    ensure!(!format.is_picture(), "--successors has no picture; use another --format");
+    ensure!(
+        !format.is_picture(),
+        "--successors has no picture; use another --format"
+    );
     let (Problem { family, start, .. }, mut rows) = (problem, format.as_rows().map(RowWriter::new));
     for step in family.moves(start) {
         let (name, next) = (family.move_name(start, step), family.after(start, step));
         match &mut rows {
-            Some(rows) => {
-                rows.write(&SuccessorRow { r#move: name, board: problem.inline(&next) }, &mut out)?
-            }
+            Some(rows) => rows.write(
+                &SuccessorRow {
+                    r#move: name,
+                    board: problem.inline(&next),
+                },
+                &mut out,
+            )?,
             None if format == Format::States => writeln!(out, "{name}\n{}", problem.draw(&next))?,
-            None if format == Format::Words => writeln!(out, "{}", family.sentence(start, &[step]).0)?,
+            None if format == Format::Words => {
+                writeln!(out, "{}", family.sentence(start, &[step]).0)?
+            }
             None => writeln!(out, "{name}")?,
         }
     }

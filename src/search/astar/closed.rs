@@ -65,7 +65,9 @@ impl<S: State> ClosedSet<S> {
 
 impl<S: State> Layers<S> for ClosedSet<S> {
     fn select(&mut self, g: u32, candidates: &FxHashSet<S>, out: &mut Vec<S>) -> Result<(), Limit> {
-        let mut lists = self.layers[g as usize].iter().map(|range| &self.list[range.clone()]);
+        let mut lists = self.layers[g as usize]
+            .iter()
+            .map(|range| &self.list[range.clone()]);
         select_among(&mut lists, candidates, out);
         Ok(())
     }

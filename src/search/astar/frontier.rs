@@ -16,8 +16,14 @@ pub struct Priority {
 }
 
 impl Priority {
-    pub const FIRST_SHORTEST: Priority = Priority { weight: Some(Weight::ONE), is_deepest_first: false };
-    pub const GREEDY: Priority = Priority { weight: None, is_deepest_first: true };
+    pub const FIRST_SHORTEST: Priority = Priority {
+        weight: Some(Weight::ONE),
+        is_deepest_first: false,
+    };
+    pub const GREEDY: Priority = Priority {
+        weight: None,
+        is_deepest_first: true,
+    };
 }
 
 pub struct Frontier<S> {
@@ -35,7 +41,8 @@ impl<S: State> Frontier<S> {
             queue: BucketQueue::new(priority, heuristic.unit()),
             buckets: Vec::new(),
             capacity: 0,
-            proves_bounds: priority.weight == Some(Weight::ONE) && heuristic.quality() >= Quality::Consistent,
+            proves_bounds: priority.weight == Some(Weight::ONE)
+                && heuristic.quality() >= Quality::Consistent,
         }
     }
 
@@ -67,7 +74,8 @@ impl<S: State> Frontier<S> {
 
     pub fn push_all(&mut self, g: u32, h: u32, states: &[S]) {
         if !states.is_empty() {
-            self.bucket_with_room(g, h, states.len()).extend_from_slice(states);
+            self.bucket_with_room(g, h, states.len())
+                .extend_from_slice(states);
         }
     }
 
@@ -142,10 +150,15 @@ impl BucketQueue {
         *self.indices.entry((g, h)).or_insert_with(|| {
             let index = self.spare.pop().unwrap_or(unused);
             let f = self.priority.weight.map_or(h.into(), |Weight(weight)| {
-                u64::from(g) * u64::from(self.unit * Weight::ONE.0) + u64::from(h) * u64::from(weight)
+                u64::from(g) * u64::from(self.unit * Weight::ONE.0)
+                    + u64::from(h) * u64::from(weight)
             });
             // Greedy search breaks ties in favour of the shorter path.
-            let tie = if self.priority.is_deepest_first && self.priority.weight.is_some() { !g } else { g };
+            let tie = if self.priority.is_deepest_first && self.priority.weight.is_some() {
+                !g
+            } else {
+                g
+            };
             self.heap.push(Reverse((f, tie, Bucket { g, h, index })));
             index
         })

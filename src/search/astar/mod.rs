@@ -43,7 +43,11 @@ pub fn astar<S: State>(
             let of_other_pieces = puzzle.expand(batch, &mut successors);
             meter.count(batch.len(), successors.len())?;
             meter.hold(frontier.bytes() + closed.bytes_with(0) + 2 * batch_bytes)?;
-            let unchanged = if heuristic.sees_only_goal_pieces() { of_other_pieces } else { 0 };
+            let unchanged = if heuristic.sees_only_goal_pieces() {
+                of_other_pieces
+            } else {
+                0
+            };
             frontier.push_all(g + 1, h, &successors[..unchanged]);
             for &state in closed.without_recent(&mut successors[unchanged..]) {
                 meter.spend_on_estimates::<S>(1)?;

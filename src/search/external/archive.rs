@@ -38,9 +38,23 @@ pub struct Archive<'a> {
 
 impl<'a> Archive<'a> {
     pub fn new<S: State>(puzzle: &dyn Puzzle<S>, most_bytes: usize, limits: Limits<'a>) -> Self {
-        let stride = if puzzle.most_successors() <= MOST_SUCCESSORS_FOR_STRIDE { STRIDE } else { 1 };
+        let stride = if puzzle.most_successors() <= MOST_SUCCESSORS_FOR_STRIDE {
+            STRIDE
+        } else {
+            1
+        };
         let (layers, unsaved, lease) = Default::default();
-        Archive { stride, layers, unsaved, bytes: 0, most_bytes, blocks: 0, file: None, lease, limits }
+        Archive {
+            stride,
+            layers,
+            unsaved,
+            bytes: 0,
+            most_bytes,
+            blocks: 0,
+            file: None,
+            lease,
+            limits,
+        }
     }
 
     pub fn add<S: State>(&mut self, g: u32, runs: &[Run<S>]) -> Result<(), Limit> {
@@ -48,7 +62,8 @@ impl<'a> Archive<'a> {
             return Ok(());
         }
         let layer = (g / self.stride) as usize;
-        self.layers.resize_with(self.layers.len().max(layer + 1), Vec::new);
+        self.layers
+            .resize_with(self.layers.len().max(layer + 1), Vec::new);
         for run in runs.iter().filter(|run| !run.states.is_empty()) {
             self.limits.check()?;
             let block = pack(&run.states);
@@ -58,7 +73,10 @@ impl<'a> Archive<'a> {
             if self.bytes > self.most_bytes {
                 self.save().map_err(|_| Limit::Disk)?;
             }
-            self.lease.resize(self.bytes + 2 * size_of::<Block>() * self.blocks, &self.limits)?;
+            self.lease.resize(
+                self.bytes + 2 * size_of::<Block>() * self.blocks,
+                &self.limits,
+            )?;
         }
         Ok(())
     }
@@ -104,7 +122,12 @@ impl<S: State> Layers<S> for Archive<'_> {
 
 /// Words are written and read whole, each over the unused end of the one before. The last needs room too.
 fn packed_len(bytes_of_word: &[u8], states: usize) -> usize {
-    states * bytes_of_word.iter().map(|&bytes| usize::from(bytes)).sum::<usize>() + 8
+    states
+        * bytes_of_word
+            .iter()
+            .map(|&bytes| usize::from(bytes))
+            .sum::<usize>()
+        + 8
 }
 
 fn pack<S: State>(states: &[S]) -> Block {
@@ -114,7 +137,11 @@ fn pack<S: State>(states: &[S]) -> Block {
             used.words_mut()[index] |= word;
         }
     }
-    let bytes_of_word: Vec<u8> = used.words().iter().map(|word| 8 - word.leading_zeros() as u8 / 8).collect();
+    let bytes_of_word: Vec<u8> = used
+        .words()
+        .iter()
+        .map(|word| 8 - word.leading_zeros() as u8 / 8)
+        .collect();
     let (mut packed, mut end) = (vec![0; packed_len(&bytes_of_word, states.len())], 0);
     for state in states {
         for (index, word) in state.words().iter().enumerate() {
@@ -122,7 +149,12 @@ fn pack<S: State>(states: &[S]) -> Block {
             end += usize::from(bytes_of_word[index]);
         }
     }
-    Block { bytes_of_word, states: states.len(), packed, offset: 0 }
+    Block {
+        bytes_of_word,
+        states: states.len(),
+        packed,
+        offset: 0,
+    }
 }
 
 fn unpack<S: State>(block: &Block, mut packed: &[u8], states: &mut Vec<S>) {
@@ -130,7 +162,11 @@ fn unpack<S: State>(block: &Block, mut packed: &[u8], states: &mut Vec<S>) {
     for state in states {
         for (index, word) in state.words_mut().iter_mut().enumerate() {
             let bytes = block.bytes_of_word[index];
-            let whole = u64::from_le_bytes(*packed.first_chunk().expect("there is room for the last word"));
+            let whole = u64::from_le_bytes(
+                *packed
+                    .first_chunk()
+                    .expect("there is room for the last word"),
+            );
             *word = whole & u64::MAX.checked_shr(64 - 8 * u32::from(bytes)).unwrap_or(0);
             packed = &packed[usize::from(bytes)..];
         }

@@ -63,27 +63,42 @@ pub fn external_astar<S: State>(
         runs: vec![store.sorted(&[puzzle.fold(start)])?],
         distinct: 0,
     };
-    let mut search = Search { puzzle, heuristic, limits, frontier: vec![first], recent: Vec::new(), store };
+    let mut search = Search {
+        puzzle,
+        heuristic,
+        limits,
+        frontier: vec![first],
+        recent: Vec::new(),
+        store,
+    };
     let mut archive = Archive::new(puzzle, memory / 8, limits);
     meter.counters.roots = 1;
 
     while let Some(mut bucket) = search.pop_lowest_f() {
         meter.prove_at_least(bucket.g + bucket.h);
         search.remove_repeats(&mut bucket)?;
-        let goals = if bucket.h == 0 { search.goals_in(&bucket) } else { Vec::new() };
+        let goals = if bucket.h == 0 {
+            search.goals_in(&bucket)
+        } else {
+            Vec::new()
+        };
         if !goals.is_empty() {
             let length = bucket.g;
             drop((search, bucket));
             return Ok(
-                ShortestPaths::mark(puzzle, goals, length, &mut archive, meter)?.first_from(start, meter)?
+                ShortestPaths::mark(puzzle, goals, length, &mut archive, meter)?
+                    .first_from(start, meter)?,
             );
         }
         archive.add(bucket.g, &bucket.runs)?;
         search.forget_before(&bucket);
 
         // The bucket is expanded in rounds, between which the successors are thinned out if memory is short.
-        let batches: Vec<&[S]> =
-            bucket.runs.iter().flat_map(|run| run.states.chunks(4 * puzzle.batch_len())).collect();
+        let batches: Vec<&[S]> = bucket
+            .runs
+            .iter()
+            .flat_map(|run| run.states.chunks(4 * puzzle.batch_len()))
+            .collect();
         let round_len = (memory / 16 / puzzle.batch_bytes().max(1)).clamp(1, 1 << 12);
         for round in batches.chunks(round_len) {
             let generated = search.expand(bucket.g, bucket.h, round)?;
@@ -97,29 +112,53 @@ pub fn external_astar<S: State>(
 
 impl<S: State> Search<'_, S> {
     fn pop_lowest_f(&mut self) -> Option<Bucket<S>> {
-        let f_and_g =
-            |&index: &usize| (self.frontier[index].g + self.frontier[index].h, self.frontier[index].g);
-        (0..self.frontier.len()).min_by_key(f_and_g).map(|index| self.frontier.swap_remove(index))
+        let f_and_g = |&index: &usize| {
+            (
+                self.frontier[index].g + self.frontier[index].h,
+                self.frontier[index].g,
+            )
+        };
+        (0..self.frontier.len())
+            .min_by_key(f_and_g)
+            .map(|index| self.frontier.swap_remove(index))
     }
 
     fn threads_for(&self, states: usize) -> usize {
-        if states < SHARED_FROM_STATES { 1 } else { self.limits.threads() }
+        if states < SHARED_FROM_STATES {
+            1
+        } else {
+            self.limits.threads()
+        }
     }
 
     fn remove_repeats(&self, bucket: &mut Bucket<S>) -> Result<(), Limit> {
-        let is_repeated = |old: &&Bucket<S>| old.h == bucket.h && old.g < bucket.g && old.g + 2 >= bucket.g;
-        let older: Vec<&Run<S>> = self.recent.iter().filter(is_repeated).flat_map(|old| &old.runs).collect();
+        let is_repeated =
+            |old: &&Bucket<S>| old.h == bucket.h && old.g < bucket.g && old.g + 2 >= bucket.g;
+        let older: Vec<&Run<S>> = self
+            .recent
+            .iter()
+            .filter(is_repeated)
+            .flat_map(|old| &old.runs)
+            .collect();
         let len = bucket.len() + older.iter().map(|run| run.states.len()).sum::<usize>();
         let threads = self.threads_for(len / 8);
-        let bits =
-            (len * size_of::<S>() / PART_BYTES).max(threads - 1).next_power_of_two().ilog2().min(PART_BITS);
+        let bits = (len * size_of::<S>() / PART_BYTES)
+            .max(threads - 1)
+            .next_power_of_two()
+            .ilog2()
+            .min(PART_BITS);
         let parts_in_task = 1 << bits.saturating_sub(7);
-        let _lease = self.limits.lease(threads * 4 * size_of::<S>() * (len >> bits))?;
+        let _lease = self
+            .limits
+            .lease(threads * 4 * size_of::<S>() * (len >> bits))?;
 
-        let mut results: Vec<_> = (0..(1 << bits) / parts_in_task).map(|_| Err(Limit::Interrupted)).collect();
+        let mut results: Vec<_> = (0..(1 << bits) / parts_in_task)
+            .map(|_| Err(Limit::Interrupted))
+            .collect();
         parallel::for_each_mut(threads, &mut results, &|task, result| {
             let parts = task * parts_in_task..(task + 1) * parts_in_task;
-            let mut seen = FxHashSet::with_capacity_and_hasher((len >> bits) / 2, Default::default());
+            let mut seen =
+                FxHashSet::with_capacity_and_hasher((len >> bits) / 2, Default::default());
             *result = self.limits.check().and_then(|()| {
                 self.store.of_parts(bits, parts, &mut |part, new| {
                     seen.clear();
@@ -130,7 +169,9 @@ impl<S: State> Search<'_, S> {
                     }
                     for run in &bucket.runs {
                         for &state in run.around(bits, part) {
-                            if (run.bits >= bits || run::part_of(state, bits) == part) && seen.insert(state) {
+                            if (run.bits >= bits || run::part_of(state, bits) == part)
+                                && seen.insert(state)
+                            {
                                 new.push(state);
                             }
                         }
@@ -148,17 +189,26 @@ impl<S: State> Search<'_, S> {
 
     fn goals_in(&self, bucket: &Bucket<S>) -> Vec<S> {
         let goals = Mutex::new(Vec::new());
-        parallel::for_each(self.threads_for(bucket.distinct / 8), bucket.runs.len(), &|index| {
-            for &state in bucket.runs[index].states.iter().filter(|&&state| self.puzzle.is_goal(state)) {
-                lock(&goals).push(state);
-            }
-        });
+        parallel::for_each(
+            self.threads_for(bucket.distinct / 8),
+            bucket.runs.len(),
+            &|index| {
+                for &state in bucket.runs[index]
+                    .states
+                    .iter()
+                    .filter(|&&state| self.puzzle.is_goal(state))
+                {
+                    lock(&goals).push(state);
+                }
+            },
+        );
         goals.into_inner().expect("no thread panics")
     }
 
     /// Drops the recent buckets that nothing from this one on can repeat.
     fn forget_before(&mut self, bucket: &Bucket<S>) {
-        let is_over = |old: &mut Bucket<S>| (old.g + old.h + 2, old.g + 2) <= (bucket.g + bucket.h, bucket.g);
+        let is_over =
+            |old: &mut Bucket<S>| (old.g + old.h + 2, old.g + 2) <= (bucket.g + bucket.h, bucket.g);
         for old in self.recent.extract_if(.., is_over) {
             self.store.recycle(old.runs);
         }
@@ -167,8 +217,9 @@ impl<S: State> Search<'_, S> {
     /// Adds the successors of these batches to the frontier, and says how many they were.
     fn expand(&mut self, g: u32, h: u32, batches: &[&[S]]) -> Result<usize, Limit> {
         let threads = self.threads_for(batches.iter().map(|batch| batch.len()).sum::<usize>() * 4);
-        let _lease =
-            self.limits.lease(threads * (2 * self.puzzle.batch_bytes() + 3 * self.store.run_bytes()))?;
+        let _lease = self
+            .limits
+            .lease(threads * (2 * self.puzzle.batch_bytes() + 3 * self.store.run_bytes()))?;
         let (next, generated) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let mut results: Vec<_> = (0..threads).map(|_| Err(Limit::Interrupted)).collect();
         parallel::for_each_mut(threads, &mut results, &|_, result| {
@@ -181,10 +232,19 @@ impl<S: State> Search<'_, S> {
         });
         for result in results {
             for (h, runs) in [h.wrapping_sub(1), h, h + 1].into_iter().zip(result?) {
-                match self.frontier.iter_mut().find(|bucket| (bucket.g, bucket.h) == (g + 1, h)) {
+                match self
+                    .frontier
+                    .iter_mut()
+                    .find(|bucket| (bucket.g, bucket.h) == (g + 1, h))
+                {
                     Some(bucket) => bucket.runs.extend(runs),
                     None if runs.is_empty() => {}
-                    None => self.frontier.push(Bucket { g: g + 1, h, runs, distinct: 0 }),
+                    None => self.frontier.push(Bucket {
+                        g: g + 1,
+                        h,
+                        runs,
+                        distinct: 0,
+                    }),
                 }
             }
         }
@@ -198,13 +258,23 @@ impl<S: State> Search<'_, S> {
         batches: &mut dyn Iterator<Item = &[S]>,
         generated: &AtomicUsize,
     ) -> Result<[Vec<Run<S>>; 3], Limit> {
-        let (mut successors, mut meter) = (Vec::new(), Meter::new(Limits { host: &(), ..self.limits }));
+        let (mut successors, mut meter) = (
+            Vec::new(),
+            Meter::new(Limits {
+                host: &(),
+                ..self.limits
+            }),
+        );
         let (mut waiting, mut runs): ([Vec<S>; 3], [Vec<Run<S>>; 3]) = Default::default();
         for batch in batches {
             self.limits.check()?;
             let of_other_pieces = self.puzzle.expand(batch, &mut successors);
             generated.fetch_add(successors.len(), Relaxed);
-            let unchanged = if self.heuristic.sees_only_goal_pieces() { of_other_pieces } else { 0 };
+            let unchanged = if self.heuristic.sees_only_goal_pieces() {
+                of_other_pieces
+            } else {
+                0
+            };
             waiting[1].extend_from_slice(&successors[..unchanged]);
             for &state in &successors[unchanged..] {
                 meter.spend_on_estimates::<S>(1)?;
@@ -219,7 +289,11 @@ impl<S: State> Search<'_, S> {
                 }
             }
         }
-        for (waiting, runs) in waiting.iter().zip(&mut runs).filter(|(waiting, _)| !waiting.is_empty()) {
+        for (waiting, runs) in waiting
+            .iter()
+            .zip(&mut runs)
+            .filter(|(waiting, _)| !waiting.is_empty())
+        {
             runs.push(self.store.sorted(waiting)?);
         }
         Ok(runs)
@@ -229,7 +303,10 @@ impl<S: State> Search<'_, S> {
     fn thin_frontier(&mut self, bytes: usize) -> Result<(), Limit> {
         if self.store.bytes_in_use() > bytes {
             let mut frontier = std::mem::take(&mut self.frontier);
-            for bucket in frontier.iter_mut().filter(|bucket| bucket.len() > 2 * bucket.distinct) {
+            for bucket in frontier
+                .iter_mut()
+                .filter(|bucket| bucket.len() > 2 * bucket.distinct)
+            {
                 self.remove_repeats(bucket)?;
             }
             self.frontier = frontier;

@@ -28,9 +28,12 @@ impl<S> Run<S> {
     #[inline]
     pub fn around(&self, bits: u32, part: usize) -> &[S] {
         let start = |own_part: usize| {
-            self.starts[own_part.saturating_sub(self.first_part).min(self.starts.len() - 1)] as usize
+            self.starts[own_part
+                .saturating_sub(self.first_part)
+                .min(self.starts.len() - 1)] as usize
         };
-        &self.states[start((part << self.bits) >> bits)..start(((part + 1) << self.bits).div_ceil(1 << bits))]
+        &self.states[start((part << self.bits) >> bits)
+            ..start(((part + 1) << self.bits).div_ceil(1 << bits))]
     }
 
     fn bytes(&self) -> usize {
@@ -57,7 +60,11 @@ impl<'a, S: State> Store<'a, S> {
         let run_len = ((memory / 256).min(LONGEST_RUN_BYTES) / size_of::<S>()).max(4);
         Store {
             run_len,
-            memory: Mutex::new(Memory { spare: Vec::new(), bytes_in_use: 0, lease: Lease::default() }),
+            memory: Mutex::new(Memory {
+                spare: Vec::new(),
+                bytes_in_use: 0,
+                lease: Lease::default(),
+            }),
             limits,
         }
     }
@@ -72,7 +79,10 @@ impl<'a, S: State> Store<'a, S> {
 
     /// A counting sort.
     pub fn sorted(&self, states: &[S]) -> Result<Run<S>, Limit> {
-        let bits = (states.len() / 16).next_power_of_two().ilog2().min(PART_BITS);
+        let bits = (states.len() / 16)
+            .next_power_of_two()
+            .ilog2()
+            .min(PART_BITS);
         let mut starts = vec![0u32; (1 << bits) + 2];
         for &state in states {
             starts[part_of(state, bits) + 2] += 1;
@@ -80,7 +90,11 @@ impl<'a, S: State> Store<'a, S> {
         for part in 2..starts.len() {
             starts[part] += starts[part - 1];
         }
-        let spare = if states.len() == self.run_len { lock(&self.memory).spare.pop() } else { None };
+        let spare = if states.len() == self.run_len {
+            lock(&self.memory).spare.pop()
+        } else {
+            None
+        };
         let mut sorted = spare.unwrap_or_else(|| vec![S::ZERO; states.len()]);
         for &state in states {
             let next = &mut starts[part_of(state, bits) + 1];
@@ -88,7 +102,12 @@ impl<'a, S: State> Store<'a, S> {
             *next += 1;
         }
         starts.pop();
-        self.account_for(Run { states: sorted, bits, first_part: 0, starts })
+        self.account_for(Run {
+            states: sorted,
+            bits,
+            first_part: 0,
+            starts,
+        })
     }
 
     /// A run of some of 2^`bits` parts, each of which `fill` appends.
@@ -98,7 +117,12 @@ impl<'a, S: State> Store<'a, S> {
         parts: Range<usize>,
         fill: &mut dyn FnMut(usize, &mut Vec<S>),
     ) -> Result<Run<S>, Limit> {
-        let mut run = Run { states: Vec::new(), bits, first_part: parts.start, starts: vec![0] };
+        let mut run = Run {
+            states: Vec::new(),
+            bits,
+            first_part: parts.start,
+            starts: vec![0],
+        };
         for part in parts {
             fill(part, &mut run.states);
             run.starts.push(run.states.len() as u32);
@@ -111,10 +135,10 @@ impl<'a, S: State> Store<'a, S> {
         let memory = &mut *lock(&self.memory);
         memory.bytes_in_use += run.bytes();
         // The allocator cannot use every gap between runs of unlike lengths.
-        while let Err(limit) = memory
-            .lease
-            .resize(memory.bytes_in_use / 8 * 9 + memory.spare.len() * self.run_bytes(), &self.limits)
-        {
+        while let Err(limit) = memory.lease.resize(
+            memory.bytes_in_use / 8 * 9 + memory.spare.len() * self.run_bytes(),
+            &self.limits,
+        ) {
             memory.spare.pop().ok_or(limit)?;
         }
         Ok(run)

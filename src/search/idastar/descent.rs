@@ -37,7 +37,15 @@ pub struct Descent<'a, T: Tree> {
 impl<'a, T: Tree> Descent<'a, T> {
     pub fn new(tree: &'a T, bound: Bound, limit_check: LimitCheck<'a>) -> Self {
         let next_f = bound.f + u64::from(DEAD_END) * SCALE;
-        Descent { tree, bound, limit_check, next_f, expanded: 0, generated: 0, halt: None }
+        Descent {
+            tree,
+            bound,
+            limit_check,
+            next_f,
+            expanded: 0,
+            generated: 0,
+            halt: None,
+        }
     }
 
     /// Searches the whole tree, whose start is no goal.
@@ -46,7 +54,10 @@ impl<'a, T: Tree> Descent<'a, T> {
         self.expanded += 1;
         for child in self.tree.first_moves(start) {
             self.report()?;
-            if self.try_child(start, &memo, self.bound.move_cost, child).is_break() {
+            if self
+                .try_child(start, &memo, self.bound.move_cost, child)
+                .is_break()
+            {
                 return self.unwind(start);
             }
         }
@@ -54,7 +65,13 @@ impl<'a, T: Tree> Descent<'a, T> {
     }
 
     /// Searches below a node that is within the bound.
-    pub fn visit(&mut self, last: T::Move, state: T::State, memo: T::Memo, g: u64) -> ControlFlow<()> {
+    pub fn visit(
+        &mut self,
+        last: T::Move,
+        state: T::State,
+        memo: T::Memo,
+        g: u64,
+    ) -> ControlFlow<()> {
         if self.tree.h(&memo) == 0 && self.tree.is_goal(state) {
             return self.stop(Halt::Goal(Vec::new()));
         }
@@ -65,9 +82,13 @@ impl<'a, T: Tree> Descent<'a, T> {
         let (mut children, g) = (self.tree.moves_after(last, state), g + self.bound.move_cost);
         // Written out, the first children each have branches of their own, which the processor predicts
         // far better than those of one loop.
-        let Some(first) = children.next() else { return Continue(()) };
+        let Some(first) = children.next() else {
+            return Continue(());
+        };
         self.try_child(state, &memo, g, first)?;
-        let Some(second) = children.next() else { return Continue(()) };
+        let Some(second) = children.next() else {
+            return Continue(());
+        };
         self.try_child(state, &memo, g, second)?;
         for child in children {
             self.try_child(state, &memo, g, child)?;
@@ -112,7 +133,10 @@ impl<'a, T: Tree> Descent<'a, T> {
 
     #[cold]
     fn report(&mut self) -> ControlFlow<()> {
-        match (self.limit_check)(std::mem::take(&mut self.expanded), std::mem::take(&mut self.generated)) {
+        match (self.limit_check)(
+            std::mem::take(&mut self.expanded),
+            std::mem::take(&mut self.generated),
+        ) {
             Ok(()) => Continue(()),
             Err(limit) => self.stop(Halt::Limit(limit)),
         }

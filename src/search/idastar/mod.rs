@@ -16,9 +16,15 @@ const STACK_BYTES: usize = 900 << 10;
 /// With a weight of one, finds the shortest solution that comes first in move order, if the heuristic never
 /// overestimates. The number of threads does not change it. On most unsolvable puzzles only a limit ends
 /// the search.
-pub fn idastar<T: Tree>(tree: &T, weight: Weight, start: T::State, meter: &mut Meter) -> Outcome<T::State> {
+pub fn idastar<T: Tree>(
+    tree: &T,
+    weight: Weight,
+    start: T::State,
+    meter: &mut Meter,
+) -> Outcome<T::State> {
     // Dividing g by the weight orders states as multiplying h does.
-    let move_cost = (u64::from(tree.unit()) * SCALE * u64::from(Weight::ONE.0)).div_ceil(weight.0.into());
+    let move_cost =
+        (u64::from(tree.unit()) * SCALE * u64::from(Weight::ONE.0)).div_ceil(weight.0.into());
     let deepest = STACK_BYTES / (400 + 6 * size_of::<T::State>());
     let mut f = u64::from(tree.h(&tree.memo(start))) * SCALE;
     let mut last_effort = 0;
@@ -27,8 +33,17 @@ pub fn idastar<T: Tree>(tree: &T, weight: Weight, start: T::State, meter: &mut M
     while f < u64::from(DEAD_END) * SCALE {
         // A solution is a whole number of moves long, so the bounds between are no use. With a weight,
         // rounding up could admit one that is too long.
-        let moves = if weight == Weight::ONE { f.div_ceil(move_cost) } else { f / move_cost };
-        let bound = moves * move_cost + if weight == Weight::ONE { 0 } else { move_cost - 1 };
+        let moves = if weight == Weight::ONE {
+            f.div_ceil(move_cost)
+        } else {
+            f / move_cost
+        };
+        let bound = moves * move_cost
+            + if weight == Weight::ONE {
+                0
+            } else {
+                move_cost - 1
+            };
         if tree.is_admissible() && weight == Weight::ONE {
             meter.prove_at_least(f.div_ceil(u64::from(tree.unit()) * SCALE) as u32);
         }
@@ -36,7 +51,16 @@ pub fn idastar<T: Tree>(tree: &T, weight: Weight, start: T::State, meter: &mut M
             return Err(Limit::Depth.into());
         }
         let expanded_before = meter.counters.expanded;
-        match subtrees::search(tree, start, Bound { f: bound, move_cost }, last_effort, meter) {
+        match subtrees::search(
+            tree,
+            start,
+            Bound {
+                f: bound,
+                move_cost,
+            },
+            last_effort,
+            meter,
+        ) {
             Ok(excess) => f = bound + excess,
             Err(Halt::Goal(mut path)) => {
                 path.reverse();

@@ -32,13 +32,25 @@ pub fn search<T: Tree>(
     if tree.is_goal(start) {
         return Err(Halt::Goal(vec![start]));
     }
-    let threads = if last_effort < WORTH_SHARING { 1 } else { meter.limits.threads() };
-    let wanted = if threads == 1 { 1 } else { (last_effort as usize / 128).min(2048 * threads) };
+    let threads = if last_effort < WORTH_SHARING {
+        1
+    } else {
+        meter.limits.threads()
+    };
+    let wanted = if threads == 1 {
+        1
+    } else {
+        (last_effort as usize / 128).min(2048 * threads)
+    };
     // Wide states have many successors, and the top of the tree holds them.
     let wanted = wanted.min((64 << 10) / size_of::<T::State>());
     meter.counters.roots += 1;
     let (limits, meter) = (meter.limits, Mutex::new(meter));
-    let count = |expanded, generated| lock(&meter).count(expanded, generated).and_then(|()| limits.check());
+    let count = |expanded, generated| {
+        lock(&meter)
+            .count(expanded, generated)
+            .and_then(|()| limits.check())
+    };
 
     let mut top = Descent::new(tree, bound, &count);
     if wanted == 1 {
@@ -52,7 +64,12 @@ pub fn search<T: Tree>(
     let mut add = |nodes: &mut Vec<Node<T>>, parent, before, memo, g, (last, state)| {
         let memo = tree.update(&memo, before, last, state);
         if top.is_within_bound(g, &memo) {
-            nodes.push(Node { last, state, memo, parent });
+            nodes.push(Node {
+                last,
+                state,
+                memo,
+                parent,
+            });
         }
     };
     let memo = tree.memo(start);
@@ -67,7 +84,9 @@ pub fn search<T: Tree>(
         let layer = first..nodes.len();
         (first, g, expanded) = (layer.end, g + bound.move_cost, expanded + layer.len());
         for index in layer {
-            let Node { last, state, memo, .. } = nodes[index];
+            let Node {
+                last, state, memo, ..
+            } = nodes[index];
             for child in tree.moves_after(last, state) {
                 add(&mut nodes, Some(index), state, memo, g, child);
             }
@@ -76,24 +95,31 @@ pub fn search<T: Tree>(
 
     let excess = AtomicU64::new(top.finish(expanded)?);
     let earliest = Mutex::new(None);
-    share(threads, nodes.len() - first, &count, &|index, limit_check| {
-        let Node { last, state, memo, .. } = nodes[first + index];
-        let mut descent = Descent::new(tree, bound, limit_check);
-        let _ = descent.visit(last, state, memo, g);
-        match descent.finish(0) {
-            Ok(least) => {
-                excess.fetch_min(least, Relaxed);
-                false
-            }
-            Err(halt) => {
-                let mut earliest = lock(&earliest);
-                if earliest.as_ref().is_none_or(|&(other, _)| index < other) {
-                    *earliest = Some((index, halt));
+    share(
+        threads,
+        nodes.len() - first,
+        &count,
+        &|index, limit_check| {
+            let Node {
+                last, state, memo, ..
+            } = nodes[first + index];
+            let mut descent = Descent::new(tree, bound, limit_check);
+            let _ = descent.visit(last, state, memo, g);
+            match descent.finish(0) {
+                Ok(least) => {
+                    excess.fetch_min(least, Relaxed);
+                    false
                 }
-                true
+                Err(halt) => {
+                    let mut earliest = lock(&earliest);
+                    if earliest.as_ref().is_none_or(|&(other, _)| index < other) {
+                        *earliest = Some((index, halt));
+                    }
+                    true
+                }
             }
-        }
-    });
+        },
+    );
     match earliest.into_inner().expect("no thread panics") {
         None => Ok(excess.into_inner()),
         Some((index, Halt::Goal(mut path))) => {
@@ -117,7 +143,11 @@ fn share(
         let is_needed = || index <= last_needed.load(Relaxed);
         let limit_check = |expanded, generated| {
             count(expanded, generated)?;
-            if is_needed() { Ok(()) } else { Err(Limit::Interrupted) }
+            if is_needed() {
+                Ok(())
+            } else {
+                Err(Limit::Interrupted)
+            }
         };
         if is_needed() && search(index, &limit_check) {
             last_needed.fetch_min(index, Relaxed);

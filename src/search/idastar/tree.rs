@@ -75,13 +75,21 @@ impl<S: State> Tree for WholeStates<'_, S> {
             if kept.is_empty() && taken < total {
                 let mut all = Vec::with_capacity(16);
                 self.puzzle.successors(state, &mut all);
-                kept = all[taken..].iter().take(KEPT_BYTES / size_of::<S>()).rev().copied().collect();
+                kept = all[taken..]
+                    .iter()
+                    .take(KEPT_BYTES / size_of::<S>())
+                    .rev()
+                    .copied()
+                    .collect();
                 (taken, total) = (taken + kept.len(), all.len());
             }
             // One wide state can have more successors than there is time to estimate.
-            kept.pop().filter(|_| Self::CHECK_INTERVAL > 1 || self.limits.check().is_ok())
+            kept.pop()
+                .filter(|_| Self::CHECK_INTERVAL > 1 || self.limits.check().is_ok())
         });
-        successors.filter(move |&next| next != parent).map(move |next| (state, next))
+        successors
+            .filter(move |&next| next != parent)
+            .map(move |next| (state, next))
     }
 
     fn memo(&self, state: S) -> u32 {

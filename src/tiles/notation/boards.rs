@@ -10,28 +10,49 @@ const INSTANCE_NAME: &str = "CREATE_INITIAL_STATE";
 
 /// The rules, the start, and whether the text gave the goal.
 pub fn read<'a>(lines: &[Line<'a>]) -> Reading<'a, (TileRules, Position, bool)> {
-    let is_goal_first =
-        lines.first().and_then(|line| label_of(line.text)).is_some_and(|(label, _)| names_goal(label));
+    let is_goal_first = lines
+        .first()
+        .and_then(|line| label_of(line.text))
+        .is_some_and(|(label, _)| names_goal(label));
     let unlabelled = without_labels(lines);
-    let lines = if unlabelled.is_empty() { lines } else { &unlabelled };
+    let lines = if unlabelled.is_empty() {
+        lines
+    } else {
+        &unlabelled
+    };
     let (stated, drafts) = with_size(lines)?;
     let mut drafts: Vec<Draft> = drafts.into_iter().flat_map(halve).collect();
     if is_goal_first && drafts.len() == 2 {
         drafts.reverse();
     }
     Fault::unless_at_most_two(drafts.len(), drafts.get(2).map(Draft::place))?;
-    let first = drafts.first().ok_or_else(|| Fault::at(lines[0].text, "there is no board here"))?;
+    let first = drafts
+        .first()
+        .ok_or_else(|| Fault::at(lines[0].text, "there is no board here"))?;
     let (size, start) = board(first, stated)?;
-    if let Some(stated) =
-        stated.filter(|&stated| stated != size && (stated.columns, stated.rows) != (size.rows, size.columns))
-    {
-        let cause =
-            format!("the size is given as {}, but the board is {}", dimensions(stated), dimensions(size));
+    if let Some(stated) = stated.filter(|&stated| {
+        stated != size && (stated.columns, stated.rows) != (size.rows, size.columns)
+    }) {
+        let cause = format!(
+            "the size is given as {}, but the board is {}",
+            dimensions(stated),
+            dimensions(size)
+        );
         return Err(Fault::at(lines[0].text, cause));
     }
-    let goal = drafts.get(1).map(|draft| board_of_size(draft, size)).transpose()?;
+    let goal = drafts
+        .get(1)
+        .map(|draft| board_of_size(draft, size))
+        .transpose()?;
     let is_given = goal.is_some();
-    Ok((TileRules::new(size, goal.unwrap_or_else(|| StandardGoal::Last.position(size))), start, is_given))
+    Ok((
+        TileRules::new(
+            size,
+            goal.unwrap_or_else(|| StandardGoal::Last.position(size)),
+        ),
+        start,
+        is_given,
+    ))
 }
 
 /// The words that begin a line such as `Start` or `Goal state: 1 2 3 0`, and what follows them.
@@ -43,7 +64,9 @@ pub fn label_of(line: &str) -> Option<(&str, &str)> {
 }
 
 fn names_goal(label: &str) -> bool {
-    ["goal", "target", "final", "目标"].iter().any(|word| label.to_lowercase().starts_with(word))
+    ["goal", "target", "final", "目标"]
+        .iter()
+        .any(|word| label.to_lowercase().starts_with(word))
 }
 
 /// A label ends the board before it, as an empty line does.
@@ -78,7 +101,9 @@ pub fn read_goal<'a>(lines: &[Line<'a>], size: Size) -> Reading<'a, Position> {
 /// The assignment in a Python instance file, if this is one. As in Python, the last counts.
 pub fn instance_line(lines: &[Line]) -> Option<usize> {
     lines.iter().rposition(|line| {
-        line.text.strip_prefix(INSTANCE_NAME).is_some_and(|rest| rest.trim_start().starts_with('='))
+        line.text
+            .strip_prefix(INSTANCE_NAME)
+            .is_some_and(|rest| rest.trim_start().starts_with('='))
     })
 }
 
@@ -88,10 +113,19 @@ pub fn read_instance<'a>(lines: &[Line<'a>]) -> Reading<'a, (TileRules, Position
         Fault::at(lines[0].text, "expected `lambda:` and then a list of tiles")
             .hint("the file is read, never run")
     };
-    let body = lines[0].text.split_once(':').ok_or_else(no_list)?.1.trim_start();
-    let mut list = vec![Line { text: body.strip_prefix("State").unwrap_or(body), ..lines[0] }];
-    let depth_of =
-        |text: &str| text.matches(['[', '(']).count() as isize - text.matches([']', ')']).count() as isize;
+    let body = lines[0]
+        .text
+        .split_once(':')
+        .ok_or_else(no_list)?
+        .1
+        .trim_start();
+    let mut list = vec![Line {
+        text: body.strip_prefix("State").unwrap_or(body),
+        ..lines[0]
+    }];
+    let depth_of = |text: &str| {
+        text.matches(['[', '(']).count() as isize - text.matches([']', ')']).count() as isize
+    };
     let mut depth = depth_of(body);
     for line in &lines[1..] {
         if depth <= 0 {
@@ -100,9 +134,15 @@ pub fn read_instance<'a>(lines: &[Line<'a>]) -> Reading<'a, (TileRules, Position
         depth += depth_of(line.text);
         list.push(*line);
     }
-    let [draft] = &numbers::drafts(&list)?[..] else { return Err(no_list()) };
+    let [draft] = &numbers::drafts(&list)?[..] else {
+        return Err(no_list());
+    };
     let (size, start) = board(draft, None)?;
-    Ok((TileRules::new(size, StandardGoal::First.position(size)), start, true))
+    Ok((
+        TileRules::new(size, StandardGoal::First.position(size)),
+        start,
+        true,
+    ))
 }
 
 /// Takes off a first line that gives the size: `3`, `3 4` or `3x4`.
@@ -114,7 +154,11 @@ fn with_size<'a>(lines: &[Line<'a>]) -> Reading<'a, (Option<Size>, Vec<Draft<'a>
         // It could also be the first row of a narrow board.
         let whole = numbers::drafts(lines);
         if !whole.is_ok_and(|whole| {
-            whole.into_iter().flat_map(halve).take(1).any(|draft| board(&draft, None).is_ok())
+            whole
+                .into_iter()
+                .flat_map(halve)
+                .take(1)
+                .any(|draft| board(&draft, None).is_ok())
         }) {
             return Ok((Some(size), rest));
         }
@@ -125,7 +169,11 @@ fn with_size<'a>(lines: &[Line<'a>]) -> Reading<'a, (Option<Size>, Vec<Draft<'a>
 /// A start and a goal with no empty line between them show by holding every number twice.
 fn halve(mut draft: Draft<'_>) -> Vec<Draft<'_>> {
     let values = |rows: &[Vec<&str>]| {
-        let mut values: Vec<usize> = spelled_out(rows).iter().flatten().map(|cell| value(cell)).collect();
+        let mut values: Vec<usize> = spelled_out(rows)
+            .iter()
+            .flatten()
+            .map(|cell| value(cell))
+            .collect();
         values.sort_unstable();
         values
     };
@@ -145,7 +193,10 @@ fn spelled_out<'a>(rows: &[Vec<&'a str>]) -> Vec<Vec<&'a str>> {
     if !(is_one_word_a_row && words.iter().all(is_run) && words.concat().len() <= 10) {
         return rows.to_vec();
     }
-    words.iter().map(|word| (0..word.len()).map(|at| &word[at..=at]).collect()).collect()
+    words
+        .iter()
+        .map(|word| (0..word.len()).map(|at| &word[at..=at]).collect())
+        .collect()
 }
 
 pub fn board_of_size<'a>(draft: &Draft<'a>, size: Size) -> Reading<'a, Position> {
@@ -153,7 +204,11 @@ pub fn board_of_size<'a>(draft: &Draft<'a>, size: Size) -> Reading<'a, Position>
         (found, position) if found == size => Ok(position),
         (found, _) => Err(Fault::at(
             draft.place(),
-            format!("this board is {}, but the start is {}", dimensions(found), dimensions(size)),
+            format!(
+                "this board is {}, but the start is {}",
+                dimensions(found),
+                dimensions(size)
+            ),
         )),
     }
 }
@@ -163,28 +218,53 @@ fn board<'a>(draft: &Draft<'a>, likely: Option<Size>) -> Reading<'a, (Size, Posi
     let rows = spelled_out(&draft.rows);
     let cells = rows.concat();
     let size = if rows.len() == 1 || rows.len() == cells.len() {
-        let square = Size { rows: cells.len().isqrt(), columns: cells.len().isqrt() };
-        let fault = || {
-            Fault::at(draft.place(), format!("a list of {} tiles is not a square", cells.len()))
-                .hint("put / between the rows")
+        let square = Size {
+            rows: cells.len().isqrt(),
+            columns: cells.len().isqrt(),
         };
-        likely.into_iter().chain([square]).find(|size| size.cells() == cells.len()).ok_or_else(fault)?
+        let fault = || {
+            Fault::at(
+                draft.place(),
+                format!("a list of {} tiles is not a square", cells.len()),
+            )
+            .hint("put / between the rows")
+        };
+        likely
+            .into_iter()
+            .chain([square])
+            .find(|size| size.cells() == cells.len())
+            .ok_or_else(fault)?
     } else if let Some(row) = rows.iter().find(|row| row.len() != rows[0].len()) {
-        if cells.len() + 1 == rows.len() * rows[0].len() && cells.iter().all(|cell| value(cell) != 0) {
-            return Err(Fault::at(row[row.len() - 1], "this row is one short: the blank is missing")
-                .hint("write it as 0 or _"));
+        if cells.len() + 1 == rows.len() * rows[0].len()
+            && cells.iter().all(|cell| value(cell) != 0)
+        {
+            return Err(Fault::at(
+                row[row.len() - 1],
+                "this row is one short: the blank is missing",
+            )
+            .hint("write it as 0 or _"));
         }
         return Err(Fault::at(
             row[0],
-            format!("this row has {} columns, but the first has {}", row.len(), rows[0].len()),
+            format!(
+                "this row has {} columns, but the first has {}",
+                row.len(),
+                rows[0].len()
+            ),
         ));
     } else {
-        Size { rows: rows.len(), columns: rows[0].len() }
+        Size {
+            rows: rows.len(),
+            columns: rows[0].len(),
+        }
     };
     if !SIDES.contains(&size.rows) || !SIDES.contains(&size.columns) {
         return Err(Fault::at(
             draft.place(),
-            format!("this board is {}; tile puzzles go from 2x2 to 10x10", dimensions(size)),
+            format!(
+                "this board is {}; tile puzzles go from 2x2 to 10x10",
+                dimensions(size)
+            ),
         ));
     }
     let position = permutation(&cells)?;
@@ -202,20 +282,33 @@ fn board<'a>(draft: &Draft<'a>, likely: Option<Size>) -> Reading<'a, (Size, Posi
 }
 
 fn permutation<'a>(cells: &[&'a str]) -> Reading<'a, Position> {
-    let name = |tile: usize| if tile == 0 { "the blank".to_string() } else { format!("tile {tile}") };
+    let name = |tile: usize| {
+        if tile == 0 {
+            "the blank".to_string()
+        } else {
+            format!("tile {tile}")
+        }
+    };
     let tiles: Vec<usize> = cells.iter().map(|cell| value(cell)).collect();
     for (index, (&cell, &tile)) in cells.iter().zip(&tiles).enumerate() {
-        let problem = if cell.contains(numbers::BLANK_MARKS) && cell.contains(|c: char| c.is_ascii_digit()) {
-            return Err(Fault::at(cell, format!("'{cell}' is neither a tile nor the blank")));
-        } else if tile >= cells.len() {
-            format!("tile {cell:.20} is too high for {} cells", cells.len())
-        } else if tiles[..index].contains(&tile) {
-            format!("{} is repeated", name(tile))
-        } else {
-            continue;
-        };
+        let problem =
+            if cell.contains(numbers::BLANK_MARKS) && cell.contains(|c: char| c.is_ascii_digit()) {
+                return Err(Fault::at(
+                    cell,
+                    format!("'{cell}' is neither a tile nor the blank"),
+                ));
+            } else if tile >= cells.len() {
+                format!("tile {cell:.20} is too high for {} cells", cells.len())
+            } else if tiles[..index].contains(&tile) {
+                format!("{} is repeated", name(tile))
+            } else {
+                continue;
+            };
         let missing = (0..).find(|tile| !tiles.contains(tile)).unwrap_or(0);
-        return Err(Fault::at(cell, format!("{problem}, and {} is missing", name(missing))));
+        return Err(Fault::at(
+            cell,
+            format!("{problem}, and {} is missing", name(missing)),
+        ));
     }
     Ok(tiles.into_iter().map(|tile| tile as u16).collect())
 }

@@ -16,28 +16,40 @@ use std::fmt::Write;
 
 /// In move order.
 pub const COMPASS: &str = "NWES";
-pub const SHIFTS: [(&str, Move); 2] = [("shift-up", Move::ShiftUp), ("shift-down", Move::ShiftDown)];
+pub const SHIFTS: [(&str, Move); 2] =
+    [("shift-up", Move::ShiftUp), ("shift-down", Move::ShiftDown)];
 
 /// Whether a file begins as those of a well-known generator do, whose goal is the snail.
 pub fn has_snail_header(source: &str) -> bool {
     let first = source.trim_start().lines().next().unwrap_or("").trim_end();
-    matches!(first, "# This puzzle is solvable" | "# This puzzle is unsolvable")
+    matches!(
+        first,
+        "# This puzzle is solvable" | "# This puzzle is unsolvable"
+    )
 }
 
 /// A goal for tiles: the name of a standard one, or a board.
 pub fn read_goal(text: &str, size: Size) -> Result<Position, Located> {
-    if let Some(goal) = StandardGoal::ALL.into_iter().find(|goal| goal.name().eq_ignore_ascii_case(text)) {
+    if let Some(goal) = StandardGoal::ALL
+        .into_iter()
+        .find(|goal| goal.name().eq_ignore_ascii_case(text))
+    {
         return Ok(goal.position(size));
     }
     let source = text::tidy(text)?;
     let lines = lines::without_hashes(&lines::lines(&source));
     let goal = match lines.first() {
         Some(line)
-            if !line.text.starts_with(|c: char| c.is_alphabetic() && !numbers::BLANK_MARKS.contains(&c)) =>
+            if !line
+                .text
+                .starts_with(|c: char| c.is_alphabetic() && !numbers::BLANK_MARKS.contains(&c)) =>
         {
             boards::read_goal(&lines, size)
         }
-        _ => Err(Fault::at(&source, "a goal is last, first, snail or a board")),
+        _ => Err(Fault::at(
+            &source,
+            "a goal is last, first, snail or a board",
+        )),
     };
     goal.map_err(|fault| fault.locate(&source))
 }
@@ -46,8 +58,15 @@ impl TileRules {
     fn rows(&self, position: &[u16], width: usize) -> String {
         let mut text = String::with_capacity(3 * position.len());
         for (cell, tile) in position.iter().enumerate() {
-            let _ =
-                write!(text, "{tile:width$}{}", if (cell + 1) % self.size.columns == 0 { '\n' } else { ' ' });
+            let _ = write!(
+                text,
+                "{tile:width$}{}",
+                if (cell + 1) % self.size.columns == 0 {
+                    '\n'
+                } else {
+                    ' '
+                }
+            );
         }
         text
     }
@@ -71,7 +90,10 @@ impl Notation for TileRules {
     }
 
     fn goal_name(&self, _: Dialect) -> String {
-        self.standard_goal().map_or_else(|| one_line(&self.rows(&self.goal, 1)), |goal| goal.name().into())
+        self.standard_goal().map_or_else(
+            || one_line(&self.rows(&self.goal, 1)),
+            |goal| goal.name().into(),
+        )
     }
 
     fn move_name(&self, _: &[u16], step: Move) -> String {
@@ -83,17 +105,37 @@ impl Notation for TileRules {
 
     fn sentence(&self, position: &[u16], moves: &[Move]) -> (String, usize) {
         let slide = |(blank, tile): (usize, usize)| {
-            format!("tile {} {}", position[tile], self.direction(blank, tile).opposite().name())
+            format!(
+                "tile {} {}",
+                position[tile],
+                self.direction(blank, tile).opposite().name()
+            )
         };
-        (moves[0].ends().map_or_else(|| self.move_name(position, moves[0]), slide), 1)
+        (
+            moves[0]
+                .ends()
+                .map_or_else(|| self.move_name(position, moves[0]), slide),
+            1,
+        )
     }
 
-    fn read_states<'a>(&self, _: Dialect, lines: &[Line<'a>], _: &[u16]) -> Reading<'a, States<'a>> {
+    fn read_states<'a>(
+        &self,
+        _: Dialect,
+        lines: &[Line<'a>],
+        _: &[u16],
+    ) -> Reading<'a, States<'a>> {
         let (mut states, cells) = (Vec::new(), self.size.cells());
-        for Draft { rows, blank_at } in numbers::drafts(&lines::without_size_lines(lines, self.size))? {
-            let is_flat = rows[0].len() == cells || (rows[0].len() == 1 && rows[0][0].len() == cells);
+        for Draft { rows, blank_at } in
+            numbers::drafts(&lines::without_size_lines(lines, self.size))?
+        {
+            let is_flat =
+                rows[0].len() == cells || (rows[0].len() == 1 && rows[0][0].len() == cells);
             for rows in lines::states_of(&rows, if is_flat { 1 } else { self.size.rows }) {
-                let draft = Draft { rows: rows.to_vec(), blank_at };
+                let draft = Draft {
+                    rows: rows.to_vec(),
+                    blank_at,
+                };
                 states.push((draft.place(), boards::board_of_size(&draft, self.size)?));
             }
         }

@@ -18,7 +18,10 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn of(rows: Vec<Vec<&'a str>>) -> Self {
-        Draft { rows, blank_at: None }
+        Draft {
+            rows,
+            blank_at: None,
+        }
     }
 
     pub fn place(&self) -> &'a str {
@@ -28,7 +31,11 @@ impl<'a> Draft<'a> {
 
 /// Zero for the blank, and huge for a number that is too long.
 pub fn value(cell: &str) -> usize {
-    if cell.starts_with(|c: char| c.is_ascii_digit()) { cell.parse().unwrap_or(usize::MAX) } else { 0 }
+    if cell.starts_with(|c: char| c.is_ascii_digit()) {
+        cell.parse().unwrap_or(usize::MAX)
+    } else {
+        0
+    }
 }
 
 pub fn drafts<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Draft<'a>>> {
@@ -36,17 +43,28 @@ pub fn drafts<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Draft<'a>>> {
         true => from_lists(lines)?,
         false => from_grid(lines)?,
     };
-    Ok(drafts.into_iter().filter(|draft| !draft.rows.is_empty()).collect())
+    Ok(drafts
+        .into_iter()
+        .filter(|draft| !draft.rows.is_empty())
+        .collect())
 }
 
 fn from_grid<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Draft<'a>>> {
     let draft = |rows: lines::Rows<'a>| {
         // A semicolon ends a row, unless a spreadsheet put one between all cells.
-        let ends_rows =
-            |row: &str| rows.len() == 1 || row.split(';').any(|part| part.trim().contains([' ', '\t', ',']));
-        let parts = rows.iter().flat_map(|&row| row.splitn(if ends_rows(row) { usize::MAX } else { 1 }, ';'));
+        let ends_rows = |row: &str| {
+            rows.len() == 1
+                || row
+                    .split(';')
+                    .any(|part| part.trim().contains([' ', '\t', ',']))
+        };
+        let parts = rows
+            .iter()
+            .flat_map(|&row| row.splitn(if ends_rows(row) { usize::MAX } else { 1 }, ';'));
         let rows: Vec<Vec<&str>> = parts.map(tokens).collect::<Result<_, _>>()?;
-        Ok(Draft::of(rows.into_iter().filter(|row| !row.is_empty()).collect()))
+        Ok(Draft::of(
+            rows.into_iter().filter(|row| !row.is_empty()).collect(),
+        ))
     };
     lines::boards(lines).into_iter().map(draft).collect()
 }
@@ -61,13 +79,22 @@ fn tokens(mut text: &str) -> Reading<'_, Vec<&str>> {
             None => return Ok(tokens),
             Some('[' | ']' | '(' | ')' | '{' | '}') => (&text[..1], 1),
             Some(quote @ ('\'' | '"')) => {
-                let end =
-                    text[1..].find(quote).ok_or_else(|| Fault::at(text, "this quote is not closed"))? + 1;
+                let end = text[1..]
+                    .find(quote)
+                    .ok_or_else(|| Fault::at(text, "this quote is not closed"))?
+                    + 1;
                 let inside = text[1..end].trim();
                 if let Some(at) = inside.find(|c| !is_cell(c)) {
                     return Err(Fault::unknown_character(&inside[at..]).hint(HINT));
                 }
-                (if inside.is_empty() { &text[..1] } else { inside }, end + 1)
+                (
+                    if inside.is_empty() {
+                        &text[..1]
+                    } else {
+                        inside
+                    },
+                    end + 1,
+                )
             }
             Some(first) if is_cell(first) => {
                 let end = text.find(|c| !is_cell(c)).unwrap_or(text.len());
@@ -105,18 +132,34 @@ impl<'a> Item<'a> {
 }
 
 fn from_lists<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Draft<'a>>> {
-    let rows = |items: &[Item<'a>]| items.iter().map(Item::as_row).collect::<Result<Vec<_>, _>>();
+    let rows = |items: &[Item<'a>]| {
+        items
+            .iter()
+            .map(Item::as_row)
+            .collect::<Result<Vec<_>, _>>()
+    };
     let mut drafts = vec![Draft::default()];
     for item in nest(lines)? {
-        let inside = if let Item::List(_, inside) = &item { inside.as_slice() } else { &[] };
+        let inside = if let Item::List(_, inside) = &item {
+            inside.as_slice()
+        } else {
+            &[]
+        };
         let draft = match inside {
             [Item::Cell(row), Item::Cell(column), Item::List(_, grid)] if !grid.is_empty() => {
-                Draft { rows: rows(grid)?, blank_at: Some([row, column]) }
+                Draft {
+                    rows: rows(grid)?,
+                    blank_at: Some([row, column]),
+                }
             }
             [Item::List(..), ..] => Draft::of(rows(inside)?),
             // Flat lists one after another are the rows of a board.
             _ => {
-                drafts.last_mut().expect("never empty").rows.push(item.as_row()?);
+                drafts
+                    .last_mut()
+                    .expect("never empty")
+                    .rows
+                    .push(item.as_row()?);
                 continue;
             }
         };
@@ -135,8 +178,9 @@ fn nest<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Item<'a>>> {
                 }
                 "[" | "(" | "{" => open.push((token, std::mem::take(&mut items))),
                 "]" | ")" | "}" => {
-                    let (bracket, outer) =
-                        open.pop().ok_or_else(|| Fault::at(token, "this bracket closes nothing"))?;
+                    let (bracket, outer) = open
+                        .pop()
+                        .ok_or_else(|| Fault::at(token, "this bracket closes nothing"))?;
                     let list = Item::List(bracket, std::mem::replace(&mut items, outer));
                     items.push(list);
                 }
@@ -144,5 +188,7 @@ fn nest<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Item<'a>>> {
             }
         }
     }
-    open.pop().map_or(Ok(items), |(bracket, _)| Err(Fault::at(bracket, "this bracket is not closed")))
+    open.pop().map_or(Ok(items), |(bracket, _)| {
+        Err(Fault::at(bracket, "this bracket is not closed"))
+    })
 }

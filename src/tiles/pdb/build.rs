@@ -35,11 +35,19 @@ pub fn fill(group: &Group, blank: usize, table: &mut [u8], limits: Limits) -> Re
     let _lease = limits.lease(3 * table.len() + 160 * zones.len())?;
     let (mut halves, places) = halves(group);
     let goal = places[zones.zone(group.home, blank as u8)] as usize;
-    (halves[0].newest[goal * words], halves[0].seen[goal * words], halves[0].has_newest[goal]) = (1, 1, true);
+    (
+        halves[0].newest[goal * words],
+        halves[0].seen[goal * words],
+        halves[0].has_newest[goal],
+    ) = (1, 1, true);
 
     for distance in 1u64.. {
         let [even, odd] = &mut halves;
-        let (near, far) = if distance % 2 == 1 { (even, odd) } else { (odd, even) };
+        let (near, far) = if distance % 2 == 1 {
+            (even, odd)
+        } else {
+            (odd, even)
+        };
         advance(group, near, far, distance & 2 != 0, limits);
         limits.tick(distance, "layers of a table built")?;
         if !far.has_newest.contains(&true) {
@@ -72,7 +80,10 @@ fn halves(group: &Group) -> ([Half; 2], Vec<u32>) {
     let arrivals_at = |&zone: &usize| {
         let undone = |(from, to): (u8, u8)| {
             let cells = zones.cells(zone) ^ (1 << from) ^ (1 << to);
-            Arrival { carry: orders.carry(cells, to, from), source: places[zones.zone(cells, from)] }
+            Arrival {
+                carry: orders.carry(cells, to, from),
+                source: places[zones.zone(cells, from)],
+            }
         };
         let mut arrivals: Box<[_]> = zones.slides(zone).map(undone).collect();
         arrivals.sort_unstable();
@@ -80,8 +91,18 @@ fn halves(group: &Group) -> ([Half; 2], Vec<u32>) {
     };
     let half = |zones: Vec<usize>| {
         let bit_set = || vec![0; zones.len() * orders.words()];
-        let (arrivals, has_newest) = (zones.iter().map(arrivals_at).collect(), vec![false; zones.len()]);
-        Half { arrivals, has_newest, newest: bit_set(), seen: bit_set(), marked: bit_set(), zones }
+        let (arrivals, has_newest) = (
+            zones.iter().map(arrivals_at).collect(),
+            vec![false; zones.len()],
+        );
+        Half {
+            arrivals,
+            has_newest,
+            newest: bit_set(),
+            seen: bit_set(),
+            marked: bit_set(),
+            zones,
+        }
     };
     (members.map(half), places)
 }
@@ -90,10 +111,17 @@ fn halves(group: &Group) -> ([Half; 2], Vec<u32>) {
 fn advance(group: &Group, near: &Half, far: &mut Half, marks: bool, limits: Limits) {
     let words = group.orders.words();
     let share = TASK_WORDS.div_ceil(words);
-    let bit_sets = far.newest.chunks_mut(share * words).zip(far.seen.chunks_mut(share * words));
+    let bit_sets = far
+        .newest
+        .chunks_mut(share * words)
+        .zip(far.seen.chunks_mut(share * words));
     let mut tasks: Vec<_> = bit_sets
         .zip(far.marked.chunks_mut(share * words))
-        .zip(far.has_newest.chunks_mut(share).zip(far.arrivals.chunks(share)))
+        .zip(
+            far.has_newest
+                .chunks_mut(share)
+                .zip(far.arrivals.chunks(share)),
+        )
         .collect();
     parallel::for_each_mut(limits.threads(), &mut tasks, &|_, task| {
         let (((newest, seen), marked), (has_newest, arrivals)) = task;
@@ -121,15 +149,26 @@ fn advance(group: &Group, near: &Half, far: &mut Half, marks: bool, limits: Limi
 }
 
 /// Adds to `found` what the arrivals bring, and says whether any brought something.
-fn gather(group: &Group, near: &Half, arrivals: &[Arrival], found: &mut [u64], carried: &mut [u64]) -> bool {
+fn gather(
+    group: &Group,
+    near: &Half,
+    arrivals: &[Arrival],
+    found: &mut [u64],
+    carried: &mut [u64],
+) -> bool {
     let words = found.len();
     let mut is_reached = false;
     for alike in arrivals.chunk_by(|a, b| a.carry == b.carry) {
         let (carry, mut is_live) = (alike[0].carry, false);
-        for source in
-            alike.iter().map(|arrival| arrival.source as usize).filter(|&source| near.has_newest[source])
+        for source in alike
+            .iter()
+            .map(|arrival| arrival.source as usize)
+            .filter(|&source| near.has_newest[source])
         {
-            merge(if carry == 0 { found } else { carried }, &near.newest[source * words..][..words]);
+            merge(
+                if carry == 0 { found } else { carried },
+                &near.newest[source * words..][..words],
+            );
             is_live = true;
         }
         is_reached |= is_live;

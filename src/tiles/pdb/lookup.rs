@@ -33,7 +33,10 @@ struct Side<const GROUPS: usize> {
 }
 
 impl<const GROUPS: usize> Side<GROUPS> {
-    const EMPTY: Self = Side { placings: [Placing { cells: 0, order: 0 }; GROUPS], distances: 0 };
+    const EMPTY: Self = Side {
+        placings: [Placing { cells: 0, order: 0 }; GROUPS],
+        distances: 0,
+    };
 
     /// The multiplication adds the four bytes up in the top one.
     #[inline(always)]
@@ -54,16 +57,26 @@ pub struct Patterns<const GROUPS: usize> {
 impl<const GROUPS: usize> Patterns<GROUPS> {
     pub fn new(tables: Tables, rules: &TileRules) -> Self {
         let view = |cells: &Vec<u8>| {
-            let mut view = View { cell: [0; SLOTS], home: [0; SLOTS], group: [u8::MAX; SLOTS] };
+            let mut view = View {
+                cell: [0; SLOTS],
+                home: [0; SLOTS],
+                group: [u8::MAX; SLOTS],
+            };
             view.cell[..cells.len()].copy_from_slice(cells);
             for (&tile, &home) in rules.goal.iter().zip(cells) {
-                let group = tables.groups.iter().position(|group| (group.home >> home) & 1 == 1);
+                let group = tables
+                    .groups
+                    .iter()
+                    .position(|group| (group.home >> home) & 1 == 1);
                 view.home[usize::from(tile)] = home;
                 view.group[usize::from(tile)] = group.map_or(u8::MAX, |group| group as u8);
             }
             view
         };
-        Patterns { views: tables.partition.views.iter().map(view).collect(), tables }
+        Patterns {
+            views: tables.partition.views.iter().map(view).collect(),
+            tables,
+        }
     }
 
     /// Bit 1 of a placing's distance, in its place.
@@ -91,9 +104,9 @@ impl<const GROUPS: usize> Patterns<GROUPS> {
                 .slides(group.zones.zone(placing.cells, blank))
                 .map(|(from, to)| (placing.slid(group, from, to), from));
             // Only a board that parity rules out has no way down.
-            let Some(lower) = neighbours
-                .find(|&(next, blank)| self.change(level, group.bit(next.cells, blank, next.order)) != 1)
-            else {
+            let Some(lower) = neighbours.find(|&(next, blank)| {
+                self.change(level, group.bit(next.cells, blank, next.order)) != 1
+            }) else {
                 break;
             };
             ((placing, blank), level) = (lower, level - 1);
@@ -105,8 +118,13 @@ impl<const GROUPS: usize> Patterns<GROUPS> {
 impl Placing {
     #[inline(always)]
     fn slid(self, group: &Group, from: u8, to: u8) -> Placing {
-        let order = group.orders.after(group.orders.carry(self.cells, from, to), self.order);
-        Placing { cells: self.cells ^ (1 << from) ^ (1 << to), order }
+        let order = group
+            .orders
+            .after(group.orders.carry(self.cells, from, to), self.order);
+        Placing {
+            cells: self.cells ^ (1 << from) ^ (1 << to),
+            order,
+        }
     }
 }
 
@@ -124,10 +142,13 @@ impl<const GROUPS: usize> TileHeuristic for Patterns<GROUPS> {
             for (index, group) in self.tables.groups.iter().enumerate() {
                 let own = (0..size).filter(|&cell| usize::from(view.group[tiles[cell]]) == index);
                 let homes: Vec<u8> = own.clone().map(|cell| view.home[tiles[cell]]).collect();
-                side.placings[index] =
-                    Placing { cells: own.map(|cell| 1 << cell).sum(), order: orders::number(&homes) };
+                side.placings[index] = Placing {
+                    cells: own.map(|cell| 1 << cell).sum(),
+                    order: orders::number(&homes),
+                };
                 side.distances |=
-                    self.measure(group, side.placings[index], view.cell[board.blank()]) << (8 * index);
+                    self.measure(group, side.placings[index], view.cell[board.blank()])
+                        << (8 * index);
             }
         }
         Memo(sides)
@@ -142,10 +163,15 @@ impl<const GROUPS: usize> TileHeuristic for Patterns<GROUPS> {
             let side = &mut sides[side];
             let index = usize::from(view.group[tile]);
             let (group, placing) = (&self.tables.groups[index], &mut side.placings[index]);
-            let (from, to) = (view.cell[slide.to() % SLOTS], view.cell[slide.from() % SLOTS]);
+            let (from, to) = (
+                view.cell[slide.to() % SLOTS],
+                view.cell[slide.from() % SLOTS],
+            );
             *placing = placing.slid(group, from, to);
-            let change =
-                self.change(side.distances >> (8 * index), group.bit(placing.cells, from, placing.order));
+            let change = self.change(
+                side.distances >> (8 * index),
+                group.bit(placing.cells, from, placing.order),
+            );
             side.distances = side.distances.wrapping_add(change << (8 * index));
         }
         Memo(sides)

@@ -51,7 +51,9 @@ fn worth_in_expansions(rules: &TileRules, store: &dyn TableStore) -> Result<u64>
 
 /// `None` if the puzzle has no large tables to build.
 fn has_large_tables(rules: &TileRules, store: &dyn TableStore) -> Option<bool> {
-    Partition::new(rules, Scale::Large).ok().map(|large| store.contains(&large.name()))
+    Partition::new(rules, Scale::Large)
+        .ok()
+        .map(|large| store.contains(&large.name()))
 }
 
 /// One group's numbering of its placings, and where its bits begin.
@@ -66,7 +68,8 @@ impl Group {
     /// Where a placing's bit lies. Even the large tables have fewer than 2^32.
     #[inline(always)]
     fn bit(&self, cells: u32, blank: u8, order: u32) -> u32 {
-        (8 * self.first_byte + self.zones.zone(cells, blank) * 64 * self.orders.words()) as u32 + order
+        (8 * self.first_byte + self.zones.zone(cells, blank) * 64 * self.orders.words()) as u32
+            + order
     }
 
     fn bytes(&self) -> usize {
@@ -88,16 +91,27 @@ impl Tables {
     fn obtain(rules: &TileRules, limits: Limits, store: &dyn TableStore) -> Result<Tables> {
         if has_large_tables(rules, store) == Some(true) {
             match Self::load_or_build(Partition::new(rules, Scale::Large)?, limits, store) {
-                Err(error) if error.downcast_ref().is_some_and(|&limit: &Limit| limit.is_memory()) => {}
+                Err(error)
+                    if error
+                        .downcast_ref()
+                        .is_some_and(|&limit: &Limit| limit.is_memory()) => {}
                 result => return result,
             }
         }
         Self::load_or_build(Partition::new(rules, Scale::Standard)?, limits, store)
     }
 
-    pub fn load_or_build(partition: Partition, limits: Limits, store: &dyn TableStore) -> Result<Tables> {
+    pub fn load_or_build(
+        partition: Partition,
+        limits: Limits,
+        store: &dyn TableStore,
+    ) -> Result<Tables> {
         // Numbering the placings takes memory of its own, before their number is known.
-        let mut lease = limits.lease(if partition.size.cells() > 20 { 24 << 20 } else { 0 })?;
+        let mut lease = limits.lease(if partition.size.cells() > 20 {
+            24 << 20
+        } else {
+            0
+        })?;
         let mut groups: Vec<Group> = Vec::new();
         for &home in &partition.groups {
             limits.check()?;
@@ -109,7 +123,12 @@ impl Tables {
                     Orders::new(tiles, partition.size.columns).into(),
                 ),
             };
-            groups.push(Group { home, zones, orders, first_byte: groups.iter().map(Group::bytes).sum() });
+            groups.push(Group {
+                home,
+                zones,
+                orders,
+                first_byte: groups.iter().map(Group::bytes).sum(),
+            });
         }
         let bytes = groups.iter().map(Group::bytes).sum();
         lease.resize(bytes + groups[0].zones.bytes(), &limits)?;
@@ -120,13 +139,23 @@ impl Tables {
         if !(is_stored && store.load(&name, &recipe, &mut bits[..bytes], limits.threads())) {
             bits = allocate(bytes)?;
             for group in &groups {
-                build::fill(group, partition.blank, &mut bits[group.first_byte..][..group.bytes()], limits)?;
+                build::fill(
+                    group,
+                    partition.blank,
+                    &mut bits[group.first_byte..][..group.bytes()],
+                    limits,
+                )?;
             }
             if is_stored {
                 store.save(&name, &recipe, &bits[..bytes]);
             }
         }
-        Ok(Tables { partition, groups, bits, _lease: lease })
+        Ok(Tables {
+            partition,
+            groups,
+            bits,
+            _lease: lease,
+        })
     }
 
     /// A deeper automaton prunes more but takes longer to set up, which only the longest searches repay.

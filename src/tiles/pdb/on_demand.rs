@@ -56,7 +56,11 @@ impl TablesOnDemand {
             store,
             loaded: Mutex::default(),
             linear_conflict: rules
-                .build(&Settings::with_heuristic(HeuristicName::LinearConflict), limits, store)?
+                .build(
+                    &Settings::with_heuristic(HeuristicName::LinearConflict),
+                    limits,
+                    store,
+                )?
                 .into(),
             trial_expansions: worth_in_expansions(rules, store)?,
             spent_without_tables: AtomicU64::new(0),
@@ -82,7 +86,9 @@ impl TablesOnDemand {
     /// If they cannot be had, the standard tables serve on.
     fn change_to_large_tables(&self, limits: Limits) {
         let mut loaded = lock_idly(&self.loaded);
-        let Some(standard) = loaded.as_mut().filter(|loaded| loaded.has_larger) else { return };
+        let Some(standard) = loaded.as_mut().filter(|loaded| loaded.has_larger) else {
+            return;
+        };
         limits.host.note("this is hard, so the large tables are being built; they take some seconds, and are kept (196 MB)");
         standard.has_larger = false;
         if let Ok(tables) = Partition::new(&self.rules, Scale::Large)
@@ -92,20 +98,45 @@ impl TablesOnDemand {
         }
     }
 
-    fn solve_with_tables(&self, start: &[u16], settings: &Settings, limits: Limits) -> Result<Answer, Limit> {
-        let Loaded { solver, name, has_larger } = self.obtain_tables(limits)?;
-        let has_time = limits.deadline.is_none_or(|deadline| deadline > Instant::now() + LARGE_TABLES_TIME);
+    fn solve_with_tables(
+        &self,
+        start: &[u16],
+        settings: &Settings,
+        limits: Limits,
+    ) -> Result<Answer, Limit> {
+        let Loaded {
+            solver,
+            name,
+            has_larger,
+        } = self.obtain_tables(limits)?;
+        let has_time = limits
+            .deadline
+            .is_none_or(|deadline| deadline > Instant::now() + LARGE_TABLES_TIME);
         let may_change = has_larger
             && settings.algo == Algo::Idastar
             && has_time
             && limits.free_bytes() > LARGE_TABLES_BYTES;
         let until_change = WORTH_LARGE_TABLES.saturating_sub(self.spent_with_tables.load(Relaxed));
-        let max_expanded =
-            if may_change { until_change.min(limits.max_expanded) } else { limits.max_expanded };
-        let answer = solver.solve(start, settings, Limits { max_expanded, ..limits });
-        self.spent_with_tables.fetch_add(answer.counters.expanded, Relaxed);
+        let max_expanded = if may_change {
+            until_change.min(limits.max_expanded)
+        } else {
+            limits.max_expanded
+        };
+        let answer = solver.solve(
+            start,
+            settings,
+            Limits {
+                max_expanded,
+                ..limits
+            },
+        );
+        self.spent_with_tables
+            .fetch_add(answer.counters.expanded, Relaxed);
         if max_expanded == limits.max_expanded || answer.outcome != Err(Stop::Limit(Limit::Steps)) {
-            return Ok(Answer { tables: Some(name), ..answer });
+            return Ok(Answer {
+                tables: Some(name),
+                ..answer
+            });
         }
         self.change_to_large_tables(limits);
         let again = self.solve_with_tables(start, settings, limits)?;
@@ -117,7 +148,12 @@ impl TablesOnDemand {
     }
 
     /// An easy board is solved sooner than the tables are loaded.
-    fn try_without_tables(&self, start: &[u16], settings: &Settings, limits: Limits) -> Option<Answer> {
+    fn try_without_tables(
+        &self,
+        start: &[u16],
+        settings: &Settings,
+        limits: Limits,
+    ) -> Option<Answer> {
         let has_tables = self.loaded.try_lock().is_ok_and(|solver| solver.is_some());
         let is_worth_trying = settings.algo == Algo::Idastar
             && self.spent_without_tables.load(Relaxed) < 4 * self.trial_expansions;
@@ -130,9 +166,13 @@ impl TablesOnDemand {
         let answer = self.linear_conflict.solve(
             start,
             settings,
-            Limits { max_expanded: self.trial_expansions, ..limits },
+            Limits {
+                max_expanded: self.trial_expansions,
+                ..limits
+            },
         );
-        self.spent_without_tables.fetch_add(answer.counters.expanded, Relaxed);
+        self.spent_without_tables
+            .fetch_add(answer.counters.expanded, Relaxed);
         (answer.outcome != Err(Stop::Limit(Limit::Steps))).then_some(answer)
     }
 }
@@ -144,16 +184,26 @@ fn bind_tables(rules: &TileRules, tables: Tables) -> Loaded {
         let tiles = Tiles::<u64>::new(rules, depth);
         bind_with_tree(
             Arc::new(tiles.clone()),
-            TileTree { tiles, heuristic: Patterns::<3>::new(tables, rules) },
+            TileTree {
+                tiles,
+                heuristic: Patterns::<3>::new(tables, rules),
+            },
         )
     } else {
         let tiles = Tiles::<Bits<2>>::new(rules, depth);
         bind_with_tree(
             Arc::new(tiles.clone()),
-            TileTree { tiles, heuristic: Patterns::<4>::new(tables, rules) },
+            TileTree {
+                tiles,
+                heuristic: Patterns::<4>::new(tables, rules),
+            },
         )
     };
-    Loaded { solver: solver.into(), name, has_larger }
+    Loaded {
+        solver: solver.into(),
+        name,
+        has_larger,
+    }
 }
 
 impl Solver for TablesOnDemand {
@@ -182,6 +232,7 @@ impl Solver for TablesOnDemand {
         max_states: usize,
         limits: Limits,
     ) -> Result<Box<dyn Space + '_>, Limit> {
-        self.linear_conflict.explore(sources, max_depth, max_states, limits)
+        self.linear_conflict
+            .explore(sources, max_depth, max_states, limits)
     }
 }

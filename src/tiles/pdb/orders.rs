@@ -38,7 +38,13 @@ impl Orders {
                 }
             }
         }
-        Orders { tiles, count, words: count.div_ceil(64), carries, starts }
+        Orders {
+            tiles,
+            count,
+            words: count.div_ceil(64),
+            carries,
+            starts,
+        }
     }
 
     pub fn tiles(&self) -> usize {
@@ -80,8 +86,15 @@ fn factorial(n: usize) -> usize {
 
 /// An order's number has a digit for each place: how many later tiles are smaller. Ascending order is 0.
 pub fn number(tiles: &[u8]) -> u32 {
-    let digit = |place: usize| tiles[place..].iter().filter(|&&later| later < tiles[place]).count();
-    (0..tiles.len()).map(|place| digit(place) * factorial(tiles.len() - 1 - place)).sum::<usize>() as u32
+    let digit = |place: usize| {
+        tiles[place..]
+            .iter()
+            .filter(|&&later| later < tiles[place])
+            .count()
+    };
+    (0..tiles.len())
+        .map(|place| digit(place) * factorial(tiles.len() - 1 - place))
+        .sum::<usize>() as u32
 }
 
 /// Each order with the tiles at `place` and the next exchanged, which changes only their two digits.
@@ -92,7 +105,11 @@ fn exchanges(tiles: usize, place: usize) -> Vec<u16> {
         for (first, second) in
             (0..choices).flat_map(|first| (0..choices - 1).map(move |second| (first, second)))
         {
-            let (first, second) = if first > second { (second, first - 1) } else { (second + 1, first) };
+            let (first, second) = if first > second {
+                (second, first - 1)
+            } else {
+                (second + 1, first)
+            };
             let start = base + (first * (choices - 1) + second) * low_weight;
             table.extend(start as u16..(start + low_weight) as u16);
         }

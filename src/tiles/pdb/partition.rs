@@ -35,17 +35,30 @@ pub struct Partition {
 impl Partition {
     pub fn new(rules: &TileRules, scale: Scale) -> Result<Self> {
         let Size { rows, columns } = rules.size;
-        ensure!(!rules.wraps, "pdb is for flat boards; with --wrap use linear-conflict");
+        ensure!(
+            !rules.wraps,
+            "pdb is for flat boards; with --wrap use linear-conflict"
+        );
         ensure!(
             rows * columns <= MAX_CELLS,
             "pdb is for boards of up to {MAX_CELLS} cells; use linear-conflict"
         );
-        ensure!(scale == Scale::Standard || (rows, columns) == (4, 4), "only 4x4 has large tables");
+        ensure!(
+            scale == Scale::Standard || (rows, columns) == (4, 4),
+            "only 4x4 has large tables"
+        );
 
-        let size = Size { rows: rows.max(columns), columns: rows.min(columns) };
+        let size = Size {
+            rows: rows.max(columns),
+            columns: rows.min(columns),
+        };
         let home = blank_of(&rules.goal);
         let mut views = turns(rules.size, size);
-        let blank = views.iter().map(|view| view[home]).min().expect("a board can be left as it is");
+        let blank = views
+            .iter()
+            .map(|view| view[home])
+            .min()
+            .expect("a board can be left as it is");
         views.retain(|view| view[home] == blank);
         views.truncate(2);
 
@@ -55,12 +68,25 @@ impl Partition {
             (_, 4, 4) => drawn(STANDARD_4X4, blank.into()),
             _ => banded(size, blank.into()),
         };
-        Ok(Partition { size, blank: blank.into(), groups, views, scale })
+        Ok(Partition {
+            size,
+            blank: blank.into(),
+            groups,
+            views,
+            scale,
+        })
     }
 
     pub fn name(&self) -> String {
-        let scale = if self.scale == Scale::Large { "large" } else { "standard" };
-        format!("{}x{}-blank{}-{scale}", self.size.rows, self.size.columns, self.blank)
+        let scale = if self.scale == Scale::Large {
+            "large"
+        } else {
+            "standard"
+        };
+        format!(
+            "{}x{}-blank{}-{scale}",
+            self.size.rows, self.size.columns, self.blank
+        )
     }
 
     /// Everything that the tables' bytes depend on.
@@ -76,8 +102,16 @@ fn turns(from: Size, to: Size) -> Vec<Vec<u8>> {
         let turned = |cell| {
             let (row, column) = from.row_and_column(cell);
             let row = if flips_rows { from.rows - 1 - row } else { row };
-            let column = if flips_columns { from.columns - 1 - column } else { column };
-            (if transposes { column * to.columns + row } else { row * to.columns + column }) as u8
+            let column = if flips_columns {
+                from.columns - 1 - column
+            } else {
+                column
+            };
+            (if transposes {
+                column * to.columns + row
+            } else {
+                row * to.columns + column
+            }) as u8
         };
         (to.rows == if transposes { from.columns } else { from.rows })
             .then(|| (0..from.cells()).map(turned).collect())
@@ -89,9 +123,16 @@ fn turns(from: Size, to: Size) -> Vec<Vec<u8>> {
 fn drawn(letters: &[u8], blank: usize) -> Vec<u32> {
     let mut letters = letters.to_vec();
     letters.swap(0, blank);
-    let cells_of =
-        |letter| (0..letters.len()).filter(|&cell| letters[cell] == letter).map(|cell| 1 << cell).sum();
-    (b'a'..=b'd').map(cells_of).filter(|&cells| cells != 0).collect()
+    let cells_of = |letter| {
+        (0..letters.len())
+            .filter(|&cell| letters[cell] == letter)
+            .map(|cell| 1 << cell)
+            .sum()
+    };
+    (b'a'..=b'd')
+        .map(cells_of)
+        .filter(|&cells| cells != 0)
+        .collect()
 }
 
 /// Blocks of 3x2 or 2x3 from the bottom up. Tiles that are near each other get in each other's way most.
@@ -100,8 +141,14 @@ fn banded(size: Size, blank: usize) -> Vec<u32> {
     let mut cells: Vec<usize> = (0..size.cells()).collect();
     cells.sort_by_key(|&cell| {
         let (row, column) = size.row_and_column(cell);
-        ((size.rows - 1 - row) / band_rows, std::cmp::Reverse((column, row)))
+        (
+            (size.rows - 1 - row) / band_rows,
+            std::cmp::Reverse((column, row)),
+        )
     });
     let traded = |&cell: &usize| 1 << if cell == blank { 0 } else { cell };
-    cells[..size.cells() - 1].chunks(GROUP_TILES).map(|group| group.iter().map(traded).sum()).collect()
+    cells[..size.cells() - 1]
+        .chunks(GROUP_TILES)
+        .map(|group| group.iter().map(traded).sum())
+        .collect()
 }

@@ -49,18 +49,31 @@ pub fn bring_home(
     width: usize,
     meter: &mut Meter,
 ) -> Result<bool, Limit> {
-    let (cells, neighbours, shares) = (attempt.size.cells(), attempt.neighbours(), shares(attempt, targets));
+    let (cells, neighbours, shares) = (
+        attempt.size.cells(),
+        attempt.neighbours(),
+        shares(attempt, targets),
+    );
     let mut boards: Vec<u8> = attempt.board.iter().map(|&tile| tile as u8).collect();
     let sum = (0..cells).fold(Share::default(), |sum, cell| {
-        sum.changed(Share::default(), shares[usize::from(boards[cell]) * cells + cell])
+        sum.changed(
+            Share::default(),
+            shares[usize::from(boards[cell]) * cells + cell],
+        )
     });
-    let mut layer = vec![Node { sum, parent: 0, blank: attempt.blank() as u8, blank_before: u8::MAX }];
+    let mut layer = vec![Node {
+        sum,
+        parent: 0,
+        blank: attempt.blank() as u8,
+        blank_before: u8::MAX,
+    }];
     let seen_len = (16 * width).next_power_of_two();
     let fixed_bytes = 4 * seen_len + width * (2 * cells + 5 * size_of::<Node>());
     meter.hold(fixed_bytes)?;
     // Part of the hash of each board kept lately. A clash only loses a board, and is rare.
     let mut seen = vec![0u32; seen_len];
-    let (mut children, mut next_boards, mut history) = (Vec::new(), Vec::new(), Vec::<Vec<(u32, u8)>>::new());
+    let (mut children, mut next_boards, mut history) =
+        (Vec::new(), Vec::new(), Vec::<Vec<(u32, u8)>>::new());
     let (mut best_score, mut best_depth, mut best_index) = (sum.score, 0, 0);
     let mut is_home = sum.astray == 0;
 
@@ -68,12 +81,18 @@ pub fn bring_home(
         children.clear();
         for (parent, node) in layer.iter().enumerate() {
             let (board, parent) = (&boards[parent * cells..][..cells], parent as u32);
-            for &from in
-                neighbours[usize::from(node.blank)].iter().filter(|&&from| from as u8 != node.blank_before)
+            for &from in neighbours[usize::from(node.blank)]
+                .iter()
+                .filter(|&&from| from as u8 != node.blank_before)
             {
                 let tile = &shares[usize::from(board[from]) * cells..];
                 let sum = node.sum.changed(tile[from], tile[usize::from(node.blank)]);
-                children.push(Node { sum, parent, blank: from as u8, blank_before: node.blank });
+                children.push(Node {
+                    sum,
+                    parent,
+                    blank: from as u8,
+                    blank_before: node.blank,
+                });
             }
         }
         meter.count(layer.len(), children.len() + layer.len())?;
@@ -111,10 +130,12 @@ pub fn bring_home(
 
 /// Fills `layer` with about `width` of the best children that are new.
 fn keep_best(children: &[Node], width: usize, seen: &mut [u32], layer: &mut Vec<Node>) {
-    let (lowest, highest) = children
-        .iter()
-        .fold((u32::MAX, 0), |(low, high), child| (low.min(child.sum.score), high.max(child.sum.score)));
-    let shift = (highest.saturating_sub(lowest) as usize / BINS + 1).next_power_of_two().ilog2();
+    let (lowest, highest) = children.iter().fold((u32::MAX, 0), |(low, high), child| {
+        (low.min(child.sum.score), high.max(child.sum.score))
+    });
+    let shift = (highest.saturating_sub(lowest) as usize / BINS + 1)
+        .next_power_of_two()
+        .ilog2();
     let bin = |child: &Node| ((child.sum.score - lowest) >> shift) as usize % BINS;
     let mut counts = [0; BINS];
     for child in children {
@@ -130,7 +151,10 @@ fn keep_best(children: &[Node], width: usize, seen: &mut [u32], layer: &mut Vec<
         .iter()
         .filter(|child| last_bin.is_none_or(|last| bin(child) <= last) || child.sum.astray == 0)
     {
-        let (slot, tag) = (child.sum.hash as usize & (seen.len() - 1), (child.sum.hash >> 32) as u32);
+        let (slot, tag) = (
+            child.sum.hash as usize & (seen.len() - 1),
+            (child.sum.hash >> 32) as u32,
+        );
         if std::mem::replace(&mut seen[slot], tag) != tag && layer.len() < width + width / 4 {
             layer.push(*child);
         }
@@ -142,14 +166,18 @@ fn shares(attempt: &Attempt, targets: &[usize]) -> Vec<Share> {
     let (size, mut rng) = (attempt.size, fastrand::Rng::with_seed(1));
     let mut shares = vec![Share::default(); size.cells()];
     for &home in &attempt.homes[1..] {
-        let (is_target, (home_row, home_column)) = (targets.contains(&home), size.row_and_column(home));
+        let (is_target, (home_row, home_column)) =
+            (targets.contains(&home), size.row_and_column(home));
         for cell in 0..size.cells() {
             let (row, column) = size.row_and_column(cell);
-            let distance =
-                ((row.abs_diff(home_row).pow(2) + column.abs_diff(home_column).pow(2)) as f64).sqrt();
+            let distance = ((row.abs_diff(home_row).pow(2) + column.abs_diff(home_column).pow(2))
+                as f64)
+                .sqrt();
             // To the power 1.75, by square roots: `powf` would link the system's maths library.
-            let score =
-                distance * distance.sqrt() * distance.sqrt().sqrt() * if is_target { URGENCY } else { 1.0 };
+            let score = distance
+                * distance.sqrt()
+                * distance.sqrt().sqrt()
+                * if is_target { URGENCY } else { 1.0 };
             shares.push(Share {
                 hash: rng.u64(..),
                 score: (64.0 * score) as u32,

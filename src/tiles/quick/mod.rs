@@ -60,15 +60,24 @@ impl Attempt {
     }
 
     fn open_cells(&self) -> Vec<usize> {
-        (0..self.size.cells()).filter(|&cell| !self.is_finished[cell]).collect()
+        (0..self.size.cells())
+            .filter(|&cell| !self.is_finished[cell])
+            .collect()
     }
 
     /// For each cell, the unfinished ones beside it.
     fn neighbours(&self) -> Vec<Vec<usize>> {
-        let beside =
-            |cell| Direction::ALL.into_iter().filter_map(move |way| self.size.offset(cell, way.offset()));
+        let beside = |cell| {
+            Direction::ALL
+                .into_iter()
+                .filter_map(move |way| self.size.offset(cell, way.offset()))
+        };
         (0..self.size.cells())
-            .map(|cell| beside(cell).filter(|&next| !self.is_finished[next]).collect())
+            .map(|cell| {
+                beside(cell)
+                    .filter(|&next| !self.is_finished[next])
+                    .collect()
+            })
             .collect()
     }
 
@@ -76,13 +85,21 @@ impl Attempt {
     fn next_side(&self) -> Vec<usize> {
         let mut cells = self.open_cells();
         let [(top, left), (bottom, right), (row, column)] =
-            [cells[0], cells[cells.len() - 1], self.homes[0]].map(|cell| self.size.row_and_column(cell));
-        let farther =
-            |low: usize, high: usize, blank: usize| if blank - low >= high - blank { low } else { high };
+            [cells[0], cells[cells.len() - 1], self.homes[0]]
+                .map(|cell| self.size.row_and_column(cell));
+        let farther = |low: usize, high: usize, blank: usize| {
+            if blank - low >= high - blank {
+                low
+            } else {
+                high
+            }
+        };
         match (cells.len(), bottom - top >= right - left) {
             (4, _) => {}
             (_, true) => cells.retain(|cell| cell / self.size.columns == farther(top, bottom, row)),
-            (_, false) => cells.retain(|cell| cell % self.size.columns == farther(left, right, column)),
+            (_, false) => {
+                cells.retain(|cell| cell % self.size.columns == farther(left, right, column))
+            }
         }
         cells
     }
@@ -120,7 +137,9 @@ pub fn good_solution(
     let mut best = Attempt::new(size, &from, &goal).finish(0, meter)?;
     // Larger boards take more moves, so the same work allows a narrower beam.
     let widths @ [.., widest] = WIDTHS.map(|width| width * 25 / size.cells().max(25));
-    let wider = (1..16).map(|doublings| widest << doublings).filter(|_| settings.keeps_improving);
+    let wider = (1..16)
+        .map(|doublings| widest << doublings)
+        .filter(|_| settings.keeps_improving);
     for width in widths.into_iter().chain(wider) {
         // Solving from the goal back to the start is another chance for the same price.
         let mut attempts = [(&from, &goal), (&goal, &from)]
@@ -130,9 +149,18 @@ pub fn good_solution(
         });
         let [(_, forward), (_, backward)] = attempts;
         let is_over = forward.is_err() || backward.is_err();
-        for trail in [forward, backward.map(|trail| trail.into_iter().rev().collect())].into_iter().flatten()
+        for trail in [
+            forward,
+            backward.map(|trail| trail.into_iter().rev().collect()),
+        ]
+        .into_iter()
+        .flatten()
         {
-            best = if trail.len() < best.len() { trail } else { best };
+            best = if trail.len() < best.len() {
+                trail
+            } else {
+                best
+            };
         }
         if is_over || moves.len() + best.len() <= meter.lower_bound as usize + 1 {
             break;
@@ -162,16 +190,23 @@ fn flat_puzzle(rules: &TileRules, start: &[u16]) -> (Vec<Move>, Position, Positi
             return (moves, board, goal);
         }
         let blank = blank_of(&board);
-        let way = if 2 * blank < board.len() { Direction::Up } else { Direction::Down };
+        let way = if 2 * blank < board.len() {
+            Direction::Up
+        } else {
+            Direction::Down
+        };
         moves.push(Move::slide(
             blank,
-            rules.neighbour(blank, way).expect("parity has let it through, so it wraps"),
+            rules
+                .neighbour(blank, way)
+                .expect("parity has let it through, so it wraps"),
         ));
         rules.apply(&mut board, moves[moves.len() - 1]);
     }
 }
 
 fn steps_between(size: Size, cell: usize, other: usize) -> usize {
-    let [(row, column), (other_row, other_column)] = [cell, other].map(|cell| size.row_and_column(cell));
+    let [(row, column), (other_row, other_column)] =
+        [cell, other].map(|cell| size.row_and_column(cell));
     row.abs_diff(other_row) + column.abs_diff(other_column)
 }

@@ -33,35 +33,57 @@ impl Puzzle<u64> for FewTiles {
 }
 
 pub fn bring_home(attempt: &mut Attempt, side: &[usize], meter: &mut Meter) -> Result<(), Limit> {
-    let homes: Vec<u8> =
-        side.iter().filter(|&&cell| cell != attempt.homes[0]).map(|&cell| cell as u8).collect();
-    let (singly, together) = homes.split_at(if homes.len() < side.len() { 0 } else { homes.len() - 2 });
+    let homes: Vec<u8> = side
+        .iter()
+        .filter(|&&cell| cell != attempt.homes[0])
+        .map(|&cell| cell as u8)
+        .collect();
+    let (singly, together) = homes.split_at(if homes.len() < side.len() {
+        0
+    } else {
+        homes.len() - 2
+    });
     for homes in singly.chunks(1).chain([together]) {
         let mut start = [attempt.blank() as u8, 0, 0, 0, 0, 0, 0, 0];
         for (cell, &tile) in attempt.board.iter().enumerate() {
-            if let Some(index) =
-                homes.iter().position(|&home| usize::from(home) == attempt.homes[usize::from(tile)])
+            if let Some(index) = homes
+                .iter()
+                .position(|&home| usize::from(home) == attempt.homes[usize::from(tile)])
             {
                 start[1 + index] = cell as u8;
             }
         }
-        let (size, puzzle) =
-            (attempt.size, FewTiles { neighbours: attempt.neighbours(), homes: homes.to_vec() });
+        let (size, puzzle) = (
+            attempt.size,
+            FewTiles {
+                neighbours: attempt.neighbours(),
+                homes: homes.to_vec(),
+            },
+        );
         let homes = homes.to_vec();
         let guide = Estimate::new(Quality::Inadmissible, move |state| {
             let (cells, steps) = (state[0].to_le_bytes(), |from: u8, to: u8| {
                 steps_between(size, from.into(), to.into()) as u32
             });
-            let astray = cells[1..].iter().zip(&homes).filter(|(cell, home)| cell != home);
-            astray.map(|(&cell, &home)| 5 * steps(cell, home) + steps(cell, cells[0])).sum()
+            let astray = cells[1..]
+                .iter()
+                .zip(&homes)
+                .filter(|(cell, home)| cell != home);
+            astray
+                .map(|(&cell, &home)| 5 * steps(cell, home) + steps(cell, cells[0]))
+                .sum()
         });
-        let path =
-            astar(&puzzle, &guide, Priority::GREEDY, u64::from_le_bytes(start), meter).map_err(|stop| {
-                match stop {
-                    Stop::Limit(limit) => limit,
-                    _ => unreachable!("the board is solvable"),
-                }
-            })?;
+        let path = astar(
+            &puzzle,
+            &guide,
+            Priority::GREEDY,
+            u64::from_le_bytes(start),
+            meter,
+        )
+        .map_err(|stop| match stop {
+            Stop::Limit(limit) => limit,
+            _ => unreachable!("the board is solvable"),
+        })?;
         for state in &path[1..] {
             attempt.move_blank(*state as usize % 256);
         }
