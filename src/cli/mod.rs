@@ -173,9 +173,10 @@ fn with_options() -> Command {
 fn with_short_help() -> Command {
     with_options().mut_args(|flag| {
         let is_main = ["algo", "inputfile", "outputfile"].contains(&flag.get_id().as_str());
+        let takes_value = flag.get_action().takes_values();
         flag.hide(!is_main)
             .help_heading(None)
-            .hide_possible_values(true)
+            .hide_possible_values(takes_value)
     })
 }
 
@@ -189,6 +190,25 @@ pub fn report_error(error: anyhow::Error) -> Exit {
         None => {
             console::note(&format!("error: {error:#}"));
             Exit::BadInput
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Building a command builds its deferred verbs too, so each is checked.
+    #[test]
+    fn clap_accepts_every_verb_and_every_form_of_the_main_job() {
+        for mut command in [Cli::command(), with_options(), with_short_help()] {
+            command.build();
+            for verb in command.get_subcommands() {
+                verb.clone().debug_assert();
+            }
+            let grade = command.find_subcommand("grade").unwrap();
+            assert!(grade.get_arguments().any(|flag| flag.get_id() == "command"));
+            command.debug_assert();
         }
     }
 }
