@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 #[test]
 fn moves_are_those_of_the_plain_rules() {
     let mut rng = Rng::with_seed(1);
-    for round in 0..1200 {
+    for round in 0..3000 {
         let (rules, start) = random_course_board(&mut rng, METRICS[round % 3]);
         assert!(Packed::can_hold(&rules));
         assert_moves_follow_rules(&Packed::new(&rules, true), &rules, &start);
@@ -27,7 +27,7 @@ fn moves_are_those_of_the_plain_rules() {
 #[test]
 fn a_board_is_written_as_the_plain_rules_write_it() {
     let mut rng = Rng::with_seed(2);
-    for _ in 0..1000 {
+    for _ in 0..3000 {
         let (rules, start) = random_course_board(&mut rng, Metric::Step);
         let (board, mut written) = (Packed::new(&rules, true).pack(&start), Vec::new());
         text::write(&[board], &mut written).unwrap();
@@ -44,11 +44,9 @@ fn a_board_is_written_as_the_plain_rules_write_it() {
 #[test]
 fn the_two_readers_agree_on_mistyped_boards() {
     let (mut rng, mut accepted) = (Rng::with_seed(4), 0);
-    let boards: Vec<_> = (0..200)
-        .map(|_| random_course_board(&mut rng, Metric::Step))
-        .collect();
-    for (rules, start) in boards.iter().cycle().take(4000) {
-        let mut file = rules.draw(Dialect::Symbols, start).into_bytes();
+    for _ in 0..20_000 {
+        let (rules, start) = random_course_board(&mut rng, Metric::Step);
+        let mut file = rules.draw(Dialect::Symbols, &start).into_bytes();
         for _ in 0..rng.usize(1..3) {
             file[rng.usize(..25)] = rng.choice(*b"12<>^v..\n x").unwrap();
         }
@@ -60,14 +58,14 @@ fn the_two_readers_agree_on_mistyped_boards() {
             accepted += 1;
         }
     }
-    assert!(accepted > 200, "{accepted}");
+    assert!(accepted > 1000, "{accepted}");
 }
 
 #[test]
 fn the_general_engine_writes_the_same_solutions() {
     let mut rng = Rng::with_seed(3);
     let mut solved = 0;
-    for round in 0..60 {
+    for round in 0..150 {
         let (rules, start) = random_course_board(&mut rng, METRICS[round % 3]);
         for (algo, heuristic) in [
             (Algo::Astar, Some(Manhattan)),
@@ -84,7 +82,7 @@ fn the_general_engine_writes_the_same_solutions() {
             solved += usize::from(moves.is_ok_and(|moves| moves.len() > 3));
         }
     }
-    assert!(solved > 60, "only {solved} of the boards took any solving");
+    assert!(solved > 150, "only {solved} of the boards took any solving");
 }
 
 /// The true distances come from the plain rules and a search of this test's own.

@@ -52,7 +52,7 @@ fn wander(rules: &BlockRules, from: &[u16], rng: &mut Rng) -> Position {
         rng.choice(rules.moves(&position))
             .map_or(position.clone(), |step| rules.after(&position, step))
     };
-    rules.canonical(&(0..100).fold(from.to_vec(), step))
+    rules.canonical(&(0..300).fold(from.to_vec(), step))
 }
 
 /// Two or three empty cells. The goal is the exit, or a whole board that may have any number of 2x2s.

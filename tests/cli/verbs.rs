@@ -6,7 +6,7 @@ fn every_verb_takes_every_family_or_refuses_in_one_line() {
     let dir = TestDir::new();
     dir.write("solution", "No solution");
     let puzzles = [
-        "11.2/11../<>^./..v./....",
+        "11.2/11../<>^./2.v./2222",
         "2./^./v.//.2/^./v.",
         "2113/2113/4556/4776/7007",
         "aX-/...//.../..X",
