@@ -31,7 +31,7 @@ pub enum Terrain {
 }
 
 /// Pieces that are interchangeable.
-#[derive(Clone, Debug, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Kind {
     pub shape: Cow<'static, Shape>,
     pub opens_doors: bool,
@@ -43,29 +43,6 @@ pub struct Kind {
     pub pieces: Range<usize>,
     /// The first cells, in order, that the goal wants pieces of this kind on.
     pub goals: Vec<u16>,
-}
-
-/// A batch compares kinds for every puzzle. `==` would hand empty `goals` to `memcmp`, which on some processors
-/// is very slow to read nothing from their unmapped address.
-impl PartialEq for Kind {
-    fn eq(&self, other: &Kind) -> bool {
-        let Kind {
-            shape,
-            opens_doors,
-            is_named,
-            lane,
-            pieces,
-            goals,
-        } = other;
-        (
-            &self.shape,
-            &self.opens_doors,
-            &self.is_named,
-            &self.lane,
-            &self.pieces,
-        ) == (shape, opens_doors, is_named, lane, pieces)
-            && self.goals.iter().eq(goals)
-    }
 }
 
 impl Kind {

@@ -1,10 +1,10 @@
 //! Measuring a state space.
 
-use super::natural::Natural;
 use crate::rules::Rules;
 use crate::search::{Limit, Limits};
 use crate::solver::{MAX_LISTED_STATES, Solver, Space};
 use anyhow::{Context, Result, ensure};
+use num_bigint::BigUint;
 
 /// Blocks: every arrangement of the pieces. Tiles and Hanoi: every state that can reach the goal.
 /// The solver must fold nothing.
@@ -41,42 +41,40 @@ pub fn histogram(space: &dyn Space) -> Vec<usize> {
 pub fn shortest_solutions(
     space: &dyn Space,
     limits: Limits,
-) -> Result<Option<(u32, Natural)>, Limit> {
+) -> Result<Option<(u32, BigUint)>, Limit> {
+    /// What a big number takes besides its digits, with the allocator's share.
+    const COUNT_BYTES: usize = 64;
     let Some(first_goal) = (0..space.len()).find(|&state| space.is_goal(state)) else {
         return Ok(None);
     };
     let length = space.distance(first_goal);
     // The ways to reach each state of a layer are the ways to reach its neighbours in the layer before.
-    let mut ways = vec![Natural::of(1)];
+    let mut ways = vec![BigUint::from(1u8)];
     for distance in 1..=length {
-        let (earlier, layer) = (space.layer(distance - 1), space.layer(distance));
-        let _lease = limits.lease((earlier.len() + layer.len()) * (64 + ways[0].bytes()))?;
+        let earlier = space.layer(distance - 1);
+        let layer = space.layer(distance);
+        let count_bytes = COUNT_BYTES + ways[0].bits() as usize / 8;
+        let _lease = limits.lease((earlier.len() + layer.len()) * count_bytes)?;
         let mut next_ways = Vec::with_capacity(layer.len());
         for state in layer {
             limits.check()?;
-            let neighbours = space
-                .neighbours(state)
-                .into_iter()
-                .filter(|neighbour| earlier.contains(neighbour));
-            next_ways.push(sum(
-                neighbours.map(|neighbour| &ways[neighbour - earlier.start])
-            ));
+            let mut sum = BigUint::ZERO;
+            for neighbour in space.neighbours(state) {
+                if earlier.contains(&neighbour) {
+                    sum += &ways[neighbour - earlier.start];
+                }
+            }
+            next_ways.push(sum);
         }
         ways = next_ways;
     }
-    let to_goals = space
-        .layer(length)
-        .zip(&ways)
-        .filter(|&(state, _)| space.is_goal(state));
-    Ok(Some((length, sum(to_goals.map(|(_, ways)| ways)))))
-}
-
-fn sum<'a>(terms: impl Iterator<Item = &'a Natural>) -> Natural {
-    let mut sum = Natural::default();
-    for term in terms {
-        sum.add(term);
+    let mut total = BigUint::ZERO;
+    for (state, count) in space.layer(length).zip(ways) {
+        if space.is_goal(state) {
+            total += count;
+        }
     }
-    sum
+    Ok(Some((length, total)))
 }
 
 /// The size of each group of states that can reach one another.

@@ -1,11 +1,11 @@
 //! Counting distinct states: the exercises that come before search in a course.
 
-use super::natural::Natural;
+use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
 /// A number, and the steps that reach it.
 pub struct Count {
-    pub total: Natural,
+    pub total: BigUint,
     pub steps: Vec<String>,
 }
 
@@ -66,7 +66,7 @@ impl Game {
             ));
         }
         Count {
-            total: Natural::of(boards.len() as u128),
+            total: BigUint::from(boards.len() as u128),
             steps,
         }
     }
@@ -113,7 +113,7 @@ impl Game {
             };
         }
         Count {
-            total: Natural::of(total),
+            total: BigUint::from(total),
             steps,
         }
     }
@@ -170,15 +170,12 @@ pub fn paperweights(side: usize) -> Count {
         format!("So there are (2^{cells} + 2^{half_turn} + 2 * 2^{quarter_turn}) / 4."),
         "For any n, that is (2^(n^2) + 2^ceil(n^2 / 2) + 2 * 2^ceil(n^2 / 4)) / 4.".into(),
     ];
-    // Each term is divided by four beforehand, but for the single cell, whose terms are too small.
-    let mut total = Natural::of(if side == 1 { 2 } else { 0 });
-    for exponent in [cells, half_turn, quarter_turn + 1]
-        .into_iter()
-        .filter(|_| side > 1)
-    {
-        total.add(&Natural::power_of_two(exponent - 2));
+    let power_of_two = |exponent: usize| BigUint::from(1u8) << exponent;
+    let unchanged = power_of_two(cells) + power_of_two(half_turn) + power_of_two(quarter_turn + 1);
+    Count {
+        total: unchanged / 4u8,
+        steps,
     }
-    Count { total, steps }
 }
 
 #[cfg(test)]
@@ -225,7 +222,7 @@ mod tests {
             };
             assert_eq!(
                 paperweights(side).total,
-                Natural::of((0..1 << (side * side)).filter(is_least).count() as u128)
+                BigUint::from((0..1 << (side * side)).filter(is_least).count() as u128)
             );
         }
     }

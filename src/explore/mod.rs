@@ -4,4 +4,3 @@ pub mod census;
 pub mod counting;
 pub mod generate;
 pub mod graph;
-mod natural;

@@ -48,9 +48,9 @@ impl Formatter for PlainDecimals {
 
 /// To four decimal places.
 pub fn rounded(number: f64) -> f64 {
-    // Not `round`: it would link the system's maths library, whose loading slows the main job.
+    // A larger number has no such decimals, and scaling it could overflow.
     if number.abs() < 1e14 {
-        (number * 1e4 + 0.5f64.copysign(number)) as i64 as f64 / 1e4
+        (number * 1e4).round() / 1e4
     } else {
         number
     }

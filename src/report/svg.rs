@@ -70,7 +70,7 @@ impl Picture<'_> {
                     .chain(track)
                     .chain([(beats, last)])
                 {
-                    times += &format!(";{}", (beat / beats * 1e8 + 0.5) as u64 as f64 / 1e8);
+                    times += &format!(";{}", (beat / beats * 1e8).round() / 1e8);
                     values += &format!(
                         ";{} {}",
                         self.corner(cell).0 - origin.0,

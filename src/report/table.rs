@@ -122,7 +122,7 @@ fn add_bars(rows: &mut [Vec<String>], column: usize) {
 /// A bar that is `width` characters long for the largest value, and visible for any above zero.
 fn bar(value: f64, largest: f64, width: usize) -> String {
     let eighths = if value > 0.0 {
-        (value / largest * 8.0 * width as f64 + 0.5).max(1.0) as usize
+        (value / largest * 8.0 * width as f64).round().max(1.0) as usize
     } else {
         0
     };

@@ -37,7 +37,7 @@ pub fn misplaced(down: f64, across: f64) -> f64 {
     (down + across).min(1.0)
 }
 
-/// Not `hypot`: it would link the system's maths library, whose loading slows the main job by a tenth.
+/// A square root is exact to the last bit on every system, and `hypot` is not.
 pub fn euclidean(down: f64, across: f64) -> f64 {
     (down * down + across * across).sqrt()
 }

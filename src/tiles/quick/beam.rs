@@ -6,6 +6,10 @@
 use super::Attempt;
 use crate::search::{Limit, Meter};
 
+/// Above one, a tile far from home counts for more than several that are nearly there.
+const DISTANCE_EXPONENT: f64 = 1.75;
+/// Scores are whole numbers, with this many to a tile that is one step from home.
+const SCORE_UNIT: f64 = 64.0;
 /// How much more a tile of the side being finished counts than the others.
 const URGENCY: f64 = 3.0;
 /// The beam has stalled after so many layers without a better score.
@@ -173,14 +177,11 @@ fn shares(attempt: &Attempt, targets: &[usize]) -> Vec<Share> {
             let distance = ((row.abs_diff(home_row).pow(2) + column.abs_diff(home_column).pow(2))
                 as f64)
                 .sqrt();
-            // To the power 1.75, by square roots: `powf` would link the system's maths library.
-            let score = distance
-                * distance.sqrt()
-                * distance.sqrt().sqrt()
-                * if is_target { URGENCY } else { 1.0 };
+            let urgency = if is_target { URGENCY } else { 1.0 };
+            let score = distance.powf(DISTANCE_EXPONENT) * urgency;
             shares.push(Share {
                 hash: rng.u64(..),
-                score: (64.0 * score) as u32,
+                score: (SCORE_UNIT * score) as u32,
                 astray: (is_target && cell != home).into(),
             });
         }
