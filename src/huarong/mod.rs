@@ -1,7 +1,5 @@
 //! The main job's puzzle: the course's four shapes on a 4x5 board, packed into a `u64`.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod batch;
 pub mod board;
 mod heuristics;

@@ -1,7 +1,7 @@
 //! Four lanes in an AVX2 register. `docs/performance.md` has the gain that this `unsafe` code brings.
 
 #![allow(unsafe_code)]
-use super::lanes::{Lanes, Task};
+use super::{Lanes, Task};
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 

@@ -1,6 +1,9 @@
 //! Several boards worked on as one. The move generator is written once, over [`Lanes`]: a plain `u64` is
 //! one lane, and where the processor has AVX2 a register is four.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+
 use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 
 /// Some `u64`s side by side. An operation with a plain number applies it to every lane.
@@ -102,7 +105,7 @@ pub trait Task {
 #[inline(always)]
 pub fn run_widest(task: impl Task) -> usize {
     #[cfg(target_arch = "x86_64")]
-    let task = match super::avx2::try_run(task) {
+    let task = match avx2::try_run(task) {
         Ok(result) => return result,
         Err(task) => task,
     };
