@@ -8,14 +8,12 @@ use super::HuaRong;
 use super::board::{
     ALL_CELLS, Board, COLUMN, Piece, ROW, TALL_SHIFT, WIDE_SHIFT, big_at, empty, mirrored,
 };
-use super::lanes::{Lanes, Task};
+use super::lanes::{BATCH_LANES, FourLanes, Lanes, Task};
 use super::moves::{Movable, destinations, room_for_big, room_for_small};
 use crate::rules::Metric;
 
 /// Successors gather until there are this many, and are then handed on in one copy.
 const WAITING: usize = 128;
-/// A round may write this far past that.
-const MOST_LANES: usize = 4;
 
 pub struct Expansion<'a> {
     pub boards: &'a [Board],
@@ -26,26 +24,26 @@ pub struct Expansion<'a> {
 impl Task for Expansion<'_> {
     /// Returns how many successors come of small pieces' moves. They are first.
     #[inline(always)]
-    fn run<L: Lanes>(self) -> usize {
+    fn run<L: FourLanes>(self, zero: L) -> usize {
         // With this bit set, the mirror image is never the smaller of the two.
-        let no_mirror_bit = L::from(u64::from(!self.puzzle.folds_mirror_images) << 62);
-        let mut waiting = [0; WAITING + MOST_LANES];
+        let no_mirror_bit = zero.splat(u64::from(!self.puzzle.folds_mirror_images) << 62);
+        let mut waiting = [0; WAITING + BATCH_LANES];
         let mut successors = Successors {
             waiting: &mut waiting,
             len: 0,
             no_mirror_bit,
             out: self.out,
         };
-        for boards in self.boards.chunks(L::WIDTH) {
-            let board = L::load(boards);
+        for boards in self.boards.chunks(BATCH_LANES) {
+            let board = zero.load(padded(boards));
             match self.puzzle.metric {
                 Metric::Step => successors.step_small_pieces(board),
                 metric => successors.slide_small_pieces(board, metric),
             }
         }
         let of_small_pieces = successors.out.len() + successors.len;
-        for boards in self.boards.chunks(L::WIDTH) {
-            successors.slide_big_pieces(L::load(boards), self.puzzle.metric);
+        for boards in self.boards.chunks(BATCH_LANES) {
+            successors.slide_big_pieces(zero.load(padded(boards)), self.puzzle.metric);
         }
         successors.hand_on();
         of_small_pieces
@@ -53,13 +51,13 @@ impl Task for Expansion<'_> {
 }
 
 struct Successors<'a, L> {
-    waiting: &'a mut [Board; WAITING + MOST_LANES],
+    waiting: &'a mut [Board; WAITING + BATCH_LANES],
     len: usize,
     no_mirror_bit: L,
     out: &'a mut Vec<Board>,
 }
 
-impl<L: Lanes> Successors<'_, L> {
+impl<L: FourLanes> Successors<'_, L> {
     /// A step flips the bits at its two ends, whichever piece takes it and whichever way. So it is enough
     /// to know the upper or the left end of each.
     #[inline(always)]
@@ -74,7 +72,7 @@ impl<L: Lanes> Successors<'_, L> {
         while (upper_ends | left_ends).any() {
             let (upper, left) = (
                 upper_ends.lowest_bit(),
-                left_ends.lowest_bit() & upper_ends.is_zero(),
+                left_ends.lowest_bit() & upper_ends.zero_mask(),
             );
             (upper_ends, left_ends) = (upper_ends ^ upper, left_ends ^ left);
             let ends = upper | (upper << ROW) | left | (left << COLUMN);
@@ -123,7 +121,8 @@ impl<L: Lanes> Successors<'_, L> {
             self.hand_on();
         }
         let folded = board.least(mirrored(board) | self.no_mirror_bit);
-        self.len += folded.store_where(moved, &mut self.waiting[self.len % WAITING..]);
+        let room = self.waiting[self.len % WAITING..].first_chunk_mut();
+        self.len += folded.store_where(moved, room.expect("the list has lanes to spare"));
     }
 
     #[inline(always)]
@@ -136,8 +135,22 @@ impl<L: Lanes> Successors<'_, L> {
 /// All cells of the plane that a bit lies in.
 #[inline(always)]
 fn plane_of<L: Lanes>(bit: L) -> L {
-    let (is_not_single, is_not_tall) = ((bit & ALL_CELLS).is_zero(), (bit >> TALL_SHIFT).is_zero());
-    L::from(ALL_CELLS).without(is_not_single)
+    let (is_not_single, is_not_tall) = (
+        (bit & ALL_CELLS).zero_mask(),
+        (bit >> TALL_SHIFT).zero_mask(),
+    );
+    bit.splat(ALL_CELLS).without(is_not_single)
         | (is_not_single & is_not_tall & (ALL_CELLS << WIDE_SHIFT))
-        | L::from(ALL_CELLS << TALL_SHIFT).without(is_not_tall)
+        | bit.splat(ALL_CELLS << TALL_SHIFT).without(is_not_tall)
+}
+
+/// A lane left over gets zero: a board with no pieces, which has no moves.
+#[inline(always)]
+fn padded(boards: &[Board]) -> [Board; BATCH_LANES] {
+    match *boards {
+        [a, b, c, d] => [a, b, c, d],
+        [a, b, c] => [a, b, c, 0],
+        [a, b] => [a, b, 0, 0],
+        _ => [boards[0], 0, 0, 0],
+    }
 }

@@ -46,7 +46,13 @@ impl Piece {
     /// The bits of a board that say that this piece stands with its first cell on `cell`.
     #[inline]
     pub fn at(self, cell: u32) -> Board {
-        [big_at(1), 1 << WIDE_SHIFT, 1 << TALL_SHIFT, 1][self as usize] << cell
+        let first = 1 << cell;
+        match self {
+            Piece::Big => big_at(first),
+            Piece::Wide => first << WIDE_SHIFT,
+            Piece::Tall => first << TALL_SHIFT,
+            Piece::Single => first,
+        }
     }
 
     /// The first cells of all pieces of this kind.
@@ -72,7 +78,8 @@ pub fn big_at<L: Lanes>(first: L) -> L {
 #[inline(always)]
 pub fn empty<L: Lanes>(board: L) -> L {
     let (wide, tall) = (board >> WIDE_SHIFT, board >> TALL_SHIFT);
-    L::from(ALL_CELLS).without(board | wide | (wide << COLUMN) | tall | (tall << ROW))
+    let covered = board | wide | (wide << COLUMN) | tall | (tall << ROW);
+    board.splat(ALL_CELLS).without(covered)
 }
 
 /// Left and right exchanged.
@@ -80,7 +87,7 @@ pub fn empty<L: Lanes>(board: L) -> L {
 pub fn mirrored<L: Lanes>(board: L) -> L {
     let reversed = board.rows_reversed();
     // A wide piece's left cell has become its right one. Taking half away shifts that plane back.
-    reversed - ((reversed & (ALL_CELLS << WIDE_SHIFT)) >> COLUMN)
+    reversed.wrapping_sub((reversed & (ALL_CELLS << WIDE_SHIFT)) >> COLUMN)
 }
 
 /// The cells of a plane, in reading order.

@@ -82,7 +82,7 @@ impl Puzzle<Board> for HuaRong {
 
     fn expand(&self, boards: &[Board], out: &mut Vec<Board>) -> usize {
         out.clear();
-        let of_small_pieces = lanes::run_widest(batch::Expansion {
+        let of_small_pieces = lanes::run_fastest(batch::Expansion {
             boards,
             puzzle: self,
             out,

@@ -4,6 +4,9 @@ use super::board::{COLUMN, HAS_RIGHT, Piece, ROW, TALL_SHIFT, WIDE_SHIFT, empty}
 use super::lanes::Lanes;
 use crate::rules::Metric;
 
+const FIRST_TWO_COLUMNS: u64 = 0x3_3333;
+const FIRST_THREE_COLUMNS: u64 = 0x7_7777;
+
 /// For each direction, the first cells of the pieces that can take a step that way.
 #[derive(Clone, Copy)]
 pub struct Movable<L> {
@@ -19,8 +22,8 @@ impl<L: Lanes> Movable<L> {
     pub fn of(board: L, piece: Piece) -> Self {
         let (first, empty) = (piece.on(board), empty(board));
         let (row_strip, width, has_room_right) = match piece {
-            Piece::Big | Piece::Wide => (empty & (empty >> COLUMN), 2 * COLUMN, 0x3_3333),
-            Piece::Tall | Piece::Single => (empty, COLUMN, 0x7_7777),
+            Piece::Big | Piece::Wide => (empty & (empty >> COLUMN), 2 * COLUMN, FIRST_TWO_COLUMNS),
+            Piece::Tall | Piece::Single => (empty, COLUMN, FIRST_THREE_COLUMNS),
         };
         let (column_strip, height) = match piece {
             Piece::Big | Piece::Tall => (empty & (empty >> ROW), 2 * ROW),

@@ -21,7 +21,7 @@ fn the_classic_layout_reaches_its_known_number_of_states() {
 }
 
 #[test]
-fn one_lane_and_the_widest_lanes_agree_with_the_ordered_moves() {
+fn every_kind_of_lanes_agrees_with_the_ordered_moves() {
     let boards = ["^11^/v11v/^<>^/v22v/2..2", "11../11^./<>v./2..2/.<>."]
         .map(reachable_from)
         .concat();
@@ -32,18 +32,17 @@ fn one_lane_and_the_widest_lanes_agree_with_the_ordered_moves() {
             let mut expected: Vec<_> = all.map(|next| puzzle.fold(next)).collect();
             expected.sort_unstable();
 
-            let (mut narrow, mut wide) = (Vec::new(), Vec::new());
+            let (mut portable, mut fastest) = (Vec::new(), Vec::new());
             batch::Expansion {
                 boards: &boards,
                 puzzle,
-                out: &mut narrow,
+                out: &mut portable,
             }
-            .run::<u64>();
-            puzzle.expand(&boards, &mut wide);
-            for mut found in [narrow, wide] {
-                found.sort_unstable();
-                assert!(found == expected, "{metric:?} {use_symmetry}");
-            }
+            .run(lanes::Portable::default());
+            puzzle.expand(&boards, &mut fastest);
+            assert!(portable == fastest, "the order depends on the processor");
+            fastest.sort_unstable();
+            assert!(fastest == expected, "{metric:?} {use_symmetry}");
         }
     }
 }

@@ -4,6 +4,10 @@ use super::board::{Board, COLUMN, Piece, Plane, ROW, big_at};
 use super::lanes::Lanes;
 use std::io::{self, Write};
 
+/// The four cells of a 2x2 whose first is cell 0.
+const BIG_CELLS: Plane = 0x33;
+const LAST_COLUMN: Plane = 0x8_8888;
+
 /// Five rows and their line ends, and then an empty line.
 type Text = [u8; 26];
 
@@ -28,8 +32,8 @@ pub fn read(file: &[u8]) -> Option<Board> {
     let board = big_at(big) | (wide * Piece::Wide.at(0)) | (tall * Piece::Tall.at(0)) | plane(b'2');
 
     let has_whole_pieces = big != 0
-        && ones == big * 0x33
-        && (big | wide) & 0x8_8888 == 0
+        && ones == big * BIG_CELLS
+        && (big | wide) & LAST_COLUMN == 0
         && plane(b'>') == wide << COLUMN
         && plane(b'v') == tall << ROW;
     (has_whole_pieces && rows.next().is_none() && draw(board) == text).then_some(board)
@@ -51,7 +55,7 @@ fn draw(board: Board) -> Text {
         Piece::Tall.on(board),
     );
     let planes: [(Plane, u8); 6] = [
-        (big * 0x33, b'1'),
+        (big * BIG_CELLS, b'1'),
         (Piece::Single.on(board), b'2'),
         (wide, b'<'),
         (wide << COLUMN, b'>'),
@@ -65,13 +69,7 @@ fn draw(board: Board) -> Text {
             symbols ^=
                 byte_for_each_bit((plane >> (row as u32 * ROW)) as u32) * u32::from(b'.' ^ symbol);
         }
-        // `copy_from_slice` would be a call: nothing is inlined at link time.
-        [
-            text[5 * row],
-            text[5 * row + 1],
-            text[5 * row + 2],
-            text[5 * row + 3],
-        ] = symbols.to_le_bytes();
+        text[5 * row..][..4].copy_from_slice(&symbols.to_le_bytes());
     }
     text
 }
@@ -79,5 +77,6 @@ fn draw(board: Board) -> Text {
 /// Bit n of the lowest four becomes the lowest bit of byte n.
 #[inline]
 fn byte_for_each_bit(bits: u32) -> u32 {
+    // The product holds four copies, each seven bits above the last.
     ((bits & 0xF) * 0x0020_4081) & 0x0101_0101
 }

@@ -1,75 +1,126 @@
-//! Four lanes in an AVX2 register. `docs/performance.md` has the gain that this `unsafe` code brings.
+//! Four lanes in an AVX2 register.
 
-#![allow(unsafe_code)]
-use super::{Lanes, Task};
-use std::arch::x86_64::*;
-use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr, Sub};
-
-/// Gives the task back if the processor lacks the instructions.
-#[inline(always)]
-pub fn try_run<T: Task>(task: T) -> Result<usize, T> {
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    fn run(task: impl Task) -> usize {
-        task.run::<Four>()
-    }
-
-    let has_bit_tricks = is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
-    if !(is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") && has_bit_tricks) {
-        return Err(task);
-    }
-    // SAFETY: the processor has every feature that `run` is compiled for.
-    Ok(unsafe { run(task) })
-}
+use super::{BATCH_LANES, FourLanes, Lanes, Task};
+use pulp::cast;
+use pulp::x86::V3;
+use std::arch::x86_64::__m256i;
+use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
 
 #[derive(Clone, Copy)]
-struct Four(__m256i);
-
-macro_rules! avx2 {
-    ($intrinsics:expr) => {
-        // SAFETY: `Four` is private, and only `try_run` hands it to a task, after it has found AVX2.
-        unsafe { $intrinsics }
-    };
+struct Register {
+    /// `pulp`'s proof that the processor has the instructions. It takes no room.
+    processor: V3,
+    bits: __m256i,
 }
 
-macro_rules! operators {
-    ($($operator:ident $method:ident($right:ident: $type:ty) $intrinsic:ident($operand:expr);)*) => {$(
-        impl $operator<$type> for Four {
-            type Output = Four;
+pub fn run(processor: V3, task: impl Task) -> usize {
+    let zero = Register {
+        processor,
+        bits: cast([0u64; BATCH_LANES]),
+    };
+    processor.vectorize(
+        #[inline(always)]
+        || task.run(zero),
+    )
+}
+
+impl Register {
+    #[inline(always)]
+    fn with(self, bits: __m256i) -> Register {
+        Register { bits, ..self }
+    }
+}
+
+macro_rules! lane_by_lane {
+    ($($operator:ident::$method:ident => $intrinsic:ident,)*) => {$(
+        impl $operator for Register {
+            type Output = Register;
 
             #[inline(always)]
-            fn $method(self, $right: $type) -> Four {
-                Four(avx2!($intrinsic(self.0, $operand)))
+            fn $method(self, other: Register) -> Register {
+                self.with(self.processor.avx2.$intrinsic(self.bits, other.bits))
             }
         }
     )*};
 }
 
-operators! {
-    BitAnd bitand(other: Four) _mm256_and_si256(other.0);
-    BitAnd bitand(mask: u64) _mm256_and_si256(Four::from(mask).0);
-    BitOr bitor(other: Four) _mm256_or_si256(other.0);
-    BitXor bitxor(other: Four) _mm256_xor_si256(other.0);
-    Sub sub(other: Four) _mm256_sub_epi64(other.0);
-    Shl shl(bits: u32) _mm256_sllv_epi64(Four::from(u64::from(bits)).0);
-    Shr shr(bits: u32) _mm256_srlv_epi64(Four::from(u64::from(bits)).0);
+macro_rules! with_a_number {
+    ($($operator:ident::$method:ident($type:ty) => $intrinsic:ident,)*) => {$(
+        impl $operator<$type> for Register {
+            type Output = Register;
+
+            #[inline(always)]
+            fn $method(self, number: $type) -> Register {
+                let other = self.splat(number.into());
+                self.with(self.processor.avx2.$intrinsic(self.bits, other.bits))
+            }
+        }
+    )*};
 }
 
-impl From<u64> for Four {
+lane_by_lane! {
+    BitAnd::bitand => _mm256_and_si256,
+    BitOr::bitor => _mm256_or_si256,
+    BitXor::bitxor => _mm256_xor_si256,
+}
+
+with_a_number! {
+    BitAnd::bitand(u64) => _mm256_and_si256,
+    Shl::shl(u32) => _mm256_sllv_epi64,
+    Shr::shr(u32) => _mm256_srlv_epi64,
+}
+
+impl Lanes for Register {
     #[inline(always)]
-    fn from(value: u64) -> Four {
-        Four(avx2!(_mm256_set1_epi64x(value as i64)))
+    fn splat(self, value: u64) -> Register {
+        self.load([value; BATCH_LANES])
+    }
+
+    #[inline(always)]
+    fn wrapping_sub(self, other: Register) -> Register {
+        self.with(self.processor.avx2._mm256_sub_epi64(self.bits, other.bits))
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.processor.avx._mm256_testz_si256(self.bits, self.bits) == 0
+    }
+
+    #[inline(always)]
+    fn zero_mask(self) -> Register {
+        self.with(
+            self.processor
+                .avx2
+                ._mm256_cmpeq_epi64(self.bits, self.splat(0).bits),
+        )
+    }
+
+    /// Looks up the low half of every byte in one table, and the high half in another.
+    #[inline(always)]
+    fn rows_reversed(self) -> Register {
+        const LOW_HALVES: u64 = 0x0F0F_0F0F_0F0F_0F0F;
+        /// Byte n is n with its four bits reversed.
+        const REVERSED: [u64; 2] = [0x0E06_0A02_0C04_0800, 0x0F07_0B03_0D05_0901];
+        let avx2 = self.processor.avx2;
+        let table = self.load([REVERSED[0], REVERSED[1], REVERSED[0], REVERSED[1]]);
+        let low = avx2._mm256_shuffle_epi8(table.bits, (self & LOW_HALVES).bits);
+        let high = avx2._mm256_shuffle_epi8((table << 4).bits, ((self >> 4) & LOW_HALVES).bits);
+        self.with(low) | self.with(high)
     }
 }
 
 /// For each set of lanes to leave out, the 32-bit halves that bring the others to the front.
-static GATHERINGS: [[u64; 4]; 16] = {
-    let mut table = [[0; 4]; 16];
+static GATHERINGS: [[u64; BATCH_LANES]; 16] = {
+    let mut table = [[0; BATCH_LANES]; 16];
     let mut left_out = 0;
     while left_out < 16 {
-        let (mut lane, mut place) = (0, 0);
-        while lane < 4 {
+        let mut lane = 0;
+        let mut place = 0;
+        while lane < BATCH_LANES as u64 {
             table[left_out][place] = ((2 * lane + 1) << 32) | (2 * lane);
-            place += 1 - ((left_out >> lane) & 1);
+            if (left_out >> lane) & 1 == 0 {
+                place += 1;
+            }
             lane += 1;
         }
         left_out += 1;
@@ -77,68 +128,24 @@ static GATHERINGS: [[u64; 4]; 16] = {
     table
 };
 
-impl Lanes for Four {
-    const WIDTH: usize = 4;
-
+impl FourLanes for Register {
     #[inline(always)]
-    fn load(values: &[u64]) -> Four {
-        let [a, b, c, d] = match *values {
-            [a, b, c, d] => [a, b, c, d],
-            [a, b, c] => [a, b, c, 0],
-            [a, b] => [a, b, 0, 0],
-            _ => [values[0], 0, 0, 0],
-        };
-        Four(avx2!(_mm256_setr_epi64x(
-            a as i64, b as i64, c as i64, d as i64
-        )))
+    fn load(self, values: [u64; BATCH_LANES]) -> Register {
+        self.with(cast(values))
     }
 
     #[inline(always)]
-    fn any(self) -> bool {
-        avx2!(_mm256_testz_si256(self.0, self.0)) == 0
+    fn least(self, other: Register) -> Register {
+        let avx2 = self.processor.avx2;
+        let is_greater = avx2._mm256_cmpgt_epi64(self.bits, other.bits);
+        self.with(avx2._mm256_blendv_epi8(self.bits, other.bits, is_greater))
     }
 
     #[inline(always)]
-    fn is_zero(self) -> Four {
-        Four(avx2!(_mm256_cmpeq_epi64(self.0, _mm256_setzero_si256())))
-    }
-
-    #[inline(always)]
-    fn without(self, bits: Four) -> Four {
-        Four(avx2!(_mm256_andnot_si256(bits.0, self.0)))
-    }
-
-    #[inline(always)]
-    fn least(self, other: Four) -> Four {
-        Four(avx2!(_mm256_blendv_epi8(
-            self.0,
-            other.0,
-            _mm256_cmpgt_epi64(self.0, other.0)
-        )))
-    }
-
-    #[inline(always)]
-    fn rows_reversed(self) -> Four {
-        const LOW_ROWS: u64 = 0x0F0F_0F0F_0F0F_0F0F;
-        // Byte n of the table is n with its four bits reversed.
-        let (low_bytes, high_bytes) = (0x0E06_0A02_0C04_0800, 0x0F07_0B03_0D05_0901);
-        let table = Four::load(&[low_bytes, high_bytes, low_bytes, high_bytes]);
-        let low = Four(avx2!(_mm256_shuffle_epi8(table.0, (self & LOW_ROWS).0)));
-        low | Four(avx2!(_mm256_shuffle_epi8(
-            (table << 4).0,
-            ((self >> 4) & LOW_ROWS).0
-        )))
-    }
-
-    #[inline(always)]
-    fn store_where(self, wanted: Four, out: &mut [u64]) -> usize {
-        let left_out =
-            avx2!(_mm256_movemask_pd(_mm256_castsi256_pd(wanted.is_zero().0))) as usize % 16;
-        let gathering = Four::load(&GATHERINGS[left_out]);
-        let gathered = avx2!(_mm256_permutevar8x32_epi32(self.0, gathering.0));
-        // `copy_from_slice` would be a call. SAFETY: both types are 32 bytes of plain data.
-        [out[0], out[1], out[2], out[3]] =
-            unsafe { std::mem::transmute::<__m256i, [u64; 4]>(gathered) };
-        4 - left_out.count_ones() as usize
+    fn store_where(self, wanted: Register, out: &mut [u64; BATCH_LANES]) -> usize {
+        let V3 { avx, avx2, .. } = self.processor;
+        let left_out = avx._mm256_movemask_pd(cast(wanted.zero_mask().bits)) as usize % 16;
+        *out = cast(avx2._mm256_permutevar8x32_epi32(self.bits, cast(GATHERINGS[left_out])));
+        BATCH_LANES - left_out.count_ones() as usize
     }
 }
