@@ -38,7 +38,8 @@ pub fn in_order<'a, Sink>(
         bytes: 0,
         is_over: false,
     });
-    let (changed, next_task) = (Condvar::new(), Mutex::new(next_task));
+    let changed = Condvar::new();
+    let next_task = Mutex::new(next_task);
     let run_next_task = || {
         let is_full = |queue: &mut Queue<Sink>| queue.bytes > LEAD_BYTES && !queue.is_over;
         if changed

@@ -111,7 +111,8 @@ impl Cache {
     }
 
     fn try_save(&self, name: &str, recipe: &str, bytes: &[u8]) -> Result<()> {
-        let (_guard, mut draft) = (interrupt::Guard::new(), self.draft()?);
+        let _guard = interrupt::Guard::new();
+        let mut draft = self.draft()?;
         draft.write_all(&header(
             crc32fast::hash(recipe.as_bytes()),
             bytes.len() as u64,
@@ -177,9 +178,12 @@ fn read(path: &Path, recipe: &str, bytes: &mut [u8], threads: usize) -> io::Resu
 
 /// Whether a file agrees with its own header.
 fn is_whole(path: &Path) -> io::Result<bool> {
-    let (mut file, mut found) = (File::open(path)?, [0; HEADER_BYTES]);
+    let mut file = File::open(path)?;
+    let mut found = [0; HEADER_BYTES];
     file.read_exact(&mut found)?;
-    let (mut checksum, mut length, mut part) = (crc32fast::Hasher::new(), 0, vec![0; PART_BYTES]);
+    let mut checksum = crc32fast::Hasher::new();
+    let mut length = 0;
+    let mut part = vec![0; PART_BYTES];
     while let read @ 1.. = file.read(&mut part)? {
         checksum.update(&part[..read]);
         length += read as u64;

@@ -79,7 +79,8 @@ pub fn overhead(bench: &Bench, students: usize) {
     arguments.extend(puzzles.iter().map(String::as_str));
 
     // Half before and half after, against the machine's drift.
-    let (mut alone, mut memory) = ((0..students / 2).map(run_alone).sum::<f64>(), String::new());
+    let mut alone = (0..students / 2).map(run_alone).sum::<f64>();
+    let mut memory = String::new();
     let graded = crate::seconds(|| memory = bench.peak_memory(&arguments));
     alone += (students / 2..students).map(run_alone).sum::<f64>();
     let marks = fs::read_to_string(format!("{kept}/marks.csv")).unwrap();

@@ -31,7 +31,8 @@ fn seconds(work: impl FnOnce()) -> f64 {
 /// The order is shuffled, because a short run is slower straight after a long one.
 fn minima<const N: usize>(rounds: usize, sides: [&dyn Fn() -> f64; N]) -> [f64; N] {
     let mut rng = fastrand::Rng::with_seed(1);
-    let (mut best, mut order) = ([f64::MAX; N], Vec::from_iter(0..N));
+    let mut best = [f64::MAX; N];
+    let mut order = Vec::from_iter(0..N);
     for _ in 0..rounds {
         rng.shuffle(&mut order);
         order
@@ -212,7 +213,8 @@ impl Bench {
             ],
         );
         for (algo, input, ours) in [("astar", &classic, astar), ("dfs", &longest_dfs, dfs)] {
-            let (peer, ours) = ((peer - empty) * 1e3, (ours - empty) * 1e3);
+            let peer = (peer - empty) * 1e3;
+            let ours = (ours - empty) * 1e3;
             println!(
                 "{algo} process, less an empty one: hrd {ours:.2} ms, pathfinding {peer:.2} ms, ratio {:.1}, {}",
                 peer / ours,

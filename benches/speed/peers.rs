@@ -24,14 +24,14 @@ pub fn classic() {
             }
         });
         let empty = 0xF_FFFF ^ (0..4).map(|kind| firsts[kind] * KINDS[kind].2).sum::<u64>();
-        let (beside, above) = (empty & empty >> 1, empty & empty >> 4);
+        let beside = empty & empty >> 1;
+        let above = empty & empty >> 4;
         let mut next = Vec::with_capacity(8);
         for (kind, (at, _, body)) in KINDS.into_iter().enumerate() {
-            let (width, height) = (1 + (body >> 1 & 1), 1 + (body >> 4 & 1));
-            let (row, column) = (
-                if width == 2 { beside } else { empty },
-                if height == 2 { above } else { empty },
-            );
+            let width = 1 + (body >> 1 & 1);
+            let height = 1 + (body >> 4 & 1);
+            let row = if width == 2 { beside } else { empty };
+            let column = if height == 2 { above } else { empty };
             let may_go_right = if width == 2 { 0x3_3333 } else { 0x7_7777 };
             let ways = [
                 (row << 4, -4),

@@ -64,7 +64,8 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
 
     pub fn new(rules: &BlockRules, use_symmetry: bool) -> Self {
         let layout = Layout::of(rules);
-        let (window, columns) = (&layout.window, layout.window.size.columns);
+        let window = &layout.window;
+        let columns = layout.window.size.columns;
         let bits_where = |test: &dyn Fn(usize) -> bool| {
             (0..window.cells.len())
                 .filter(|&bit| test(window.cells[bit].into()))
@@ -223,7 +224,8 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
         if !Self::HAS_FOOTPRINTS {
             return true;
         }
-        let ([up, left, right, down], taken) = (self.footprints[place].needs, !empty);
+        let [up, left, right, down] = self.footprints[place].needs;
+        let taken = !empty;
         (up & taken).is_empty()
             | (left & taken).is_empty()
             | (right & taken).is_empty()
@@ -235,7 +237,8 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
     fn destinations(&self, place: Place, empty: Bits<CELLS>) -> Bits<CELLS> {
         let (kind, from) = self.kind_and_cell(place);
         let kind = &self.kinds[kind];
-        let (start, free) = (Bits::single(from), empty | (kind.body << from));
+        let start = Bits::single(from);
+        let free = empty | (kind.body << from);
         let room = kind
             .offsets
             .iter()
@@ -275,8 +278,10 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
         out: &mut Vec<Bits<WORDS>>,
     ) -> usize {
         out.clear();
-        let (mut places, mut of_goal_pieces) = (vec![0; self.piece_count()], Vec::new());
-        let (places, mut images) = (places.as_mut_slice(), [Bits::EMPTY; 3]);
+        let mut places = vec![0; self.piece_count()];
+        let mut of_goal_pieces = Vec::new();
+        let places = places.as_mut_slice();
+        let mut images = [Bits::EMPTY; 3];
         for &state in batch {
             let empty = self.decode(&state, places);
             for (symmetry, image) in images[..symmetries].iter_mut().enumerate() {
@@ -290,7 +295,8 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
                 movable += usize::from(self.may_move(place, empty));
             }
             for &from in &places[..movable] {
-                let (kind, rest) = (self.kind_and_cell(from).0, self.toggled(state, from));
+                let kind = self.kind_and_cell(from).0;
+                let rest = self.toggled(state, from);
                 let list = if self.kinds[kind].goals.is_empty() {
                     &mut *out
                 } else {

@@ -89,7 +89,8 @@ struct Advanced<S> {
 
 impl<S: State> Heuristic<S> for Advanced<S> {
     fn estimate(&self, state: S) -> u32 {
-        let (engine, state) = (&*self.engine, state.words());
+        let engine = &*self.engine;
+        let state = state.words();
         let simple_state = CELLS.with_borrow_mut(|cells| {
             cells.clear();
             for &kind in &self.kept {
@@ -149,7 +150,8 @@ impl Matcher {
     const RECENT_BITS: usize = 13;
 
     fn new(index: usize, rules: &BlockRules) -> Self {
-        let (kind, size) = (&rules.kinds[index], rules.size);
+        let kind = &rules.kinds[index];
+        let size = rules.size;
         let distances_to = |&goal: &u16| {
             let (goal_row, goal_column) = size.row_and_column(goal.into());
             let distance = |(row, column): (usize, usize)| {

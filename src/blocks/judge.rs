@@ -18,13 +18,15 @@ impl Judge for BlockRules {
                 in_words(moved.len())
             ));
         };
-        let (from, to) = (before[piece], after[piece]);
+        let from = before[piece];
+        let to = after[piece];
         if self.route(before, from, to).is_some() {
             return Ok(1);
         }
         let [(row, column), (to_row, to_column)] =
             [from, to].map(|cell| self.size.row_and_column(cell.into()));
-        let (rows, columns) = (row.abs_diff(to_row), column.abs_diff(to_column));
+        let rows = row.abs_diff(to_row);
+        let columns = column.abs_diff(to_column);
         let name = format!(
             "the {} piece at row {}, column {}",
             shape_name(&self.kind_of(piece).shape),
@@ -49,7 +51,9 @@ impl Judge for BlockRules {
         if text.sentence_number() && text.0.contains("(row") {
             return self.follow_sentence(text, position);
         }
-        let (row, (), column) = (text.number()?, text.word(",")?, text.number()?);
+        let row = text.number()?;
+        text.word(",")?;
+        let column = text.number()?;
         let route: Vec<_> = std::iter::from_fn(|| text.direction_letter(STEP_LETTERS)).collect();
         (!route.is_empty()).then(|| self.slide_piece(position, row, column, &route))
     }
@@ -75,15 +79,14 @@ impl BlockRules {
     /// Follows `关 (row 3, column 2) down 2, left`. It is the place that tells the piece.
     fn follow_sentence(&self, text: &mut Scanner, position: &mut [u16]) -> Option<Judgement> {
         text.0 = text.0.rsplit_once("(row")?.1;
-        let (row, (), column, ()) = (
-            text.number()?,
-            text.word(", column")?,
-            text.number()?,
-            text.word(")")?,
-        );
+        let row = text.number()?;
+        text.word(", column")?;
+        let column = text.number()?;
+        text.word(")")?;
         let mut route = Vec::new();
         while text.skip_separators() {
-            let (way, steps) = (text.direction_word()?, text.number().unwrap_or(1));
+            let way = text.direction_word()?;
+            let steps = text.number().unwrap_or(1);
             route.extend(std::iter::repeat_n(
                 way,
                 Some(steps).filter(|steps| (1..=MAX_SIDE).contains(steps))?,
@@ -108,7 +111,8 @@ impl BlockRules {
             .position(|&first| Some(usize::from(first)) == from);
         let piece = piece
             .ok_or_else(|| format!("no piece has its first cell at row {row}, column {column}"))?;
-        let (owners, from) = (self.owners(position), usize::from(position[piece]));
+        let owners = self.owners(position);
+        let from = usize::from(position[piece]);
         let blocked = |way: &Direction| {
             format!(
                 "the piece at row {row}, column {column} is blocked going {}",

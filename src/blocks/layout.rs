@@ -26,7 +26,8 @@ impl Window {
         let span = |values: &[usize]| {
             *values.iter().min().unwrap_or(&0)..values.iter().max().unwrap_or(&0) + 1
         };
-        let (rows, columns) = (span(&rows), span(&columns));
+        let rows = span(&rows);
+        let columns = span(&columns);
         let size = Size {
             rows: rows.len(),
             columns: columns.len(),
@@ -99,7 +100,8 @@ impl Layout {
         let planes = (0..(codes + 1).next_power_of_two().ilog2())
             .map(|_| take(cells))
             .collect();
-        let (mut fields, mut code) = (Vec::new(), 0);
+        let mut fields = Vec::new();
+        let mut code = 0;
         for kind in &rules.kinds {
             code += usize::from(kind.pieces.len() > 1);
             fields.push(if kind.pieces.len() > 1 {

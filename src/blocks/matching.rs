@@ -30,9 +30,11 @@ pub fn cheapest_assignment(goals: usize, pieces: usize, cost: impl Fn(usize, usi
             };
         }
         // Each goal claims its best piece, displacing the next goal, until a claim lands on a free piece.
-        let (mut claimant, mut last) = (Some(newcomer), None);
+        let mut claimant = Some(newcomer);
+        let mut last = None;
         while let Some(goal) = claimant {
-            let (mut least, mut best) = (i32::MAX, 0);
+            let mut least = i32::MAX;
+            let mut best = 0;
             for (index, piece) in table
                 .iter_mut()
                 .enumerate()
@@ -43,7 +45,8 @@ pub fn cheapest_assignment(goals: usize, pieces: usize, cost: impl Fn(usize, usi
                     (piece.slack, piece.after) = (slack, last);
                 }
                 if piece.slack < least {
-                    (least, best) = (piece.slack, index);
+                    least = piece.slack;
+                    best = index;
                 }
             }
             credit[newcomer] += least;
@@ -57,7 +60,8 @@ pub fn cheapest_assignment(goals: usize, pieces: usize, cost: impl Fn(usize, usi
                 }
             }
             table[best].is_claimed = true;
-            (claimant, last) = (table[best].goal, Some(best));
+            claimant = table[best].goal;
+            last = Some(best);
         }
         while let Some(index) = last {
             last = table[index].after;

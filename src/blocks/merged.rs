@@ -15,7 +15,8 @@ pub fn merge_like_pieces(rules: &BlockRules) -> Option<(BlockRules, Vec<usize>)>
             && (&one.shape, one.lane) == (&other.shape, other.lane)
             && (one.opens_doors == other.opens_doors || !has_doors)
     };
-    let (mut kinds, mut order) = (Vec::new(), Vec::new());
+    let mut kinds = Vec::new();
+    let mut order = Vec::new();
     for (index, kind) in rules.kinds.iter().enumerate() {
         if !rules.kinds[..index]
             .iter()

@@ -42,7 +42,8 @@ impl Packed {
     }
 
     pub fn new(rules: &BlockRules, use_symmetry: bool) -> Self {
-        let (mut kinds, mut goal) = (Vec::new(), 0);
+        let mut kinds = Vec::new();
+        let mut goal = 0;
         for kind in &rules.kinds {
             let piece = piece_of(kind).expect("the board can hold the puzzle");
             kinds.push((piece, kind.pieces.len()));
@@ -114,7 +115,8 @@ impl Engine<Board> for Packed {
                 .iter()
                 .fold(0, |cells, piece| cells | piece.on(board))
         };
-        let (before, after) = (firsts(board), firsts(successor));
+        let before = firsts(board);
+        let after = firsts(successor);
         Move::slide(
             (before & !after).trailing_zeros() as usize,
             (after & !before).trailing_zeros() as usize,

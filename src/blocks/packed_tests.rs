@@ -29,7 +29,8 @@ fn a_board_is_written_as_the_plain_rules_write_it() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..3000 {
         let (rules, start) = random_course_board(&mut rng, Metric::Step);
-        let (board, mut written) = (Packed::new(&rules, true).pack(&start), Vec::new());
+        let board = Packed::new(&rules, true).pack(&start);
+        let mut written = Vec::new();
         text::write(&[board], &mut written).unwrap();
         let expected = rules.draw(Dialect::Symbols, &start) + "\n";
         assert_eq!(String::from_utf8(written).unwrap(), expected);
@@ -43,7 +44,8 @@ fn a_board_is_written_as_the_plain_rules_write_it() {
 /// The quick reader may pass on any file, but must not accept one that the general reader refuses.
 #[test]
 fn the_two_readers_agree_on_mistyped_boards() {
-    let (mut rng, mut accepted) = (Rng::with_seed(4), 0);
+    let mut rng = Rng::with_seed(4);
+    let mut accepted = 0;
     for _ in 0..20_000 {
         let (rules, start) = random_course_board(&mut rng, Metric::Step);
         let mut file = rules.draw(Dialect::Symbols, &start).into_bytes();
@@ -52,7 +54,8 @@ fn the_two_readers_agree_on_mistyped_boards() {
         }
         let general = crate::reader::read(std::str::from_utf8(&file).unwrap(), Default::default());
         if let Some(board) = text::read(&file) {
-            let (problem, mut written) = (general.unwrap(), Vec::new());
+            let problem = general.unwrap();
+            let mut written = Vec::new();
             text::write(&[board], &mut written).unwrap();
             assert_eq!(written, (problem.draw(&problem.start) + "\n").as_bytes());
             accepted += 1;
@@ -88,7 +91,10 @@ fn the_general_engine_writes_the_same_solutions() {
 /// The true distances come from the plain rules and a search of this test's own.
 #[test]
 fn advanced_is_admissible_consistent_and_dominant_on_every_standard_board() {
-    let (mut boards, mut solvable, mut hardest, mut above) = (0, 0, 0, 0);
+    let mut boards = 0;
+    let mut solvable = 0;
+    let mut hardest = 0;
+    let mut above = 0;
     for wide in 0..=5 {
         let rules = BlockRules::standard(wide, Metric::Step);
         let [advanced, manhattan] = [Advanced, Manhattan].map(|name| {
@@ -132,7 +138,8 @@ fn advanced_is_admissible_consistent_and_dominant_on_every_standard_board() {
 
         let values: Vec<f64> = all.iter().map(|board| advanced.estimate(board)).collect();
         for (board, position) in all.iter().enumerate() {
-            let (row, column) = (position[0] / 4, position[0] % 4);
+            let row = position[0] / 4;
+            let column = position[0] % 4;
             let to_exit = f64::from(3 - row + column.abs_diff(1));
             assert_eq!(manhattan.estimate(position), to_exit);
             assert!(

@@ -115,7 +115,8 @@ pub fn good_solution<S: State>(
             break;
         }
     }
-    let (moves, best) = (engine.moves_along(&entrants[0].path), &entrants[0]);
+    let moves = engine.moves_along(&entrants[0].path);
+    let best = &entrants[0];
     if coarse.metric == rules.metric {
         meter.prove_at_least(if best.is_shortest {
             moves.len() as u32
@@ -149,10 +150,8 @@ fn hold_rounds<S: State>(
 ) -> Result<(), Limit> {
     let mut result = Ok(());
     for _ in 0..ENTRANTS.ilog2() {
-        let (share, mut tracks) = (
-            work / entrants.len().max(2),
-            Vec::from_iter(entrants.drain(..).map(|entrant| (entrant, Ok(())))),
-        );
+        let share = work / entrants.len().max(2);
+        let mut tracks = Vec::from_iter(entrants.drain(..).map(|entrant| (entrant, Ok(()))));
         meter.side_by_side(&mut tracks, &|(entrant, result), meter| {
             *result = entrant.improve(puzzle, share, meter)
         });
@@ -179,7 +178,8 @@ fn hold_rounds<S: State>(
 
 /// The same solution as moves of another metric.
 fn in_metric(rules: &BlockRules, metric: Metric, start: &[u16], moves: &[Move]) -> Vec<Move> {
-    let (mut position, mut converted) = (start.to_vec(), Vec::new());
+    let mut position = start.to_vec();
+    let mut converted = Vec::new();
     for &step in moves {
         let mut from = step.ends().unwrap_or_default().0;
         let is_one_move = |a: &Direction, b: &Direction| metric.cost(&[*a, *b]) == 1;

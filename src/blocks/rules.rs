@@ -218,7 +218,8 @@ impl BlockRules {
         first: usize,
     ) -> Vec<(usize, Vec<Direction>)> {
         let mut routes = vec![(first, Vec::new())];
-        let (mut next, mut is_seen) = (0, vec![false; owners.len()]);
+        let mut next = 0;
+        let mut is_seen = vec![false; owners.len()];
         is_seen[first] = true;
         while let Some((place, route)) = routes.get(next).cloned() {
             for way in Direction::ALL {

@@ -32,7 +32,8 @@ pub fn solve(
 
 /// Drops the pieces on the board at random, if they happen to fit.
 fn scatter(rules: &BlockRules, rng: &mut Rng) -> Option<Position> {
-    let (mut position, mut is_covered) = (Vec::new(), vec![false; rules.size.cells()]);
+    let mut position = Vec::new();
+    let mut is_covered = vec![false; rules.size.cells()];
     for piece in 0..rules.piece_count() {
         let kind = rules.kind_of(piece);
         let is_free = |&first: &usize| {
@@ -59,11 +60,9 @@ fn wander(rules: &BlockRules, from: &[u16], rng: &mut Rng) -> Position {
 pub fn random_course_board(rng: &mut Rng, metric: Metric) -> (BlockRules, Position) {
     loop {
         let has_exit = rng.u8(..3) > 0;
-        let (big, wide, tall) = (
-            if has_exit { 1 } else { rng.usize(0..3) },
-            rng.usize(0..5),
-            rng.usize(0..5),
-        );
+        let big = if has_exit { 1 } else { rng.usize(0..3) };
+        let wide = rng.usize(0..5);
+        let tall = rng.usize(0..5);
         let Some(single @ ..6) = rng.usize(17..19).checked_sub(4 * big + 2 * (wide + tall)) else {
             continue;
         };
@@ -114,14 +113,12 @@ pub fn random_grid(
     loop {
         let mut terrain = vec![Terrain::Floor; size.cells()];
         for _ in 0..rng.usize(..3) {
-            let (cell, ground) = (
-                rng.usize(..size.cells()),
-                if rng.bool() {
-                    Terrain::Wall
-                } else {
-                    Terrain::Door
-                },
-            );
+            let cell = rng.usize(..size.cells());
+            let ground = if rng.bool() {
+                Terrain::Wall
+            } else {
+                Terrain::Door
+            };
             let (row, column) = size.row_and_column(cell);
             (
                 terrain[cell],
@@ -133,7 +130,8 @@ pub fn random_grid(
                     }],
             ) = (ground, ground);
         }
-        let (mut kinds, mut end) = (Vec::new(), 0);
+        let mut kinds = Vec::new();
+        let mut end = 0;
         for (index, shape) in SHAPES.into_iter().enumerate() {
             let opens_doors = index % 3 == 0;
             let count = if opens_doors {
@@ -181,7 +179,8 @@ pub fn assert_moves_follow_rules<S: State>(
     let state = engine.pack(start);
     assert_eq!(engine.unpack(state), start);
     assert_eq!(engine.is_goal(state), rules.is_goal(start));
-    let (mut successors, mut batch) = (Vec::new(), Vec::new());
+    let mut successors = Vec::new();
+    let mut batch = Vec::new();
     engine.successors(state, &mut successors);
     let found: Vec<_> = successors
         .iter()
@@ -286,20 +285,20 @@ fn every_optimal_search_finds_the_first_shortest_solution_in_every_metric() {
 
 #[test]
 fn the_deep_search_writes_what_astar_does_even_through_its_scratch_file() {
-    let (mut rng, disk) = (Rng::with_seed(3), search::tests::Disk::default());
+    let mut rng = Rng::with_seed(3);
+    let disk = search::tests::Disk::default();
     for round in 0..30 {
         let (rules, start) = random_course_board(&mut rng, METRICS[round % 3]);
         let engine = std::sync::Arc::new(Blocks::<1, 2>::new(&rules, true));
-        let (manhattan, start) = (
-            super::heuristics::manhattan(engine.clone(), &rules),
-            engine.pack(&start),
-        );
+        let manhattan = super::heuristics::manhattan(engine.clone(), &rules);
+        let start = engine.pack(&start);
         let limits = Limits {
             host: &disk,
             threads: Some(1 + round % 4),
             ..Limits::default()
         };
-        let (mut deep, mut plain) = (Meter::new(limits), Meter::new(limits));
+        let mut deep = Meter::new(limits);
+        let mut plain = Meter::new(limits);
         assert_eq!(
             search::external_astar(
                 &*engine,

@@ -81,7 +81,8 @@ struct StandardRow {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let (mut out, limits) = (self.output.open()?, self.limits.start());
+        let mut out = self.output.open()?;
+        let limits = self.limits.start();
         let Some(path) = &self.source else {
             let rows = (0..=5)
                 .map(|wide| standard_row(wide, limits))
@@ -137,10 +138,8 @@ impl Args {
         limits: Limits,
         out: &mut Output,
     ) -> Result<()> {
-        let (histogram, solutions) = (
-            census::histogram(space),
-            census::shortest_solutions(space, limits)?,
-        );
+        let histogram = census::histogram(space);
+        let solutions = census::shortest_solutions(space, limits)?;
         let at_edge = histogram[histogram.len() - 1];
         let inline = |state| problem.inline(&space.position(state));
         let farthest: Vec<String> = space
@@ -226,10 +225,8 @@ fn standard_row(horizontal: usize, limits: Limits) -> Result<StandardRow> {
     let solvers = host::solvers();
     let solvable_and_hardest = |metric| -> Result<_> {
         let rules = BlockRules::standard(horizontal, metric);
-        let (solver, goals) = (
-            solvers.plain(&rules)?,
-            rules.goals(usize::MAX, limits)?.unwrap_or_default(),
-        );
+        let solver = solvers.plain(&rules)?;
+        let goals = rules.goals(usize::MAX, limits)?.unwrap_or_default();
         let space = solver.explore(&goals, u32::MAX, usize::MAX, limits)?;
         Ok((space.len(), space.farthest()))
     };

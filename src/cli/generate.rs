@@ -81,7 +81,8 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let mut out = self.output.open()?;
         let problems = self.puzzle.load_or_standard(self.like.as_deref())?;
-        let (solvers, limits) = (host::solvers(), self.limits.or_seconds(60).start());
+        let solvers = host::solvers();
+        let limits = self.limits.or_seconds(60).start();
         let listers = problems
             .iter()
             .map(|problem| solvers.plain(&*problem.family))

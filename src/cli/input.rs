@@ -239,7 +239,8 @@ impl PuzzleFlags {
         {
             Some(file) => {
                 let bytes = files::read(file.as_ref(), MAX_PUZZLE_BYTES)?;
-                let (name, text) = (printable(file), text::decode(&bytes));
+                let name = printable(file);
+                let text = text::decode(&bytes);
                 variant.goal = Some((&name, &text));
                 problem.family.adjust(&variant)?;
             }

@@ -25,7 +25,8 @@ pub struct Args {
 impl Args {
     /// Read the board, search, write the states.
     pub fn run(self, options: Option<Options>) -> Result<Exit> {
-        let (input, flags) = (self.inputfile.unwrap_or_default(), self.flags);
+        let input = self.inputfile.unwrap_or_default();
+        let flags = self.flags;
         let mut out = flags.output.open_unchecked();
         let file = files::read(&input, MAX_PUZZLE_BYTES)?;
 

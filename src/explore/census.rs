@@ -81,7 +81,8 @@ pub fn shortest_solutions(
 pub fn components(space: &dyn Space) -> Vec<usize> {
     let mut is_seen = vec![false; space.len()];
     let size_from = |first: usize| {
-        let (mut pending, mut size) = (vec![first], 0);
+        let mut pending = vec![first];
+        let mut size = 0;
         while let Some(state) = pending.pop() {
             if !std::mem::replace(&mut is_seen[state], true) {
                 size += 1;

@@ -159,7 +159,8 @@ pub fn tritactoe(moves: usize) -> Count {
 /// Two-colour patterns on a square that differ however they are turned, by Burnside's lemma.
 pub fn paperweights(side: usize) -> Count {
     let cells = side * side;
-    let (half_turn, quarter_turn) = (cells.div_ceil(2), cells.div_ceil(4));
+    let half_turn = cells.div_ceil(2);
+    let quarter_turn = cells.div_ceil(4);
     let steps = vec![
         "Burnside's lemma: average, over the four rotations, the patterns that each leaves unchanged.".into(),
         format!("No turn leaves all 2^{cells}."),

@@ -67,7 +67,9 @@ impl<'a> Generator<'a> {
         if let Some(solvable) = self.examples[0].0.family.solvable_states() {
             return self.shuffled_until_unsolvable(solvable);
         }
-        let (mut pool, mut populations, mut lease) = (Vec::new(), Vec::new(), Lease::default());
+        let mut pool = Vec::new();
+        let mut populations = Vec::new();
+        let mut lease = Lease::default();
         for (example, (Problem { family, .. }, solver)) in (0..).zip(&self.examples) {
             let all = family
                 .population(MAX_LISTED_STATES, self.limits)?
@@ -119,7 +121,8 @@ impl<'a> Generator<'a> {
             self.make_room(made.len())?;
             let chosen = self.rng.u64(taken as u64..pool.len() as u64);
             pool.swap(taken, chosen as usize);
-            let (example, number) = (pool[taken].0 as usize, pool[taken].1 as usize);
+            let example = pool[taken].0 as usize;
+            let number = pool[taken].1 as usize;
             made.extend(Some((example, start_of(example, number))).filter(self.can_be_written));
         }
         self.expect_supply(made.len() as f64).map(|()| made)
@@ -162,7 +165,8 @@ impl<'a> Generator<'a> {
     }
 
     fn walk(&mut self, moves: RangeInclusive<u32>, solve: Solve) -> Result<Vec<Made>> {
-        let (Problem { family, start, .. }, limits) = (self.examples[0].0, self.limits);
+        let Problem { family, start, .. } = self.examples[0].0;
+        let limits = self.limits;
         let rules: &dyn Rules = &**family;
         if let Some(hardest) = rules.hardest().filter(|hardest| moves.start() > hardest) {
             bail!(out_of_range(hardest));
@@ -176,8 +180,8 @@ impl<'a> Generator<'a> {
         };
         self.collect(&mut |rng| {
             let target = rng.u32(moves.clone()) as usize;
-            let (mut position, mut length) =
-                (wander(rules, &goal, usize::from(target == 0) * 20, rng), 0);
+            let mut position = wander(rules, &goal, usize::from(target == 0) * 20, rng);
+            let mut length = 0;
             // A walk no longer than what is missing cannot overshoot. Now and then a worse one is taken,
             // to get off a peak; once the range is reached, a peak will do.
             while length < target {
@@ -198,7 +202,8 @@ impl<'a> Generator<'a> {
         &mut self,
         draw: &mut dyn FnMut(&mut Rng) -> Result<Option<Position>>,
     ) -> Result<Vec<Made>> {
-        let (mut seen, mut made) = (FxHashSet::default(), Vec::new());
+        let mut seen = FxHashSet::default();
+        let mut made = Vec::new();
         while made.len() < self.count {
             self.make_room(made.len())?;
             let new = draw(&mut self.rng)?
@@ -215,7 +220,8 @@ fn out_of_range(hardest: u32) -> String {
 
 /// Makes random moves, turning back only at a dead end.
 fn wander(rules: &dyn Rules, from: &[u16], steps: usize, rng: &mut Rng) -> Position {
-    let (mut previous, mut position) = (from.to_vec(), from.to_vec());
+    let mut previous = from.to_vec();
+    let mut position = from.to_vec();
     for _ in 0..steps {
         let onward: Vec<Position> = rules
             .moves(&position)

@@ -42,7 +42,8 @@ pub trait Judge {
 
     /// Whether a solution that begins with these lines is a list of moves, however badly written.
     fn is_list_of_moves(&self, lines: &[Line], start: &[u16]) -> bool {
-        let (mut text, mut position) = (Scanner(lines[0].text), start.to_vec());
+        let mut text = Scanner(lines[0].text);
+        let mut position = start.to_vec();
         text.skip_separators()
             && self
                 .follow_move(&mut text, &mut position, Mover::Blank)

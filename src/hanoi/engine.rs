@@ -50,13 +50,11 @@ impl Engines for HanoiRules {
         settings: &Settings,
         meter: &mut Meter,
     ) -> Result<Vec<Move>, Stop> {
-        let (towers, mut moves) = (
-            Towers {
-                rules: *self,
-                goal: pack(&self.goal()),
-            },
-            Vec::new(),
-        );
+        let towers = Towers {
+            rules: *self,
+            goal: pack(&self.goal()),
+        };
+        let mut moves = Vec::new();
         let pegs: Vec<u16> = (0..self.pegs as u16).collect();
         gather(
             &mut start.to_vec(),
@@ -135,7 +133,8 @@ impl Towers {
     /// On three pegs. A disk that is not where it must be moves once, after the smaller ones have gathered
     /// on the third peg; rebuilding their tower on top of it then takes 2^disk - 1 moves.
     fn moves_left(&self, state: u64) -> u32 {
-        let (mut target, mut moves) = (2, 0);
+        let mut target = 2;
+        let mut moves = 0;
         for disk in (0..self.rules.disks).rev() {
             if peg_of(state, disk) != target {
                 moves += 1 << disk;

@@ -31,13 +31,11 @@ impl Judge for HanoiRules {
     fn follow_move(&self, text: &mut Scanner, position: &mut [u16], _: Mover) -> Option<Judgement> {
         text.sentence_number();
         if text.word("disk").is_some() {
-            let (disk, (), from, (), to) = (
-                text.number()?,
-                text.word("from peg")?,
-                text.number()?,
-                text.word("to peg")?,
-                text.number()?,
-            );
+            let disk = text.number()?;
+            text.word("from peg")?;
+            let from = text.number()?;
+            text.word("to peg")?;
+            let to = text.number()?;
             let top = position
                 .iter()
                 .position(|&peg| usize::from(peg) + 1 == from);
@@ -49,11 +47,9 @@ impl Judge for HanoiRules {
                 None => self.take_disk(position, from, to),
             });
         }
-        let (from, (), to) = (
-            text.number()?,
-            text.word(">").or_else(|| text.word("->"))?,
-            text.number()?,
-        );
+        let from = text.number()?;
+        text.word(">").or_else(|| text.word("->"))?;
+        let to = text.number()?;
         Some(self.take_disk(position, from, to))
     }
 

@@ -68,13 +68,13 @@ impl<L: FourLanes> Successors<'_, L> {
             right,
             down,
         } = Movable::small_pieces(board);
-        let (mut upper_ends, mut left_ends) = ((up >> ROW) | down, (left >> COLUMN) | right);
+        let mut upper_ends = (up >> ROW) | down;
+        let mut left_ends = (left >> COLUMN) | right;
         while (upper_ends | left_ends).any() {
-            let (upper, left) = (
-                upper_ends.lowest_bit(),
-                left_ends.lowest_bit() & upper_ends.zero_mask(),
-            );
-            (upper_ends, left_ends) = (upper_ends ^ upper, left_ends ^ left);
+            let upper = upper_ends.lowest_bit();
+            let left = left_ends.lowest_bit() & upper_ends.zero_mask();
+            upper_ends = upper_ends ^ upper;
+            left_ends = left_ends ^ left;
             let ends = upper | (upper << ROW) | left | (left << COLUMN);
             self.add(ends, board ^ ends);
         }
@@ -135,10 +135,8 @@ impl<L: FourLanes> Successors<'_, L> {
 /// All cells of the plane that a bit lies in.
 #[inline(always)]
 fn plane_of<L: Lanes>(bit: L) -> L {
-    let (is_not_single, is_not_tall) = (
-        (bit & ALL_CELLS).zero_mask(),
-        (bit >> TALL_SHIFT).zero_mask(),
-    );
+    let is_not_single = (bit & ALL_CELLS).zero_mask();
+    let is_not_tall = (bit >> TALL_SHIFT).zero_mask();
     bit.splat(ALL_CELLS).without(is_not_single)
         | (is_not_single & is_not_tall & (ALL_CELLS << WIDE_SHIFT))
         | bit.splat(ALL_CELLS << TALL_SHIFT).without(is_not_tall)

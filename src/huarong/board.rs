@@ -58,7 +58,8 @@ impl Piece {
     /// The first cells of all pieces of this kind.
     #[inline(always)]
     pub fn on<L: Lanes>(self, board: L) -> L {
-        let (wide, tall) = (board >> WIDE_SHIFT, board >> TALL_SHIFT);
+        let wide = board >> WIDE_SHIFT;
+        let tall = board >> TALL_SHIFT;
         let big = wide & tall;
         match self {
             Piece::Big => big,
@@ -77,7 +78,8 @@ pub fn big_at<L: Lanes>(first: L) -> L {
 
 #[inline(always)]
 pub fn empty<L: Lanes>(board: L) -> L {
-    let (wide, tall) = (board >> WIDE_SHIFT, board >> TALL_SHIFT);
+    let wide = board >> WIDE_SHIFT;
+    let tall = board >> TALL_SHIFT;
     let covered = board | wide | (wide << COLUMN) | tall | (tall << ROW);
     board.splat(ALL_CELLS).without(covered)
 }

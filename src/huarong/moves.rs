@@ -20,7 +20,8 @@ impl<L: Lanes> Movable<L> {
     /// Those of one kind. A piece needs a strip of empty cells along the side that leads.
     #[inline(always)]
     pub fn of(board: L, piece: Piece) -> Self {
-        let (first, empty) = (piece.on(board), empty(board));
+        let first = piece.on(board);
+        let empty = empty(board);
         let (row_strip, width, has_room_right) = match piece {
             Piece::Big | Piece::Wide => (empty & (empty >> COLUMN), 2 * COLUMN, FIRST_TWO_COLUMNS),
             Piece::Tall | Piece::Single => (empty, COLUMN, FIRST_THREE_COLUMNS),
@@ -66,10 +67,8 @@ impl<L: Lanes> Movable<L> {
 /// The first cells where a small piece fits among the empty ones, for each kind in its plane of a board.
 #[inline(always)]
 pub fn room_for_small<L: Lanes>(empty: L) -> L {
-    let (wide, tall) = (
-        empty & (empty >> COLUMN) & HAS_RIGHT,
-        empty & (empty >> ROW),
-    );
+    let wide = empty & (empty >> COLUMN) & HAS_RIGHT;
+    let tall = empty & (empty >> ROW);
     empty | (wide << WIDE_SHIFT) | (tall << TALL_SHIFT)
 }
 

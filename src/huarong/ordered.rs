@@ -107,7 +107,8 @@ pub fn successors(board: Board, metric: Metric, out: &mut Vec<Board>) {
     }
     for from in cells(untried.pieces().into()) {
         let piece = piece_at(board, from);
-        let (rest, at_first_cell) = (board ^ piece, piece >> from);
+        let rest = board ^ piece;
+        let at_first_cell = piece >> from;
         let room: Plane = match Piece::Big.on(piece) {
             0 => (room_for_small(empty(rest)) >> at_first_cell.trailing_zeros()) & ALL_CELLS,
             _ => room_for_big(empty(rest)),

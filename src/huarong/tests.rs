@@ -32,7 +32,8 @@ fn every_kind_of_lanes_agrees_with_the_ordered_moves() {
             let mut expected: Vec<_> = all.map(|next| puzzle.fold(next)).collect();
             expected.sort_unstable();
 
-            let (mut portable, mut fastest) = (Vec::new(), Vec::new());
+            let mut portable = Vec::new();
+            let mut fastest = Vec::new();
             batch::Expansion {
                 boards: &boards,
                 puzzle,

@@ -27,7 +27,9 @@ pub fn read(file: &[u8]) -> Option<Board> {
             plane | (u64::from(text[cell + cell / 4] == symbol) << cell)
         })
     };
-    let (ones, wide, tall) = (plane(b'1'), plane(b'<'), plane(b'^'));
+    let ones = plane(b'1');
+    let wide = plane(b'<');
+    let tall = plane(b'^');
     let big = ones.lowest_bit();
     let board = big_at(big) | (wide * Piece::Wide.at(0)) | (tall * Piece::Tall.at(0)) | plane(b'2');
 
@@ -49,11 +51,9 @@ pub fn write(boards: &[Board], out: &mut impl Write) -> io::Result<()> {
 /// A row is four bytes, worked on as one `u32`: every cell starts as `.` and its piece changes it.
 #[inline]
 fn draw(board: Board) -> Text {
-    let (big, wide, tall) = (
-        Piece::Big.on(board),
-        Piece::Wide.on(board),
-        Piece::Tall.on(board),
-    );
+    let big = Piece::Big.on(board);
+    let wide = Piece::Wide.on(board);
+    let tall = Piece::Tall.on(board);
     let planes: [(Plane, u8); 6] = [
         (big * BIG_CELLS, b'1'),
         (Piece::Single.on(board), b'2'),

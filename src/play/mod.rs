@@ -28,13 +28,14 @@ fn goal_note(problem: &Problem, scene: &Scene) -> String {
 
 /// Replays a solution in place. Space pauses it.
 pub fn animate(problem: &Problem, title: &str, solution: &[Move], pause: Duration) -> Result<()> {
-    let (scene, mut screen) = (problem.family.scene(), Screen::in_place()?);
-    let (mut position, mut status, mut made) = (problem.start.clone(), "start".to_string(), 0);
-    let (title, goal, total) = (
-        printable(title),
-        goal_note(problem, &scene),
-        cost_of(solution),
-    );
+    let scene = problem.family.scene();
+    let mut screen = Screen::in_place()?;
+    let mut position = problem.start.clone();
+    let mut status = "start".to_string();
+    let mut made = 0;
+    let title = printable(title);
+    let goal = goal_note(problem, &scene);
+    let total = cost_of(solution);
     if std::io::stdin().is_terminal() {
         screen.take_keyboard()?;
     }

@@ -45,7 +45,8 @@ fn by_characters(lines: &[Line]) -> Dialect {
             .map(|&byte| counts[usize::from(byte)])
             .sum::<usize>()
     };
-    let (digits, arrows) = (count(b"0123456789"), count(b"<>^"));
+    let digits = count(b"0123456789");
+    let arrows = count(b"<>^");
     let letters = count(b"abcdefghijklmnopqrstuwxyzABCDEFGHIJKLMNOPQRSTUWXYZ");
 
     if lines.iter().all(|line| line.text.starts_with('|')) {

@@ -55,7 +55,8 @@ fn a_file_reads_the_same_however_it_was_saved() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..3000 {
         let mut any = |choices: &[&'static str]| choices[rng.usize(..choices.len())];
-        let (sample, line_end) = (any(&SAMPLES), any(&["\n", "\r\n", "\r", "\r\r\n"]));
+        let sample = any(&SAMPLES);
+        let line_end = any(&["\n", "\r\n", "\r", "\r\r\n"]);
         let heading = any(&[
             "",
             "\n\n",
@@ -63,11 +64,10 @@ fn a_file_reads_the_same_however_it_was_saved() {
             "横刀立马\n",
             "第一关:\n\n",
         ]);
-        let (indent, trailing) = (
-            any(&["", " ", "\t", " \t "]),
-            any(&["", " ", "\t", "\u{A0} "]),
-        );
-        let (ending, encoding) = ("\n".repeat(rng.usize(..4)), rng.u8(..6));
+        let indent = any(&["", " ", "\t", " \t "]);
+        let trailing = any(&["", " ", "\t", "\u{A0} "]);
+        let ending = "\n".repeat(rng.usize(..4));
+        let encoding = rng.u8(..6);
         let is_full_width = rng.bool() && encoding != 4;
         let widen = |c: char| {
             if is_full_width && c.is_ascii_graphic() {
@@ -105,7 +105,8 @@ fn a_board_of_tiles_survives_being_written() {
     ]
     .repeat(400)
     {
-        let (rows, columns) = (rng.usize(2..=10), rng.usize(2..=10));
+        let rows = rng.usize(2..=10);
+        let columns = rng.usize(2..=10);
         let mut tiles: Vec<u16> = (0..(rows * columns) as u16).collect();
         rng.shuffle(&mut tiles);
         let (open, between_cells, between_rows, close) = style;
@@ -310,7 +311,8 @@ fn mutate(text: &str, rng: &mut Rng) -> Vec<u8> {
     const LIKELY: &[u8] = b"0123456789<>^vV.#-_|/;,[]()'aXN \t\n\n\r";
     let mut bytes = text.as_bytes().to_vec();
     for _ in 0..rng.usize(1..4) {
-        let (at, other) = (rng.usize(..bytes.len()), rng.usize(..bytes.len()));
+        let at = rng.usize(..bytes.len());
+        let other = rng.usize(..bytes.len());
         let byte = if rng.u8(..10) == 0 {
             rng.u8(..)
         } else {
@@ -337,7 +339,8 @@ fn mutated_puzzles_are_refused_or_read_as_written() {
         "CREATE_INITIAL_STATE = lambda: [3, 1, 2, 0]",
     ];
     let samples = [&SAMPLES[..], &more].concat();
-    let (mut rng, mut accepted) = (Rng::with_seed(1), 0);
+    let mut rng = Rng::with_seed(1);
+    let mut accepted = 0;
     for round in 0..60_000 {
         let bytes = mutate(samples[round % samples.len()], &mut rng);
         let text = decode(&bytes);
@@ -394,7 +397,8 @@ fn mutated_puzzles_are_refused_or_read_as_written() {
                 }
             })
             .collect();
-        let (text, mut read_up_to) = (cells(&text), 0);
+        let text = cells(&text);
+        let mut read_up_to = 0;
         let rows = problem.inline(&problem.start);
         for part in if has_comment {
             rows.split('/').collect()
@@ -412,7 +416,8 @@ fn mutated_puzzles_are_refused_or_read_as_written() {
 #[test]
 fn mutated_solutions_are_refused_or_read_without_panic() {
     let mut rng = Rng::with_seed(2);
-    let (mut accepted, mut refused) = (0, 0);
+    let mut accepted = 0;
+    let mut refused = 0;
     for problem in SAMPLES.map(parse) {
         let step = [problem.family.moves(&problem.start)[0]];
         let mut states = Vec::new();
@@ -451,7 +456,8 @@ fn writing_and_reading_back_is_the_identity_in_every_dialect() {
         .chain(&["AbC./.bdd/E...//..../..../A..E", "a.a/X../.#.//.../.../..X"])
         .map(|text| parse(text))
     {
-        let (family, mut position) = (&problem.family, problem.start.clone());
+        let family = &problem.family;
+        let mut position = problem.start.clone();
         let is_writable = |dialect: &Dialect| family.expect_writable_in(*dialect, false).is_ok();
         let dialects: Vec<_> = [Dialect::Symbols, Dialect::Digits]
             .into_iter()
@@ -510,7 +516,8 @@ fn standard_boards(rng: &mut Rng, count: usize) -> Vec<(BlockRules, Position)> {
 
 #[test]
 fn a_standard_board_has_the_same_length_under_any_marks() {
-    let (mut rng, solvers) = (Rng::with_seed(4), Solvers::new(&()));
+    let mut rng = Rng::with_seed(4);
+    let solvers = Solvers::new(&());
     for (rules, start) in standard_boards(&mut rng, 200) {
         let (marks, separator) = rng
             .choice([
@@ -523,7 +530,8 @@ fn a_standard_board_has_the_same_length_under_any_marks() {
             .unwrap();
         let mut marks: Vec<&str> = marks.split(' ').collect();
         rng.shuffle(&mut marks);
-        let (empty, shares_singles) = (rng.choice([".", "0", "_", "@", "空"]).unwrap(), rng.bool());
+        let empty = rng.choice([".", "0", "_", "@", "空"]).unwrap();
+        let shares_singles = rng.bool();
         let owners = rules.owners(&start);
         let cell = |owner: &Option<usize>| {
             owner.map_or(empty, |piece| {
@@ -559,7 +567,8 @@ fn a_standard_board_has_the_same_length_under_any_marks() {
 
 #[test]
 fn a_typo_in_a_course_file_is_never_read_in_another_dialect() {
-    let (mut rng, mut refused) = (Rng::with_seed(5), 0);
+    let mut rng = Rng::with_seed(5);
+    let mut refused = 0;
     let typed: Vec<char> = (' '..='~').chain("\n空张".chars()).collect();
     for (rules, start) in standard_boards(&mut rng, 400) {
         let other = rules.draw(
@@ -582,7 +591,8 @@ fn a_typo_in_a_course_file_is_never_read_in_another_dialect() {
                 .chars()
                 .collect();
             for _ in 0..12 {
-                let (mut text, at) = (file.clone(), rng.usize(..file.len()));
+                let mut text = file.clone();
+                let at = rng.usize(..file.len());
                 let removed = rng.usize(..2);
                 text.splice(
                     at..at + removed,

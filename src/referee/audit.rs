@@ -69,7 +69,8 @@ impl Audit {
         for (state, &value) in values.iter().enumerate() {
             limits.tick(self.boards, "boards tested")?;
             let position = space.position(state);
-            let (distance, baseline) = (truth.estimate(&position), baseline.estimate(&position));
+            let distance = truth.estimate(&position);
+            let baseline = baseline.estimate(&position);
             let witness = || Witness {
                 puzzle,
                 position: position.clone(),

@@ -143,13 +143,12 @@ impl Verdict {
             )
         };
         // Once off every shortest solution, a path never gets back on one. So halving finds the place.
-        let (mut on, mut off) = (
-            0,
-            self.opening
-                .iter()
-                .position(|&(cost, _)| cost > shortest)
-                .unwrap_or(self.opening.len() - 1),
-        );
+        let mut on = 0;
+        let mut off = self
+            .opening
+            .iter()
+            .position(|&(cost, _)| cost > shortest)
+            .unwrap_or(self.opening.len() - 1);
         let mut total = total_from(off).filter(|&total| total > shortest)?;
         while off - on > 1 {
             match ((on + off) / 2, total_from((on + off) / 2)?) {

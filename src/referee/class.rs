@@ -56,7 +56,8 @@ pub fn has_named_file(command: &CommandLine, folder: &Path) -> bool {
 
 /// Every file below a folder, by its path from there, in order. Links to folders are not followed.
 pub fn files_below(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-    let (mut pending, mut found) = (vec![PathBuf::new()], Vec::new());
+    let mut pending = vec![PathBuf::new()];
+    let mut found = Vec::new();
     while let Some(inner) = pending.pop() {
         for entry in fs::read_dir(folder.join(&inner))? {
             let entry = entry?;

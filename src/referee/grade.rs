@@ -142,7 +142,8 @@ impl Examiner<'_> {
             .arg("--outputfile")
             .arg(&run.output);
 
-        let (turn, started) = (wait_for_turn(), Instant::now());
+        let turn = wait_for_turn();
+        let started = Instant::now();
         let mut mark = match Supervised::start(command) {
             // A program that one student left out is that student's failure; a mistyped command is ours.
             Err(error)
@@ -240,10 +241,8 @@ impl Examiner<'_> {
         algo: Algo,
     ) -> Result<Mark> {
         let Some(file) = run.open_output() else {
-            let (printed, start) = (
-                run.streams.stdout.replace('\r', ""),
-                problem.draw(&problem.start),
-            );
+            let printed = run.streams.stdout.replace('\r', "");
+            let start = problem.draw(&problem.start);
             let has_printed_it = printed.contains(start.trim()) || printed.contains(NO_SOLUTION);
             let where_to = if has_printed_it {
                 "; the solution went to standard output, not to --outputfile"

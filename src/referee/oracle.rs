@@ -37,9 +37,11 @@ pub fn ask(
     let mut program = Supervised::start(command)?;
     let (mut input, output) = program.pipes().expect("both are piped");
 
-    let (questions, answered) = (boards.clone(), Arc::new(AtomicU64::new(0)));
+    let questions = boards.clone();
+    let answered = Arc::new(AtomicU64::new(0));
     thread::spawn(move || input.write_all(questions.as_bytes()));
-    let (tally, most_bytes) = (answered.clone(), limits.free_bytes());
+    let tally = answered.clone();
+    let most_bytes = limits.free_bytes();
     let reader = thread::spawn(move || {
         read_answers(
             BufReader::new(output),
@@ -96,7 +98,9 @@ fn read_answers(
     most_bytes: usize,
     tally: &AtomicU64,
 ) -> Result<String> {
-    let (mut answers, mut boards, mut line) = (String::new(), boards.lines(), Vec::new());
+    let mut answers = String::new();
+    let mut boards = boards.lines();
+    let mut line = Vec::new();
     loop {
         line.clear();
         if output
@@ -108,7 +112,8 @@ fn read_answers(
             return Ok(answers);
         }
         let text = String::from_utf8_lossy(&line);
-        let (number, text) = (tally.load(Relaxed) + 1, text.trim());
+        let number = tally.load(Relaxed) + 1;
+        let text = text.trim();
         let Some(board) = boards.next() else {
             ensure!(
                 text.is_empty(),

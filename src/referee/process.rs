@@ -84,7 +84,8 @@ struct Capture(Arc<Mutex<(Vec<u8>, usize)>>);
 impl Capture {
     /// The end of the stream wakes the calling thread: it usually means that the program has ended.
     fn start(mut stream: Box<dyn Read + Send>) -> Result<Capture> {
-        let (capture, waiter) = (Capture::default(), thread::current());
+        let capture = Capture::default();
+        let waiter = thread::current();
         let shared = capture.clone();
         thread::Builder::new().spawn(move || {
             let mut buffer = [0; KEPT_BYTES];

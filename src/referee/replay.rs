@@ -59,7 +59,8 @@ impl<'a> Replay<'a> {
 
     /// After a mistake, states are only counted.
     pub fn follow_state(&mut self, state: Position, line: LineNumber) {
-        let (before, number) = (std::mem::replace(&mut self.position, state), self.steps);
+        let before = std::mem::replace(&mut self.position, state);
+        let number = self.steps;
         self.steps += 1;
         let judgement = match number {
             _ if self.mistake.is_some() => return,
@@ -90,7 +91,8 @@ impl<'a> Replay<'a> {
 
     /// Follows the moves on one line, up to a mistake.
     pub fn follow_moves(&mut self, text: &str, line: LineNumber) {
-        let (mut text, family) = (Scanner(text), &self.problem.family);
+        let mut text = Scanner(text);
+        let family = &self.problem.family;
         while self.mistake.is_none() && text.skip_separators() {
             self.steps += 1;
             match family.follow_move(&mut text, &mut self.position, self.mover) {

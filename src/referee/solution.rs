@@ -36,14 +36,17 @@ pub fn follow(problem: &Problem, mut blocks: LineBlocks, limits: Limits) -> Resu
         state_lines: None,
         stated_cost: None,
     };
-    let (mut layout, mut chunk, mut bytes) = (Layout::of(problem), String::new(), 0);
+    let mut layout = Layout::of(problem);
+    let mut chunk = String::new();
+    let mut bytes = 0;
     let mut is_last = false;
     while !is_last && !reader.is_settled() {
         let block = blocks.next_block()?.unwrap_or_default();
         if bytes > 4 * CHUNK_BYTES {
             limits.tick(reader.replay.steps as u64, "moves checked")?;
         }
-        (bytes, is_last) = (bytes + block.len(), block.is_empty());
+        bytes = bytes + block.len();
+        is_last = block.is_empty();
         text::expect_size(bytes, MAX_SOLUTION_BYTES)?;
         match text::tidy(&block) {
             Ok(block) => {
@@ -193,7 +196,8 @@ impl Reader<'_> {
         let in_moves = line
             .chars()
             .filter(|c| "udlrnsew,>- ".contains(c.to_ascii_lowercase()) || c.is_ascii_digit());
-        let (mut text, mut position) = (Scanner(line), self.problem.start.clone());
+        let mut text = Scanner(line);
+        let mut position = self.problem.start.clone();
         let begins_with_move = text.skip_separators()
             && (text.0.starts_with(|c: char| c.is_ascii_digit())
                 || (self

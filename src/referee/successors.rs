@@ -53,7 +53,8 @@ pub struct SuccessorAudit {
 impl SuccessorAudit {
     /// `answer` is the program's successors of the position, inline, between spaces.
     pub fn add(&mut self, problem: &Problem, position: &[u16], answer: &str) {
-        let (family, faults_before) = (&*problem.family, self.missing + self.illegal);
+        let family = &*problem.family;
+        let faults_before = self.missing + self.illegal;
         let mut legal: Vec<(Move, String, bool)> = family
             .moves(position)
             .into_iter()

@@ -24,10 +24,8 @@ pub fn rows(mut flat: &str) -> impl Iterator<Item = impl Iterator<Item = Cell<'_
         let mut row;
         (row, flat) = flat.split_once(char::from(END_OF_ROW))?;
         Some(std::iter::from_fn(move || {
-            let (name, value) = (
-                take_until(END_OF_NAME, &mut row)?,
-                take_until(END_OF_CELL, &mut row)?,
-            );
+            let name = take_until(END_OF_NAME, &mut row)?;
+            let value = take_until(END_OF_CELL, &mut row)?;
             let is_number = value.as_bytes().first() != Some(&TEXT);
             Some(Cell {
                 name,

@@ -23,7 +23,8 @@ impl Picture<'_> {
         pause: Duration,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        let ((width, height), title) = (self.size(), escape(title));
+        let (width, height) = self.size();
+        let title = escape(title);
         let printed_width = (PRINTED_HEIGHT * width / height).clamp(32, 85);
         writeln!(
             out,

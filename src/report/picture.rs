@@ -111,7 +111,8 @@ impl<'a> Picture<'a> {
         let mut points: Vec<(i32, i32)> = cells.iter().map(middle).collect();
         let heading =
             |from: (i32, i32), to: (i32, i32)| ((to.0 - from.0).signum(), (to.1 - from.1).signum());
-        let (first, tip) = (heading(points[0], points[1]), points[points.len() - 1]);
+        let first = heading(points[0], points[1]);
+        let tip = points[points.len() - 1];
         let (right, down) = heading(points[points.len() - 2], tip);
         points[0] = (
             points[0].0 + CLEAR_OF_LABEL * first.0,
@@ -143,7 +144,8 @@ impl<'a> Picture<'a> {
     pub fn board(&self, out: &mut dyn Write) -> io::Result<()> {
         const WOOD: &str = "#5b4636";
         const TARGET: &str = "#f2b8b0";
-        let ((width, height), (cell_x, cell_y)) = (self.size(), self.cell);
+        let (width, height) = self.size();
+        let (cell_x, cell_y) = self.cell;
         let mut rect = |x, y, width, height, fill| {
             write!(
                 out,
@@ -160,7 +162,8 @@ impl<'a> Picture<'a> {
         )?;
         for (cell, ground) in self.scene.ground.iter().enumerate() {
             let (row, column) = self.scene.size.row_and_column(cell);
-            let (x, y) = (FRAME + column * cell_x, FRAME + row * cell_y);
+            let x = FRAME + column * cell_x;
+            let y = FRAME + row * cell_y;
             match ground {
                 Ground::Floor => {}
                 Ground::Wall => rect(x, y, cell_x, cell_y, WOOD)?,
@@ -183,17 +186,17 @@ impl<'a> Picture<'a> {
 
     /// Any shape is the union of its largest rectangles, each rounded and set in by the gap.
     pub fn sprite(&self, index: usize, out: &mut dyn Write) -> io::Result<()> {
-        let (cell_x, cell_y, gap) = (self.cell.0 as i32, self.cell.1 as i32, GAP as i32);
+        let cell_x = self.cell.0 as i32;
+        let cell_y = self.cell.1 as i32;
+        let gap = GAP as i32;
         let sprite = &self.scene.sprites[index];
         let (red, green, blue) = sprite.colour;
         let parts = rectangles(&sprite.shape);
         for [top, left, rows, columns] in parts.iter().map(|part| part.map(i32::from)) {
-            let (x, y, width, height) = (
-                left * cell_x + gap,
-                top * cell_y + gap,
-                columns * cell_x - 2 * gap,
-                rows * cell_y - 2 * gap,
-            );
+            let x = left * cell_x + gap;
+            let y = top * cell_y + gap;
+            let width = columns * cell_x - 2 * gap;
+            let height = rows * cell_y - 2 * gap;
             write!(
                 out,
                 r##"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="7" fill="#{red:02x}{green:02x}{blue:02x}"/>"##

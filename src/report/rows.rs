@@ -104,7 +104,8 @@ impl RowWriter {
     }
 
     fn write_csv(&mut self, flat: &str, out: &mut dyn Write) -> io::Result<()> {
-        let (mut lines, mut record) = (Vec::new(), csv::ByteRecord::new());
+        let mut lines = Vec::new();
+        let mut record = csv::ByteRecord::new();
         let mut writer = csv::WriterBuilder::new()
             .buffer_capacity(1024)
             .from_writer(&mut lines);

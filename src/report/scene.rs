@@ -16,10 +16,8 @@ pub trait Drawing: Rules {
 
     /// Each sprite that a move shifts, and the cells that it passes.
     fn journeys(&self, position: &[u16], step: Move) -> Vec<(usize, Vec<usize>)> {
-        let (before, after) = (
-            self.places(position),
-            self.places(&self.after(position, step)),
-        );
+        let before = self.places(position);
+        let after = self.places(&self.after(position, step));
         let moved = (0..before.len()).filter(|&sprite| before[sprite] != after[sprite]);
         moved
             .map(|sprite| {

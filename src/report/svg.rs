@@ -63,8 +63,9 @@ impl Picture<'_> {
                 let (Some(&(_, first)), Some(&(_, last))) = (track.first(), track.last()) else {
                     continue;
                 };
-                let (mut times, mut values, origin) =
-                    (String::new(), String::new(), self.corner(first));
+                let mut times = String::new();
+                let mut values = String::new();
+                let origin = self.corner(first);
                 for (beat, cell) in [(0.0, first)]
                     .into_iter()
                     .chain(track)
@@ -77,7 +78,8 @@ impl Picture<'_> {
                         self.corner(cell).1 - origin.1
                     );
                 }
-                let (times, values) = (&times[1..], &values[1..]);
+                let times = &times[1..];
+                let values = &values[1..];
                 writeln!(
                     out,
                     r##"<animateTransform href="#p{sprite}" attributeName="transform" type="translate" additive="sum" {timing} keyTimes="{times}" values="{values}"/>"##
@@ -128,8 +130,9 @@ impl Picture<'_> {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let (width, height) = self.size();
-        let (pitch_x, pitch_y, states) =
-            (width + 2 * FRAME, height + CAPTION + FRAME, moves.len() + 1);
+        let pitch_x = width + 2 * FRAME;
+        let pitch_y = height + CAPTION + FRAME;
+        let states = moves.len() + 1;
         let columns = (SHEET_WIDTH / pitch_x).clamp(1, states);
         let size = (
             columns * pitch_x,

@@ -93,7 +93,8 @@ pub fn draw(scene: &Scene, places: &[usize], look: &Look) -> Option<Drawing> {
         None => format!("└{}┘", "─".repeat(width + 2)),
         Some(exit) => {
             let pitch = scale.cell.0 + scale.gap.0;
-            let (before, opening) = (exit.start * pitch, exit.len() * pitch - scale.gap.0);
+            let before = exit.start * pitch;
+            let opening = exit.len() * pitch - scale.gap.0;
             format!(
                 "└{}┘{:^opening$}└{}┘",
                 "─".repeat(before),
@@ -139,7 +140,8 @@ impl Canvas<'_> {
             let (left, top) = self.corner(cell);
             for (y, x) in (0..cell_y + gap_y).flat_map(|y| (0..cell_x + gap_x).map(move |x| (y, x)))
             {
-                let (down, right) = (i8::from(y >= cell_y), i8::from(x >= cell_x));
+                let down = i8::from(y >= cell_y);
+                let right = i8::from(x >= cell_x);
                 if has((down, 0)) && has((0, right)) && has((down, right)) {
                     self.dots[top + y][left + x] = dot;
                 }

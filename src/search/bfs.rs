@@ -29,7 +29,8 @@ pub fn bfs_from_both_ends<S: State>(
     let mut backward = Flood::new(puzzle, &mut [goal].into_iter(), meter)?;
     meter.counters.roots = 2;
     while !forward.frontier().is_empty() && !backward.frontier().is_empty() {
-        let (halfway, length) = (forward.depth(), forward.depth() + backward.depth());
+        let halfway = forward.depth();
+        let length = forward.depth() + backward.depth();
         let met = those(forward.frontier(), &|state| {
             backward.index(&state).is_some()
         });

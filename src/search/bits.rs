@@ -117,7 +117,8 @@ impl<const WORDS: usize> Bits<WORDS> {
     fn starting_at(&self, first: isize) -> Self {
         let word = |index: isize| u128::from(self.0.get(index as usize).copied().unwrap_or(0));
         let mut shifted = Self::EMPTY;
-        let (words, bits) = (first.div_euclid(64), first.rem_euclid(64));
+        let words = first.div_euclid(64);
+        let bits = first.rem_euclid(64);
         for index in 0..WORDS {
             let from = words + index as isize;
             shifted.0[index] = (((word(from + 1) << 64) | word(from)) >> bits) as u64;

@@ -32,8 +32,10 @@ pub fn dfs<S: State, P: MoveOrder<S>>(mut puzzle: P, start: S, meter: &mut Meter
     let room = P::USUAL_STATES;
     let mut entered = FxHashSet::with_capacity_and_hasher(room, Default::default());
     // The stack: the states from the start on, and the moves that each has left.
-    let (mut path, mut untried) = (Vec::with_capacity(room), Vec::with_capacity(room));
-    let (mut parent, mut state) = (start, start);
+    let mut path = Vec::with_capacity(room);
+    let mut untried = Vec::with_capacity(room);
+    let mut parent = start;
+    let mut state = start;
     entered.insert(start);
     meter.counters.roots = 1;
 

@@ -62,7 +62,8 @@ impl<'a, S: State> Flood<'a, S> {
     pub fn advance_up_to(&mut self, max_states: usize, meter: &mut Meter) -> Result<(), Limit> {
         let layer = self.layer(self.depth());
         self.layer_starts.push(layer.end);
-        let (mut successors, batch_len) = (Vec::new(), self.puzzle.batch_len());
+        let mut successors = Vec::new();
+        let batch_len = self.puzzle.batch_len();
         for first in layer.clone().step_by(batch_len) {
             if self.states.len() > max_states {
                 break;

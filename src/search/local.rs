@@ -33,7 +33,9 @@ fn wander<S: State>(
     seed: u64,
     meter: &mut Meter,
 ) -> Outcome<S> {
-    let (mut rng, mut path, mut options) = (Rng::with_seed(seed), vec![state], Vec::new());
+    let mut rng = Rng::with_seed(seed);
+    let mut path = vec![state];
+    let mut options = Vec::new();
     while !puzzle.is_goal(state) {
         if meter.counters.expanded >= meter.limits.max_expanded {
             return Err(Limit::Steps.into());
@@ -63,12 +65,14 @@ fn keep_lowest<S: State>(
     states: &mut Vec<S>,
     meter: &mut Meter,
 ) -> Result<(), Limit> {
-    let (mut lowest, mut kept) = (h, 0);
+    let mut lowest = h;
+    let mut kept = 0;
     for index in 0..states.len() {
         meter.spend_on_estimates::<S>(1)?;
         let estimate = heuristic.estimate(states[index]);
         if estimate < lowest {
-            (lowest, kept) = (estimate, 0);
+            lowest = estimate;
+            kept = 0;
         }
         if estimate == lowest && estimate < h {
             states[kept] = states[index];

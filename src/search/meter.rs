@@ -95,11 +95,9 @@ impl<'a> Meter<'a> {
         tracks: &mut [T],
         search: &(dyn Fn(&mut T, &mut Meter) + Sync),
     ) {
-        let (limits, lower_bound, counters) = (
-            self.limits,
-            self.lower_bound,
-            Mutex::new(&mut self.counters),
-        );
+        let limits = self.limits;
+        let lower_bound = self.lower_bound;
+        let counters = Mutex::new(&mut self.counters);
         parallel::for_each_mut(limits.threads(), tracks, &|_, track| {
             let mut meter = Meter {
                 lower_bound,

@@ -33,9 +33,13 @@ pub fn novelty_search<S: State>(
     seed: u64,
     meter: &mut Meter,
 ) -> Outcome<S> {
-    let (mut states, mut parents, mut seen) = (vec![start], vec![0], FxHashSet::default());
-    let (mut queues, mut successors) = (Queues::new(seed), Vec::new());
-    let (mut before, mut after) = (Features::default(), Features::default());
+    let mut states = vec![start];
+    let mut parents = vec![0];
+    let mut seen = FxHashSet::default();
+    let mut queues = Queues::new(seed);
+    let mut successors = Vec::new();
+    let mut before = Features::default();
+    let mut after = Features::default();
     seen.insert(start);
     describe(start.words(), &mut after);
     queues.push(&before, &after);
@@ -96,7 +100,8 @@ impl Queues {
 
     /// Only a piece that has moved since the `parent` can make anything new.
     fn push(&mut self, parent: &Features, state: &Features) {
-        let (number, stages) = (self.is_expanded.len() as u32, self.by_stage.len());
+        let number = self.is_expanded.len() as u32;
+        let stages = self.by_stage.len();
         let stage = *self.stage_indices.entry(state.stage).or_insert(stages);
         self.by_stage.resize_with(stages.max(stage + 1), Vec::new);
         let words = state
@@ -115,7 +120,8 @@ impl Queues {
             self.pair_words += words.saturating_sub(seen.len());
             seen.resize(words.max(seen.len()), 0);
             for &other in &state.places {
-                let (word, bit) = (&mut seen[other as usize / 64], 1 << (other % 64));
+                let word = &mut seen[other as usize / 64];
+                let bit = 1 << (other % 64);
                 staleness = staleness.min(1 + u32::from(*word & bit != 0));
                 *word |= bit;
             }

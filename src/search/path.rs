@@ -46,8 +46,11 @@ impl<'a, S: State> ShortestPaths<'a, S> {
         layers: &mut dyn Layers<S>,
         meter: &mut Meter,
     ) -> Result<Self, Limit> {
-        let (mut marked, mut candidates) = (FxHashMap::default(), FxHashSet::default());
-        let (mut layer, mut successors, mut lease) = (ends, Vec::new(), Lease::default());
+        let mut marked = FxHashMap::default();
+        let mut candidates = FxHashSet::default();
+        let mut layer = ends;
+        let mut successors = Vec::new();
+        let mut lease = Lease::default();
         for g in (1..=length).rev() {
             layer.retain(|&state| *marked.entry(state).or_insert(g) == g);
             candidates.clear();
@@ -121,8 +124,9 @@ pub fn walk<S: State>(
     is_on_course: &dyn Fn(u32, S) -> bool,
     meter: &mut Meter,
 ) -> Result<(Vec<S>, usize), Limit> {
-    let (mut path, mut successors, mut generated) =
-        (Vec::with_capacity(length as usize + 1), Vec::new(), 0);
+    let mut path = Vec::with_capacity(length as usize + 1);
+    let mut successors = Vec::new();
+    let mut generated = 0;
     path.push(start);
     for g in 1..=length {
         successors.clear();

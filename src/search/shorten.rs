@@ -44,7 +44,8 @@ impl<S: State> Shortening<S> {
             if shorter.len() == self.path.len() {
                 self.region = size * 3;
             }
-            (self.path, self.is_shortest) = (shorter, region.frontier().is_empty());
+            self.path = shorter;
+            self.is_shortest = region.frontier().is_empty();
             work = work.saturating_sub(region.states().len());
         }
         Ok(())
@@ -60,8 +61,9 @@ fn shortest_inside<S: State>(
     const UNREACHED: u32 = u32::MAX;
     let states = region.states();
     let _lease = meter.limits.lease(8 * states.len())?;
-    let (mut parents, mut queue, mut successors) =
-        (vec![UNREACHED; states.len()], vec![0], Vec::new());
+    let mut parents = vec![UNREACHED; states.len()];
+    let mut queue = vec![0];
+    let mut successors = Vec::new();
     let mut next = 0;
     parents[0] = 0;
     while !puzzle.is_goal(states[queue[next] as usize]) {

@@ -123,7 +123,8 @@ fn meter() -> Meter<'static> {
 fn every_optimal_algorithm_finds_the_first_shortest_solution() {
     let mut unsolvable = 0;
     for graph in graphs(300, 60) {
-        let (expected, heuristic) = (graph.first_shortest(0), &graph.heuristic(2));
+        let expected = graph.first_shortest(0);
+        let heuristic = &graph.heuristic(2);
         assert_eq!(bfs(&graph, 0, &mut meter()), expected, "{graph:?}");
         assert_eq!(
             astar(&graph, heuristic, Priority::FIRST_SHORTEST, 0, &mut meter()),
@@ -308,7 +309,8 @@ fn a_weight_bounds_the_length_and_greedy_search_finds_some_way() {
         let Ok(shortest) = graph.first_shortest(0) else {
             continue;
         };
-        let (heuristic, weight) = (&graph.heuristic(2), Weight(weight));
+        let heuristic = &graph.heuristic(2);
+        let weight = Weight(weight);
         let priority = |weight| Priority {
             weight,
             is_deepest_first: true,

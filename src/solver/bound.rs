@@ -61,7 +61,8 @@ impl<S: State> Bound<S> {
         settings: &Settings,
         meter: &mut Meter,
     ) -> Outcome<S> {
-        let (engine, heuristic) = (&*self.engine, &*self.heuristic);
+        let engine = &*self.engine;
+        let heuristic = &*self.heuristic;
         let (puzzle, start): (&dyn Puzzle<S>, _) = (engine, engine.pack(position));
         let remembers_states = matches!(
             settings.algo,
@@ -192,12 +193,11 @@ fn is_trapped<S: State>(puzzle: &dyn Puzzle<S>, start: S, limits: Limits) -> boo
 
 impl<S: State> Solver for Bound<S> {
     fn solve(&self, start: &[u16], settings: &Settings, limits: Limits) -> Answer {
-        let (meter, started) = (&mut Meter::new(limits), Instant::now());
-        let (h, unit, quality) = (
-            self.heuristic.estimate(self.engine.pack(start)),
-            self.heuristic.unit(),
-            self.quality(),
-        );
+        let meter = &mut Meter::new(limits);
+        let started = Instant::now();
+        let h = self.heuristic.estimate(self.engine.pack(start));
+        let unit = self.heuristic.unit();
+        let quality = self.quality();
         if quality >= Quality::Consistent {
             meter.prove_at_least(h.div_ceil(unit));
         }

@@ -63,7 +63,8 @@ pub fn shortened<S: State>(
     work: usize,
     meter: &mut Meter,
 ) -> Vec<Move> {
-    let (mut position, mut path) = (start.to_vec(), vec![engine.pack(start)]);
+    let mut position = start.to_vec();
+    let mut path = vec![engine.pack(start)];
     for &step in moves {
         rules.apply(&mut position, step);
         path.push(engine.pack(&position));

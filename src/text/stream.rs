@@ -34,10 +34,8 @@ impl<'a> LineBlocks<'a> {
         most_wide_bytes: usize,
         limits: Limits<'a>,
     ) -> Result<Self> {
-        let (mut reader, mut lease) = (
-            BufReader::with_capacity(BLOCK_BYTES, source),
-            Lease::default(),
-        );
+        let mut reader = BufReader::with_capacity(BLOCK_BYTES, source);
+        let mut lease = Lease::default();
         let head = reader.fill_buf()?;
         if head.contains(&0) || matches!(head, [0xFE | 0xFF, ..]) {
             let mut bytes = Vec::new();

@@ -120,9 +120,10 @@ fn sequences<B: Board>(neighbours: &[Vec<usize>], depth: usize) -> Vec<Sequence>
     let mut layer = 0..cells;
     for _ in 0..depth {
         for index in layer.clone() {
-            let (Sequence { blank, suffix, .. }, (origin, board)) =
-                (&sequences[index], effects[index]);
-            let (blank, suffix) = (*blank, *suffix);
+            let Sequence { blank, suffix, .. } = &sequences[index];
+            let (origin, board) = effects[index];
+            let blank = *blank;
+            let suffix = *suffix;
             for (way, &to) in neighbours[blank].iter().enumerate() {
                 let Some(suffix) = suffix.map_or(Some(to), |suffix| sequences[suffix].longer[way])
                 else {

@@ -65,7 +65,8 @@ impl<B: Board> Puzzle<B> for Tiles<B> {
         if !self.rules.free_shifts {
             return board;
         }
-        let (cells, columns) = (self.rules.size.cells(), self.rules.size.columns);
+        let cells = self.rules.size.cells();
+        let columns = self.rules.size.columns;
         let top = board.blank() / columns * columns;
         B::from_tiles((top..cells).chain(0..top).map(|cell| board.tile(cell)))
     }

@@ -67,8 +67,8 @@ impl PerTile {
     ) -> Self {
         let size = rules.size;
         let distance = |cell: usize, home: usize| {
-            let ((row, column), (home_row, home_column)) =
-                (size.row_and_column(cell), size.row_and_column(home));
+            let (row, column) = size.row_and_column(cell);
+            let (home_row, home_column) = size.row_and_column(home);
             let straight = row.abs_diff(home_row);
             let down = if rules.wraps {
                 straight.min(size.rows - straight)
@@ -182,7 +182,8 @@ impl LinearConflict {
             (line, columns, rows)
         };
         // Patience sorting on a bit mask: bit n is set if some best run so far ends in home n.
-        let (mut run_ends, mut must_leave) = (0u32, 0);
+        let mut run_ends = 0u32;
+        let mut must_leave = 0;
         for place in 0..length.min(*SIDES.end()) {
             let home = self.homes[board.tile(first + place * stride)];
             let own = u32::from(usize::from(home[axis]) == line) << (home[1 - axis] % 16);
@@ -210,7 +211,8 @@ impl TileHeuristic for LinearConflict {
     /// A slide changes the order in no line. It matters only if the tile enters or leaves its own.
     #[inline(always)]
     fn update<B: Board>(&self, sum: &u32, before: B, slide: Slide, after: B) -> u32 {
-        let (from, to) = (slide.from(), slide.to());
+        let from = slide.from();
+        let to = slide.to();
         let axis = if from.abs_diff(to) == 1 { COLUMN } else { ROW };
         let line = self.homes[before.tile(to)][axis];
         let sum = self.manhattan.update(sum, before, slide, after);

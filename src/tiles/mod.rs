@@ -26,7 +26,8 @@ impl Family for TileRules {
             variant.metric == Metric::Step,
             "--metric is for sliding blocks, not for numbered tiles"
         );
-        (self.wraps, self.free_shifts) = (variant.wraps, variant.free_shifts);
+        self.wraps = variant.wraps;
+        self.free_shifts = variant.free_shifts;
         if let Some((place, text)) = variant.goal {
             self.goal =
                 notation::read_goal(text, self.size).map_err(|fault| anyhow!("{place}:{fault}"))?;

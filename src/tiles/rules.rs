@@ -33,7 +33,8 @@ impl StandardGoal {
                     Direction::Up,
                 ];
                 let mut position = vec![0; size.cells()];
-                let (mut cell, mut turns) = (0, 0);
+                let mut cell = 0;
+                let mut turns = 0;
                 for tile in 1..count {
                     position[cell] = tile;
                     let ahead = |turns: usize| size.offset(cell, clockwise[turns % 4].offset());

@@ -159,7 +159,8 @@ fn nearest_rotation<B: Board, H: TileHeuristic>(
         .iter()
         .map(|goal| for_goal(goal))
         .collect();
-    let (quality, unit) = (each[0].quality(), each[0].unit());
+    let quality = each[0].quality();
+    let unit = each[0].unit();
     let least = move |words: &[u64]| {
         let mut board = B::ZERO;
         board.words_mut().copy_from_slice(words);

@@ -73,10 +73,8 @@ fn the_largest_board_is_crossed_and_a_larger_one_refused() {
 /// Each of 96 singles must fall 29 rows, which is 2,784 moves.
 #[test]
 fn idastar_gives_up_before_it_overflows_the_stack() {
-    let (full, empty) = (
-        format!("{:2<32}\n", "").repeat(3),
-        format!("{:.<32}\n", "").repeat(29),
-    );
+    let full = format!("{:2<32}\n", "").repeat(3);
+    let empty = format!("{:.<32}\n", "").repeat(29);
     TestDir::new()
         .feed(
             "solve - --algo idastar",
@@ -94,10 +92,8 @@ fn idastar_gives_up_before_it_overflows_the_stack() {
 #[test]
 #[cfg(unix)]
 fn a_deep_search_writes_the_same_bytes_as_bfs_and_leaves_no_file() {
-    let (dir, puzzle) = (
-        TestDir::new(),
-        "'1122/11<>/^^2^/vv2v/<>../2<>2//2<>2/<>../^^2^/vv2v/11<>/1122'",
-    );
+    let dir = TestDir::new();
+    let puzzle = "'1122/11<>/^^2^/vv2v/<>../2<>2//2<>2/<>../^^2^/vv2v/11<>/1122'";
     let expected = dir.run(&format!("solve {puzzle} --algo bfs")).exits(0).out;
     let roomy = dir.run(&format!("solve {puzzle} --threads 3 --stats"));
     let expanded = roomy

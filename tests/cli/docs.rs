@@ -21,7 +21,9 @@ fn matches(expected: &[&str], actual: &[&str]) -> bool {
 }
 
 fn run_examples(page: &Path) -> usize {
-    let (dir, text, mut count) = (TestDir::new(), fs::read_to_string(page).unwrap(), 0);
+    let dir = TestDir::new();
+    let text = fs::read_to_string(page).unwrap();
+    let mut count = 0;
     for number in 1..=15 {
         let name = format!("puzzles/hrd{number}.txt");
         dir.write(&name, fs::read(project(&name)).unwrap());

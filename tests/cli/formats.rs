@@ -112,7 +112,8 @@ fn compare_tallies_its_runs() {
 #[test]
 #[cfg(unix)]
 fn a_file_name_stays_text() {
-    let (dir, name) = (TestDir::new(), "=1+\"a,<b>&\x1b[31m");
+    let dir = TestDir::new();
+    let name = "=1+\"a,<b>&\x1b[31m";
     dir.write(name, CLASSIC);
     let run = |format: &str| {
         dir.run(&format!("solve '{name}' --format {format} --stats"))
@@ -184,10 +185,8 @@ fn a_sheet_numbers_every_state() {
 #[test]
 fn the_page_has_a_figure_for_each_sentence_and_keeps_marks_as_text() {
     let puzzle = "'<&&!/<&&!/d\"\"f/dghf/i..j'";
-    let (page, words) = (
-        hrd(&format!("solve {puzzle} --format html")).exits(0).out,
-        hrd(&format!("solve {puzzle} --format words")).out,
-    );
+    let page = hrd(&format!("solve {puzzle} --format html")).exits(0).out;
+    let words = hrd(&format!("solve {puzzle} --format words")).out;
     let figures = format!(
         "<main{}</main>",
         page.split("<main")

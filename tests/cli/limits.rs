@@ -54,10 +54,8 @@ fn a_long_file_of_states_is_judged_across_its_chunks() {
         "'8 6 7/2 5 4/3 0 1' --algo dfs",
     ] {
         let states = dir.run(&format!("solve {puzzle}")).out;
-        let (moves, name) = (
-            states.matches("\n\n").count() - 1,
-            puzzle.trim_end_matches(" --algo dfs"),
-        );
+        let moves = states.matches("\n\n").count() - 1;
+        let name = puzzle.trim_end_matches(" --algo dfs");
         let check = |text: &str| {
             dir.feed(&format!("check {name} - --format json"), text)
                 .row()

@@ -86,7 +86,8 @@ fn the_numbered_puzzles_get_harder() {
 
 #[test]
 fn a_solved_start_is_one_state_and_an_unsolvable_one_says_so() {
-    let (dir, solved) = (TestDir::new(), "2..2\n....\n<>..\n.11.\n.11.\n");
+    let dir = TestDir::new();
+    let solved = "2..2\n....\n<>..\n.11.\n.11.\n";
     dir.write("solved.txt", solved)
         .write("stuck.txt", UNSOLVABLE);
     for algo in [

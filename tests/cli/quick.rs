@@ -27,10 +27,8 @@ fn checked(dir: &TestDir, puzzle: &str, search: &str) -> Value {
 /// A board made by a long random walk of the blank, and so solvable.
 fn scrambled(rows: usize, columns: usize, rng: &mut fastrand::Rng) -> String {
     let cells = rows * columns;
-    let (mut tiles, mut blank) = (
-        Vec::from_iter((1..=cells).map(|tile| tile % cells)),
-        cells - 1,
-    );
+    let mut tiles = Vec::from_iter((1..=cells).map(|tile| tile % cells));
+    let mut blank = cells - 1;
     for _ in 0..100_000 {
         let to = rng.usize(..cells);
         if (to / columns).abs_diff(blank / columns) + (to % columns).abs_diff(blank % columns) == 1
@@ -50,7 +48,8 @@ fn scrambled(rows: usize, columns: usize, rng: &mut fastrand::Rng) -> String {
 
 #[test]
 fn quick_solves_tiles_of_any_shape_and_repeats_its_path() {
-    let (dir, mut rng) = (TestDir::new(), fastrand::Rng::with_seed(1));
+    let dir = TestDir::new();
+    let mut rng = fastrand::Rng::with_seed(1);
     for (rows, columns, flags) in [
         (2, 10, ""),
         (10, 2, ""),

@@ -34,7 +34,8 @@ pub fn replay(start: &str, solution: &str) -> usize {
     let states: Vec<&str> = solution.split_terminator("\n\n").collect();
     assert!(states.iter().all(|state| state.len() == 24));
     for pair in states.windows(2) {
-        let (before, after) = (pieces(pair[0]), pieces(pair[1]));
+        let before = pieces(pair[0]);
+        let after = pieces(pair[1]);
         let (left, came): (Vec<_>, Vec<_>) = (
             before.difference(&after).collect(),
             after.difference(&before).collect(),

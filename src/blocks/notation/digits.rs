@@ -58,7 +58,8 @@ fn respell<'a>(grid: &mut Grid<'a, '_>) -> Reading<'a, ()> {
             [first, second] if grid.size.offset(first, (0, 1)) == Some(second) => b'2',
             [first, second] if grid.size.offset(first, (1, 0)) == Some(second) => b'3',
             [.., last] => {
-                let (digit, count) = (char::from(digit), cells.len());
+                let digit = char::from(digit);
+                let count = cells.len();
                 let cause = match count {
                     2 => format!("the two cells of piece '{digit}' are not side by side"),
                     _ => format!("piece '{digit}' must cover 2 cells, not {count}"),

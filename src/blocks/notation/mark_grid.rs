@@ -29,7 +29,8 @@ pub fn cells_of(row: &str, is_separated: bool) -> Vec<&str> {
 impl<'a> MarkGrid<'a> {
     /// Without an `expected` size, any rectangle within the limit will do.
     pub fn read(rows: &[&'a str], is_separated: bool, expected: Option<Size>) -> Reading<'a, Self> {
-        let (mut cells, mut columns) = (Vec::new(), expected.map(|size| size.columns));
+        let mut cells = Vec::new();
+        let mut columns = expected.map(|size| size.columns);
         for (index, &row) in rows.iter().enumerate() {
             Self::expect_marks(row, is_separated)?;
             let found = cells_of(row, is_separated);
@@ -95,7 +96,8 @@ impl<'a> MarkGrid<'a> {
 
     /// These cells as pieces of one shape, if they can be cut so. There is never more than one way.
     pub fn cut(&self, cells: &[usize], shape: &Shape) -> Option<Vec<Found<'a>>> {
-        let (mut left, mut pieces) = (cells.to_vec(), Vec::new());
+        let mut left = cells.to_vec();
+        let mut pieces = Vec::new();
         while let Some(&first) = left.first() {
             let covered: Vec<usize> = shape
                 .iter()
@@ -112,7 +114,8 @@ impl<'a> MarkGrid<'a> {
 
 /// Whether every cell of a shape can be reached from the first, side by side.
 pub fn is_connected(shape: &Shape) -> bool {
-    let (mut reached, mut next) = (vec![shape[0]], 0);
+    let mut reached = vec![shape[0]];
+    let mut next = 0;
     while let Some(&(row, column)) = reached.get(next) {
         for cell in [
             (row - 1, column),

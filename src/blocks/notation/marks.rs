@@ -171,7 +171,8 @@ pub fn marks_of(rules: &BlockRules) -> &Marks {
 
 /// The pieces on a later grid of a puzzle. A mark that several pieces share is cut into their shape.
 pub fn pieces_on<'a>(rules: &BlockRules, grid: &MarkGrid<'a>) -> Vec<Found<'a>> {
-    let (marks, mut pieces) = (marks_of(rules), Vec::new());
+    let marks = marks_of(rules);
+    let mut pieces = Vec::new();
     for (mark, cells) in grid.regions(&|cell| marks.is_piece(cell)) {
         let second = (0..marks.pieces.len())
             .filter(|&piece| marks.pieces[piece] == mark)

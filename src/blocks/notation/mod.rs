@@ -100,7 +100,9 @@ impl Notation for BlockRules {
             .iter()
             .position(|&cell| usize::from(cell) == first)
             .expect("a legal move");
-        let (mut position, mut route, mut count) = (position.to_vec(), Vec::new(), 0);
+        let mut position = position.to_vec();
+        let mut route = Vec::new();
+        let mut count = 0;
         while let Some(&step) = moves.get(count).filter(|step| {
             step.ends()
                 .is_some_and(|(from, _)| from == usize::from(position[piece]))

@@ -77,7 +77,8 @@ pub fn position<'a>(
     for (piece, &first) in previous.iter().enumerate() {
         was_here[usize::from(first)] = Some(piece);
     }
-    let (mut position, mut moved) = (vec![u16::MAX; previous.len()], Vec::new());
+    let mut position = vec![u16::MAX; previous.len()];
+    let mut moved = Vec::new();
     for found in pieces {
         match was_here[usize::from(found.first)].filter(|&piece| could_be(rules, piece, found)) {
             Some(piece) => position[piece] = found.first,
@@ -85,10 +86,8 @@ pub fn position<'a>(
         }
     }
     let differ = |place, shape: &Shape| {
-        let (name, found) = (
-            shape_name(shape),
-            pieces.iter().filter(|piece| *piece.shape == *shape).count(),
-        );
+        let name = shape_name(shape);
+        let found = pieces.iter().filter(|piece| *piece.shape == *shape).count();
         let wanted: usize = rules
             .kinds
             .iter()

@@ -45,7 +45,8 @@ pub fn read_dialect<'a>(
             let read = |rows: &Rows<'a>| {
                 marks::expect_letters(rows).and_then(|()| MarkGrid::read(rows, false, None))
             };
-            let (start, goal) = (read(&boards[0])?, boards.get(1).map(read).transpose()?);
+            let start = read(&boards[0])?;
+            let goal = boards.get(1).map(read).transpose()?;
             let grids = Grids {
                 start,
                 goal,
@@ -132,7 +133,8 @@ fn as_course_board<'a>(
         let mended = |cell: usize, digit: usize| {
             let mut cells = grids.start.cells.clone();
             // A digit beyond the course's is one slip, however many cells its piece covers.
-            let (slip, meant) = (cells[cell], &"01234567"[digit..=digit]);
+            let slip = cells[cell];
+            let meant = &"01234567"[digit..=digit];
             for (index, mark) in cells.iter_mut().enumerate() {
                 if index == cell || (*mark == slip && matches!(slip, "8" | "9")) {
                     *mark = meant;
@@ -296,13 +298,11 @@ fn rush_hour_card<'a>(
     is_flat: bool,
     is_certain: bool,
 ) -> Option<Reading<'a, Problem>> {
-    let (mut grid, mut marks) = (
-        grid.clone(),
-        Marks {
-            implies_goal: true,
-            ..marks.clone()
-        },
-    );
+    let mut grid = grid.clone();
+    let mut marks = Marks {
+        implies_goal: true,
+        ..marks.clone()
+    };
     if grid.cells.contains(&"o") && !grid.cells.contains(&marks.empty.as_str()) {
         (marks.empty, marks.wall) = ("o".into(), "x".into());
     } else if is_flat {

@@ -61,15 +61,14 @@ pub fn with_lanes(
     rules: &BlockRules,
     start: &[u16],
 ) -> Result<(BlockRules, Position), &'static str> {
-    let (mut kinds, mut order) = (Vec::new(), Vec::new());
+    let mut kinds = Vec::new();
+    let mut order = Vec::new();
     for kind in &rules.kinds {
         if !is_straight(&kind.shape) {
             return Err("in Rush Hour every piece is straight, and at least two cells long");
         }
-        let (lane_of, mut goals_left) = (
-            |first: u16| rules.lane_at(kind, first.into()),
-            kind.goals.len(),
-        );
+        let lane_of = |first: u16| rules.lane_at(kind, first.into());
+        let mut goals_left = kind.goals.len();
         for lane in 0..rules.size.rows.max(rules.size.columns) {
             let first = order.len();
             order.extend(

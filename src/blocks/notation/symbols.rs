@@ -41,10 +41,8 @@ pub fn read<'a>(boards: &[Rows<'a>]) -> Reading<'a, (BlockRules, Position)> {
             &SPELLING,
         );
     };
-    let (start, goal) = (
-        Grid::read(start, &ALPHABET, None)?,
-        Grid::read(goal, &ALPHABET, None)?,
-    );
+    let start = Grid::read(start, &ALPHABET, None)?;
+    let goal = Grid::read(goal, &ALPHABET, None)?;
     grid::expect_same_size(start.size, goal.size, goal.place(0))?;
     let (mut rules, position) =
         pieces::assemble(start.size, Vec::new(), &mut pieces(&start, &SPELLING)?);

@@ -66,7 +66,8 @@ impl Args {
             files::expect_no_output(word.as_ref())?;
         }
         let problems = self.puzzle.load_or_standard(self.source.as_deref())?;
-        let (solvers, limits) = (host::solvers(), self.limits.or_seconds(300).start());
+        let solvers = host::solvers();
+        let limits = self.limits.or_seconds(300).start();
         let listers = problems
             .iter()
             .map(|problem| solvers.plain(&*problem.family))
@@ -99,7 +100,8 @@ impl Args {
             None => self.own_values(&problems, &spaces, &solvers, limits)?,
         };
 
-        let (mut audit, mut rest) = (Audit::default(), values.as_slice());
+        let mut audit = Audit::default();
+        let mut rest = values.as_slice();
         for (index, (Problem { family, .. }, space)) in problems.iter().zip(&spaces).enumerate() {
             let truth = solvers.get(
                 &**family,
@@ -162,7 +164,8 @@ fn inline_boards(
     spaces: &[Box<dyn Space + '_>],
     limits: Limits,
 ) -> Result<(String, Lease)> {
-    let (mut boards, mut lease) = (String::new(), Lease::default());
+    let mut boards = String::new();
+    let mut lease = Lease::default();
     for (problem, space) in problems.iter().zip(spaces) {
         for state in 0..space.len() {
             lease
@@ -193,8 +196,8 @@ struct AuditRow {
 
 impl AuditRow {
     fn of(audit: &Audit, problems: &[Problem]) -> Self {
-        let (witness, (mean_value, mean_distance)) =
-            (audit.overestimates.nearest.as_ref(), audit.means());
+        let witness = audit.overestimates.nearest.as_ref();
+        let (mean_value, mean_distance) = audit.means();
         AuditRow {
             boards: audit.boards,
             solvable: audit.solvable,

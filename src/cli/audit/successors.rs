@@ -62,10 +62,8 @@ pub fn run(
     match format {
         None => explain(&audit, &mut out)?,
         Some(format) => {
-            let (missing, illegal) = (
-                audit.simplest_missing.as_ref(),
-                audit.simplest_illegal.as_ref(),
-            );
+            let missing = audit.simplest_missing.as_ref();
+            let illegal = audit.simplest_illegal.as_ref();
             let row = SuccessorsRow {
                 boards: audit.boards,
                 wrong: audit.wrong_boards,

@@ -65,7 +65,8 @@ impl Digest {
         means: Option<Means>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        let (repeats, has_run) = (row.repeats.unwrap_or_default(), row.algo.is_some());
+        let repeats = row.repeats.unwrap_or_default();
+        let has_run = row.algo.is_some();
         let counts = means.unwrap_or([
             row.moves.unwrap_or(0) as f64,
             row.expanded as f64,
@@ -99,7 +100,8 @@ impl Digest {
             has_run.then(|| format!("{:.6}", row.seconds)),
         ];
         self.rows.push(cells.map(Option::unwrap_or_default));
-        (self.has_means, self.puzzles) = (self.has_means || means.is_some(), row.case);
+        self.has_means = self.has_means || means.is_some();
+        self.puzzles = row.case;
 
         if let Some(algo) = row.algo {
             let search = [algo, row.heuristic.unwrap_or_default()];

@@ -59,7 +59,9 @@ impl Args {
         let mut out = self.output.open()?;
         let mut writer = RowWriter::new(self.format);
         let mut digest = (self.format == RowFormat::Table).then(|| Digest::new(out.is_terminal()));
-        let (solvers, mut exit, mut has_answer) = (host::solvers(), None, false);
+        let solvers = host::solvers();
+        let mut exit = None;
+        let mut has_answer = false;
         out.guard_draft();
 
         'puzzles: for item in self.arguments.open(self.limits.start())? {
@@ -73,10 +75,8 @@ impl Args {
                     if let Err(error) = search {
                         console::note(&format!("error: {error:#}"));
                     }
-                    (exit, has_answer) = (
-                        exit.max(Some(search.map_or(Exit::BadInput, |_| Exit::Yes))),
-                        has_answer || search.is_ok(),
-                    );
+                    exit = exit.max(Some(search.map_or(Exit::BadInput, |_| Exit::Yes)));
+                    has_answer = has_answer || search.is_ok();
                     let row =
                         SearchRow::new(item.number, &name, search, self.format == RowFormat::Json);
                     let row = SearchRow {
@@ -167,7 +167,8 @@ impl Args {
             ..self.search.settings(&self.limits)
         }
         .completed(&*problem.family, algo)?;
-        let (limits, started) = (self.limits.or_seconds(30), Instant::now());
+        let limits = self.limits.or_seconds(30);
+        let started = Instant::now();
         let solver = solvers.get(&*problem.family, &settings, limits.start());
         let mut repeats = Repeats {
             runs: self.runs,
@@ -187,7 +188,8 @@ impl Args {
         };
         let (mut shown, mut solved_time): (Option<Answer>, _) = (None, Duration::ZERO);
         // A run that solved the puzzle always counts as quicker than one that failed.
-        let (mut quickest, mut sums) = ((true, Duration::MAX), [0; 3]);
+        let mut quickest = (true, Duration::MAX);
+        let mut sums = [0; 3];
         for run in 0..self.runs {
             interrupt::check()?;
             let settings = Settings {

@@ -30,7 +30,8 @@ pub struct Exam {
 impl Exam {
     /// All puzzles are read before any is solved, so that a malformed one is refused at once.
     pub fn read(args: &Args) -> Result<Exam> {
-        let (mut exercises, mut stems) = (Vec::new(), Vec::<String>::new());
+        let mut exercises = Vec::new();
+        let mut stems = Vec::<String>::new();
         for argument in &args.puzzles {
             for path in if argument.is_dir() {
                 files::files_in(argument)?
@@ -38,7 +39,8 @@ impl Exam {
                 vec![argument.clone()]
             } {
                 let source = Source::of(&path).read()?;
-                let (name, problem) = (source.name().into_owned(), args.puzzle.load(&source)?);
+                let name = source.name().into_owned();
+                let problem = args.puzzle.load(&source)?;
                 input::print_reading(&problem);
                 let file = if let Source::Read(_, bytes) = source {
                     bytes
@@ -65,14 +67,12 @@ impl Exam {
                 stems.push(stem);
             }
         }
-        let (solvers, limits) = (
-            host::solvers(),
-            LimitFlags {
-                time_limit: None,
-                ..args.limits
-            }
-            .or_seconds(PROOF_SECONDS),
-        );
+        let solvers = host::solvers();
+        let limits = LimitFlags {
+            time_limit: None,
+            ..args.limits
+        }
+        .or_seconds(PROOF_SECONDS);
         for Exercise {
             name,
             problem,
@@ -122,18 +122,14 @@ pub fn submissions(args: &Args) -> Result<Vec<Submission>> {
             folder: None,
         }]);
     };
-    let (subfolders, loose) = (
-        files::entries(folder, Path::is_dir)?,
-        files::entries(folder, Path::is_file)?,
-    );
+    let subfolders = files::entries(folder, Path::is_dir)?;
+    let loose = files::entries(folder, Path::is_file)?;
     let with_program = subfolders
         .iter()
         .filter(|subfolder| has_named_file(&args.command, subfolder))
         .count();
-    let (has_program, is_for_gradescope) = (
-        has_named_file(&args.command, folder),
-        args.format == Format::Gradescope,
-    );
+    let has_program = has_named_file(&args.command, folder);
+    let is_for_gradescope = args.format == Format::Gradescope;
     ensure!(
         !is_for_gradescope || has_program || with_program < 2,
         "--format gradescope is for one submission, not a class"

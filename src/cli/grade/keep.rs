@@ -37,12 +37,10 @@ pub struct Keep<'a> {
 
 impl<'a> Keep<'a> {
     pub fn open(folder: &'a Path, args: &'a Args, exam: &'a Exam, out: &Output) -> Result<Self> {
-        let (name, is_empty) = (
-            display_name(folder),
-            folder
-                .read_dir()
-                .map_or(true, |mut entries| entries.next().is_none()),
-        );
+        let name = display_name(folder);
+        let is_empty = folder
+            .read_dir()
+            .map_or(true, |mut entries| entries.next().is_none());
         let is_grading = folder.join("runs.csv").is_file();
         ensure!(
             is_empty || is_grading,
@@ -84,10 +82,8 @@ impl<'a> Keep<'a> {
         question: &Question,
         examine: Box<dyn FnOnce() -> Result<(Mark, GradingRun)> + '_>,
     ) -> Result<Mark> {
-        let (folder, exercise) = (
-            self.folder_of(submission).join(&question.name),
-            &self.exam.exercises[question.exercise],
-        );
+        let folder = self.folder_of(submission).join(&question.name);
+        let exercise = &self.exam.exercises[question.exercise];
         let mut hasher = DefaultHasher::new();
         (
             of_submission,
@@ -141,7 +137,8 @@ impl<'a> Keep<'a> {
         let [(mut runs, mut runs_file), (mut marks, mut marks_file)] =
             ["runs.csv", "marks.csv"].map(open);
         for folder in files::entries(self.folder, Path::is_dir)? {
-            let (name, script) = (Submission::of(&folder).name, self.script(&folder));
+            let name = Submission::of(&folder).name;
+            let script = self.script(&folder);
             for (question, mark) in &script {
                 runs.write(
                     &RunRow::new(name.as_deref(), self.exam, question, mark),

@@ -136,16 +136,20 @@ impl Args {
         };
 
         let turns = &Turns::new(self.jobs.into());
-        let (mut numbers, mut fingerprint) = (0..submissions.len() * exam.questions.len(), 0);
+        let mut numbers = 0..submissions.len() * exam.questions.len();
+        let mut fingerprint = 0;
         let mut next_task = || -> Option<Task<Results>> {
             let number = numbers.next()?;
-            let (student, index) = (number / exam.questions.len(), number % exam.questions.len());
-            let (submission, question) = (&submissions[student], &exam.questions[index]);
+            let student = number / exam.questions.len();
+            let index = number % exam.questions.len();
+            let submission = &submissions[student];
+            let question = &exam.questions[index];
             if index == 0 && keep.is_some() {
                 fingerprint = keep::fingerprint(&self, submission);
             }
             Some(Box::new(move || {
-                let (turn, exercise) = (turns.take(number), &exam.exercises[question.exercise]);
+                let turn = turns.take(number);
+                let exercise = &exam.exercises[question.exercise];
                 let examine = || {
                     examiner.examine(
                         submission.folder.as_deref(),

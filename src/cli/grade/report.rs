@@ -117,10 +117,8 @@ struct GradescopeTest {
 
 pub fn for_gradescope(args: &Args, exam: &Exam, script: &Script) -> GradescopeResults {
     let test = |(question, mark): &(&Question, Mark)| {
-        let (max_score, problem) = (
-            rounded(args.marks[question.algo] / exam.exercises.len() as f64),
-            &exam.exercises[question.exercise].problem,
-        );
+        let max_score = rounded(args.marks[question.algo] / exam.exercises.len() as f64);
+        let problem = &exam.exercises[question.exercise].problem;
         let output = match mark.grade {
             Grade::Pass => format!(
                 "pass: {}",

@@ -119,10 +119,13 @@ impl<'a> Results<'a> {
 
     /// Takes the mark for the next question.
     pub fn add(&mut self, submission: &Submission, mark: Mark) -> Result<()> {
-        let (args, exam, name) = (self.args, self.exam, submission.name.as_deref());
+        let args = self.args;
+        let exam = self.exam;
+        let name = submission.name.as_deref();
         let question = &exam.questions[self.script.len()];
         let (passed, runs) = &mut self.totals[question.algo];
-        (*passed, *runs) = (*passed + usize::from(mark.grade == Grade::Pass), *runs + 1);
+        *passed = *passed + usize::from(mark.grade == Grade::Pass);
+        *runs = *runs + 1;
         if !args.summary && args.format != Format::Gradescope {
             self.rows
                 .write(&RunRow::new(name, exam, question, &mark), &mut self.out)?;

@@ -106,8 +106,11 @@ pub fn solve(arguments: &PuzzleArguments, flags: &SolveFlags, mut out: Output) -
 
 impl Batch<'_> {
     fn solve(&self, items: Vec<Item>) -> (Delivery<'_, Results>, usize) {
-        let (started, count) = (Instant::now(), items.len());
-        let (mut chunk, mut text, mut bytes) = (Chunk::default(), Vec::new(), 256);
+        let started = Instant::now();
+        let count = items.len();
+        let mut chunk = Chunk::default();
+        let mut text = Vec::new();
+        let mut bytes = 256;
         for item in items {
             let solved = self.solve_item(item, &mut chunk);
             let length = |(problem, answer): &(Problem, Answer)| {

@@ -128,7 +128,8 @@ impl SolveFlags {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let (options, out) = (&self.flags.options, self.flags.main.output.open()?);
+        let options = &self.flags.options;
+        let out = self.flags.main.output.open()?;
         if let Some(only) = self.arguments.only() {
             return one(only, &self.flags, out);
         }
@@ -145,7 +146,8 @@ impl Args {
 }
 
 pub fn one(source: Source, flags: &SolveFlags, mut out: Output) -> Result<Exit> {
-    let (options, name) = (&flags.options, source.name());
+    let options = &flags.options;
+    let name = source.name();
     let format = options.format.unwrap_or(Format::States);
     ensure!(
         !options.sheet || format == Format::Svg,

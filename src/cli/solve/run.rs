@@ -51,7 +51,8 @@ impl SolveFlags {
             "--weight is for --algo astar and idastar"
         );
         let _guard = interrupt::Guard::new();
-        let (family, limits) = (&*problem.family, self.limits());
+        let family = &*problem.family;
+        let limits = self.limits();
         let hint = || {
             Some(sooner(family, &settings))
                 .filter(|ways| !ways.is_empty())
@@ -126,11 +127,9 @@ impl SolveFlags {
             Err(Stop::Unsolvable) => return writeln!(out, "{NO_SOLUTION}"),
             Err(_) => return Ok(()),
         };
-        let (picture, start, speed) = (
-            || Picture::new(&*problem.family),
-            &problem.start,
-            self.options.speed,
-        );
+        let picture = || Picture::new(&*problem.family);
+        let start = &problem.start;
+        let speed = self.options.speed;
         match format {
             Format::Moves => problem
                 .move_names(moves)

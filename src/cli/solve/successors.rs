@@ -19,9 +19,11 @@ pub fn write(problem: &Problem, format: Format, mut out: Output) -> Result<Exit>
         !format.is_picture(),
         "--successors has no picture; use another --format"
     );
-    let (Problem { family, start, .. }, mut rows) = (problem, format.as_rows().map(RowWriter::new));
+    let Problem { family, start, .. } = problem;
+    let mut rows = format.as_rows().map(RowWriter::new);
     for step in family.moves(start) {
-        let (name, next) = (family.move_name(start, step), family.after(start, step));
+        let name = family.move_name(start, step);
+        let next = family.after(start, step);
         match &mut rows {
             Some(rows) => rows.write(
                 &SuccessorRow {

@@ -26,8 +26,10 @@ pub fn astar<S: State>(
     let mut frontier = Frontier::new(priority, heuristic);
     frontier.push(0, heuristic.estimate(start), puzzle.fold(start));
     let mut closed = ClosedSet::new(puzzle.fold(start));
-    let (mut states, mut successors) = (Vec::new(), Vec::new());
-    let (batch_len, batch_bytes) = (puzzle.batch_len(), puzzle.batch_bytes());
+    let mut states = Vec::new();
+    let mut successors = Vec::new();
+    let batch_len = puzzle.batch_len();
+    let batch_bytes = puzzle.batch_bytes();
     meter.counters.roots = 1;
 
     while let Some((g, h)) = frontier.pop_lowest_f(&mut states, meter) {

@@ -20,7 +20,8 @@ impl<S: State> Sieve<S> {
     /// Compacts the states that it does not hold to the front, and returns them.
     #[inline(never)]
     pub fn not_held<'a>(&self, states: &'a mut [S]) -> &'a [S] {
-        let (slots, mut kept) = (&self.0[..SLOTS], 0);
+        let slots = &self.0[..SLOTS];
+        let mut kept = 0;
         for index in 0..states.len() {
             let state = states[index];
             states[kept] = state;
@@ -36,7 +37,8 @@ impl<S: State> Sieve<S> {
     /// Drops the states that it holds, and takes in the others.
     #[inline(never)]
     pub fn drop_recent(&mut self, list: &mut Vec<S>) {
-        let (slots, states) = (&mut self.0[..SLOTS], list.as_mut_slice());
+        let slots = &mut self.0[..SLOTS];
+        let states = list.as_mut_slice();
         let mut kept = 0;
         for index in 0..states.len() {
             let state = states[index];

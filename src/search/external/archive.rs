@@ -67,7 +67,8 @@ impl<'a> Archive<'a> {
         for run in runs.iter().filter(|run| !run.states.is_empty()) {
             self.limits.check()?;
             let block = pack(&run.states);
-            (self.bytes, self.blocks) = (self.bytes + block.packed.len(), self.blocks + 1);
+            self.bytes = self.bytes + block.packed.len();
+            self.blocks = self.blocks + 1;
             self.unsaved.push((layer, self.layers[layer].len()));
             self.layers[layer].push(block);
             if self.bytes > self.most_bytes {
@@ -92,7 +93,8 @@ impl<'a> Archive<'a> {
             block.offset = file.stream_position()?;
             file.write_all(&std::mem::take(&mut block.packed))?;
         }
-        (self.bytes, self.most_bytes) = (0, self.most_bytes.min(4 << 20));
+        self.bytes = 0;
+        self.most_bytes = self.most_bytes.min(4 << 20);
         Ok(())
     }
 }
@@ -103,7 +105,8 @@ impl<S: State> Layers<S> for Archive<'_> {
             out.extend(candidates);
             return Ok(());
         }
-        let (mut packed, mut states) = (Vec::new(), Vec::new());
+        let mut packed = Vec::new();
+        let mut states = Vec::new();
         for block in &self.layers[(g / self.stride) as usize] {
             self.limits.check()?;
             packed.clone_from(&block.packed);
@@ -142,7 +145,8 @@ fn pack<S: State>(states: &[S]) -> Block {
         .iter()
         .map(|word| 8 - word.leading_zeros() as u8 / 8)
         .collect();
-    let (mut packed, mut end) = (vec![0; packed_len(&bytes_of_word, states.len())], 0);
+    let mut packed = vec![0; packed_len(&bytes_of_word, states.len())];
+    let mut end = 0;
     for state in states {
         for (index, word) in state.words().iter().enumerate() {
             packed[end..end + 8].copy_from_slice(&word.to_le_bytes());

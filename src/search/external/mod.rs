@@ -220,7 +220,8 @@ impl<S: State> Search<'_, S> {
         let _lease = self
             .limits
             .lease(threads * (2 * self.puzzle.batch_bytes() + 3 * self.store.run_bytes()))?;
-        let (next, generated) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let next = AtomicUsize::new(0);
+        let generated = AtomicUsize::new(0);
         let mut results: Vec<_> = (0..threads).map(|_| Err(Limit::Interrupted)).collect();
         parallel::for_each_mut(threads, &mut results, &|_, result| {
             let batches = std::iter::from_fn(|| batches.get(next.fetch_add(1, Relaxed)));
@@ -258,13 +259,11 @@ impl<S: State> Search<'_, S> {
         batches: &mut dyn Iterator<Item = &[S]>,
         generated: &AtomicUsize,
     ) -> Result<[Vec<Run<S>>; 3], Limit> {
-        let (mut successors, mut meter) = (
-            Vec::new(),
-            Meter::new(Limits {
-                host: &(),
-                ..self.limits
-            }),
-        );
+        let mut successors = Vec::new();
+        let mut meter = Meter::new(Limits {
+            host: &(),
+            ..self.limits
+        });
         let (mut waiting, mut runs): ([Vec<S>; 3], [Vec<Run<S>>; 3]) = Default::default();
         for batch in batches {
             self.limits.check()?;

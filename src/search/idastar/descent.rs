@@ -79,7 +79,8 @@ impl<'a, T: Tree> Descent<'a, T> {
         if self.expanded == T::CHECK_INTERVAL {
             self.report()?;
         }
-        let (mut children, g) = (self.tree.moves_after(last, state), g + self.bound.move_cost);
+        let mut children = self.tree.moves_after(last, state);
+        let g = g + self.bound.move_cost;
         // Written out, the first children each have branches of their own, which the processor predicts
         // far better than those of one loop.
         let Some(first) = children.next() else {

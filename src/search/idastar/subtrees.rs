@@ -45,7 +45,8 @@ pub fn search<T: Tree>(
     // Wide states have many successors, and the top of the tree holds them.
     let wanted = wanted.min((64 << 10) / size_of::<T::State>());
     meter.counters.roots += 1;
-    let (limits, meter) = (meter.limits, Mutex::new(meter));
+    let limits = meter.limits;
+    let meter = Mutex::new(meter);
     let count = |expanded, generated| {
         lock(&meter)
             .count(expanded, generated)
@@ -60,7 +61,9 @@ pub fn search<T: Tree>(
 
     // The top of the tree is laid out a layer at a time. The last layer holds the subtrees.
     let mut nodes: Vec<Node<T>> = Vec::new();
-    let (mut first, mut g, mut expanded) = (0, bound.move_cost, 1);
+    let mut first = 0;
+    let mut g = bound.move_cost;
+    let mut expanded = 1;
     let mut add = |nodes: &mut Vec<Node<T>>, parent, before, memo, g, (last, state)| {
         let memo = tree.update(&memo, before, last, state);
         if top.is_within_bound(g, &memo) {
@@ -82,7 +85,9 @@ pub fn search<T: Tree>(
         && !nodes[first..].iter().any(|node| tree.is_goal(node.state))
     {
         let layer = first..nodes.len();
-        (first, g, expanded) = (layer.end, g + bound.move_cost, expanded + layer.len());
+        first = layer.end;
+        g = g + bound.move_cost;
+        expanded = expanded + layer.len();
         for index in layer {
             let Node {
                 last, state, memo, ..

@@ -70,7 +70,9 @@ impl<S: State> Tree for WholeStates<'_, S> {
     /// Only a few successors are kept at a time, since every level of the recursion holds them.
     fn moves_after(&self, parent: S, state: S) -> impl Iterator<Item = (S, S)> {
         const KEPT_BYTES: usize = 8 << 10;
-        let (mut kept, mut taken, mut total) = (Vec::new(), 0, usize::MAX);
+        let mut kept = Vec::new();
+        let mut taken = 0;
+        let mut total = usize::MAX;
         let successors = std::iter::from_fn(move || {
             if kept.is_empty() && taken < total {
                 let mut all = Vec::with_capacity(16);
@@ -81,7 +83,8 @@ impl<S: State> Tree for WholeStates<'_, S> {
                     .rev()
                     .copied()
                     .collect();
-                (taken, total) = (taken + kept.len(), all.len());
+                taken = taken + kept.len();
+                total = all.len();
             }
             // One wide state can have more successors than there is time to estimate.
             kept.pop()

@@ -71,7 +71,8 @@ fn names_goal(label: &str) -> bool {
 
 /// A label ends the board before it, as an empty line does.
 fn without_labels<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
-    let (mut kept, mut is_after_label) = (Vec::new(), false);
+    let mut kept = Vec::new();
+    let mut is_after_label = false;
     for line in lines {
         let label = label_of(line.text);
         is_after_label |= label.is_some();

@@ -125,7 +125,8 @@ impl Notation for TileRules {
         lines: &[Line<'a>],
         _: &[u16],
     ) -> Reading<'a, States<'a>> {
-        let (mut states, cells) = (Vec::new(), self.size.cells());
+        let mut states = Vec::new();
+        let cells = self.size.cells();
         for Draft { rows, blank_at } in
             numbers::drafts(&lines::without_size_lines(lines, self.size))?
         {

@@ -169,7 +169,8 @@ fn from_lists<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Draft<'a>>> {
 }
 
 fn nest<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Item<'a>>> {
-    let (mut items, mut open) = (Vec::new(), Vec::new());
+    let mut items = Vec::new();
+    let mut open = Vec::new();
     for part in lines.iter().flat_map(|line| line.text.split("//")) {
         for token in tokens(part)? {
             match token {

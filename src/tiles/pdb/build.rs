@@ -31,7 +31,8 @@ struct Half {
 
 /// Sets, for each placing, bit 1 of its distance from the goal.
 pub fn fill(group: &Group, blank: usize, table: &mut [u8], limits: Limits) -> Result<(), Limit> {
-    let (zones, words) = (&group.zones, group.orders.words());
+    let zones = &group.zones;
+    let words = group.orders.words();
     let _lease = limits.lease(3 * table.len() + 160 * zones.len())?;
     let (mut halves, places) = halves(group);
     let goal = places[zones.zone(group.home, blank as u8)] as usize;
@@ -91,10 +92,8 @@ fn halves(group: &Group) -> ([Half; 2], Vec<u32>) {
     };
     let half = |zones: Vec<usize>| {
         let bit_set = || vec![0; zones.len() * orders.words()];
-        let (arrivals, has_newest) = (
-            zones.iter().map(arrivals_at).collect(),
-            vec![false; zones.len()],
-        );
+        let arrivals = zones.iter().map(arrivals_at).collect();
+        let has_newest = vec![false; zones.len()];
         Half {
             arrivals,
             has_newest,
@@ -128,14 +127,16 @@ fn advance(group: &Group, near: &Half, far: &mut Half, marks: bool, limits: Limi
         if limits.check().is_err() {
             return;
         }
-        let (mut found, mut carried) = (vec![0; words], vec![0; words]);
+        let mut found = vec![0; words];
+        let mut carried = vec![0; words];
         for (zone, arrivals) in arrivals.iter().enumerate() {
             has_newest[zone] = gather(group, near, arrivals, &mut found, &mut carried);
             if !has_newest[zone] {
                 continue;
             }
             let own = zone * words..(zone + 1) * words;
-            let (newest, seen) = (&mut newest[own.clone()], &mut seen[own.clone()]);
+            let newest = &mut newest[own.clone()];
+            let seen = &mut seen[own.clone()];
             for (word, found) in found[..words].iter_mut().enumerate() {
                 newest[word] = std::mem::take(found) & !seen[word];
                 seen[word] |= newest[word];
@@ -159,7 +160,8 @@ fn gather(
     let words = found.len();
     let mut is_reached = false;
     for alike in arrivals.chunk_by(|a, b| a.carry == b.carry) {
-        let (carry, mut is_live) = (alike[0].carry, false);
+        let carry = alike[0].carry;
+        let mut is_live = false;
         for source in alike
             .iter()
             .map(|arrival| arrival.source as usize)

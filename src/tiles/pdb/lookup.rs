@@ -109,7 +109,8 @@ impl<const GROUPS: usize> Patterns<GROUPS> {
             }) else {
                 break;
             };
-            ((placing, blank), level) = (lower, level - 1);
+            (placing, blank) = lower;
+            level = level - 1;
         }
         top - level
     }
@@ -162,11 +163,10 @@ impl<const GROUPS: usize> TileHeuristic for Patterns<GROUPS> {
         for (side, view) in self.views.iter().take(2).enumerate() {
             let side = &mut sides[side];
             let index = usize::from(view.group[tile]);
-            let (group, placing) = (&self.tables.groups[index], &mut side.placings[index]);
-            let (from, to) = (
-                view.cell[slide.to() % SLOTS],
-                view.cell[slide.from() % SLOTS],
-            );
+            let group = &self.tables.groups[index];
+            let placing = &mut side.placings[index];
+            let from = view.cell[slide.to() % SLOTS];
+            let to = view.cell[slide.from() % SLOTS];
             *placing = placing.slid(group, from, to);
             let change = self.change(
                 side.distances >> (8 * index),

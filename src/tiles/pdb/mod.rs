@@ -133,7 +133,8 @@ impl Tables {
         let bytes = groups.iter().map(Group::bytes).sum();
         lease.resize(bytes + groups[0].zones.bytes(), &limits)?;
 
-        let (name, recipe) = (partition.name(), partition.recipe());
+        let name = partition.name();
+        let recipe = partition.recipe();
         let is_stored = partition.size.cells() >= STORED_FROM_CELLS;
         let mut bits = allocate(bytes)?;
         if !(is_stored && store.load(&name, &recipe, &mut bits[..bytes], limits.threads())) {

@@ -178,7 +178,8 @@ impl TablesOnDemand {
 }
 
 fn bind_tables(rules: &TileRules, tables: Tables) -> Loaded {
-    let (depth, name) = (tables.automaton_depth(), tables.partition.name());
+    let depth = tables.automaton_depth();
+    let name = tables.partition.name();
     let has_larger = Partition::new(rules, Scale::Large).is_ok_and(|large| large.name() != name);
     let solver = if rules.size.cells() <= 16 {
         let tiles = Tiles::<u64>::new(rules, depth);

@@ -28,7 +28,8 @@ impl Orders {
         for distance in 2..columns.min(tiles) {
             for (low, high) in (0..tiles - distance).map(|low| (low, low + distance)) {
                 for (from, via, to) in [(low, high - 1, high), (high, low + 1, low)] {
-                    let (first, then) = (starts[from][via] as usize, starts[via][to] as usize);
+                    let first = starts[from][via] as usize;
+                    let then = starts[via][to] as usize;
                     starts[from][to] = carries.len() as u32;
                     let table: Vec<u16> = carries[first..][..count]
                         .iter()
@@ -99,7 +100,8 @@ pub fn number(tiles: &[u8]) -> u32 {
 
 /// Each order with the tiles at `place` and the next exchanged, which changes only their two digits.
 fn exchanges(tiles: usize, place: usize) -> Vec<u16> {
-    let (choices, low_weight) = (tiles - place, factorial(tiles - 2 - place));
+    let choices = tiles - place;
+    let low_weight = factorial(tiles - 2 - place);
     let mut table = Vec::with_capacity(factorial(tiles));
     for base in (0..factorial(tiles)).step_by(factorial(choices)) {
         for (first, second) in

@@ -98,7 +98,9 @@ impl Partition {
 /// Every flip and transposition that takes a board of one size to the other, as a map of cells.
 fn turns(from: Size, to: Size) -> Vec<Vec<u8>> {
     let turn = |code: usize| {
-        let (flips_rows, flips_columns, transposes) = (code & 1 != 0, code & 2 != 0, code & 4 != 0);
+        let flips_rows = code & 1 != 0;
+        let flips_columns = code & 2 != 0;
+        let transposes = code & 4 != 0;
         let turned = |cell| {
             let (row, column) = from.row_and_column(cell);
             let row = if flips_rows { from.rows - 1 - row } else { row };

@@ -53,11 +53,9 @@ pub fn bring_home(
     width: usize,
     meter: &mut Meter,
 ) -> Result<bool, Limit> {
-    let (cells, neighbours, shares) = (
-        attempt.size.cells(),
-        attempt.neighbours(),
-        shares(attempt, targets),
-    );
+    let cells = attempt.size.cells();
+    let neighbours = attempt.neighbours();
+    let shares = shares(attempt, targets);
     let mut boards: Vec<u8> = attempt.board.iter().map(|&tile| tile as u8).collect();
     let sum = (0..cells).fold(Share::default(), |sum, cell| {
         sum.changed(
@@ -76,15 +74,19 @@ pub fn bring_home(
     meter.hold(fixed_bytes)?;
     // Part of the hash of each board kept lately. A clash only loses a board, and is rare.
     let mut seen = vec![0u32; seen_len];
-    let (mut children, mut next_boards, mut history) =
-        (Vec::new(), Vec::new(), Vec::<Vec<(u32, u8)>>::new());
-    let (mut best_score, mut best_depth, mut best_index) = (sum.score, 0, 0);
+    let mut children = Vec::new();
+    let mut next_boards = Vec::new();
+    let mut history = Vec::<Vec<(u32, u8)>>::new();
+    let mut best_score = sum.score;
+    let mut best_depth = 0;
+    let mut best_index = 0;
     let mut is_home = sum.astray == 0;
 
     while !is_home && !layer.is_empty() && history.len() < best_depth + PATIENCE {
         children.clear();
         for (parent, node) in layer.iter().enumerate() {
-            let (board, parent) = (&boards[parent * cells..][..cells], parent as u32);
+            let board = &boards[parent * cells..][..cells];
+            let parent = parent as u32;
             for &from in neighbours[usize::from(node.blank)]
                 .iter()
                 .filter(|&&from| from as u8 != node.blank_before)
@@ -114,14 +116,17 @@ pub fn bring_home(
             board.copy_from_slice(&boards[node.parent as usize * cells..][..cells]);
             board.swap(node.blank.into(), node.blank_before.into());
             if node.sum.score < best_score {
-                (best_score, best_depth, best_index) = (node.sum.score, history.len() + 1, index);
+                best_score = node.sum.score;
+                best_depth = history.len() + 1;
+                best_index = index;
             }
         }
         std::mem::swap(&mut boards, &mut next_boards);
         history.push(layer.iter().map(|node| (node.parent, node.blank)).collect());
     }
 
-    let (mut index, mut trail) = (best_index, Vec::new());
+    let mut index = best_index;
+    let mut trail = Vec::new();
     for layer in history[..best_depth].iter().rev() {
         trail.push(layer[index].1);
         index = layer[index].0 as usize;
@@ -155,10 +160,8 @@ fn keep_best(children: &[Node], width: usize, seen: &mut [u32], layer: &mut Vec<
         .iter()
         .filter(|child| last_bin.is_none_or(|last| bin(child) <= last) || child.sum.astray == 0)
     {
-        let (slot, tag) = (
-            child.sum.hash as usize & (seen.len() - 1),
-            (child.sum.hash >> 32) as u32,
-        );
+        let slot = child.sum.hash as usize & (seen.len() - 1);
+        let tag = (child.sum.hash >> 32) as u32;
         if std::mem::replace(&mut seen[slot], tag) != tag && layer.len() < width + width / 4 {
             layer.push(*child);
         }
@@ -167,11 +170,12 @@ fn keep_best(children: &[Node], width: usize, seen: &mut [u32], layer: &mut Vec<
 
 /// By tile, and then by cell. The blank adds nothing.
 fn shares(attempt: &Attempt, targets: &[usize]) -> Vec<Share> {
-    let (size, mut rng) = (attempt.size, fastrand::Rng::with_seed(1));
+    let size = attempt.size;
+    let mut rng = fastrand::Rng::with_seed(1);
     let mut shares = vec![Share::default(); size.cells()];
     for &home in &attempt.homes[1..] {
-        let (is_target, (home_row, home_column)) =
-            (targets.contains(&home), size.row_and_column(home));
+        let is_target = targets.contains(&home);
+        let (home_row, home_column) = size.row_and_column(home);
         for cell in 0..size.cells() {
             let (row, column) = size.row_and_column(cell);
             let distance = ((row.abs_diff(home_row).pow(2) + column.abs_diff(home_column).pow(2))

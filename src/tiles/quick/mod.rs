@@ -133,7 +133,8 @@ pub fn good_solution(
     settings: &Settings,
     meter: &mut Meter,
 ) -> Result<Vec<Move>, Stop> {
-    let (size, (mut moves, from, goal)) = (rules.size, flat_puzzle(rules, start));
+    let size = rules.size;
+    let (mut moves, from, goal) = flat_puzzle(rules, start);
     let mut best = Attempt::new(size, &from, &goal).finish(0, meter)?;
     // Larger boards take more moves, so the same work allows a narrower beam.
     let widths @ [.., widest] = WIDTHS.map(|width| width * 25 / size.cells().max(25));
@@ -174,7 +175,8 @@ pub fn good_solution(
 /// Some first moves, and a start and a goal that a flat board can join. On a cylinder, that may be a
 /// rotation of the goal, or need the blank to cross the seam once.
 fn flat_puzzle(rules: &TileRules, start: &[u16]) -> (Vec<Move>, Position, Position) {
-    let (mut moves, mut board) = (Vec::new(), start.to_vec());
+    let mut moves = Vec::new();
+    let mut board = start.to_vec();
     loop {
         let distance = |goal: &Position| {
             let homes = Attempt::new(rules.size, &board, goal).homes;

@@ -53,18 +53,15 @@ pub fn bring_home(attempt: &mut Attempt, side: &[usize], meter: &mut Meter) -> R
                 start[1 + index] = cell as u8;
             }
         }
-        let (size, puzzle) = (
-            attempt.size,
-            FewTiles {
-                neighbours: attempt.neighbours(),
-                homes: homes.to_vec(),
-            },
-        );
+        let size = attempt.size;
+        let puzzle = FewTiles {
+            neighbours: attempt.neighbours(),
+            homes: homes.to_vec(),
+        };
         let homes = homes.to_vec();
         let guide = Estimate::new(Quality::Inadmissible, move |state| {
-            let (cells, steps) = (state[0].to_le_bytes(), |from: u8, to: u8| {
-                steps_between(size, from.into(), to.into()) as u32
-            });
+            let cells = state[0].to_le_bytes();
+            let steps = |from: u8, to: u8| steps_between(size, from.into(), to.into()) as u32;
             let astray = cells[1..]
                 .iter()
                 .zip(&homes)
