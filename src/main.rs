@@ -1,7 +1,6 @@
 //! `hrd` solves Hua Rong Dao and its relatives. The main job is in `cli/main_job.rs`, and
 //! `docs/architecture.md` is the map of the rest.
 
-mod batch;
 mod blocks;
 mod cache;
 mod cli;

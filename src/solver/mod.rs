@@ -5,8 +5,8 @@
 
 mod advice;
 mod answer;
-mod bound;
 mod engine;
+mod engine_solver;
 mod pool;
 mod quick;
 mod settings;
@@ -14,8 +14,8 @@ mod space;
 
 pub use advice::{advice, sooner, way_out};
 pub use answer::{Answer, Truth};
-pub use bound::{bind, bind_with_tree};
 pub use engine::{Engine, distances_to, exact};
+pub use engine_solver::{bind, bind_with_tree};
 pub use pool::Solvers;
 pub use quick::shortened;
 pub use settings::{Algo, HeuristicName, Settings};

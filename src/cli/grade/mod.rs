@@ -9,11 +9,11 @@ mod turns;
 use super::flags::{self, LimitFlags, PuzzleFlags};
 use super::output::OutputFlag;
 use super::{Exit, files, host};
-use crate::batch::{self, Task};
 use crate::interrupt;
 use crate::referee::class;
 use crate::referee::grade::Examiner;
 use crate::referee::process::CommandLine;
+use crate::search::parallel::{self, Task};
 use crate::solver::Algo;
 use anyhow::{Result, ensure};
 use exam::Exam;
@@ -174,7 +174,7 @@ impl Args {
         out.guard_draft();
         let mut results = Results::new(&self, exam, keep.as_ref(), out);
         // The extra thread prepares the next run and judges the last one while the programs run.
-        let graded = batch::in_order(
+        let graded = parallel::in_order(
             usize::from(self.jobs) + 1,
             &mut next_task,
             &mut results,

@@ -1,7 +1,6 @@
 //! `hrd solve` for a batch: puzzles are solved on all cores, and their results stream out in order.
 
 use super::{Format, SolveFlags};
-use crate::batch::{self, Delivery, Task};
 use crate::cli::output::Output;
 use crate::cli::puzzle_list::{Item, PuzzleArguments};
 use crate::cli::row::{SearchRow, exit_of};
@@ -10,6 +9,7 @@ use crate::family::Problem;
 use crate::interrupt;
 use crate::report::{Row, RowWriter, printable};
 use crate::search::Progress;
+use crate::search::parallel::{self, Delivery, Task};
 use crate::solver::{Answer, Solvers};
 use anyhow::Result;
 use std::io::{self, Write};
@@ -84,7 +84,7 @@ pub fn solve(arguments: &PuzzleArguments, flags: &SolveFlags, mut out: Output) -
         has_answer: false,
         told: Vec::new(),
     };
-    batch::in_order(
+    parallel::in_order(
         flags.limits().threads(),
         &mut next_task,
         &mut results,

@@ -1,6 +1,6 @@
 //! A*'s closed set: the states that it has expanded.
 
-use super::sieve::Sieve;
+use super::recent::Sieve;
 use crate::search::limits::{list_bytes, table_bytes};
 use crate::search::path::{Layers, select_among};
 use crate::search::{Limit, State};

@@ -5,7 +5,7 @@
 
 mod closed;
 mod frontier;
-mod sieve;
+mod recent;
 
 pub use frontier::Priority;
 

@@ -1,5 +1,9 @@
 //! The one scheduler: for the parts of a search, and for the puzzles of a batch.
 
+mod in_order;
+
+pub use in_order::{Delivery, Task, in_order};
+
 use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::thread;
