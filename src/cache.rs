@@ -158,10 +158,7 @@ fn read(path: &Path, recipe: &str, bytes: &mut [u8], threads: usize) -> io::Resu
     parallel::for_each_mut(threads, &mut parts, &|index, (part, checksum)| {
         let start = SeekFrom::Start((HEADER_BYTES + index * PART_BYTES) as u64);
         // A part that cannot be read is left out of the checksum, which then fails.
-        if File::open(path)
-            .and_then(|mut file| file.seek(start).and_then(|_| file.read_exact(part)))
-            .is_ok()
-        {
+        if read_part(path, start, part).is_ok() {
             checksum.update(part);
         }
     });
@@ -170,10 +167,14 @@ fn read(path: &Path, recipe: &str, bytes: &mut [u8], threads: usize) -> io::Resu
         whole.combine(checksum);
     }
     let has_no_tail = fs::metadata(path)?.len() == HEADER_BYTES as u64 + length;
-    Ok(
-        has_no_tail
-            && header(crc32fast::hash(recipe.as_bytes()), length, whole.finalize()) == found,
-    )
+    let expected = header(crc32fast::hash(recipe.as_bytes()), length, whole.finalize());
+    Ok(has_no_tail && expected == found)
+}
+
+fn read_part(path: &Path, start: SeekFrom, part: &mut [u8]) -> io::Result<()> {
+    let mut file = File::open(path)?;
+    file.seek(start)?;
+    file.read_exact(part)
 }
 
 /// Whether a file agrees with its own header.

@@ -16,10 +16,8 @@ pub trait Rules: Send + Sync {
     /// Makes a legal move. By default the first entry that says `from` is the piece there, or the top disk.
     fn apply(&self, position: &mut [u16], step: Move) {
         if let Move::Slide { from, to } = step {
-            *position
-                .iter_mut()
-                .find(|place| **place == from)
-                .expect("a legal move") = to;
+            let moved = position.iter().position(|&place| place == from);
+            position[moved.expect("a legal move")] = to;
         }
     }
 
@@ -95,10 +93,9 @@ impl Positions {
     }
 
     pub fn push(&mut self, position: &[u16], limits: &Limits) -> Result<(), Limit> {
-        self.lease.resize(
-            2 * (size_of_val(self.entries.as_slice()) + size_of_val(position)),
-            limits,
-        )?;
+        let bytes = size_of_val(self.entries.as_slice()) + size_of_val(position);
+        // A growing list may double.
+        self.lease.resize(2 * bytes, limits)?;
         self.entries.extend_from_slice(position);
         self.len += 1;
         Ok(())
@@ -175,15 +172,30 @@ impl Direction {
 
     /// Rows down and columns right.
     pub fn offset(self) -> (i8, i8) {
-        [(-1, 0), (0, -1), (0, 1), (1, 0)][self as usize]
+        match self {
+            Direction::Up => (-1, 0),
+            Direction::Left => (0, -1),
+            Direction::Right => (0, 1),
+            Direction::Down => (1, 0),
+        }
     }
 
     pub fn name(self) -> &'static str {
-        ["up", "left", "right", "down"][self as usize]
+        match self {
+            Direction::Up => "up",
+            Direction::Left => "left",
+            Direction::Right => "right",
+            Direction::Down => "down",
+        }
     }
 
     pub fn opposite(self) -> Direction {
-        Self::ALL[3 - self as usize]
+        match self {
+            Direction::Up => Direction::Down,
+            Direction::Left => Direction::Right,
+            Direction::Right => Direction::Left,
+            Direction::Down => Direction::Up,
+        }
     }
 }
 
@@ -229,7 +241,11 @@ pub enum Metric {
 
 impl Metric {
     pub fn name(self) -> &'static str {
-        ["step", "line", "piece"][self as usize]
+        match self {
+            Metric::Step => "step",
+            Metric::Line => "line",
+            Metric::Piece => "piece",
+        }
     }
 
     /// The moves that take a lone piece so many rows and columns away.

@@ -41,12 +41,12 @@ impl Task for Expansion<'_> {
                 metric => successors.slide_small_pieces(board, metric),
             }
         }
-        let of_small_pieces = successors.out.len() + successors.len;
+        let small_piece_moves = successors.out.len() + successors.len;
         for boards in self.boards.chunks(BATCH_LANES) {
             successors.slide_big_pieces(zero.load(padded(boards)), self.puzzle.metric);
         }
         successors.hand_on();
-        of_small_pieces
+        small_piece_moves
     }
 }
 

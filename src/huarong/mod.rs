@@ -82,13 +82,13 @@ impl Puzzle<Board> for HuaRong {
 
     fn expand(&self, boards: &[Board], out: &mut Vec<Board>) -> usize {
         out.clear();
-        let of_small_pieces = lanes::run_fastest(batch::Expansion {
+        let small_piece_moves = lanes::run_fastest(batch::Expansion {
             boards,
             puzzle: self,
             out,
         });
         if self.goal == big_at(Piece::Big.on(self.goal)) {
-            of_small_pieces
+            small_piece_moves
         } else {
             0
         }

@@ -5,9 +5,9 @@ use super::{Flood, Meter, Outcome, Puzzle, State, Stop};
 
 pub fn bfs<S: State>(puzzle: &dyn Puzzle<S>, start: S, meter: &mut Meter) -> Outcome<S> {
     let mut flood = Flood::new(puzzle, &mut [start].into_iter(), meter)?;
-    meter.counters.roots = 1;
+    meter.counters.roots += 1;
     while !flood.frontier().is_empty() {
-        let goals = those(flood.frontier(), &|state| puzzle.is_goal(state));
+        let goals = states_where(flood.frontier(), &|state| puzzle.is_goal(state));
         if !goals.is_empty() {
             let paths = ShortestPaths::mark(puzzle, goals, flood.depth(), &mut flood, meter)?;
             return Ok(paths.first_from(start, meter)?);
@@ -27,34 +27,35 @@ pub fn bfs_from_both_ends<S: State>(
 ) -> Outcome<S> {
     let mut forward = Flood::new(puzzle, &mut [start].into_iter(), meter)?;
     let mut backward = Flood::new(puzzle, &mut [goal].into_iter(), meter)?;
-    meter.counters.roots = 2;
+    meter.counters.roots += 2;
     while !forward.frontier().is_empty() && !backward.frontier().is_empty() {
         let halfway = forward.depth();
         let length = forward.depth() + backward.depth();
-        let met = those(forward.frontier(), &|state| {
+        let met = states_where(forward.frontier(), &|state| {
             backward.index(&state).is_some()
         });
         if !met.is_empty() {
             let first_half = ShortestPaths::mark(puzzle, met, halfway, &mut forward, meter)?;
-            let is_on_course = |g, state| match g <= halfway {
-                true => first_half.passes(g, state),
-                false => backward.distance(&puzzle.fold(state)) == Some(length - g),
+            let is_on_solution = |g, state| {
+                if g <= halfway {
+                    first_half.passes(g, state)
+                } else {
+                    backward.distance(&puzzle.fold(state)) == Some(length - g)
+                }
             };
-            return Ok(walk(puzzle, start, length, &is_on_course, meter)?.0);
+            return Ok(walk(puzzle, start, length, &is_on_solution, meter)?.0);
         }
         meter.prove_at_least(length + 1);
-        let is_forward = forward.frontier().len() <= backward.frontier().len();
-        if is_forward {
-            &mut forward
+        if forward.frontier().len() <= backward.frontier().len() {
+            forward.advance(meter)?;
         } else {
-            &mut backward
+            backward.advance(meter)?;
         }
-        .advance(meter)?;
     }
     Err(Stop::Unsolvable)
 }
 
-fn those<S: State>(states: &[S], is_wanted: &dyn Fn(S) -> bool) -> Vec<S> {
+fn states_where<S: State>(states: &[S], is_wanted: &dyn Fn(S) -> bool) -> Vec<S> {
     states
         .iter()
         .copied()

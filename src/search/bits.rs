@@ -3,6 +3,9 @@
 use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
+/// 2^64 over the golden ratio: the multiplier of Fibonacci hashing.
+pub const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+
 /// All families share a few widths of state, so an algorithm is compiled once for each width.
 pub trait State: Copy + Eq + Hash + Send + Sync + 'static {
     const ZERO: Self;
@@ -14,9 +17,11 @@ pub trait State: Copy + Eq + Hash + Send + Sync + 'static {
     /// A quick hash. Its top bits depend on the whole state.
     #[inline(always)]
     fn mixed(&self) -> u64 {
-        self.words().iter().fold(0, |hash: u64, word| {
-            (hash.rotate_left(32) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-        })
+        let mut hash: u64 = 0;
+        for word in self.words() {
+            hash = (hash.rotate_left(32) ^ word).wrapping_mul(GOLDEN_RATIO);
+        }
+        hash
     }
 }
 

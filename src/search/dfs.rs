@@ -37,14 +37,14 @@ pub fn dfs<S: State, P: MoveOrder<S>>(mut puzzle: P, start: S, meter: &mut Meter
     let mut parent = start;
     let mut state = start;
     entered.insert(start);
-    meter.counters.roots = 1;
+    meter.counters.roots += 1;
 
     while !puzzle.is_goal(state) {
         let (moves, count) = puzzle.moves(state, parent);
         meter.count(1, count)?;
         if entered.len() == entered.capacity() || path.len() == path.capacity() {
             let table = table_bytes::<S>(entered.capacity(), entered.len() + 1);
-            meter.hold(table + list_bytes(&path, 1) + list_bytes(&untried, 1))?;
+            meter.reserve_memory(table + list_bytes(&path, 1) + list_bytes(&untried, 1))?;
         }
         path.push(state);
         untried.push(moves);
@@ -75,14 +75,9 @@ pub fn straight_to_goal<S: State>(
     meter: &mut Meter,
 ) -> Outcome<S> {
     let _lease = meter.limits.lease(puzzle.batch_bytes())?;
-    dfs(
-        Listed {
-            course: Some((heuristic, heuristic.estimate(start))),
-            ..Listed::new(puzzle)
-        },
-        start,
-        meter,
-    )
+    let mut order = Listed::new(puzzle);
+    order.required_f = Some((heuristic, heuristic.estimate(start)));
+    dfs(order, start, meter)
 }
 
 /// The move order of any puzzle. Only one list of successors is kept; backing up makes it again.
@@ -91,7 +86,7 @@ pub struct Listed<'a, S> {
     parent: S,
     successors: Vec<S>,
     /// A heuristic, and the f that every state must have.
-    course: Option<(&'a dyn Heuristic<S>, u32)>,
+    required_f: Option<(&'a dyn Heuristic<S>, u32)>,
 }
 
 impl<'a, S: State> Listed<'a, S> {
@@ -100,7 +95,7 @@ impl<'a, S: State> Listed<'a, S> {
             puzzle,
             parent: S::ZERO,
             successors: Vec::new(),
-            course: None,
+            required_f: None,
         }
     }
 }
@@ -129,8 +124,9 @@ impl<S: State> MoveOrder<S> for Listed<'_, S> {
 
     fn allows(&self, g: usize, state: S, meter: &mut Meter) -> Result<bool, Limit> {
         meter.spend_on_estimates::<S>(1)?;
-        Ok(self.course.is_none_or(|(heuristic, f)| {
-            g as u32 * heuristic.unit() + heuristic.estimate(state) == f
-        }))
+        let Some((heuristic, required_f)) = self.required_f else {
+            return Ok(true);
+        };
+        Ok(g as u32 * heuristic.unit() + heuristic.estimate(state) == required_f)
     }
 }

@@ -23,16 +23,17 @@ impl<'a, S: State> Flood<'a, S> {
         sources: &mut dyn Iterator<Item = S>,
         meter: &mut Meter,
     ) -> Result<Self, Limit> {
-        let (states, indices, lease) = Default::default();
         let mut flood = Flood {
             puzzle,
-            states,
-            indices,
+            states: Vec::new(),
+            indices: FxHashMap::default(),
             layer_starts: vec![0],
-            lease,
+            lease: Lease::default(),
         };
         for source in sources {
-            meter.spend(8)?;
+            /// Packing a source takes about as long as generating this many states.
+            const PACKING_COST: usize = 8;
+            meter.spend(PACKING_COST)?;
             flood.add(&[puzzle.fold(source)], &meter.limits)?;
         }
         Ok(flood)

@@ -36,6 +36,24 @@ pub trait Heuristic<S: State>: Send + Sync {
     }
 }
 
+/// A heuristic that a move changes by at most one, counted in whole moves. External A* takes no other.
+#[derive(Clone, Copy)]
+pub struct Consistent<'a, S>(&'a dyn Heuristic<S>);
+
+impl<'a, S: State> Consistent<'a, S> {
+    pub fn new(heuristic: &'a dyn Heuristic<S>) -> Option<Self> {
+        if heuristic.quality() >= Quality::Consistent && heuristic.unit() == 1 {
+            Some(Consistent(heuristic))
+        } else {
+            None
+        }
+    }
+
+    pub fn get(self) -> &'a dyn Heuristic<S> {
+        self.0
+    }
+}
+
 type Function = dyn Fn(&[u64]) -> u32 + Send + Sync;
 
 /// A heuristic made of any function of a state's words. The hottest ones have a type of their own.

@@ -10,6 +10,11 @@ const PROCESS_BYTES: usize = 3 << 20;
 /// Asking the system how much memory it allows takes time, so it waits until this much is in use.
 const SMALL_BYTES: usize = 8 << 20;
 
+/// Coarse steps keep the threads off the shared counter.
+const LEASE_STEP_BYTES: usize = 64 << 10;
+/// Beyond any real memory, and small enough that a sum of leases cannot overflow.
+const LARGEST_LEASE: usize = usize::MAX >> 8;
+
 /// The bytes that all searches and tables hold: the memory limit is for the whole process.
 static LEASED_BYTES: AtomicUsize = AtomicUsize::new(PROCESS_BYTES);
 
@@ -29,6 +34,18 @@ pub enum Limit {
 }
 
 impl Limit {
+    pub fn name(self) -> &'static str {
+        match self {
+            Limit::Time => "time limit",
+            Limit::Memory => "memory limit",
+            Limit::SystemMemory => "the system's memory limit",
+            Limit::Disk => "no room for the scratch file",
+            Limit::Steps => "step limit",
+            Limit::Depth => "depth limit",
+            Limit::Interrupted => "interrupted",
+        }
+    }
+
     pub fn is_memory(self) -> bool {
         matches!(self, Limit::Memory | Limit::SystemMemory)
     }
@@ -36,15 +53,12 @@ impl Limit {
 
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Limit::Time => "time limit reached",
-            Limit::Memory => "memory limit reached",
-            Limit::SystemMemory => "the system's memory limit reached",
-            Limit::Disk => "no room for the scratch file",
-            Limit::Steps => "step limit reached",
-            Limit::Depth => "depth limit reached",
-            Limit::Interrupted => "interrupted",
-        })
+        match self {
+            Limit::Disk | Limit::Interrupted => f.write_str(self.name()),
+            Limit::Time | Limit::Memory | Limit::SystemMemory | Limit::Steps | Limit::Depth => {
+                write!(f, "{} reached", self.name())
+            }
+        }
     }
 }
 
@@ -53,7 +67,7 @@ impl std::error::Error for Limit {}
 /// A sign of life from long work: so many of something are done.
 pub struct Progress {
     pub done: u64,
-    pub of_what: &'static str,
+    pub unit: &'static str,
 }
 
 /// All that a search needs from the world outside. By default there is nothing there.
@@ -108,16 +122,21 @@ impl Limits<'_> {
 
     /// Fails once the work must stop.
     pub fn check(&self) -> Result<(), Limit> {
-        match self.deadline {
-            _ if self.host.is_interrupted() => Err(Limit::Interrupted),
-            Some(deadline) if Instant::now() >= deadline => Err(Limit::Time),
-            _ => Ok(()),
+        if self.host.is_interrupted() {
+            return Err(Limit::Interrupted);
         }
+        if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+        {
+            return Err(Limit::Time);
+        }
+        Ok(())
     }
 
     /// Reports progress, and fails once the work must stop.
-    pub fn tick(&self, done: u64, of_what: &'static str) -> Result<(), Limit> {
-        self.host.show_progress(Progress { done, of_what });
+    pub fn tick(&self, done: u64, unit: &'static str) -> Result<(), Limit> {
+        self.host.show_progress(Progress { done, unit });
         self.check()
     }
 
@@ -144,8 +163,7 @@ impl Lease {
     /// Declares what its owner is about to hold. Call it before allocating, not after.
     #[inline]
     pub fn resize(&mut self, bytes: usize, limits: &Limits) -> Result<(), Limit> {
-        // Coarse steps keep the threads off the shared counter.
-        let bytes = bytes.min(usize::MAX >> 8).next_multiple_of(1 << 16);
+        let bytes = bytes.min(LARGEST_LEASE).next_multiple_of(LEASE_STEP_BYTES);
         if bytes == self.0 {
             Ok(())
         } else {
@@ -154,22 +172,23 @@ impl Lease {
     }
 
     fn change_to(&mut self, bytes: usize, limits: &Limits) -> Result<(), Limit> {
-        let more = bytes.wrapping_sub(self.0);
-        let total = LEASED_BYTES.fetch_add(more, Relaxed).wrapping_add(more);
-        let limit = match total {
-            _ if bytes < self.0 => None,
-            total if total > limits.max_bytes => Some(Limit::Memory),
-            total if total > SMALL_BYTES && total > limits.host.allowed_bytes() => {
-                Some(Limit::SystemMemory)
-            }
-            _ => None,
-        };
-        if let Some(limit) = limit {
-            LEASED_BYTES.fetch_sub(more, Relaxed);
-            return Err(limit);
+        if bytes < self.0 {
+            LEASED_BYTES.fetch_sub(self.0 - bytes, Relaxed);
+            self.0 = bytes;
+            return Ok(());
         }
-        self.0 = bytes;
-        Ok(())
+        let more = bytes - self.0;
+        let total = LEASED_BYTES.fetch_add(more, Relaxed) + more;
+        let limit = if total > limits.max_bytes {
+            Limit::Memory
+        } else if total > SMALL_BYTES && total > limits.host.allowed_bytes() {
+            Limit::SystemMemory
+        } else {
+            self.0 = bytes;
+            return Ok(());
+        };
+        LEASED_BYTES.fetch_sub(more, Relaxed);
+        Err(limit)
     }
 }
 
@@ -182,6 +201,7 @@ impl Drop for Lease {
 /// The most that a hash table of `Entry`s takes on its way to holding `len` of them.
 /// While it grows, the old table and the new one both exist.
 pub fn table_bytes<Entry>(capacity: usize, len: usize) -> usize {
+    // The table is at most seven eighths full, and has a control byte for each slot.
     let slots = |entries: usize| (entries * 8 / 7).next_power_of_two();
     let grown = if len > capacity {
         slots(len).max(2 * slots(capacity))
@@ -194,10 +214,10 @@ pub fn table_bytes<Entry>(capacity: usize, len: usize) -> usize {
 /// The most that a list takes once it has room for `more` items.
 pub fn list_bytes<T>(list: &Vec<T>, more: usize) -> usize {
     let len = list.len() + more;
-    size_of::<T>()
-        * if len > list.capacity() {
-            len.max(2 * list.capacity())
-        } else {
-            list.capacity()
-        }
+    let capacity = if len > list.capacity() {
+        len.max(2 * list.capacity())
+    } else {
+        list.capacity()
+    };
+    capacity * size_of::<T>()
 }

@@ -40,7 +40,7 @@ fn wander<S: State>(
         if meter.counters.expanded >= meter.limits.max_expanded {
             return Err(Limit::Steps.into());
         }
-        meter.hold(list_bytes(&path, 1) + puzzle.batch_bytes())?;
+        meter.reserve_memory(list_bytes(&path, 1) + puzzle.batch_bytes())?;
         options.clear();
         puzzle.successors(state, &mut options);
         // To an agent with no memory the move back is a move like any other.

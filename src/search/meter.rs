@@ -1,10 +1,12 @@
 //! Counting a search's work against its limits.
 
 use super::{Lease, Limit, Limits, parallel};
-use std::sync::Mutex;
 
 /// Reading the clock costs as much as an expansion, so it is read once in this many generated states.
 const CHECK_INTERVAL: usize = 4096;
+
+/// The allocator keeps what a thread has freed for that thread, so each needs about this much to itself.
+const BYTES_PER_THREAD: usize = 64 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counters {
@@ -28,7 +30,7 @@ impl Counters {
     }
 
     /// Adds the work of another search.
-    fn add(&mut self, other: Counters) {
+    pub fn add(&mut self, other: Counters) {
         self.expanded += other.expanded;
         self.successors += other.generated(!self.skips_moves_back);
         self.roots += other.roots;
@@ -85,27 +87,45 @@ impl<'a> Meter<'a> {
 
     /// Declares what the search is about to hold. Call it before allocating, not after.
     #[inline]
-    pub fn hold(&mut self, bytes: usize) -> Result<(), Limit> {
+    pub fn reserve_memory(&mut self, bytes: usize) -> Result<(), Limit> {
         self.lease.resize(bytes, &self.limits)
     }
 
-    /// Runs a search for each of the `tracks` side by side, each with a meter of its own, and adds up their work.
-    pub fn side_by_side<T: Send>(
+    /// Runs a search on each of the `jobs`, each with a meter of its own, and adds up their work. It returns
+    /// how each ended. One that ran short of memory beside the others runs again alone, so the results do
+    /// not depend on the threads.
+    pub fn side_by_side<T: Clone + Send + Sync>(
         &mut self,
-        tracks: &mut [T],
-        search: &(dyn Fn(&mut T, &mut Meter) + Sync),
-    ) {
+        jobs: &mut [T],
+        search: &(dyn Fn(&mut T, &mut Meter) -> Result<(), Limit> + Sync),
+    ) -> Vec<Result<(), Limit>> {
         let limits = self.limits;
         let lower_bound = self.lower_bound;
-        let counters = Mutex::new(&mut self.counters);
-        parallel::for_each_mut(limits.threads(), tracks, &|_, track| {
-            let mut meter = Meter {
-                lower_bound,
-                ..Meter::new(limits)
-            };
-            search(track, &mut meter);
-            parallel::lock(&counters).add(meter.counters);
-        });
+        let attempt = |job: &T| {
+            let mut job = job.clone();
+            let mut meter = Meter::new(limits);
+            meter.lower_bound = lower_bound;
+            let ending = search(&mut job, &mut meter);
+            (job, ending, meter.counters)
+        };
+        let threads = limits
+            .threads()
+            .min(limits.free_bytes() / BYTES_PER_THREAD)
+            .max(1);
+        let attempts = parallel::map(threads, jobs.len(), &|index| attempt(&jobs[index]));
+
+        let mut endings = Vec::new();
+        for (job, (mut done, mut ending, counters)) in jobs.iter_mut().zip(attempts) {
+            self.counters.add(counters);
+            if threads > 1 && ending.is_err_and(Limit::is_memory) {
+                let counters;
+                (done, ending, counters) = attempt(job);
+                self.counters.add(counters);
+            }
+            *job = done;
+            endings.push(ending);
+        }
+        endings
     }
 
     pub fn prove_at_least(&mut self, moves: u32) {

@@ -27,11 +27,11 @@ pub mod tests;
 
 pub use astar::{Priority, astar};
 pub use bfs::{bfs, bfs_from_both_ends};
-pub use bits::{Bits, State};
+pub use bits::{Bits, GOLDEN_RATIO, State};
 pub use dfs::{Listed, MoveOrder, dfs, straight_to_goal};
 pub use external::external_astar;
 pub use flood::{Distances, Flood};
-pub use heuristic::{DEAD_END, Estimate, Heuristic, Quality, Weight};
+pub use heuristic::{Consistent, DEAD_END, Estimate, Heuristic, Quality, Weight};
 pub use idastar::{Tree, WholeStates, idastar};
 pub use limits::{Host, Lease, Limit, Limits, Progress};
 pub use local::{hill_climb, random_walk};

@@ -52,8 +52,12 @@ pub fn novelty_search<S: State>(
         puzzle.successors(states[parent as usize], &mut successors);
         meter.count(1, successors.len())?;
         let table = table_bytes::<S>(seen.capacity(), seen.len() + successors.len());
-        meter.hold(
-            table + list_bytes(&states, successors.len()) + queues.bytes() + puzzle.batch_bytes(),
+        meter.reserve_memory(
+            table
+                + list_bytes(&states, successors.len())
+                + list_bytes(&parents, successors.len())
+                + queues.bytes()
+                + puzzle.batch_bytes(),
         )?;
         describe(states[parent as usize].words(), &mut before);
         for &state in successors.iter().filter(|&&state| seen.insert(state)) {
@@ -70,9 +74,18 @@ pub fn novelty_search<S: State>(
     Err(Stop::Unsolvable)
 }
 
+/// What a state shows that its stage has not seen. The most promising is first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Novelty {
+    NewPlace,
+    NewPair,
+    Nothing,
+}
+
 /// States are known by their numbers, in the order pushed.
 struct Queues {
-    by_novelty: BinaryHeap<Reverse<(u32, u32)>>,
+    /// Each entry is a state's novelty, its distance and its number.
+    by_novelty: BinaryHeap<Reverse<(Novelty, u16, u32)>>,
     by_stage: Vec<Vec<u32>>,
     stage_indices: FxHashMap<u64, usize>,
     /// For a stage and a place, a bit for each place that has been seen with it.
@@ -85,14 +98,13 @@ struct Queues {
 
 impl Queues {
     fn new(seed: u64) -> Self {
-        let (by_novelty, by_stage, stage_indices, pairs, is_expanded) = Default::default();
         Queues {
-            by_novelty,
-            by_stage,
-            stage_indices,
-            pairs,
+            by_novelty: BinaryHeap::new(),
+            by_stage: Vec::new(),
+            stage_indices: FxHashMap::default(),
+            pairs: FxHashMap::default(),
             pair_words: 0,
-            is_expanded,
+            is_expanded: Vec::new(),
             is_random_turn: false,
             rng: Rng::with_seed(seed),
         }
@@ -100,36 +112,51 @@ impl Queues {
 
     /// Only a piece that has moved since the `parent` can make anything new.
     fn push(&mut self, parent: &Features, state: &Features) {
+        let stage = *self
+            .stage_indices
+            .entry(state.stage)
+            .or_insert(self.by_stage.len());
+        if stage == self.by_stage.len() {
+            self.by_stage.push(Vec::new());
+        }
+        let mut novelty = Novelty::Nothing;
+        for &place in &state.places {
+            if state.stage != parent.stage || !parent.places.contains(&place) {
+                novelty = novelty.min(self.note_pairs(stage, place, &state.places));
+            }
+        }
         let number = self.is_expanded.len() as u32;
-        let stages = self.by_stage.len();
-        let stage = *self.stage_indices.entry(state.stage).or_insert(stages);
-        self.by_stage.resize_with(stages.max(stage + 1), Vec::new);
-        let words = state
-            .places
+        let distance = u16::try_from(state.distance).unwrap_or(u16::MAX);
+        self.by_novelty.push(Reverse((novelty, distance, number)));
+        self.by_stage[stage].push(number);
+        self.is_expanded.push(false);
+    }
+
+    /// Records that a place has been seen with these others, and says how new that is.
+    fn note_pairs(&mut self, stage: usize, place: u32, others: &[u32]) -> Novelty {
+        let seen = self.pairs.entry((stage, place)).or_default();
+        let mut novelty = if seen.is_empty() {
+            Novelty::NewPlace
+        } else {
+            Novelty::Nothing
+        };
+        let words = others
             .iter()
             .max()
             .map_or(0, |&last| last as usize / 64 + 1);
-        let mut staleness = 2;
-        for &place in state
-            .places
-            .iter()
-            .filter(|place| state.stage != parent.stage || !parent.places.contains(place))
-        {
-            let seen = self.pairs.entry((stage, place)).or_default();
-            staleness = staleness.min(if seen.is_empty() { 0 } else { 2 });
-            self.pair_words += words.saturating_sub(seen.len());
-            seen.resize(words.max(seen.len()), 0);
-            for &other in &state.places {
-                let word = &mut seen[other as usize / 64];
-                let bit = 1 << (other % 64);
-                staleness = staleness.min(1 + u32::from(*word & bit != 0));
-                *word |= bit;
-            }
+        if words > seen.len() {
+            self.pair_words += words - seen.len();
+            seen.resize(words, 0);
         }
-        self.by_novelty
-            .push(Reverse(((staleness << 24) | state.distance, number)));
-        self.by_stage[stage].push(number);
-        self.is_expanded.push(false);
+        for &other in others {
+            let word = &mut seen[other as usize / 64];
+            let bit = 1 << (other % 64);
+            if *word & bit == 0 {
+                novelty = novelty.min(Novelty::NewPair);
+            }
+            *word |= bit;
+        }
+        novelty
     }
 
     fn pop(&mut self) -> Option<u32> {
@@ -137,9 +164,12 @@ impl Queues {
         let stage = self.rng.u32(..self.by_stage.len() as u32) as usize;
         loop {
             let states = &mut self.by_stage[stage];
-            let number = match self.is_random_turn && !states.is_empty() {
-                true => states.swap_remove(self.rng.u32(..states.len() as u32) as usize),
-                false => self.by_novelty.pop()?.0.1,
+            let number = if self.is_random_turn && !states.is_empty() {
+                let chosen = self.rng.u32(..states.len() as u32);
+                states.swap_remove(chosen as usize)
+            } else {
+                let Reverse((_, _, number)) = self.by_novelty.pop()?;
+                number
             };
             if !std::mem::replace(&mut self.is_expanded[number as usize], true) {
                 return Some(number);
@@ -148,6 +178,12 @@ impl Queues {
     }
 
     fn bytes(&self) -> usize {
-        32 * self.is_expanded.len() + 96 * self.pairs.len() + 8 * self.pair_words
+        /// A state's entries in both queues, with room for them to grow.
+        const STATE_BYTES: usize = 32;
+        /// An entry of `pairs`, with its list's allocation.
+        const PLACE_BYTES: usize = 96;
+        STATE_BYTES * self.is_expanded.len()
+            + PLACE_BYTES * self.pairs.len()
+            + size_of::<u64>() * self.pair_words
     }
 }

@@ -84,14 +84,9 @@ impl<'a, S: State> ShortestPaths<'a, S> {
     }
 
     pub fn first_from(&self, start: S, meter: &mut Meter) -> Result<Vec<S>, Limit> {
-        Ok(walk(
-            self.puzzle,
-            start,
-            self.length,
-            &|g, state| self.passes(g, state),
-            meter,
-        )?
-        .0)
+        let is_on_solution = |g, state| self.passes(g, state);
+        let (path, _) = walk(self.puzzle, start, self.length, &is_on_solution, meter)?;
+        Ok(path)
     }
 }
 
@@ -103,7 +98,7 @@ pub fn follow_exact<S: State>(
     meter: &mut Meter,
 ) -> Outcome<S> {
     let length = heuristic.estimate(start);
-    meter.hold((length as usize + 1) * size_of::<S>())?;
+    meter.reserve_memory((length as usize + 1) * size_of::<S>())?;
     let (path, generated) = walk(
         puzzle,
         start,
@@ -111,17 +106,17 @@ pub fn follow_exact<S: State>(
         &|g, state| g + heuristic.estimate(state) == length,
         meter,
     )?;
-    meter.counters.roots = 1;
+    meter.counters.roots += 1;
     meter.count(length as usize, generated)?;
     Ok(path)
 }
 
-/// Takes, `length` times, the first move that stays on course. Also returns how many successors it saw.
+/// Takes, `length` times, the first move that stays on a solution. Also returns how many successors it saw.
 pub fn walk<S: State>(
     puzzle: &dyn Puzzle<S>,
     start: S,
     length: u32,
-    is_on_course: &dyn Fn(u32, S) -> bool,
+    is_on_solution: &dyn Fn(u32, S) -> bool,
     meter: &mut Meter,
 ) -> Result<(Vec<S>, usize), Limit> {
     let mut path = Vec::with_capacity(length as usize + 1);
@@ -133,7 +128,7 @@ pub fn walk<S: State>(
         puzzle.successors(path[path.len() - 1], &mut successors);
         generated += successors.len();
         meter.spend(successors.len())?;
-        let next = successors.iter().find(|&&next| is_on_course(g, next));
+        let next = successors.iter().find(|&&next| is_on_solution(g, next));
         path.push(*next.expect("every state on a solution has a successor on one"));
     }
     Ok((path, generated))

@@ -2,7 +2,12 @@
 
 use super::{Flood, Limit, Meter, Puzzle, State};
 
+/// Small regions find most short cuts, and cheaply.
 const FIRST_REGION: usize = 10_000;
+/// A region that held nothing shorter is followed by one this many times as large.
+const REGION_GROWTH: usize = 3;
+/// A region must reach a little way out from every state of the path.
+const LEAST_STATES_PER_MOVE: usize = 4;
 
 /// A solution that is being improved.
 #[derive(Clone)]
@@ -23,6 +28,15 @@ impl<S: State> Shortening<S> {
         }
     }
 
+    pub fn moves(&self) -> usize {
+        self.path.len() - 1
+    }
+
+    /// Whether it is known that no solution is shorter.
+    pub fn is_proven(&self, meter: &Meter) -> bool {
+        self.is_shortest || self.moves() <= meter.lower_bound as usize
+    }
+
     /// Goes on until the regions have held `work` states in all. The puzzle must fold nothing. After a
     /// limit the path is still the best so far.
     pub fn improve(
@@ -31,8 +45,8 @@ impl<S: State> Shortening<S> {
         mut work: usize,
         meter: &mut Meter,
     ) -> Result<(), Limit> {
-        while work > 0 && !self.is_shortest && self.path.len() > meter.lower_bound as usize + 1 {
-            let size = self.region.max(4 * self.path.len());
+        while work > 0 && !self.is_proven(meter) {
+            let size = self.region.max(LEAST_STATES_PER_MOVE * self.path.len());
             // The last region takes all the work that is left, rather than leave too little for another.
             let size = if work < 2 * size { work } else { size };
             let region = Flood::new(puzzle, &mut self.path.iter().copied(), meter)?.spread(
@@ -42,7 +56,7 @@ impl<S: State> Shortening<S> {
             )?;
             let shorter = shortest_inside(puzzle, &region, meter)?;
             if shorter.len() == self.path.len() {
-                self.region = size * 3;
+                self.region = size * REGION_GROWTH;
             }
             self.path = shorter;
             self.is_shortest = region.frontier().is_empty();
@@ -60,7 +74,7 @@ fn shortest_inside<S: State>(
 ) -> Result<Vec<S>, Limit> {
     const UNREACHED: u32 = u32::MAX;
     let states = region.states();
-    let _lease = meter.limits.lease(8 * states.len())?;
+    let _lease = meter.limits.lease(2 * size_of::<u32>() * states.len())?;
     let mut parents = vec![UNREACHED; states.len()];
     let mut queue = vec![0];
     let mut successors = Vec::new();

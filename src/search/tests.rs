@@ -107,7 +107,13 @@ fn external_astar_finds_the_same_solution_with_any_memory() {
             ..Limits::default()
         });
         assert_eq!(
-            external_astar(&graph, &graph.heuristic(3), 0, memory, meter),
+            external_astar(
+                &graph,
+                Consistent::new(&graph.heuristic(3)).unwrap(),
+                0,
+                memory,
+                meter
+            ),
             graph.first_shortest(0),
             "{graph:?}"
         );
@@ -334,4 +340,118 @@ fn a_weight_bounds_the_length_and_greedy_search_finds_some_way() {
         graph.length_of(&astar(&graph, heuristic, priority(None), 0, &mut meter()).unwrap());
     }
     assert!(longer > 10, "{longer}");
+}
+
+#[test]
+fn external_astar_cannot_be_given_a_heuristic_that_may_jump() {
+    let jumping = Estimate::new(Quality::Inadmissible, |state| 7 * state[0] as u32);
+    assert!(Consistent::<u64>::new(&jumping).is_none());
+    assert!(Consistent::<u64>::new(&Estimate::zero().with_unit(10)).is_none());
+}
+
+#[test]
+fn novelty_search_is_complete_and_shortening_reaches_the_shortest() {
+    let describe = |state: &[u64], features: &mut Features| {
+        features.stage = state[0] / 10;
+        features.places = vec![state[0] as u32 % 5, 5 + state[0] as u32 % 3];
+    };
+    let mut shortened = 0;
+    for graph in graphs(200, 80) {
+        let found = novelty_search(&graph, &describe, 0, 1, &mut meter());
+        let Ok(shortest) = graph.first_shortest(0) else {
+            assert_eq!(found, Err(Stop::Unsolvable));
+            continue;
+        };
+        let mut solution = Shortening::of(found.unwrap());
+        shortened += usize::from(graph.length_of(&solution.path) >= shortest.len());
+        solution.improve(&graph, usize::MAX, &mut meter()).unwrap();
+        assert_eq!(graph.length_of(&solution.path), shortest.len() - 1);
+    }
+    assert!(shortened > 20, "{shortened}");
+}
+
+/// Vertex 0 has many dead ends that all look alike, and then the one way on, which looks new.
+#[test]
+fn novelty_search_tries_what_is_new_before_what_is_familiar() {
+    let mut neighbours = vec![vec![0]; 102];
+    neighbours[0] = (1..=100).collect();
+    neighbours[100].push(101);
+    neighbours[101] = vec![100];
+    let graph = Graph {
+        neighbours,
+        goals: vec![101],
+    };
+    let describe =
+        |state: &[u64], features: &mut Features| features.places = vec![u32::from(state[0] == 100)];
+    let mut meter = meter();
+    assert_eq!(
+        novelty_search(&graph, &describe, 0, 1, &mut meter),
+        Ok(vec![0, 100, 101])
+    );
+    assert_eq!(meter.counters.expanded, 2);
+}
+
+/// On a line of eleven vertices each search expands ten, and each of those has one move onwards.
+#[test]
+fn counters_are_those_of_a_count_by_hand() {
+    let beside = |vertex: u64| {
+        (0..=10)
+            .filter(|&other| vertex.abs_diff(other) == 1)
+            .collect()
+    };
+    let line = Graph {
+        neighbours: (0..=10).map(beside).collect(),
+        goals: vec![10],
+    };
+    let exact = line.heuristic(1);
+    let tree = WholeStates {
+        puzzle: &line,
+        heuristic: &exact,
+        limits: Limits::default(),
+    };
+    let mut meters = [meter(), meter(), meter(), meter(), meter()];
+    bfs(&line, 0, &mut meters[0]).unwrap();
+    dfs(Listed::new(&line), 0, &mut meters[1]).unwrap();
+    astar(&line, &exact, Priority::FIRST_SHORTEST, 0, &mut meters[2]).unwrap();
+    external_astar(
+        &line,
+        Consistent::new(&exact).unwrap(),
+        0,
+        1 << 20,
+        &mut meters[3],
+    )
+    .unwrap();
+    idastar(&tree, Weight::ONE, 0, &mut meters[4]).unwrap();
+    for Meter { counters, .. } in &meters {
+        assert_eq!(
+            [
+                counters.expanded,
+                counters.generated(false),
+                counters.generated(true)
+            ],
+            [10, 10, 19]
+        );
+    }
+}
+
+#[test]
+fn a_job_that_ran_short_of_memory_beside_others_runs_again_alone() {
+    let has_failed = std::sync::atomic::AtomicBool::new(false);
+    let mut meter = Meter::new(Limits {
+        threads: Some(4),
+        ..Limits::default()
+    });
+    let mut jobs = [10, 20, 30];
+    let endings = meter.side_by_side(&mut jobs, &|job, meter| {
+        *job += 1;
+        meter.count(1, 0)?;
+        if *job == 21 && !has_failed.swap(true, Relaxed) {
+            return Err(Limit::Memory);
+        }
+        Ok(())
+    });
+    assert_eq!(
+        (jobs, endings, meter.counters.expanded),
+        ([11, 21, 31], vec![Ok(()); 3], 4)
+    );
 }

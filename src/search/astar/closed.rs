@@ -1,6 +1,6 @@
 //! A*'s closed set: the states that it has expanded.
 
-use super::recent::Sieve;
+use super::recent::RecentCache;
 use crate::search::limits::{list_bytes, table_bytes};
 use crate::search::path::{Layers, select_among};
 use crate::search::{Limit, State};
@@ -10,9 +10,14 @@ use std::ops::Range;
 /// A first table of this size holds a typical 4x5 search, which then never pays for growing.
 const FIRST_TABLE_BYTES: usize = 112 << 10;
 
+/// A layer's list of ranges, with its first allocation.
+const LAYER_BYTES: usize = 96;
+/// Twice a range's size, because a growing list may be half empty.
+const RANGE_BYTES: usize = 2 * size_of::<Range<usize>>();
+
 pub struct ClosedSet<S> {
     set: FxHashSet<S>,
-    sieve: Sieve<S>,
+    recent: RecentCache<S>,
     /// The same states in the order closed, and for each g where its states lie. That is all that finding
     /// the path needs: there are no parent pointers.
     list: Vec<S>,
@@ -25,7 +30,7 @@ impl<S: State> ClosedSet<S> {
         let capacity = FIRST_TABLE_BYTES / size_of::<S>();
         ClosedSet {
             set: FxHashSet::with_capacity_and_hasher(capacity, Default::default()),
-            sieve: Sieve::new(start),
+            recent: RecentCache::new(start),
             list: Vec::with_capacity(capacity),
             layers: Vec::new(),
             ranges: 0,
@@ -34,9 +39,9 @@ impl<S: State> ClosedSet<S> {
 
     /// Closes the states that are new, and drops the others from the list.
     pub fn keep_new(&mut self, g: u32, states: &mut Vec<S>) {
-        // The sieve holds the start from the outset.
+        // The cache holds the start from the outset.
         if g > 0 {
-            self.sieve.drop_recent(states);
+            self.recent.drop_recent(states);
         }
         states.retain(|&state| self.set.insert(state));
 
@@ -52,14 +57,14 @@ impl<S: State> ClosedSet<S> {
 
     /// A quick filter that takes out most of the states closed lately, and no others.
     pub fn without_recent<'a>(&self, states: &'a mut [S]) -> &'a [S] {
-        self.sieve.not_held(states)
+        self.recent.not_held(states)
     }
 
     /// The memory needed to take `more` states.
     pub fn bytes_with(&self, more: usize) -> usize {
         let table = table_bytes::<S>(self.set.capacity(), self.set.len() + more);
-        let layers = 96 * self.layers.len() + 2 * self.ranges * size_of::<Range<usize>>();
-        table + list_bytes(&self.list, more) + layers + self.sieve.bytes()
+        let layers = LAYER_BYTES * self.layers.len() + self.ranges * RANGE_BYTES;
+        table + list_bytes(&self.list, more) + layers + self.recent.bytes()
     }
 }
 

@@ -24,6 +24,20 @@ impl Priority {
         weight: None,
         is_deepest_first: true,
     };
+
+    /// A bucket's f, and what orders it among those with the same f. The lowest come first.
+    fn rank(self, g: u32, h: u32, unit: u32) -> (u64, u32) {
+        let Some(Weight(weight)) = self.weight else {
+            // Greedy search breaks ties in favour of the shorter path.
+            return (h.into(), g);
+        };
+        let f = u64::from(g) * u64::from(unit * Weight::ONE.0) + u64::from(h) * u64::from(weight);
+        if self.is_deepest_first {
+            (f, u32::MAX - g)
+        } else {
+            (f, g)
+        }
+    }
 }
 
 pub struct Frontier<S> {
@@ -96,7 +110,10 @@ impl<S: State> Frontier<S> {
 
     /// With room for some buckets to double.
     pub fn bytes(&self) -> usize {
-        self.capacity * size_of::<S>() * 5 / 4 + self.buckets.len() * 128
+        /// A bucket's list, and its entries in the heap and the map.
+        const BUCKET_BYTES: usize = 128;
+        let state_bytes = self.capacity * size_of::<S>();
+        state_bytes + state_bytes / 4 + self.buckets.len() * BUCKET_BYTES
     }
 }
 
@@ -149,16 +166,7 @@ impl BucketQueue {
         let unused = self.indices.len();
         *self.indices.entry((g, h)).or_insert_with(|| {
             let index = self.spare.pop().unwrap_or(unused);
-            let f = self.priority.weight.map_or(h.into(), |Weight(weight)| {
-                u64::from(g) * u64::from(self.unit * Weight::ONE.0)
-                    + u64::from(h) * u64::from(weight)
-            });
-            // Greedy search breaks ties in favour of the shorter path.
-            let tie = if self.priority.is_deepest_first && self.priority.weight.is_some() {
-                !g
-            } else {
-                g
-            };
+            let (f, tie) = self.priority.rank(g, h, self.unit);
             self.heap.push(Reverse((f, tie, Bucket { g, h, index })));
             index
         })

@@ -30,10 +30,10 @@ pub fn astar<S: State>(
     let mut successors = Vec::new();
     let batch_len = puzzle.batch_len();
     let batch_bytes = puzzle.batch_bytes();
-    meter.counters.roots = 1;
+    meter.counters.roots += 1;
 
     while let Some((g, h)) = frontier.pop_lowest_f(&mut states, meter) {
-        meter.hold(frontier.bytes() + closed.bytes_with(states.len()) + batch_bytes)?;
+        meter.reserve_memory(frontier.bytes() + closed.bytes_with(states.len()) + batch_bytes)?;
         closed.keep_new(g, &mut states);
 
         if h == 0 && states.iter().any(|&state| puzzle.is_goal(state)) {
@@ -42,11 +42,11 @@ pub fn astar<S: State>(
             return Ok(paths.first_from(start, meter)?);
         }
         for batch in states.chunks(batch_len) {
-            let of_other_pieces = puzzle.expand(batch, &mut successors);
+            let non_goal_moves = puzzle.expand(batch, &mut successors);
             meter.count(batch.len(), successors.len())?;
-            meter.hold(frontier.bytes() + closed.bytes_with(0) + 2 * batch_bytes)?;
+            meter.reserve_memory(frontier.bytes() + closed.bytes_with(0) + 2 * batch_bytes)?;
             let unchanged = if heuristic.sees_only_goal_pieces() {
-                of_other_pieces
+                non_goal_moves
             } else {
                 0
             };

@@ -1,20 +1,21 @@
 //! A cheap first defence against repeated states.
 //!
-//! Two in three successors were closed a moment ago, in no pattern that a processor could predict. The
-//! sieve catches most of them without a branch, so nearly every state that the hash set sees is new.
+//! Two in three successors were closed a moment ago, in no pattern that a processor could predict. This
+//! cache catches most of them without a branch, so nearly every state that the hash set sees is new.
 
 use crate::search::State;
 
+/// With 4,096 slots of one word, it stays in the processor's first cache.
 const SLOT_BITS: u32 = 12;
 const SLOTS: usize = 1 << SLOT_BITS;
 
 /// It holds the last state seen for each hash value, and simply forgets the one before.
-pub struct Sieve<S>(Vec<S>);
+pub struct RecentCache<S>(Vec<S>);
 
-impl<S: State> Sieve<S> {
+impl<S: State> RecentCache<S> {
     /// It begins by holding one state.
     pub fn new(state: S) -> Self {
-        Sieve(vec![state; SLOTS])
+        RecentCache(vec![state; SLOTS])
     }
 
     /// Compacts the states that it does not hold to the front, and returns them.

@@ -14,6 +14,9 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 const STRIDE: u32 = 3;
 const MOST_SUCCESSORS_FOR_STRIDE: usize = 256;
 
+/// Enough for the writes to the scratch file to be large ones.
+const WRITE_BUFFER_BYTES: usize = 4 << 20;
+
 /// Some states of one layer, without the high bytes of each word that are zero in them all.
 struct Block {
     bytes_of_word: Vec<u8>,
@@ -43,16 +46,15 @@ impl<'a> Archive<'a> {
         } else {
             1
         };
-        let (layers, unsaved, lease) = Default::default();
         Archive {
             stride,
-            layers,
-            unsaved,
+            layers: Vec::new(),
+            unsaved: Vec::new(),
             bytes: 0,
             most_bytes,
             blocks: 0,
             file: None,
-            lease,
+            lease: Lease::default(),
             limits,
         }
     }
@@ -67,8 +69,8 @@ impl<'a> Archive<'a> {
         for run in runs.iter().filter(|run| !run.states.is_empty()) {
             self.limits.check()?;
             let block = pack(&run.states);
-            self.bytes = self.bytes + block.packed.len();
-            self.blocks = self.blocks + 1;
+            self.bytes += block.packed.len();
+            self.blocks += 1;
             self.unsaved.push((layer, self.layers[layer].len()));
             self.layers[layer].push(block);
             if self.bytes > self.most_bytes {
@@ -94,7 +96,7 @@ impl<'a> Archive<'a> {
             file.write_all(&std::mem::take(&mut block.packed))?;
         }
         self.bytes = 0;
-        self.most_bytes = self.most_bytes.min(4 << 20);
+        self.most_bytes = self.most_bytes.min(WRITE_BUFFER_BYTES);
         Ok(())
     }
 }
@@ -110,7 +112,9 @@ impl<S: State> Layers<S> for Archive<'_> {
         for block in &self.layers[(g / self.stride) as usize] {
             self.limits.check()?;
             packed.clone_from(&block.packed);
-            if let Some(file) = self.file.as_mut().filter(|_| packed.is_empty()) {
+            if packed.is_empty()
+                && let Some(file) = &mut self.file
+            {
                 packed.resize(packed_len(&block.bytes_of_word, block.states), 0);
                 file.seek(SeekFrom::Start(block.offset))
                     .and_then(|_| file.read_exact(&mut packed))

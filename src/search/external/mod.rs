@@ -10,7 +10,7 @@ mod run;
 
 use super::parallel::{self, lock};
 use super::path::ShortestPaths;
-use super::{DEAD_END, Heuristic, Limit, Limits, Meter, Outcome, Puzzle, State, Stop};
+use super::{Consistent, DEAD_END, Heuristic, Limit, Limits, Meter, Outcome, Puzzle, State, Stop};
 use archive::Archive;
 use run::{PART_BITS, Run, Store};
 use rustc_hash::FxHashSet;
@@ -21,6 +21,18 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 const PART_BYTES: usize = 256 << 10;
 /// Less work than this is not worth a thread.
 const SHARED_FROM_STATES: usize = 2000;
+/// Beside looking a state up, which takes about an eighth of that measure, expanding one takes about four.
+const LOOKUPS_PER_UNIT: usize = 8;
+const UNITS_PER_EXPANSION: usize = 4;
+/// The archive gets one part in so many of the memory, the frontier another, and one round's successors a third.
+const ARCHIVE_SHARE: usize = 8;
+const FRONTIER_SHARE: usize = 2;
+const ROUND_SHARE: usize = 16;
+/// With more tasks than this, a round would go too long without a look at the memory.
+const MOST_TASKS_IN_ROUND: usize = 4096;
+/// Removing repeats is cut into at most 2^this tasks: enough to keep all cores busy.
+const TASK_BITS: u32 = 7;
+const BATCHES_PER_TASK: usize = 4;
 
 struct Bucket<S> {
     g: u32,
@@ -34,6 +46,18 @@ impl<S: State> Bucket<S> {
     fn len(&self) -> usize {
         self.runs.iter().map(|run| run.states.len()).sum()
     }
+
+    /// Appends the states of one of 2^`bits` parts that have not been seen, and notes them as seen.
+    fn append_unseen(&self, bits: u32, part: usize, seen: &mut FxHashSet<S>, new: &mut Vec<S>) {
+        for run in &self.runs {
+            for &state in run.around(bits, part) {
+                let is_in_part = run.bits >= bits || run::part_of(state, bits) == part;
+                if is_in_part && seen.insert(state) {
+                    new.push(state);
+                }
+            }
+        }
+    }
 }
 
 struct Search<'a, S> {
@@ -46,15 +70,16 @@ struct Search<'a, S> {
     store: Store<'a, S>,
 }
 
-/// Finds the shortest solution that comes first in move order. The heuristic must be consistent, with a
-/// unit of one. It plans to use `memory` bytes, and what does not fit goes to a scratch file.
+/// Finds the shortest solution that comes first in move order. It plans to use `memory` bytes, and what
+/// does not fit goes to a scratch file.
 pub fn external_astar<S: State>(
     puzzle: &dyn Puzzle<S>,
-    heuristic: &dyn Heuristic<S>,
+    heuristic: Consistent<S>,
     start: S,
     memory: usize,
     meter: &mut Meter,
 ) -> Outcome<S> {
+    let heuristic = heuristic.get();
     let limits = meter.limits;
     let store = Store::new(memory, limits);
     let first = Bucket {
@@ -71,8 +96,8 @@ pub fn external_astar<S: State>(
         recent: Vec::new(),
         store,
     };
-    let mut archive = Archive::new(puzzle, memory / 8, limits);
-    meter.counters.roots = 1;
+    let mut archive = Archive::new(puzzle, memory / ARCHIVE_SHARE, limits);
+    meter.counters.roots += 1;
 
     while let Some(mut bucket) = search.pop_lowest_f() {
         meter.prove_at_least(bucket.g + bucket.h);
@@ -85,10 +110,8 @@ pub fn external_astar<S: State>(
         if !goals.is_empty() {
             let length = bucket.g;
             drop((search, bucket));
-            return Ok(
-                ShortestPaths::mark(puzzle, goals, length, &mut archive, meter)?
-                    .first_from(start, meter)?,
-            );
+            let paths = ShortestPaths::mark(puzzle, goals, length, &mut archive, meter)?;
+            return Ok(paths.first_from(start, meter)?);
         }
         archive.add(bucket.g, &bucket.runs)?;
         search.forget_before(&bucket);
@@ -97,13 +120,14 @@ pub fn external_astar<S: State>(
         let batches: Vec<&[S]> = bucket
             .runs
             .iter()
-            .flat_map(|run| run.states.chunks(4 * puzzle.batch_len()))
+            .flat_map(|run| run.states.chunks(BATCHES_PER_TASK * puzzle.batch_len()))
             .collect();
-        let round_len = (memory / 16 / puzzle.batch_bytes().max(1)).clamp(1, 1 << 12);
+        let round_len =
+            (memory / ROUND_SHARE / puzzle.batch_bytes().max(1)).clamp(1, MOST_TASKS_IN_ROUND);
         for round in batches.chunks(round_len) {
             let generated = search.expand(bucket.g, bucket.h, round)?;
             meter.count(round.iter().map(|batch| batch.len()).sum(), generated)?;
-            search.thin_frontier(memory / 2)?;
+            search.thin_frontier(memory / FRONTIER_SHARE)?;
         }
         search.recent.push(bucket);
     }
@@ -141,13 +165,13 @@ impl<S: State> Search<'_, S> {
             .flat_map(|old| &old.runs)
             .collect();
         let len = bucket.len() + older.iter().map(|run| run.states.len()).sum::<usize>();
-        let threads = self.threads_for(len / 8);
+        let threads = self.threads_for(len / LOOKUPS_PER_UNIT);
         let bits = (len * size_of::<S>() / PART_BYTES)
             .max(threads - 1)
             .next_power_of_two()
             .ilog2()
             .min(PART_BITS);
-        let parts_in_task = 1 << bits.saturating_sub(7);
+        let parts_in_task = 1 << bits.saturating_sub(TASK_BITS);
         let _lease = self
             .limits
             .lease(threads * 4 * size_of::<S>() * (len >> bits))?;
@@ -159,24 +183,18 @@ impl<S: State> Search<'_, S> {
             let parts = task * parts_in_task..(task + 1) * parts_in_task;
             let mut seen =
                 FxHashSet::with_capacity_and_hasher((len >> bits) / 2, Default::default());
-            *result = self.limits.check().and_then(|()| {
-                self.store.of_parts(bits, parts, &mut |part, new| {
-                    seen.clear();
-                    for run in &older {
-                        for &state in run.around(bits, part) {
-                            seen.insert(state);
-                        }
+            if let Err(limit) = self.limits.check() {
+                *result = Err(limit);
+                return;
+            }
+            *result = self.store.of_parts(bits, parts, &mut |part, new| {
+                seen.clear();
+                for run in &older {
+                    for &state in run.around(bits, part) {
+                        seen.insert(state);
                     }
-                    for run in &bucket.runs {
-                        for &state in run.around(bits, part) {
-                            if (run.bits >= bits || run::part_of(state, bits) == part)
-                                && seen.insert(state)
-                            {
-                                new.push(state);
-                            }
-                        }
-                    }
-                })
+                }
+                bucket.append_unseen(bits, part, &mut seen, new);
             });
         });
         self.store.recycle(std::mem::take(&mut bucket.runs));
@@ -190,7 +208,7 @@ impl<S: State> Search<'_, S> {
     fn goals_in(&self, bucket: &Bucket<S>) -> Vec<S> {
         let goals = Mutex::new(Vec::new());
         parallel::for_each(
-            self.threads_for(bucket.distinct / 8),
+            self.threads_for(bucket.distinct / LOOKUPS_PER_UNIT),
             bucket.runs.len(),
             &|index| {
                 for &state in bucket.runs[index]
@@ -216,7 +234,8 @@ impl<S: State> Search<'_, S> {
 
     /// Adds the successors of these batches to the frontier, and says how many they were.
     fn expand(&mut self, g: u32, h: u32, batches: &[&[S]]) -> Result<usize, Limit> {
-        let threads = self.threads_for(batches.iter().map(|batch| batch.len()).sum::<usize>() * 4);
+        let states: usize = batches.iter().map(|batch| batch.len()).sum();
+        let threads = self.threads_for(states * UNITS_PER_EXPANSION);
         let _lease = self
             .limits
             .lease(threads * (2 * self.puzzle.batch_bytes() + 3 * self.store.run_bytes()))?;
@@ -267,17 +286,18 @@ impl<S: State> Search<'_, S> {
         let (mut waiting, mut runs): ([Vec<S>; 3], [Vec<Run<S>>; 3]) = Default::default();
         for batch in batches {
             self.limits.check()?;
-            let of_other_pieces = self.puzzle.expand(batch, &mut successors);
+            let non_goal_moves = self.puzzle.expand(batch, &mut successors);
             generated.fetch_add(successors.len(), Relaxed);
             let unchanged = if self.heuristic.sees_only_goal_pieces() {
-                of_other_pieces
+                non_goal_moves
             } else {
                 0
             };
             waiting[1].extend_from_slice(&successors[..unchanged]);
             for &state in &successors[unchanged..] {
                 meter.spend_on_estimates::<S>(1)?;
-                if let estimate @ ..DEAD_END = self.heuristic.estimate(state) {
+                let estimate = self.heuristic.estimate(state);
+                if estimate < DEAD_END {
                     waiting[(estimate + 1 - h) as usize].push(state);
                 }
             }

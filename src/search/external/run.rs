@@ -7,7 +7,12 @@ use std::sync::Mutex;
 
 /// There are at most 2^this parts.
 pub const PART_BITS: u32 = 11;
+/// A run is sorted inside the processor's cache.
 const LONGEST_RUN_BYTES: usize = 2 << 20;
+/// Every thread has some runs half filled, so each must be a small part of the memory.
+const FEWEST_RUNS: usize = 256;
+/// With fewer, the index of a run's parts would outweigh its states.
+const STATES_PER_PART: usize = 16;
 
 #[inline]
 pub fn part_of<S: State>(state: S, bits: u32) -> usize {
@@ -57,7 +62,7 @@ struct Memory<S> {
 
 impl<'a, S: State> Store<'a, S> {
     pub fn new(memory: usize, limits: Limits<'a>) -> Self {
-        let run_len = ((memory / 256).min(LONGEST_RUN_BYTES) / size_of::<S>()).max(4);
+        let run_len = ((memory / FEWEST_RUNS).min(LONGEST_RUN_BYTES) / size_of::<S>()).max(4);
         Store {
             run_len,
             memory: Mutex::new(Memory {
@@ -79,7 +84,7 @@ impl<'a, S: State> Store<'a, S> {
 
     /// A counting sort.
     pub fn sorted(&self, states: &[S]) -> Result<Run<S>, Limit> {
-        let bits = (states.len() / 16)
+        let bits = (states.len() / STATES_PER_PART)
             .next_power_of_two()
             .ilog2()
             .min(PART_BITS);

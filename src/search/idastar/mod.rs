@@ -7,11 +7,16 @@ mod tree;
 
 pub use tree::{Tree, WholeStates};
 
-use super::{DEAD_END, Limit, Meter, Outcome, Stop, Weight};
+use super::{DEAD_END, Limit, Meter, Outcome, Stop, Weight, parallel};
 use descent::{Bound, Halt, SCALE};
 
-/// The recursion stays within this much of a thread's stack, at a generous guess for each level.
-const STACK_BYTES: usize = 900 << 10;
+/// The depth is limited to what this much stack holds, at a usual size for each level.
+const DEPTH_BUDGET_BYTES: usize = 900 << 10;
+const BYTES_PER_LEVEL: usize = 400;
+const STATES_PER_LEVEL: usize = 6;
+/// A search deeper than one part in so many of that limit gets a stack of its own. The caller's may be
+/// as small as 1 MiB, as on Windows.
+const SHALLOW_SHARE: u64 = 8;
 
 /// With a weight of one, finds the shortest solution that comes first in move order, if the heuristic never
 /// overestimates. The number of threads does not change it. On most unsolvable puzzles only a limit ends
@@ -25,7 +30,8 @@ pub fn idastar<T: Tree>(
     // Dividing g by the weight orders states as multiplying h does.
     let move_cost =
         (u64::from(tree.unit()) * SCALE * u64::from(Weight::ONE.0)).div_ceil(weight.0.into());
-    let deepest = STACK_BYTES / (400 + 6 * size_of::<T::State>());
+    let level_bytes = BYTES_PER_LEVEL + STATES_PER_LEVEL * size_of::<T::State>();
+    let deepest = (DEPTH_BUDGET_BYTES / level_bytes) as u64;
     let mut f = u64::from(tree.h(&tree.memo(start))) * SCALE;
     let mut last_effort = 0;
     meter.counters.skips_moves_back = true;
@@ -33,34 +39,37 @@ pub fn idastar<T: Tree>(
     while f < u64::from(DEAD_END) * SCALE {
         // A solution is a whole number of moves long, so the bounds between are no use. With a weight,
         // rounding up could admit one that is too long.
-        let moves = if weight == Weight::ONE {
-            f.div_ceil(move_cost)
+        let bound = if weight == Weight::ONE {
+            f.next_multiple_of(move_cost)
         } else {
-            f / move_cost
+            (f / move_cost + 1) * move_cost - 1
         };
-        let bound = moves * move_cost
-            + if weight == Weight::ONE {
-                0
-            } else {
-                move_cost - 1
-            };
+        let moves = bound / move_cost;
         if tree.is_admissible() && weight == Weight::ONE {
             meter.prove_at_least(f.div_ceil(u64::from(tree.unit()) * SCALE) as u32);
         }
-        if moves > deepest as u64 {
+        if moves > deepest {
             return Err(Limit::Depth.into());
         }
         let expanded_before = meter.counters.expanded;
-        match subtrees::search(
-            tree,
-            start,
-            Bound {
-                f: bound,
-                move_cost,
-            },
-            last_effort,
-            meter,
-        ) {
+        let mut iterate = || {
+            subtrees::search(
+                tree,
+                start,
+                Bound {
+                    f: bound,
+                    move_cost,
+                },
+                last_effort,
+                meter,
+            )
+        };
+        let result = if moves > deepest / SHALLOW_SHARE {
+            parallel::on_large_stack(iterate)?
+        } else {
+            iterate()
+        };
+        match result {
             Ok(excess) => f = bound + excess,
             Err(Halt::Goal(mut path)) => {
                 path.reverse();

@@ -1,15 +1,25 @@
 //! One iteration of IDA*, cut into subtrees that threads can share.
 
 use super::Tree;
-use super::descent::{Bound, Descent, Halt, LimitCheck};
+use super::descent::{Bound, Descent, Halt};
 use crate::search::parallel::{self, lock};
-use crate::search::{Limit, Meter};
+use crate::search::{Limit, Limits, Meter};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 /// An iteration is shared among threads once the one before it took this many expansions.
 const WORTH_SHARING: u64 = 4000;
+/// A smaller subtree is not worth handing out.
+const EXPANSIONS_PER_SUBTREE: usize = 128;
+/// Subtrees differ greatly in size, so it takes many to keep a thread busy to the end.
+const SUBTREES_PER_THREAD: usize = 2048;
+/// Wide states have many successors, and the top of the tree holds them.
+const TOP_LAYER_BYTES: usize = 64 << 10;
+/// A tree that has not branched enough by this depth is split as it is.
 const DEEPEST_SPLIT: u64 = 40;
+
+/// Counts so many expansions and successors, and fails at a limit.
+type Count<'a> = &'a (dyn Fn(usize, usize) -> Result<(), Limit> + Sync);
 
 /// A node near the root.
 struct Node<T: Tree> {
@@ -18,6 +28,17 @@ struct Node<T: Tree> {
     memo: T::Memo,
     /// Its place among the nodes, unless that is the start.
     parent: Option<usize>,
+}
+
+/// The first layers of the tree. Each node of the last layer is the root of a subtree.
+struct Top<T: Tree> {
+    start: T::State,
+    nodes: Vec<Node<T>>,
+    first_root: usize,
+    /// The g of the roots.
+    g: u64,
+    /// The least by which an f in these layers passed the bound.
+    excess: u64,
 }
 
 /// Searches the tree within one bound, and returns the least by which an f passed it. Of the subtrees
@@ -32,130 +53,145 @@ pub fn search<T: Tree>(
     if tree.is_goal(start) {
         return Err(Halt::Goal(vec![start]));
     }
-    let threads = if last_effort < WORTH_SHARING {
-        1
-    } else {
-        meter.limits.threads()
-    };
-    let wanted = if threads == 1 {
-        1
-    } else {
-        (last_effort as usize / 128).min(2048 * threads)
-    };
-    // Wide states have many successors, and the top of the tree holds them.
-    let wanted = wanted.min((64 << 10) / size_of::<T::State>());
     meter.counters.roots += 1;
     let limits = meter.limits;
     let meter = Mutex::new(meter);
     let count = |expanded, generated| {
-        lock(&meter)
-            .count(expanded, generated)
-            .and_then(|()| limits.check())
+        lock(&meter).count(expanded, generated)?;
+        limits.check()
     };
-
-    let mut top = Descent::new(tree, bound, &count);
-    if wanted == 1 {
-        let _ = top.visit_start(start);
-        return top.finish(0);
+    if last_effort < WORTH_SHARING || limits.threads() == 1 {
+        let mut descent = Descent::new(tree, bound, &count);
+        let _ = descent.visit_start(start);
+        return descent.finish(0);
     }
+    let subtrees = (last_effort as usize / EXPANSIONS_PER_SUBTREE)
+        .min(SUBTREES_PER_THREAD * limits.threads())
+        .min(TOP_LAYER_BYTES / size_of::<T::State>());
+    let top = Top::lay_out(tree, start, bound, subtrees, limits, &count)?;
+    top.search_subtrees(tree, bound, limits.threads(), &count)
+}
 
-    // The top of the tree is laid out a layer at a time. The last layer holds the subtrees.
-    let mut nodes: Vec<Node<T>> = Vec::new();
-    let mut first = 0;
-    let mut g = bound.move_cost;
-    let mut expanded = 1;
-    let mut add = |nodes: &mut Vec<Node<T>>, parent, before, memo, g, (last, state)| {
-        let memo = tree.update(&memo, before, last, state);
-        if top.is_within_bound(g, &memo) {
-            nodes.push(Node {
-                last,
-                state,
-                memo,
-                parent,
-            });
-        }
-    };
-    let memo = tree.memo(start);
-    for child in tree.first_moves(start) {
-        limits.check().map_err(Halt::Limit)?;
-        add(&mut nodes, None, start, memo, g, child);
-    }
-    while (1..wanted).contains(&(nodes.len() - first))
-        && g < DEEPEST_SPLIT * bound.move_cost
-        && !nodes[first..].iter().any(|node| tree.is_goal(node.state))
-    {
-        let layer = first..nodes.len();
-        first = layer.end;
-        g = g + bound.move_cost;
-        expanded = expanded + layer.len();
-        for index in layer {
-            let Node {
-                last, state, memo, ..
-            } = nodes[index];
-            for child in tree.moves_after(last, state) {
-                add(&mut nodes, Some(index), state, memo, g, child);
+impl<T: Tree> Top<T> {
+    /// Adds a layer at a time, until the last has so many nodes or holds a goal.
+    fn lay_out(
+        tree: &T,
+        start: T::State,
+        bound: Bound,
+        subtrees: usize,
+        limits: Limits,
+        count: Count,
+    ) -> Result<Self, Halt<T::State>> {
+        let mut descent = Descent::new(tree, bound, count);
+        let mut nodes = Vec::new();
+        let mut g = bound.move_cost;
+        let start_memo = tree.memo(start);
+        for (last, state) in tree.first_moves(start) {
+            limits.check().map_err(Halt::Limit)?;
+            let memo = tree.update(&start_memo, start, last, state);
+            if descent.is_within_bound(g, &memo) {
+                nodes.push(Node {
+                    last,
+                    state,
+                    memo,
+                    parent: None,
+                });
             }
         }
+        let mut first_root = 0;
+        while (1..subtrees).contains(&(nodes.len() - first_root))
+            && g < DEEPEST_SPLIT * bound.move_cost
+            && !nodes[first_root..]
+                .iter()
+                .any(|node| tree.is_goal(node.state))
+        {
+            let layer = first_root..nodes.len();
+            first_root = layer.end;
+            g += bound.move_cost;
+            for index in layer {
+                let parent: &Node<T> = &nodes[index];
+                let parent_state = parent.state;
+                let parent_memo = parent.memo;
+                for (last, state) in tree.moves_after(parent.last, parent_state) {
+                    let memo = tree.update(&parent_memo, parent_state, last, state);
+                    if descent.is_within_bound(g, &memo) {
+                        nodes.push(Node {
+                            last,
+                            state,
+                            memo,
+                            parent: Some(index),
+                        });
+                    }
+                }
+            }
+        }
+        // The start was expanded, and so was every node above the roots.
+        let excess = descent.finish(1 + first_root)?;
+        Ok(Top {
+            start,
+            nodes,
+            first_root,
+            g,
+            excess,
+        })
     }
 
-    let excess = AtomicU64::new(top.finish(expanded)?);
-    let earliest = Mutex::new(None);
-    share(
-        threads,
-        nodes.len() - first,
-        &count,
-        &|index, limit_check| {
-            let Node {
-                last, state, memo, ..
-            } = nodes[first + index];
-            let mut descent = Descent::new(tree, bound, limit_check);
-            let _ = descent.visit(last, state, memo, g);
+    /// Once a subtree halts, those after it are called off.
+    fn search_subtrees(
+        &self,
+        tree: &T,
+        bound: Bound,
+        threads: usize,
+        count: Count,
+    ) -> Result<u64, Halt<T::State>> {
+        let roots = &self.nodes[self.first_root..];
+        let excess = AtomicU64::new(self.excess);
+        let last_needed = AtomicUsize::new(usize::MAX);
+        let halts = Mutex::new(Vec::new());
+        parallel::for_each(threads, roots.len(), &|index| {
+            let is_needed = || index <= last_needed.load(Relaxed);
+            if !is_needed() {
+                return;
+            }
+            let limit_check = |expanded, generated| {
+                count(expanded, generated)?;
+                if is_needed() {
+                    Ok(())
+                } else {
+                    Err(Limit::Interrupted)
+                }
+            };
+            let root = &roots[index];
+            let mut descent = Descent::new(tree, bound, &limit_check);
+            let _ = descent.visit(root.last, root.state, root.memo, self.g);
             match descent.finish(0) {
                 Ok(least) => {
                     excess.fetch_min(least, Relaxed);
-                    false
                 }
                 Err(halt) => {
-                    let mut earliest = lock(&earliest);
-                    if earliest.as_ref().is_none_or(|&(other, _)| index < other) {
-                        *earliest = Some((index, halt));
-                    }
-                    true
+                    last_needed.fetch_min(index, Relaxed);
+                    lock(&halts).push((index, halt));
                 }
             }
-        },
-    );
-    match earliest.into_inner().expect("no thread panics") {
-        None => Ok(excess.into_inner()),
-        Some((index, Halt::Goal(mut path))) => {
-            let ancestors = std::iter::successors(Some(first + index), |&node| nodes[node].parent);
-            path.extend(ancestors.map(|node| nodes[node].state).chain([start]));
-            Err(Halt::Goal(path))
-        }
-        Some((_, limit)) => Err(limit),
-    }
-}
-
-/// Runs `search` on each subtree. It says whether it halted, and then the later ones are called off.
-fn share(
-    threads: usize,
-    subtrees: usize,
-    count: &(dyn Fn(usize, usize) -> Result<(), Limit> + Sync),
-    search: &(dyn Fn(usize, LimitCheck) -> bool + Sync),
-) {
-    let last_needed = AtomicUsize::new(usize::MAX);
-    parallel::for_each(threads, subtrees, &|index| {
-        let is_needed = || index <= last_needed.load(Relaxed);
-        let limit_check = |expanded, generated| {
-            count(expanded, generated)?;
-            if is_needed() {
-                Ok(())
-            } else {
-                Err(Limit::Interrupted)
+        });
+        let halts = halts.into_inner().expect("no thread panics");
+        match halts.into_iter().min_by_key(|&(index, _)| index) {
+            None => Ok(excess.into_inner()),
+            Some((index, Halt::Goal(mut path))) => {
+                self.append_ancestry(self.first_root + index, &mut path);
+                Err(Halt::Goal(path))
             }
-        };
-        if is_needed() && search(index, &limit_check) {
-            last_needed.fetch_min(index, Relaxed);
+            Some((_, limit)) => Err(limit),
         }
-    });
+    }
+
+    /// Appends the states from a node back to the start.
+    fn append_ancestry(&self, node: usize, path: &mut Vec<T::State>) {
+        let mut next = Some(node);
+        while let Some(index) = next {
+            path.push(self.nodes[index].state);
+            next = self.nodes[index].parent;
+        }
+        path.push(self.start);
+    }
 }

@@ -3,6 +3,9 @@
 use crate::search::meter::estimates_between_checks;
 use crate::search::{Heuristic, Limits, Puzzle, Quality, State};
 
+/// A generous guess at the estimates that one expansion makes.
+const USUAL_SUCCESSORS: usize = 32;
+
 pub trait Tree: Sync {
     type State: State;
     /// What a node knows of the move that led to it.
@@ -57,7 +60,7 @@ impl<S: State> Tree for WholeStates<'_, S> {
     type Move = S;
     type Memo = u32;
 
-    const CHECK_INTERVAL: usize = estimates_between_checks::<S>().div_ceil(32);
+    const CHECK_INTERVAL: usize = estimates_between_checks::<S>().div_ceil(USUAL_SUCCESSORS);
 
     fn is_goal(&self, state: S) -> bool {
         self.puzzle.is_goal(state)
@@ -83,12 +86,14 @@ impl<S: State> Tree for WholeStates<'_, S> {
                     .rev()
                     .copied()
                     .collect();
-                taken = taken + kept.len();
+                taken += kept.len();
                 total = all.len();
             }
             // One wide state can have more successors than there is time to estimate.
+            if Self::CHECK_INTERVAL == 1 && self.limits.check().is_err() {
+                return None;
+            }
             kept.pop()
-                .filter(|_| Self::CHECK_INTERVAL > 1 || self.limits.check().is_ok())
         });
         successors
             .filter(move |&next| next != parent)

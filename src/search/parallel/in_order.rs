@@ -1,7 +1,6 @@
 //! Working through many items on several threads, with the results in the items' order.
 
-use crate::interrupt;
-use crate::search::parallel::{self, lock};
+use super::{lock, share};
 use anyhow::Result;
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex};
@@ -10,96 +9,145 @@ use std::time::Duration;
 
 /// How many bytes of results may be finished ahead of a slow one.
 const LEAD_BYTES: usize = 2 << 20;
+/// How often a receiver hears that it is still waiting.
 const PATIENCE: Duration = Duration::from_millis(250);
 
-/// A task gives back what is to be done with its result, in order, and the bytes that this holds.
-pub type Task<'a, Sink> = Box<dyn FnOnce() -> (Delivery<'a, Sink>, usize) + 'a>;
-pub type Delivery<'a, Sink> = Box<dyn FnOnce(&mut Sink) -> Result<()> + Send + 'a>;
+/// A task gives back its result, and the bytes that this holds.
+pub type Task<'a, T> = Box<dyn FnOnce() -> (T, usize) + 'a>;
 
-struct Queue<'a, Sink> {
+/// What becomes of the results. All of it happens on the calling thread.
+pub trait Receiver<T> {
+    fn receive(&mut self, result: T) -> Result<()>;
+
+    /// Called now and then while a result is slow to come.
+    fn while_waiting(&mut self) -> Result<()>;
+
+    /// Called after an error, to end the tasks that are under way.
+    fn call_off(&mut self);
+}
+
+struct Results<T> {
     /// A place for the result of each task that has begun, from task number `first` on.
-    results: VecDeque<Option<(Delivery<'a, Sink>, usize)>>,
+    places: VecDeque<Option<(T, usize)>>,
     first: usize,
     bytes: usize,
     is_over: bool,
 }
 
-/// Deliveries run on the calling thread, and so does `while_waiting`, now and then while a result is slow to
-/// come. After an error from either, the tasks under way are called off and waited for.
-pub fn in_order<'a, Sink>(
+struct Queue<T> {
+    results: Mutex<Results<T>>,
+    changed: Condvar,
+}
+
+enum Next<T> {
+    Ready(T),
+    NotYet,
+    Over,
+}
+
+/// Runs the tasks on so many threads, and hands each result to the receiver in its turn.
+pub fn in_order<'a, T: Send>(
     threads: usize,
-    next_task: &mut (dyn FnMut() -> Option<Task<'a, Sink>> + Send),
-    sink: &mut Sink,
-    while_waiting: &dyn Fn(&mut Sink) -> Result<()>,
+    next_task: &mut (dyn FnMut() -> Option<Task<'a, T>> + Send),
+    receiver: &mut dyn Receiver<T>,
 ) -> Result<()> {
-    let queue = Mutex::new(Queue {
-        results: VecDeque::new(),
-        first: 0,
-        bytes: 0,
-        is_over: false,
-    });
-    let changed = Condvar::new();
+    let queue = Queue {
+        results: Mutex::new(Results {
+            places: VecDeque::new(),
+            first: 0,
+            bytes: 0,
+            is_over: false,
+        }),
+        changed: Condvar::new(),
+    };
     let next_task = Mutex::new(next_task);
     let run_next_task = || {
-        let is_full = |queue: &mut Queue<Sink>| queue.bytes > LEAD_BYTES && !queue.is_over;
-        if changed
-            .wait_while(lock(&queue), is_full)
-            .is_ok_and(|queue| queue.is_over)
-        {
+        if !queue.wait_for_room() {
             return false;
         }
         let mut next_task = lock(&next_task);
         let Some(task) = next_task() else {
             return false;
         };
-        let number = {
-            let mut queue = lock(&queue);
-            queue.results.push_back(None);
-            queue.first + queue.results.len() - 1
-        };
+        let number = queue.reserve_place();
         drop(next_task);
-        let result = task();
-        let mut queue = lock(&queue);
-        let place = number - queue.first;
-        queue.bytes += result.1;
-        queue.results[place] = Some(result);
-        changed.notify_all();
+        let (result, bytes) = task();
+        queue.fill_place(number, result, bytes);
         true
-    };
-    let end = || {
-        lock(&queue).is_over = true;
-        changed.notify_all();
-    };
-    let mut deliver_all = || loop {
-        let is_pending = |queue: &mut Queue<Sink>| {
-            !queue.is_over && !matches!(queue.results.front(), Some(Some(_)))
-        };
-        let (mut waiting, _) = changed
-            .wait_timeout_while(lock(&queue), PATIENCE, is_pending)
-            .expect("no thread panics");
-        if let Some((deliver, bytes)) = waiting.results.front_mut().and_then(Option::take) {
-            waiting.results.pop_front();
-            (waiting.first, waiting.bytes) = (waiting.first + 1, waiting.bytes - bytes);
-            drop(waiting);
-            changed.notify_all();
-            deliver(sink)?;
-        } else if waiting.is_over {
-            return Ok(());
-        } else {
-            drop(waiting);
-            while_waiting(sink)?;
-        }
     };
     thread::scope(|scope| {
         thread::Builder::new().spawn_scoped(scope, || {
-            parallel::share(threads, threads - 1, &run_next_task);
-            end();
+            share(threads, threads - 1, &run_next_task);
+            queue.end();
         })?;
-        let delivered: Result<()> = deliver_all();
-        if delivered.is_err() {
-            interrupt::call_off();
-            end();
+        let received = queue.deliver_to(receiver);
+        if received.is_err() {
+            receiver.call_off();
+            queue.end();
         }
-        delivered
+        received
     })
+}
+
+impl<T> Queue<T> {
+    /// Says whether more results are wanted.
+    fn wait_for_room(&self) -> bool {
+        let is_full = |results: &mut Results<T>| results.bytes > LEAD_BYTES && !results.is_over;
+        let results = self
+            .changed
+            .wait_while(lock(&self.results), is_full)
+            .expect("no thread panics");
+        !results.is_over
+    }
+
+    fn reserve_place(&self) -> usize {
+        let mut results = lock(&self.results);
+        results.places.push_back(None);
+        results.first + results.places.len() - 1
+    }
+
+    fn fill_place(&self, number: usize, result: T, bytes: usize) {
+        let mut results = lock(&self.results);
+        let place = number - results.first;
+        results.places[place] = Some((result, bytes));
+        results.bytes += bytes;
+        self.changed.notify_all();
+    }
+
+    fn end(&self) {
+        lock(&self.results).is_over = true;
+        self.changed.notify_all();
+    }
+
+    fn take_next(&self) -> Next<T> {
+        let is_pending = |results: &mut Results<T>| {
+            !results.is_over && !matches!(results.places.front(), Some(Some(_)))
+        };
+        let (mut results, _) = self
+            .changed
+            .wait_timeout_while(lock(&self.results), PATIENCE, is_pending)
+            .expect("no thread panics");
+        let Some((result, bytes)) = results.places.front_mut().and_then(Option::take) else {
+            return if results.is_over {
+                Next::Over
+            } else {
+                Next::NotYet
+            };
+        };
+        results.places.pop_front();
+        results.first += 1;
+        results.bytes -= bytes;
+        self.changed.notify_all();
+        Next::Ready(result)
+    }
+
+    fn deliver_to(&self, receiver: &mut dyn Receiver<T>) -> Result<()> {
+        loop {
+            match self.take_next() {
+                Next::Ready(result) => receiver.receive(result)?,
+                Next::NotYet => receiver.while_waiting()?,
+                Next::Over => return Ok(()),
+            }
+        }
+    }
 }

@@ -1,9 +1,11 @@
-//! The one scheduler: for the parts of a search, and for the puzzles of a batch.
+//! The one scheduler, [`share`], and the loops that are built on it: for the parts of a search, the puzzles
+//! of a batch and the runs of a grading.
 
 mod in_order;
 
-pub use in_order::{Delivery, Task, in_order};
+pub use in_order::{Receiver, Task, in_order};
 
+use super::Limit;
 use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::thread;
@@ -11,6 +13,9 @@ use std::thread;
 /// The threads at work beyond the first. They are counted across the process, so that a batch on n
 /// threads does not start n more for each board.
 static EXTRA_THREADS: AtomicIsize = AtomicIsize::new(0);
+
+/// Four times what IDA* plans for, since its frames are larger in some builds and on some systems.
+const STACK_BYTES: usize = 4 << 20;
 
 pub fn cores() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
@@ -22,7 +27,7 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// For a lock that is held while tables are built. The builder may have a helper in the waiting thread's place.
-pub fn lock_idly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock_lending_core<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.try_lock().unwrap_or_else(|_| {
         EXTRA_THREADS.fetch_sub(1, Relaxed);
         let guard = lock(mutex);
@@ -35,7 +40,7 @@ pub fn lock_idly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 ///
 /// The helpers belong to this call. In a shared pool, one board's long search would hold every thread
 /// while the time limit of the next board ran out.
-pub fn share(threads: usize, mut helpers_wanted: usize, run_next_task: &(dyn Fn() -> bool + Sync)) {
+fn share(threads: usize, mut helpers_wanted: usize, run_next_task: &(dyn Fn() -> bool + Sync)) {
     let help = || {
         while run_next_task() {}
         EXTRA_THREADS.fetch_sub(1, Relaxed);
@@ -47,7 +52,11 @@ pub fn share(threads: usize, mut helpers_wanted: usize, run_next_task: &(dyn Fn(
                 helpers_wanted -= 1;
                 EXTRA_THREADS.fetch_add(1, Relaxed);
                 // If the system refuses a thread, the others take its share.
-                if thread::Builder::new().spawn_scoped(scope, help).is_err() {
+                if thread::Builder::new()
+                    .stack_size(STACK_BYTES)
+                    .spawn_scoped(scope, help)
+                    .is_err()
+                {
                     EXTRA_THREADS.fetch_sub(1, Relaxed);
                 }
             }
@@ -86,4 +95,24 @@ pub fn for_each_mut<T: Send>(
     for_each(threads, items.len(), &|index| {
         task(index, &mut lock(&items[index]))
     });
+}
+
+/// The results of `task(0)` to `task(count - 1)`.
+pub fn map<T: Send>(threads: usize, count: usize, task: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
+    let mut results: Vec<Option<T>> = (0..count).map(|_| None).collect();
+    for_each_mut(threads, &mut results, &|index, result| {
+        *result = Some(task(index))
+    });
+    results.into_iter().flatten().collect()
+}
+
+/// Does deeply recursive work on a helper's stack, while the calling thread waits.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Limit> {
+    thread::scope(|scope| {
+        let helper = thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, work)
+            .map_err(|_| Limit::SystemMemory)?;
+        Ok(helper.join().expect("no thread panics"))
+    })
 }
