@@ -21,27 +21,26 @@ pub fn advice(family: &dyn Engines, answer: &Answer, limit: Limit) -> String {
             .settings
             .heuristic
             .is_some_and(|name| name.has_tables());
-    let mut ways = match had_no_tables && limit != Limit::Interrupted {
-        true => vec![format!(
-            "use --heuristic {}, which needs no tables",
-            family.heuristics()[0].name()
-        )],
-        false => sooner(family, &answer.settings),
-    };
-    ways.insert(0, way_out(limit).into());
+    let mut ways = vec![way_out(limit).to_string()];
+    if had_no_tables && limit != Limit::Interrupted {
+        let plainest = family.heuristics()[0].name();
+        ways.push(format!("use --heuristic {plainest}, which needs no tables"));
+    } else {
+        ways.extend(faster_ways(family, &answer.settings));
+    }
     ways.join(", or ")
 }
 
 /// What would answer sooner than these settings do.
-pub fn sooner(family: &dyn Engines, used: &Settings) -> Vec<String> {
+pub fn faster_ways(family: &dyn Engines, used: &Settings) -> Vec<String> {
     if used.algo == Algo::Quick {
         return Vec::new();
     }
-    let mut ways = Vec::from_iter(better_proof(family, used).map(|flags| format!("use {flags}")));
-    if !matches!(
-        family.quickest_proof().heuristic,
-        Some(HeuristicName::Exact)
-    ) {
+    let mut ways = Vec::new();
+    if let Some(flags) = better_proof(family, used) {
+        ways.push(format!("use {flags}"));
+    }
+    if family.quickest_proof().heuristic != Some(HeuristicName::Exact) {
         ways.push("use --algo quick for a solution that need not be shortest".into());
     }
     ways
@@ -54,7 +53,9 @@ fn better_proof(family: &dyn Engines, used: &Settings) -> Option<String> {
     if best.algo != used.algo {
         flags.push(format!("--algo {}", best.algo.name()));
     }
-    if let Some(name) = best.heuristic.filter(|_| best.heuristic != used.heuristic) {
+    if best.heuristic != used.heuristic
+        && let Some(name) = best.heuristic
+    {
         flags.push(format!("--heuristic {}", name.name()));
     }
     let reason = match best.algo {
@@ -62,5 +63,8 @@ fn better_proof(family: &dyn Engines, used: &Settings) -> Option<String> {
         Algo::Idastar => ", which needs little memory",
         _ => "",
     };
-    (!flags.is_empty()).then(|| flags.join(" ") + reason)
+    if flags.is_empty() {
+        return None;
+    }
+    Some(flags.join(" ") + reason)
 }

@@ -37,13 +37,20 @@ impl Answer {
         }
     }
 
+    /// Adds the work, and the bound, of an attempt that was abandoned before this one.
+    pub fn include(&mut self, attempt: &Answer) {
+        self.counters.add(attempt.counters);
+        self.time += attempt.time;
+        self.lower_bound = self.lower_bound.max(attempt.lower_bound);
+    }
+
     /// The lower bound, unless there is no solution to bound.
     pub fn bound(&self) -> Option<u32> {
         (self.outcome != Err(Stop::Unsolvable)).then_some(self.lower_bound)
     }
 
     pub fn generated(&self) -> u64 {
-        self.counters.generated(!self.settings.use_symmetry)
+        self.counters.generated(self.settings.is_textbook())
     }
 
     pub fn truth(&self) -> Truth {

@@ -82,10 +82,12 @@ pub fn exact<S: State>(
     let is_in_reach = rules
         .solvable_states()
         .is_none_or(|states| states <= MAX_LISTED_STATES as f64);
-    let Some(goals) = rules
-        .goals(MAX_LISTED_STATES, limits)?
-        .filter(|_| is_in_reach)
-    else {
+    let goals = if is_in_reach {
+        rules.goals(MAX_LISTED_STATES, limits)?
+    } else {
+        None
+    };
+    let Some(goals) = goals else {
         bail!("this puzzle has too many states for a table of exact distances");
     };
     let distances = distances_to(&*engine, goals, usize::MAX, limits)?;

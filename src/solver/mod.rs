@@ -4,6 +4,7 @@
 //! above this module holds a `dyn Solver`, so the verbs are written once.
 
 mod advice;
+mod algorithms;
 mod answer;
 mod engine;
 mod engine_solver;
@@ -12,7 +13,7 @@ mod quick;
 mod settings;
 mod space;
 
-pub use advice::{advice, sooner, way_out};
+pub use advice::{advice, faster_ways, way_out};
 pub use answer::{Answer, Truth};
 pub use engine::{Engine, distances_to, exact};
 pub use engine_solver::{bind, bind_with_tree};
@@ -30,7 +31,7 @@ use std::any::Any;
 pub const MAX_LISTED_STATES: usize = 5_000_000;
 
 /// A family's engines and heuristics, and which of them suits a puzzle.
-pub trait Engines: Rules + Any {
+pub trait Engines: Rules + SameRules {
     /// The first is the usual one.
     fn heuristics(&self) -> &'static [HeuristicName];
 
@@ -56,7 +57,9 @@ pub trait Engines: Rules + Any {
     }
 
     /// How many states an optimal search can expand in a moment.
-    fn cheap_proof(&self) -> u64;
+    fn proof_budget(&self) -> u64 {
+        1_000_000
+    }
 
     /// Finds some solution, and shortens it: for a fixed amount of work, or with `keeps_improving` until a
     /// limit. Once it has one, a limit only ends the shortening.
@@ -72,17 +75,29 @@ pub trait Engines: Rules + Any {
         None
     }
 
-    /// Puzzles with the same rules can share a solver and its tables.
-    fn has_rules_of(&self, other: &dyn Any) -> bool;
-
-    fn copy_of_rules(&self) -> Box<dyn Any + Send>;
-
     fn build(
         &self,
         settings: &Settings,
         limits: Limits,
         store: &'static dyn TableStore,
     ) -> Result<Box<dyn Solver>>;
+}
+
+/// Puzzles with equal rules can share a solver and its tables. Any rules that can be compared have this.
+pub trait SameRules: Any {
+    fn has_rules_of(&self, other: &dyn Any) -> bool;
+
+    fn copy_of_rules(&self) -> Box<dyn Any + Send>;
+}
+
+impl<R: Rules + PartialEq + Clone + Any> SameRules for R {
+    fn has_rules_of(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+
+    fn copy_of_rules(&self) -> Box<dyn Any + Send> {
+        Box::new(self.clone())
+    }
 }
 
 /// An engine and a heuristic, ready for any start.

@@ -2,7 +2,7 @@
 
 use super::quick::quick;
 use super::{Algo, Answer, Engines, Settings, Solver, TableStore};
-use crate::search::parallel::{lock, lock_idly};
+use crate::search::parallel::{lock, lock_lending_core};
 use crate::search::{Limit, Limits};
 use anyhow::Result;
 use std::any::Any;
@@ -40,7 +40,7 @@ impl Solvers {
         limits: Limits,
     ) -> Result<Arc<dyn Solver>> {
         let slot = self.slot(family, settings);
-        let mut solver = lock_idly(&slot);
+        let mut solver = lock_lending_core(&slot);
         if let Some(solver) = &*solver {
             return Ok(solver.clone());
         }

@@ -2,7 +2,7 @@
 
 use super::{Answer, Engine, Engines, Settings, Solver};
 use crate::rules::{Move, Rules, cost_of};
-use crate::search::{Limit, Limits, Meter, Quality, Shortening, State, Stop};
+use crate::search::{Limits, Meter, Quality, Shortening, State, Stop};
 use std::time::Instant;
 
 pub fn quick(
@@ -13,37 +13,20 @@ pub fn quick(
     limits: Limits,
 ) -> Answer {
     let started = Instant::now();
-    let optimal = Settings {
-        algo: family.default_algo(),
-        ..*settings
-    };
-    // Following exact distances takes an expansion for each move, and no search.
-    let max_expanded = if solver.quality() == Quality::Exact {
-        u64::MAX
-    } else {
-        family.cheap_proof()
-    };
-    let proof = Answer {
-        settings: *settings,
-        ..solver.solve(
-            start,
-            &optimal,
-            Limits {
-                max_expanded,
-                ..limits
-            },
-        )
-    };
-    match proof.outcome {
-        Err(Stop::Limit(limit))
-            if matches!(limit, Limit::Steps | Limit::Depth) || limit.is_memory() => {}
-        _ => return proof,
+    let proof = try_proof(family, solver, start, settings, limits);
+    if !matches!(proof.outcome, Err(Stop::Limit(_))) {
+        return Answer {
+            settings: *settings,
+            ..proof
+        };
     }
     let mut meter = Meter::new(limits);
-    (meter.counters, meter.lower_bound) = (proof.counters, proof.lower_bound);
+    meter.counters.add(proof.counters);
+    meter.lower_bound = proof.lower_bound;
     let outcome = family.good_solution(start, settings, &mut meter);
     let cost = outcome.as_deref().ok().map(cost_of);
     Answer {
+        settings: *settings,
         is_shortest: cost == Some(meter.lower_bound as usize),
         outcome,
         cost,
@@ -52,6 +35,30 @@ pub fn quick(
         lower_bound: meter.lower_bound,
         ..proof
     }
+}
+
+/// A short optimal search. It leaves half of the time for a good solution, and takes one thread, so that
+/// whether it succeeds within its budget is always the same.
+fn try_proof(
+    family: &dyn Engines,
+    solver: &dyn Solver,
+    start: &[u16],
+    settings: &Settings,
+    mut limits: Limits,
+) -> Answer {
+    // Following exact distances takes an expansion for each move, and no search.
+    if solver.quality() != Quality::Exact {
+        limits.max_expanded = family.proof_budget();
+    }
+    if let Some(deadline) = &mut limits.deadline {
+        *deadline -= deadline.saturating_duration_since(Instant::now()) / 2;
+    }
+    limits.threads = Some(1);
+    let optimal = Settings {
+        algo: family.default_algo(),
+        ..*settings
+    };
+    solver.solve(start, &optimal, limits)
 }
 
 /// A solution after `work` states have been looked through for short cuts, or as many as the limits allow.
@@ -72,7 +79,7 @@ pub fn shortened<S: State>(
     let mut best = Shortening::of(path);
     let _ = best.improve(engine, work, meter);
     if best.is_shortest {
-        meter.prove_at_least(best.path.len() as u32 - 1);
+        meter.prove_at_least(best.moves() as u32);
     }
     engine.moves_along(&best.path)
 }

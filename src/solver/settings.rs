@@ -19,17 +19,22 @@ pub enum Algo {
 
 impl Algo {
     pub fn name(self) -> &'static str {
-        [
-            "astar",
-            "dfs",
-            "bfs",
-            "iddfs",
-            "idastar",
-            "random-walk",
-            "hill-climb",
-            "greedy",
-            "quick",
-        ][self as usize]
+        match self {
+            Algo::Astar => "astar",
+            Algo::Dfs => "dfs",
+            Algo::Bfs => "bfs",
+            Algo::Iddfs => "iddfs",
+            Algo::Idastar => "idastar",
+            Algo::RandomWalk => "random-walk",
+            Algo::HillClimb => "hill-climb",
+            Algo::Greedy => "greedy",
+            Algo::Quick => "quick",
+        }
+    }
+
+    /// Whether it has a closed set, and so ends by itself on an unsolvable puzzle.
+    pub fn remembers_states(self) -> bool {
+        matches!(self, Algo::Astar | Algo::Bfs | Algo::Dfs | Algo::Greedy)
     }
 
     pub fn uses_heuristic(self) -> bool {
@@ -46,6 +51,10 @@ impl Algo {
 
     pub fn takes_weight(self) -> bool {
         matches!(self, Algo::Astar | Algo::Idastar)
+    }
+
+    pub fn takes_seed(self) -> bool {
+        self.is_local() || self == Algo::Quick
     }
 
     pub fn is_local(self) -> bool {
@@ -99,20 +108,24 @@ impl HeuristicName {
             CourseEuclidean => (Euclidean, true),
             CourseManhattan => (Manhattan, true),
             CourseCustom => (LinearConflict, false),
-            plain => (plain, false),
+            Manhattan | Advanced | Exact | LinearConflict | Euclidean | Misplaced | Pdb => {
+                (self, false)
+            }
         }
     }
 
     /// Whether it begins by building a table.
     pub fn has_tables(self) -> bool {
-        matches!(
-            self,
-            HeuristicName::Advanced | HeuristicName::Exact | HeuristicName::Pdb
-        )
+        use HeuristicName::*;
+        match self {
+            Advanced | Exact | Pdb => true,
+            Manhattan | LinearConflict | Euclidean | Misplaced | CourseHamming
+            | CourseEuclidean | CourseManhattan | CourseCustom => false,
+        }
     }
 
     /// The error for asking a family for a heuristic that it lacks.
-    pub fn is_not_for(self, family: &dyn Engines) -> anyhow::Error {
+    pub fn unsupported_by(self, family: &dyn Engines) -> anyhow::Error {
         let known: Vec<_> = family
             .heuristics()
             .iter()
@@ -196,7 +209,7 @@ impl Settings {
             {
                 Some(name)
             }
-            Some(name) => return Err(name.is_not_for(family)),
+            Some(name) => return Err(name.unsupported_by(family)),
         };
         Ok(settings)
     }
@@ -209,22 +222,22 @@ impl Settings {
 
     /// Whether a solver built for the one serves the other.
     pub fn shares_solver_with(&self, other: &Settings) -> bool {
-        let built_from = |settings: &Settings| {
-            let Settings {
-                heuristic,
-                is_default_heuristic,
-                count_blank,
-                use_symmetry,
-                ..
-            } = *settings;
-            (
-                heuristic,
-                is_default_heuristic,
-                count_blank,
-                use_symmetry,
-                settings.merges_like_pieces(),
-            )
-        };
-        built_from(self) == built_from(other)
+        self.heuristic == other.heuristic
+            && self.is_default_heuristic == other.is_default_heuristic
+            && self.count_blank == other.count_blank
+            && self.use_symmetry == other.use_symmetry
+            && self.merges_like_pieces() == other.merges_like_pieces()
+            && self.finds_one_path_with_any_tables() == other.finds_one_path_with_any_tables()
+    }
+
+    /// Plain IDA* finds the first shortest solution under any admissible heuristic. The paths of other
+    /// searches depend on the heuristic's very values.
+    pub fn finds_one_path_with_any_tables(&self) -> bool {
+        self.algo == Algo::Idastar && self.weight == Weight::ONE
+    }
+
+    /// Whether the search, and so its counters, must be the one that a student would write.
+    pub fn is_textbook(&self) -> bool {
+        !self.use_symmetry
     }
 }
