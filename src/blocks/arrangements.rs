@@ -1,8 +1,9 @@
 //! Listing every way to lay a set of blocks on their board.
 
-use super::rules::{BlockRules, Kind, Terrain};
+use super::rules::{BlockRules, Terrain};
 use crate::rules::{Position, Positions};
 use crate::search::{Limit, Limits};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 /// The search gives up after this many tries for each arrangement that it may list.
 const TRIES_PER_ARRANGEMENT: usize = 100;
@@ -21,23 +22,27 @@ impl BlockRules {
         limits: Limits,
     ) -> Result<Option<Positions>, Limit> {
         let mut packer = Packer::new(self, most, limits);
-        for (index, kind) in self.kinds.iter().enumerate().filter(|_| at_goal) {
-            for &first in &kind.goals {
-                packer.put(index, first.into());
+        let mut area = 0;
+        for (index, kind) in self.kinds.iter().enumerate() {
+            if at_goal {
+                for &first in &kind.goals {
+                    packer.put(index, first.into());
+                }
             }
+            area += (kind.pieces.len() - packer.placed[index]) * kind.shape.len();
         }
-        let area =
-            |(kind, placed): (&Kind, &usize)| (kind.pieces.len() - placed) * kind.shape.len();
-        match packer.fill(
-            0,
-            self.kinds.iter().zip(&packer.placed).map(area).sum(),
-            self.empty_cells(),
-        ) {
-            Ok(()) => Ok(Some(packer.found)),
-            Err(Limit::Steps) => Ok(None),
-            Err(limit) => Err(limit),
+        match packer.fill(0, area, self.empty_cells()) {
+            Continue(()) => Ok(Some(packer.found)),
+            Break(Halt::TooMany) => Ok(None),
+            Break(Halt::Limit(limit)) => Err(limit),
         }
     }
+}
+
+/// Why the listing ended early.
+enum Halt {
+    TooMany,
+    Limit(Limit),
 }
 
 /// Decides the cells in reading order: each is left empty or becomes the first cell of some piece.
@@ -71,22 +76,22 @@ impl<'a> Packer<'a> {
     }
 
     /// Places pieces of `area` cells in all from `cell` on, leaving at most `spare` cells empty.
-    fn fill(&mut self, cell: usize, area: usize, spare: usize) -> Result<(), Limit> {
-        self.tries_left = self.tries_left.checked_sub(1).ok_or(Limit::Steps)?;
-        if self.tries_left.is_multiple_of(CHECK_INTERVAL) {
-            self.limits.tick(self.found.len() as u64, "boards listed")?;
+    fn fill(&mut self, cell: usize, area: usize, spare: usize) -> ControlFlow<Halt> {
+        if self.tries_left == 0 {
+            return Break(Halt::TooMany);
+        }
+        self.tries_left -= 1;
+        if self.tries_left.is_multiple_of(CHECK_INTERVAL)
+            && let Err(limit) = self.limits.tick(self.found.len() as u64, "boards listed")
+        {
+            return Break(Halt::Limit(limit));
         }
         if area == 0 {
-            self.found.push(&self.position, &self.limits)?;
-            return if self.found.len() <= self.most {
-                Ok(())
-            } else {
-                Err(Limit::Steps)
-            };
+            return self.record();
         }
         let rules = self.rules;
         let Some(cell) = (cell..self.covered.len()).find(|&cell| !self.covered[cell]) else {
-            return Ok(());
+            return Continue(());
         };
         for (index, kind) in rules.kinds.iter().enumerate() {
             if self.placed[index] < kind.pieces.len()
@@ -102,10 +107,19 @@ impl<'a> Packer<'a> {
             }
         }
         if spare > 0 {
-            self.fill(cell + 1, area, spare - 1)
-        } else {
-            Ok(())
+            self.fill(cell + 1, area, spare - 1)?;
         }
+        Continue(())
+    }
+
+    fn record(&mut self) -> ControlFlow<Halt> {
+        if let Err(limit) = self.found.push(&self.position, &self.limits) {
+            return Break(Halt::Limit(limit));
+        }
+        if self.found.len() > self.most {
+            return Break(Halt::TooMany);
+        }
+        Continue(())
     }
 
     fn put(&mut self, index: usize, first: usize) {

@@ -107,7 +107,11 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
                 .iter()
                 .map(|kind| kind.pieces.len() * most_of_one.min(kind.shape.len() * empty_cells))
                 .sum(),
-            only_goal: rules.only_goal().filter(|_| use_symmetry),
+            only_goal: if use_symmetry {
+                rules.only_goal()
+            } else {
+                None
+            },
             layout,
         };
         if Self::HAS_FOOTPRINTS {
@@ -279,7 +283,7 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
     ) -> usize {
         out.clear();
         let mut places = vec![0; self.piece_count()];
-        let mut of_goal_pieces = Vec::new();
+        let mut goal_piece_moves = Vec::new();
         let places = places.as_mut_slice();
         let mut images = [Bits::EMPTY; 3];
         for &state in batch {
@@ -300,7 +304,7 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
                 let list = if self.kinds[kind].goals.is_empty() {
                     &mut *out
                 } else {
-                    &mut of_goal_pieces
+                    &mut goal_piece_moves
                 };
                 let mut destinations = self.destinations(from, empty);
                 while !destinations.is_empty() {
@@ -317,9 +321,9 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
                 }
             }
         }
-        let of_other_pieces = out.len();
-        out.append(&mut of_goal_pieces);
-        of_other_pieces
+        let non_goal_moves = out.len();
+        out.append(&mut goal_piece_moves);
+        non_goal_moves
     }
 
     #[inline(always)]

@@ -6,14 +6,14 @@ use super::engine::{BlockEngine, Pieces};
 use super::matching::cheapest_assignment;
 use super::rules::{BlockRules, Kind};
 use crate::rules::{Position, Rules};
-use crate::search::{Distances, Estimate, Heuristic, Limit, Limits, Quality, State};
+use crate::search::{Distances, Estimate, GOLDEN_RATIO, Heuristic, Limit, Limits, Quality, State};
 use crate::solver::distances_to;
 use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The size at which the table of `advanced` stops growing, and the most goals that it starts from.
-const TABLE_STATES: usize = 400_000;
+const TABLE_BYTES: usize = 6_400_000;
 const TABLE_GOALS: usize = 100_000;
 
 thread_local! {
@@ -59,19 +59,14 @@ pub fn advanced<S: State>(
         };
         let simple_engine = new_engine(&simpler, true);
         return Ok(Arc::new(Advanced {
-            table: distances_to(
-                &*simple_engine,
-                goals,
-                TABLE_STATES * 16 / size_of::<S>().max(16),
-                limits,
-            )?,
+            table: distances_to(&*simple_engine, goals, TABLE_BYTES / size_of::<S>(), limits)?,
             engine,
             simple_engine,
             kept: (0..rules.kinds.len())
                 .filter(|&kind| is_kept(&rules.kinds[kind]))
                 .collect(),
-            of_kept: matchers(rules, &is_kept),
-            of_lifted: matchers(rules, &|kind| !is_kept(kind)),
+            kept_matchers: matchers(rules, &is_kept),
+            lifted_matchers: matchers(rules, &|kind| !is_kept(kind)),
         }));
     }
     Ok(Arc::new(manhattan(engine, rules)))
@@ -83,8 +78,8 @@ struct Advanced<S> {
     simple_engine: Arc<dyn BlockEngine<S>>,
     table: Distances<S>,
     kept: Vec<usize>,
-    of_kept: Vec<Matcher>,
-    of_lifted: Vec<Matcher>,
+    kept_matchers: Vec<Matcher>,
+    lifted_matchers: Vec<Matcher>,
 }
 
 impl<S: State> Heuristic<S> for Advanced<S> {
@@ -102,11 +97,11 @@ impl<S: State> Heuristic<S> for Advanced<S> {
         let kept_moves = self
             .table
             .exactly(simple_state)
-            .unwrap_or_else(|beyond| beyond.max(total(&self.of_kept, engine, state)));
-        if self.of_lifted.is_empty() {
+            .unwrap_or_else(|beyond| beyond.max(total(&self.kept_matchers, engine, state)));
+        if self.lifted_matchers.is_empty() {
             kept_moves
         } else {
-            kept_moves + total(&self.of_lifted, engine, state)
+            kept_moves + total(&self.lifted_matchers, engine, state)
         }
     }
 }
@@ -145,6 +140,7 @@ struct Matcher {
 }
 
 impl Matcher {
+    /// Enough for any cell of a 32x32 board, and for the distances of the five pieces that a word holds.
     const CELL_BITS: usize = 10;
     const COST_BITS: usize = 14;
     const RECENT_BITS: usize = 13;
@@ -190,7 +186,7 @@ impl Matcher {
         let key = cells.iter().fold(0u64, |key, &cell| {
             (key << Self::CELL_BITS) | u64::from(cell)
         });
-        let hash = key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - Self::RECENT_BITS);
+        let hash = key.wrapping_mul(GOLDEN_RATIO) >> (64 - Self::RECENT_BITS);
         let Some(slot) = self.recent.get(hash as usize) else {
             return self.solve(cells);
         };

@@ -2,21 +2,20 @@
 
 use super::notation::{STEP_LETTERS, shape_name};
 use super::rules::{BlockRules, MAX_SIDE};
-use crate::family::{Judge, Judgement, Mover};
+use crate::family::{IllegalStep, Judge, Judgement, MoveKind, Mover};
 use crate::rules::{Direction, Metric, Move};
 use crate::text::{Scanner, in_words};
 
 impl Judge for BlockRules {
-    fn judge_step(&self, before: &[u16], after: &[u16]) -> Judgement {
+    fn judge_step(&self, before: &[u16], after: &[u16]) -> Result<usize, IllegalStep> {
         // Reading a state leaves each piece that has not moved in its own entry.
         let moved: Vec<usize> = (0..before.len())
             .filter(|&piece| before[piece] != after[piece])
             .collect();
         let [piece] = moved[..] else {
-            return Err(format!(
-                "{} pieces moved; a move slides one",
-                in_words(moved.len())
-            ));
+            return Err(
+                format!("{} pieces moved; a move slides one", in_words(moved.len())).into(),
+            );
         };
         let from = before[piece];
         let to = after[piece];
@@ -27,23 +26,23 @@ impl Judge for BlockRules {
             [from, to].map(|cell| self.size.row_and_column(cell.into()));
         let rows = row.abs_diff(to_row);
         let columns = column.abs_diff(to_column);
-        let name = format!(
-            "the {} piece at row {}, column {}",
-            shape_name(&self.kind_of(piece).shape),
-            row + 1,
-            column + 1
-        );
-        Err(match self.metric {
-            Metric::Step => {
-                format!(
-                    "{name} jumped {} cells; a move slides it by one",
-                    in_words(rows + columns)
-                )
-            }
+        let problem = match self.metric {
+            Metric::Step => format!(
+                "jumped {} cells; a move slides it by one",
+                in_words(rows + columns)
+            ),
             Metric::Line if rows > 0 && columns > 0 => {
-                format!("{name} turned a corner; a move slides it straight")
+                "turned a corner; a move slides it straight".into()
             }
-            _ => format!("{name} jumped over something: it has no free way there"),
+            Metric::Line | Metric::Piece => {
+                "jumped over something: it has no free way there".into()
+            }
+        };
+        let shape = shape_name(&self.kind_of(piece).shape);
+        let place = format!("row {}, column {}", row + 1, column + 1);
+        Err(IllegalStep {
+            cause: format!("the {shape} piece at {place} {problem}"),
+            kind: format!("the {shape} piece {problem}"),
         })
     }
 
@@ -58,15 +57,15 @@ impl Judge for BlockRules {
         (!route.is_empty()).then(|| self.slide_piece(position, row, column, &route))
     }
 
-    fn kind_of_move(&self, position: &[u16], step: Move) -> String {
-        let piece = position.iter().position(|&first| {
-            step.ends()
-                .is_some_and(|(from, _)| from == usize::from(first))
-        });
-        let name = shape_name(&self.kind_of(piece.expect("a legal move")).shape);
-        match self.route_of(position, step)[..] {
-            [way] => format!("a {name} piece moves {}", way.name()),
-            _ => format!("a {name} piece moves more than one cell"),
+    fn kind_of_move(&self, position: &[u16], step: Move) -> MoveKind {
+        let shape = shape_name(&self.kind_of(self.piece_moved(position, step)).shape);
+        let way = match self.route_of(position, step)[..] {
+            [way] => way.name(),
+            _ => "more than one cell",
+        };
+        MoveKind {
+            piece: format!("a {shape} piece"),
+            way: Some(way),
         }
     }
 
@@ -87,10 +86,10 @@ impl BlockRules {
         while text.skip_separators() {
             let way = text.direction_word()?;
             let steps = text.number().unwrap_or(1);
-            route.extend(std::iter::repeat_n(
-                way,
-                Some(steps).filter(|steps| (1..=MAX_SIDE).contains(steps))?,
-            ));
+            if !(1..=MAX_SIDE).contains(&steps) {
+                return None;
+            }
+            route.extend(std::iter::repeat_n(way, steps));
         }
         (!route.is_empty()).then(|| self.slide_piece(position, row, column, &route))
     }
@@ -113,16 +112,16 @@ impl BlockRules {
             .ok_or_else(|| format!("no piece has its first cell at row {row}, column {column}"))?;
         let owners = self.owners(position);
         let from = usize::from(position[piece]);
-        let blocked = |way: &Direction| {
-            format!(
-                "the piece at row {row}, column {column} is blocked going {}",
-                way.name()
-            )
-        };
-        let to = route.iter().try_fold(from, |here, way| {
-            self.step(&owners, piece, here, *way)
-                .ok_or_else(|| blocked(way))
-        })?;
+        let mut to = from;
+        for &way in route {
+            let Some(next) = self.step(&owners, piece, to, way) else {
+                let way = way.name();
+                return Err(format!(
+                    "the piece at row {row}, column {column} is blocked going {way}"
+                ));
+            };
+            to = next;
+        }
         position[piece] = to as u16;
         Ok(self.metric.cost(route))
     }

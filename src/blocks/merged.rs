@@ -37,16 +37,15 @@ pub fn merge_like_pieces(rules: &BlockRules) -> Option<(BlockRules, Vec<usize>)>
             });
         }
     }
-    (kinds.len() < rules.kinds.len()).then(|| {
-        (
-            BlockRules {
-                kinds,
-                marks: None,
-                ..rules.clone()
-            },
-            order,
-        )
-    })
+    if kinds.len() == rules.kinds.len() {
+        return None;
+    }
+    let merged = BlockRules {
+        kinds,
+        marks: None,
+        ..rules.clone()
+    };
+    Some((merged, order))
 }
 
 /// A solver for the merged rules that takes the puzzle's own positions.
@@ -83,9 +82,9 @@ impl Solver for Merged {
         limits: Limits,
     ) -> Result<Box<dyn Space + '_>, Limit> {
         let mut merged = Positions::default();
-        sources
-            .iter()
-            .try_for_each(|source| merged.push(&reordered(source, &self.order), &limits))?;
+        for source in sources.iter() {
+            merged.push(&reordered(source, &self.order), &limits)?;
+        }
         self.solver.explore(&merged, max_depth, max_states, limits)
     }
 }

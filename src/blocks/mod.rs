@@ -1,6 +1,7 @@
 //! Sliding blocks of any size and shape.
 
 mod arrangements;
+mod controls;
 mod drawing;
 mod engine;
 mod heuristics;

@@ -52,7 +52,11 @@ impl Packed {
                 .iter()
                 .fold(0, |bits, &cell| bits | piece.at(cell.into()));
         }
-        let only_goal = Some(goal).filter(|_| use_symmetry && rules.only_goal().is_some());
+        let only_goal = if use_symmetry && rules.only_goal().is_some() {
+            Some(goal)
+        } else {
+            None
+        };
         // No board has every bit, so without a goal none is one.
         let puzzle = HuaRong::new(
             if rules.has_goal() { goal } else { Board::MAX },

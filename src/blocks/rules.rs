@@ -63,7 +63,7 @@ impl Kind {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct BlockRules {
     pub size: Size,
     /// Empty when the whole board is floor.
@@ -74,7 +74,23 @@ pub struct BlockRules {
     pub metric: Metric,
 }
 
+/// The marks are left out: they change how a puzzle is written, and not how it is solved.
+impl PartialEq for BlockRules {
+    fn eq(&self, other: &BlockRules) -> bool {
+        self.size == other.size
+            && self.metric == other.metric
+            && self.kinds == other.kinds
+            && self.terrain == other.terrain
+    }
+}
+
 impl BlockRules {
+    pub fn in_metric(&self, metric: Metric) -> Self {
+        BlockRules {
+            metric,
+            ..self.clone()
+        }
+    }
     /// A board without walls that has so many of each of the [`COURSE_SHAPES`], and no goal yet.
     pub fn with_course_pieces(size: Size, counts: [usize; 4]) -> Self {
         let mut kinds: Vec<Kind> = Vec::with_capacity(4);
@@ -124,15 +140,17 @@ impl BlockRules {
     }
 
     pub fn empty_cells(&self) -> usize {
-        let floor = (0..self.size.cells())
-            .filter(|&cell| self.terrain(cell) != Terrain::Wall)
+        let walls = self
+            .terrain
+            .iter()
+            .filter(|&&terrain| terrain == Terrain::Wall)
             .count();
-        floor
-            - self
-                .kinds
-                .iter()
-                .map(|kind| kind.shape.len() * kind.pieces.len())
-                .sum::<usize>()
+        let covered: usize = self
+            .kinds
+            .iter()
+            .map(|kind| kind.shape.len() * kind.pieces.len())
+            .sum();
+        self.size.cells() - walls - covered
     }
 
     pub fn piece_count(&self) -> usize {
@@ -157,17 +175,20 @@ impl BlockRules {
 
     /// Whether a piece could stand there if it were alone on the board.
     pub fn fits(&self, kind: &Kind, first: usize) -> bool {
-        kind.lane
-            .is_none_or(|lane| lane == self.lane_at(kind, first))
-            && kind.shape.iter().all(|&offset| {
-                self.size
-                    .offset(first, offset)
-                    .is_some_and(|cell| match self.terrain(cell) {
-                        Terrain::Floor => true,
-                        Terrain::Door => kind.opens_doors,
-                        Terrain::Wall => false,
-                    })
-            })
+        if kind
+            .lane
+            .is_some_and(|lane| lane != self.lane_at(kind, first))
+        {
+            return false;
+        }
+        let may_enter = |cell: usize| match self.terrain(cell) {
+            Terrain::Floor => true,
+            Terrain::Door => kind.opens_doors,
+            Terrain::Wall => false,
+        };
+        kind.shape
+            .iter()
+            .all(|&offset| self.size.offset(first, offset).is_some_and(may_enter))
     }
 
     /// The row of a horizontal piece, or the column of a vertical one.
@@ -253,10 +274,19 @@ impl BlockRules {
 
     /// The steps of a move that is known to be legal.
     pub fn route_taken(&self, position: &[u16], from: u16, to: u16) -> Vec<Direction> {
-        self.one_step(from, to).map_or_else(
-            || self.route(position, from, to).expect("a legal move"),
-            |way| vec![way],
-        )
+        match self.one_step(from, to) {
+            Some(way) => vec![way],
+            None => self.route(position, from, to).expect("a legal move"),
+        }
+    }
+
+    /// The piece that a legal move slides.
+    pub fn piece_moved(&self, position: &[u16], step: Move) -> usize {
+        let (from, _) = step.ends().expect("blocks only slide");
+        position
+            .iter()
+            .position(|&first| usize::from(first) == from)
+            .expect("a legal move")
     }
 
     pub fn route_of(&self, position: &[u16], step: Move) -> Vec<Direction> {

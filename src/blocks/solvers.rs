@@ -6,18 +6,30 @@ use super::layout::Layout;
 use super::merged::{Merged, merge_like_pieces, reordered};
 use super::packed::Packed;
 use super::quick;
-use super::rules::{BlockRules, SINGLE};
+use super::rules::{BlockRules, COURSE_SIZE, SINGLE};
 use crate::huarong;
 use crate::rules::{Move, Rules};
 use crate::search::{Bits, Estimate, Heuristic, Limits, Meter, State, Stop};
-use crate::solver::HeuristicName::{self, Advanced, Exact, Manhattan};
+use crate::solver::HeuristicName::{self, *};
 use crate::solver::{Algo, Engines, Settings, Solver, TableStore, bind, distances_to, exact};
 use anyhow::{Result, ensure};
-use std::any::Any;
+
 use std::sync::Arc;
 
 /// The words in the widest state.
 const WIDEST: usize = 88;
+/// With no more empty cells than this, a board is crowded.
+const CROWDED_EMPTY_CELLS: usize = 4;
+/// More than any 4x5 board has states.
+const SMALL_BOARD_BUDGET: u64 = 5_000_000;
+/// With more pieces than this, a single estimate may take long, and no proof is tried.
+const MOST_PIECES_FOR_PROOF: usize = 64;
+/// An expansion's time grows with the cells, the pieces and the empty cells. Their product, summed over
+/// the expansions, may come to this: about a tenth of a second.
+const PROOF_WORK: usize = 100_000_000;
+/// Below these counts an expansion gets no quicker.
+const FEWEST_PIECES_COSTED: usize = 8;
+const FEWEST_EMPTY_CELLS_COSTED: usize = 2;
 
 impl Engines for BlockRules {
     fn heuristics(&self) -> &'static [HeuristicName] {
@@ -26,7 +38,7 @@ impl Engines for BlockRules {
 
     /// On a crowded board Manhattan knows little, and BFS from both ends beats A*. On an open one it loses.
     fn quickest_proof(&self) -> Settings {
-        let both_ends_pay = self.only_goal().is_some() && self.empty_cells() <= 4;
+        let both_ends_pay = self.only_goal().is_some() && self.empty_cells() <= CROWDED_EMPTY_CELLS;
         Settings {
             algo: if both_ends_pay {
                 Algo::Bfs
@@ -37,15 +49,17 @@ impl Engines for BlockRules {
         }
     }
 
-    /// A 4x5 board is always within reach. On a large one, a single estimate may take long.
-    fn cheap_proof(&self) -> u64 {
-        match (self.size.cells(), self.piece_count()) {
-            (..=20, _) => 5_000_000,
-            (_, 65..) => 0,
-            (cells, pieces) => {
-                (100_000_000 / (cells * pieces.max(8) * self.empty_cells().max(2))) as u64
-            }
+    /// A 4x5 board is always within reach.
+    fn proof_budget(&self) -> u64 {
+        if self.size.cells() <= COURSE_SIZE.cells() {
+            return SMALL_BOARD_BUDGET;
         }
+        if self.piece_count() > MOST_PIECES_FOR_PROOF {
+            return 0;
+        }
+        let pieces = self.piece_count().max(FEWEST_PIECES_COSTED);
+        let empty_cells = self.empty_cells().max(FEWEST_EMPTY_CELLS_COSTED);
+        (PROOF_WORK / (self.size.cells() * pieces * empty_cells)) as u64
     }
 
     fn good_solution(
@@ -54,23 +68,12 @@ impl Engines for BlockRules {
         settings: &Settings,
         meter: &mut Meter,
     ) -> Result<Vec<Move>, Stop> {
-        match merge_like_pieces(self).filter(|_| settings.merges_like_pieces()) {
-            Some((rules, order)) => {
-                good_solution(&rules, &reordered(start, &order), settings, meter)
-            }
-            None => good_solution(self, start, settings, meter),
+        if settings.merges_like_pieces()
+            && let Some((rules, order)) = merge_like_pieces(self)
+        {
+            return good_solution(&rules, &reordered(start, &order), settings, meter);
         }
-    }
-
-    fn has_rules_of(&self, other: &dyn Any) -> bool {
-        other.downcast_ref().is_some_and(|other: &BlockRules| {
-            (self.size, self.metric, &self.kinds, &self.terrain)
-                == (other.size, other.metric, &other.kinds, &other.terrain)
-        })
-    }
-
-    fn copy_of_rules(&self) -> Box<dyn Any + Send> {
-        Box::new(self.clone())
+        good_solution(self, start, settings, meter)
     }
 
     fn build(
@@ -79,8 +82,8 @@ impl Engines for BlockRules {
         limits: Limits,
         _: &'static dyn TableStore,
     ) -> Result<Box<dyn Solver>> {
-        if let Some((rules, order)) =
-            merge_like_pieces(self).filter(|_| settings.merges_like_pieces())
+        if settings.merges_like_pieces()
+            && let Some((rules, order)) = merge_like_pieces(self)
         {
             return Ok(Box::new(Merged {
                 solver: fastest(&rules, settings, limits)?,
@@ -180,7 +183,10 @@ fn with_heuristic<S: State>(
         Some(Manhattan) => Arc::new(heuristics::manhattan(engine.clone(), rules)),
         Some(Advanced) => heuristics::advanced(engine.clone(), new_engine, rules, limits)?,
         Some(Exact) => exact(engine.clone(), rules, limits)?,
-        Some(other) => return Err(other.is_not_for(rules)),
+        Some(
+            other @ (LinearConflict | Euclidean | Misplaced | Pdb | CourseHamming | CourseEuclidean
+            | CourseManhattan | CourseCustom),
+        ) => return Err(other.unsupported_by(rules)),
     };
     Ok(bind(engine, heuristic))
 }

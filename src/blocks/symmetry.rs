@@ -5,20 +5,22 @@ use super::rules::{BlockRules, Kind};
 
 /// For each symmetry but the identity, the image of each place: a kind, above the bit of a first cell.
 pub fn symmetries(rules: &BlockRules, layout: &Layout) -> Vec<Vec<u32>> {
-    let flip = |(rows, columns)| {
-        Flip {
+    let mut symmetries = Vec::new();
+    if rules.has_lanes() {
+        return symmetries;
+    }
+    for (rows, columns) in [(false, true), (true, false), (true, true)] {
+        let flip = Flip {
             rules,
             window: &layout.window,
             rows,
             columns,
+        };
+        if let Some(images) = flip.images(layout.cell_bits) {
+            symmetries.push(images);
         }
-        .images(layout.cell_bits)
-    };
-    [(false, true), (true, false), (true, true)]
-        .into_iter()
-        .filter(|_| !rules.has_lanes())
-        .filter_map(flip)
-        .collect()
+    }
+    symmetries
 }
 
 struct Flip<'a> {
@@ -75,12 +77,12 @@ impl Flip<'_> {
             .map(|&goal| self.first_cell(kind, goal) as u16)
             .collect();
         goals.sort_unstable();
-        shape
-            .iter()
-            .map(|(down, right)| (down - shape[0].0, right - shape[0].1))
-            .eq(other.shape.iter().copied())
-            && (kind.opens_doors, kind.pieces.len(), &goals)
-                == (other.opens_doors, other.pieces.len(), &other.goals)
+        let (top, left) = shape[0];
+        let from_first_cell = shape.iter().map(|(down, right)| (down - top, right - left));
+        from_first_cell.eq(other.shape.iter().copied())
+            && kind.opens_doors == other.opens_doors
+            && kind.pieces.len() == other.pieces.len()
+            && goals == other.goals
     }
 
     /// The first cell of a piece's image.

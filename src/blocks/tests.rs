@@ -302,7 +302,7 @@ fn the_deep_search_writes_what_astar_does_even_through_its_scratch_file() {
         assert_eq!(
             search::external_astar(
                 &*engine,
-                &manhattan,
+                search::Consistent::new(&manhattan).unwrap(),
                 start,
                 1 << (10 + round % 10),
                 &mut deep

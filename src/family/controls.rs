@@ -1,5 +1,6 @@
 //! How a family is played by hand.
 
+use super::Notation;
 use crate::rules::{Direction, Move, Position};
 
 /// What the player takes hold of.
@@ -13,11 +14,16 @@ pub enum Grip {
     Disk,
 }
 
-pub trait Controls {
-    fn grip(&self) -> Grip;
+/// With the defaults, the game only shows hints and plays solutions out.
+pub trait Controls: Notation {
+    fn grip(&self) -> Grip {
+        Grip::Nothing
+    }
 
     /// One line on the keys.
-    fn keys(&self) -> &'static str;
+    fn keys(&self) -> &'static str {
+        ""
+    }
 
     /// The move that an arrow key means.
     fn push(&self, _position: &[u16], _selected: Option<usize>, _way: Direction) -> Option<Move> {
@@ -25,7 +31,9 @@ pub trait Controls {
     }
 
     /// A move in terms of the keys that make it.
-    fn hint(&self, position: &[u16], step: Move) -> String;
+    fn hint(&self, position: &[u16], step: Move) -> String {
+        self.sentence(position, &[step]).0
+    }
 
     /// What these turns count as in the puzzle's metric. Each is a position and the move made from it.
     fn cost_of_turns(&self, turns: &[(Position, Move)]) -> usize {

@@ -7,6 +7,29 @@ use crate::text::lines::Line;
 /// A step's cost, or its fault in a student's words.
 pub type Judgement = Result<usize, String>;
 
+/// Why one state does not follow from another.
+pub struct IllegalStep {
+    pub cause: String,
+    /// The same without the place on the board, so that like faults can be counted together.
+    pub kind: String,
+}
+
+impl From<String> for IllegalStep {
+    fn from(cause: String) -> Self {
+        IllegalStep {
+            kind: cause.clone(),
+            cause,
+        }
+    }
+}
+
+/// Such as "a vertical piece" and "up".
+#[derive(PartialEq)]
+pub struct MoveKind {
+    pub piece: String,
+    pub way: Option<&'static str>,
+}
+
 /// Whose way `up` or `L` is, in a puzzle where it could be either.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Mover {
@@ -17,7 +40,7 @@ pub enum Mover {
 
 pub trait Judge {
     /// From one state to the next, which differs from it.
-    fn judge_step(&self, before: &[u16], after: &[u16]) -> Judgement;
+    fn judge_step(&self, before: &[u16], after: &[u16]) -> Result<usize, IllegalStep>;
 
     /// Reads one move and makes it, or leaves the position as it was. `None` if the text is no move.
     fn follow_move(
@@ -32,9 +55,12 @@ pub trait Judge {
         false
     }
 
-    /// A legal move in words that many share, such as "a vertical piece moves up".
-    fn kind_of_move(&self, _position: &[u16], _step: Move) -> String {
-        "a piece moves".into()
+    /// What a legal move has in common with many others.
+    fn kind_of_move(&self, _position: &[u16], _step: Move) -> MoveKind {
+        MoveKind {
+            piece: "a piece".into(),
+            way: None,
+        }
     }
 
     /// How a move is written, for a message.

@@ -5,19 +5,30 @@ mod judge;
 mod notation;
 
 pub use controls::{Controls, Grip};
-pub use judge::{Judge, Judgement, Mover};
+pub use judge::{IllegalStep, Judge, Judgement, MoveKind, Mover};
 pub use notation::{Notation, States};
 
 use crate::report::scene::Drawing;
 use crate::rules::{Metric, Move, Position, cost_of};
 use crate::solver::Engines;
 use crate::text::{Dialect, one_line};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::io::{self, Write};
 
 pub trait Family: Engines + Notation + Judge + Drawing + Controls {
     /// Changes the rules, or refuses what belongs to another family.
-    fn adjust(&mut self, variant: &Variant) -> Result<()>;
+    fn adjust(&mut self, variant: &Variant) -> Result<()> {
+        let family = self.family_name();
+        ensure!(
+            variant.goal.is_none() && !variant.wraps,
+            "--goal, --wrap and --free-shifts are not for {family}"
+        );
+        ensure!(
+            variant.metric == Metric::Step,
+            "--metric is for sliding blocks, not for {family}"
+        );
+        Ok(())
+    }
 }
 
 /// The changes to a puzzle's rules that the user has asked for.
@@ -67,9 +78,11 @@ impl Problem {
 
     /// The file of a puzzle like this one that starts from `position`.
     pub fn puzzle_file(&self, position: &[u16]) -> String {
-        let goal = self.family.goal_in_file(self.dialect);
-        self.family.draw_start(self.dialect, position)
-            + &goal.map_or(String::new(), |goal| format!("\n{goal}"))
+        let start = self.family.draw_start(self.dialect, position);
+        match self.family.goal_in_file(self.dialect) {
+            Some(goal) => format!("{start}\n{goal}"),
+            None => start,
+        }
     }
 
     /// Every state from the start to the goal, each followed by an empty line.
@@ -93,9 +106,10 @@ impl Problem {
     ) -> impl Iterator<Item = (String, &'a [Move])> + 'a {
         let mut position = self.start.clone();
         std::iter::from_fn(move || {
-            let (sentence, count) = self
-                .family
-                .sentence(&position, Some(moves).filter(|moves| !moves.is_empty())?);
+            if moves.is_empty() {
+                return None;
+            }
+            let (sentence, count) = self.family.sentence(&position, moves);
             let told = moves.split_off(..count)?;
             for &step in told {
                 self.family.apply(&mut position, step);

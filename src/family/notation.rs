@@ -19,7 +19,9 @@ pub trait Notation {
     }
 
     /// The goal as a board, unless it goes without saying.
-    fn draw_goal(&self, dialect: Dialect) -> Option<String>;
+    fn draw_goal(&self, _dialect: Dialect) -> Option<String> {
+        None
+    }
 
     /// The board that follows the start in a puzzle's file.
     fn goal_in_file(&self, dialect: Dialect) -> Option<String> {
@@ -43,7 +45,9 @@ pub trait Notation {
     fn move_name(&self, position: &[u16], step: Move) -> String;
 
     /// The first of some moves in a person's terms, and how many of them that tells of.
-    fn sentence(&self, position: &[u16], moves: &[Move]) -> (String, usize);
+    fn sentence(&self, position: &[u16], moves: &[Move]) -> (String, usize) {
+        (self.move_name(position, moves[0]), 1)
+    }
 
     /// The lines of a solution, without its comments.
     fn solution_lines<'a>(&self, text: &'a str) -> Vec<Line<'a>> {

@@ -1,9 +1,9 @@
-//! Hanoi on a screen: its picture, and its keys.
+//! What the towers look like.
 
 use super::HanoiRules;
-use crate::family::{Controls, Grip};
+
 use crate::report::scene::{Drawing, Ground, Scene, Sprite};
-use crate::rules::{Move, Size};
+use crate::rules::Size;
 
 impl HanoiRules {
     /// The columns from one peg to the next.
@@ -35,7 +35,7 @@ impl Drawing for HanoiRules {
                 .push(Sprite::new(&shape, disk.to_string(), disk as usize));
         }
         Scene {
-            is_fine: true,
+            has_narrow_cells: true,
             goal_caption: format!("Goal: all\non peg {}", self.pegs),
             ..scene
         }
@@ -54,21 +54,5 @@ impl Drawing for HanoiRules {
 
     fn cells_passed(&self, _: &[u16], from: usize, to: usize) -> Vec<usize> {
         vec![from, from % self.columns(), to % self.columns(), to]
-    }
-}
-
-impl Controls for HanoiRules {
-    fn grip(&self) -> Grip {
-        Grip::Disk
-    }
-
-    fn keys(&self) -> &'static str {
-        "a peg's number takes a disk, another puts it down"
-    }
-
-    fn hint(&self, _: &[u16], step: Move) -> String {
-        step.ends().map_or(String::new(), |(_, to)| {
-            format!("put the selected disk on peg {}", to + 1)
-        })
     }
 }

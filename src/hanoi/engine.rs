@@ -4,11 +4,13 @@ use super::frame_stewart::gather;
 use super::rules::{HanoiRules, PEGS};
 use crate::rules::{Move, Position};
 use crate::search::{Estimate, Heuristic, Limits, Meter, Puzzle, Quality, Stop};
-use crate::solver::HeuristicName::{self, Exact, Misplaced};
+use crate::solver::HeuristicName::{self, *};
 use crate::solver::{Engine, Engines, Settings, Solver, TableStore, bind, exact, shortened};
 use anyhow::Result;
-use std::any::Any;
+
 use std::sync::Arc;
+
+const PEG_BITS: usize = 3;
 
 /// With more disks than this on three pegs, a real search takes more than a moment.
 const MOST_SEARCHED_DISKS: usize = 12;
@@ -40,10 +42,6 @@ impl Engines for HanoiRules {
         }
     }
 
-    fn cheap_proof(&self) -> u64 {
-        1_000_000
-    }
-
     fn good_solution(
         &self,
         start: &[u16],
@@ -71,14 +69,6 @@ impl Engines for HanoiRules {
         Ok(shortened(&towers, self, start, &moves, work, meter))
     }
 
-    fn has_rules_of(&self, other: &dyn Any) -> bool {
-        other.downcast_ref() == Some(self)
-    }
-
-    fn copy_of_rules(&self) -> Box<dyn Any + Send> {
-        Box::new(*self)
-    }
-
     fn build(
         &self,
         settings: &Settings,
@@ -100,7 +90,10 @@ impl Engines for HanoiRules {
                 }))
             }
             Some(Exact) => exact(Arc::new(towers), self, limits)?,
-            Some(other) => return Err(other.is_not_for(self)),
+            Some(
+                other @ (Manhattan | Advanced | LinearConflict | Euclidean | Pdb | CourseHamming
+                | CourseEuclidean | CourseManhattan | CourseCustom),
+            ) => return Err(other.unsupported_by(self)),
         };
         Ok(bind(Arc::new(towers), heuristic))
     }
@@ -116,11 +109,11 @@ fn pack(position: &[u16]) -> u64 {
     position
         .iter()
         .rev()
-        .fold(0, |state, &peg| (state << 3) | u64::from(peg))
+        .fold(0, |state, &peg| (state << PEG_BITS) | u64::from(peg))
 }
 
 fn peg_of(state: u64, disk: usize) -> usize {
-    ((state >> (3 * disk)) & 0b111) as usize
+    ((state >> (PEG_BITS * disk)) % (1 << PEG_BITS)) as usize
 }
 
 impl Towers {
@@ -157,7 +150,7 @@ impl Puzzle<u64> for Towers {
         }
         for from in 0..self.rules.pegs {
             for to in (0..self.rules.pegs).filter(|&to| tops[from] < tops[to]) {
-                out.push(state ^ (((from ^ to) as u64) << (3 * tops[from])));
+                out.push(state ^ (((from ^ to) as u64) << (PEG_BITS * tops[from])));
             }
         }
     }
@@ -180,7 +173,7 @@ impl Engine<u64> for Towers {
     }
 
     fn move_between(&self, state: u64, successor: u64) -> Move {
-        let disk = (state ^ successor).trailing_zeros() as usize / 3;
+        let disk = (state ^ successor).trailing_zeros() as usize / PEG_BITS;
         Move::slide(peg_of(state, disk), peg_of(successor, disk))
     }
 

@@ -16,10 +16,12 @@ pub fn gather(
         return;
     };
     if largest == disks.start {
-        return moves.push(Move::Slide {
-            from: std::mem::replace(&mut position[largest], target),
+        moves.push(Move::Slide {
+            from: position[largest],
             to: target,
         });
+        position[largest] = target;
+        return;
     }
     // The parking peg must hold none of the other disks. With only the largest left over, some peg does not.
     let parking = |split: usize| {
@@ -42,19 +44,10 @@ pub fn gather(
 
 /// The moves that a tower takes, and how many of its disks are best parked.
 fn best_split(disks: usize, pegs: usize) -> (u64, usize) {
-    // Each row is for one more peg than the last, beginning with two.
-    let mut best: Vec<(u64, usize)> = (0..=disks)
-        .map(|count| {
-            (
-                if count < 2 {
-                    count as u64
-                } else {
-                    u32::MAX.into()
-                },
-                0,
-            )
-        })
-        .collect();
+    const IMPOSSIBLE: u64 = u32::MAX as u64;
+    // Each row is for one more peg than the last. The first is for two, which move only a single disk.
+    let mut best: Vec<(u64, usize)> = vec![(0, 0), (1, 0)];
+    best.resize(disks.max(1) + 1, (IMPOSSIBLE, 0));
     for _ in 2..pegs {
         let with_fewer = best.clone();
         for count in 2..=disks {

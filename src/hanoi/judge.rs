@@ -1,20 +1,17 @@
 //! Judging one step of a Hanoi solution.
 
 use super::HanoiRules;
-use crate::family::{Judge, Judgement, Mover};
+use crate::family::{IllegalStep, Judge, Judgement, Mover};
 use crate::rules::{Move, Rules};
 use crate::text::{Scanner, in_words};
 
 impl Judge for HanoiRules {
-    fn judge_step(&self, before: &[u16], after: &[u16]) -> Judgement {
+    fn judge_step(&self, before: &[u16], after: &[u16]) -> Result<usize, IllegalStep> {
         let moved: Vec<usize> = (0..self.disks)
             .filter(|&disk| before[disk] != after[disk])
             .collect();
         let [disk] = moved[..] else {
-            return Err(format!(
-                "{} disks moved; a move takes one",
-                in_words(moved.len())
-            ));
+            return Err(format!("{} disks moved; a move takes one", in_words(moved.len())).into());
         };
         if before[..disk]
             .iter()
@@ -23,7 +20,8 @@ impl Judge for HanoiRules {
             return Err(format!(
                 "disk {} moved, but it was not on top, or a smaller disk was on its new peg",
                 disk + 1
-            ));
+            )
+            .into());
         }
         Ok(1)
     }
@@ -39,13 +37,16 @@ impl Judge for HanoiRules {
             let top = position
                 .iter()
                 .position(|&peg| usize::from(peg) + 1 == from);
-            return Some(match top.filter(|top| top + 1 != disk) {
-                Some(top) => Err(format!(
+            if let Some(top) = top
+                && top + 1 != disk
+            {
+                let cause = format!(
                     "the top disk of peg {from} is disk {}, not disk {disk}",
                     top + 1
-                )),
-                None => self.take_disk(position, from, to),
-            });
+                );
+                return Some(Err(cause));
+            }
+            return Some(self.take_disk(position, from, to));
         }
         let from = text.number()?;
         text.word(">").or_else(|| text.word("->"))?;
@@ -67,16 +68,18 @@ impl HanoiRules {
         {
             return Err(format!("there is no peg {peg}"));
         }
-        match Move::slide(from - 1, to - 1) {
-            step if self.moves(position).contains(&step) => {
-                self.apply(position, step);
-                Ok(1)
-            }
-            _ if from == to => Err("nothing moved".into()),
-            _ if !position.contains(&(from as u16 - 1)) => Err(format!("peg {from} is empty")),
-            _ => Err(format!(
+        let step = Move::slide(from - 1, to - 1);
+        if self.moves(position).contains(&step) {
+            self.apply(position, step);
+            Ok(1)
+        } else if from == to {
+            Err("nothing moved".into())
+        } else if !position.contains(&(from as u16 - 1)) {
+            Err(format!("peg {from} is empty"))
+        } else {
+            Err(format!(
                 "the top disk of peg {from} would lie on a smaller one"
-            )),
+            ))
         }
     }
 }

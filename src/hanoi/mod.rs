@@ -1,5 +1,6 @@
 //! Towers of Hanoi.
 
+mod controls;
 mod drawing;
 mod engine;
 mod frame_stewart;
@@ -9,20 +10,4 @@ mod rules;
 
 pub use rules::HanoiRules;
 
-use crate::family::{Family, Variant};
-use crate::rules::Metric;
-use anyhow::{Result, ensure};
-
-impl Family for HanoiRules {
-    fn adjust(&mut self, variant: &Variant) -> Result<()> {
-        ensure!(
-            variant.goal.is_none() && !variant.wraps,
-            "--goal, --wrap and --free-shifts are not for Towers of Hanoi"
-        );
-        ensure!(
-            variant.metric == Metric::Step,
-            "--metric is for sliding blocks, not for Towers of Hanoi"
-        );
-        Ok(())
-    }
-}
+impl crate::family::Family for HanoiRules {}

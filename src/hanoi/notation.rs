@@ -105,10 +105,6 @@ impl Notation for HanoiRules {
         text
     }
 
-    fn draw_goal(&self, _: Dialect) -> Option<String> {
-        None
-    }
-
     fn goal_name(&self, _: Dialect) -> String {
         format!("peg {}", self.pegs)
     }

@@ -78,7 +78,7 @@ impl PerTile {
             (measure(down as f64, column.abs_diff(home_column) as f64) * f64::from(unit)) as i32
         };
         // The blank is wherever no tile is: count it on every cell, and let each tile take it off its own.
-        let of_blank = |cell| {
+        let blank_distance = |cell| {
             if counts_blank {
                 distance(cell, blank_of(goal))
             } else {
@@ -88,7 +88,7 @@ impl PerTile {
         let mut share = vec![[0; SLOTS]; SLOTS];
         for (home, &tile) in goal.iter().enumerate().filter(|&(_, &tile)| tile != 0) {
             for (cell, shares) in share[..size.cells()].iter_mut().enumerate() {
-                shares[usize::from(tile)] = distance(cell, home) - of_blank(cell);
+                shares[usize::from(tile)] = distance(cell, home) - blank_distance(cell);
             }
         }
         let share = share.try_into().expect("it has that length");
@@ -96,7 +96,7 @@ impl PerTile {
             unit,
             cells: size.cells(),
             share,
-            base: (0..size.cells()).map(of_blank).sum(),
+            base: (0..size.cells()).map(blank_distance).sum(),
             counts_blank,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::notation::{BLANK_MARKS, COMPASS, SHIFTS};
 use super::rules::{TileRules, blank_of};
-use crate::family::{Judge, Judgement, Mover};
+use crate::family::{IllegalStep, Judge, Judgement, Mover};
 use crate::rules::{Direction, Move, Rules};
 use crate::text::lines::Line;
 use crate::text::{Scanner, in_words};
@@ -11,7 +11,7 @@ use crate::text::{Scanner, in_words};
 const ARROWS: &str = "ULRD";
 
 impl Judge for TileRules {
-    fn judge_step(&self, before: &[u16], after: &[u16]) -> Judgement {
+    fn judge_step(&self, before: &[u16], after: &[u16]) -> Result<usize, IllegalStep> {
         let legal = self
             .moves(before)
             .into_iter()
@@ -24,10 +24,11 @@ impl Judge for TileRules {
             .zip(after)
             .filter(|&(old, new)| old != new && *old != 0)
             .collect();
-        Err(match moved[..] {
+        let cause = match moved[..] {
             [(tile, _)] => format!("tile {tile} jumped: it was not next to the blank"),
             _ => format!("{} tiles moved; a move slides one", in_words(moved.len())),
-        })
+        };
+        Err(cause.into())
     }
 
     fn follow_move(
@@ -65,7 +66,13 @@ impl Judge for TileRules {
             )
         } else {
             let way = text.direction_letter(COMPASS)?;
-            text.word(["orth", "est", "ast", "outh"][way as usize]);
+            let rest_of_word = match way {
+                Direction::Up => "orth",
+                Direction::Left => "est",
+                Direction::Right => "ast",
+                Direction::Down => "outh",
+            };
+            text.word(rest_of_word);
             self.slide_blank(position, way)
         };
         Some(step.map(|step| {

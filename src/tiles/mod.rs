@@ -2,6 +2,7 @@
 
 mod automaton;
 mod board;
+mod controls;
 mod drawing;
 mod engine;
 mod heuristics;

@@ -17,7 +17,11 @@ impl StandardGoal {
         [StandardGoal::Last, StandardGoal::First, StandardGoal::Snail];
 
     pub fn name(self) -> &'static str {
-        ["last", "first", "snail"][self as usize]
+        match self {
+            StandardGoal::Last => "last",
+            StandardGoal::First => "first",
+            StandardGoal::Snail => "snail",
+        }
     }
 
     pub fn position(self, size: Size) -> Position {
@@ -173,14 +177,14 @@ impl Rules for TileRules {
 
     fn moves(&self, position: &[u16]) -> Vec<Move> {
         let blank = blank_of(position);
-        let shifts = [Move::ShiftUp, Move::ShiftDown]
-            .into_iter()
-            .filter(|_| self.free_shifts);
-        self.neighbours(blank)
-            .into_iter()
-            .map(|to| Move::slide(blank, to))
-            .chain(shifts)
-            .collect()
+        let mut moves = Vec::new();
+        for to in self.neighbours(blank) {
+            moves.push(Move::slide(blank, to));
+        }
+        if self.free_shifts {
+            moves.extend([Move::ShiftUp, Move::ShiftDown]);
+        }
+        moves
     }
 
     fn apply(&self, position: &mut [u16], step: Move) {
@@ -228,12 +232,7 @@ impl Rules for TileRules {
 
     /// No 15-puzzle takes more than 80 moves (Brüngger, Marzetta, Fukuda and Nievergelt).
     fn hardest(&self) -> Option<u32> {
-        (self.size
-            == Size {
-                rows: 4,
-                columns: 4,
-            }
-            && !self.wraps)
-            .then_some(80)
+        let is_fifteen_puzzle = self.size.rows == 4 && self.size.columns == 4 && !self.wraps;
+        is_fifteen_puzzle.then_some(80)
     }
 }

@@ -10,10 +10,13 @@ use super::quick;
 use super::rules::{StandardGoal, TileRules};
 use crate::rules::Move;
 use crate::search::{Bits, Estimate, Limits, Meter, Stop};
-use crate::solver::HeuristicName::{self, Euclidean, Exact, Manhattan, Misplaced, Pdb};
+use crate::solver::HeuristicName::{
+    self, Advanced, CourseCustom, CourseEuclidean, CourseHamming, CourseManhattan, Euclidean,
+    Exact, Manhattan, Misplaced, Pdb,
+};
 use crate::solver::{Algo, Engines, Settings, Solver, TableStore, bind, bind_with_tree, exact};
 use anyhow::{Result, ensure};
-use std::any::Any;
+
 use std::sync::Arc;
 
 impl Engines for TileRules {
@@ -57,7 +60,8 @@ impl Engines for TileRules {
         (!flags.is_empty()).then(|| format!("it would be solvable with {}", flags.join(" or ")))
     }
 
-    fn cheap_proof(&self) -> u64 {
+    /// About a tenth of a second for a board in one word. Larger ones are seldom proven, so they get less.
+    fn proof_budget(&self) -> u64 {
         if self.size.cells() <= 16 {
             3_000_000
         } else {
@@ -72,14 +76,6 @@ impl Engines for TileRules {
         meter: &mut Meter,
     ) -> Result<Vec<Move>, Stop> {
         quick::good_solution(self, start, settings, meter)
-    }
-
-    fn has_rules_of(&self, other: &dyn Any) -> bool {
-        other.downcast_ref() == Some(self)
-    }
-
-    fn copy_of_rules(&self) -> Box<dyn Any + Send> {
-        Box::new(self.clone())
     }
 
     fn build(
@@ -114,7 +110,8 @@ fn without_tables<B: Board>(
     limits: Limits,
 ) -> Result<Box<dyn Solver>> {
     // Pruning only the move back keeps the counters those of the textbook algorithm.
-    let tiles = Tiles::<B>::new(rules, 2);
+    const THERE_AND_BACK: usize = 2;
+    let tiles = Tiles::<B>::new(rules, THERE_AND_BACK);
     let meaning = settings.heuristic.map(HeuristicName::meaning);
     let counts_blank =
         meaning.is_some_and(|(_, counts_blank)| counts_blank || settings.count_blank);
@@ -132,7 +129,10 @@ fn without_tables<B: Board>(
             let tiles = Arc::new(tiles);
             return Ok(bind(tiles.clone(), exact(tiles, rules, limits)?));
         }
-        Some(other) => return Err(other.is_not_for(rules)),
+        Some(
+            other @ (Advanced | Pdb | CourseHamming | CourseEuclidean | CourseManhattan
+            | CourseCustom),
+        ) => return Err(other.unsupported_by(rules)),
     };
     Ok(nearest_rotation(tiles, &|goal| {
         PerTile::new(rules, goal, measure, unit, counts_blank)

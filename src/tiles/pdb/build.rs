@@ -10,6 +10,11 @@ use crate::search::{Limit, Limits, parallel};
 /// The words of each bit set that a thread takes at a time.
 const TASK_WORDS: usize = 1 << 14;
 
+/// Each is as large as the table: the newest orders, those seen and those marked.
+const BIT_SETS: usize = 3;
+/// A zone's arrivals, and its entries in the lists of a half.
+const BYTES_PER_ZONE: usize = 160;
+
 /// A slide into a zone: the carry that it makes, and the place in its half of the zone it comes from.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Arrival {
@@ -33,7 +38,7 @@ struct Half {
 pub fn fill(group: &Group, blank: usize, table: &mut [u8], limits: Limits) -> Result<(), Limit> {
     let zones = &group.zones;
     let words = group.orders.words();
-    let _lease = limits.lease(3 * table.len() + 160 * zones.len())?;
+    let _lease = limits.lease(BIT_SETS * table.len() + BYTES_PER_ZONE * zones.len())?;
     let (mut halves, places) = halves(group);
     let goal = places[zones.zone(group.home, blank as u8)] as usize;
     (

@@ -96,7 +96,9 @@ impl<const GROUPS: usize> Patterns<GROUPS> {
         let goal = group.bit(group.home, self.tables.partition.blank as u8, 0);
         let parity = (group.zones.parity(placing.cells) ^ group.zones.parity(group.home)) as u32;
         // Right only in its two low bits, which is all that tells down from up.
-        let top = 252 | self.look_up(group.bit(placing.cells, blank, placing.order)) | parity;
+        const HIGHEST_LEVEL: u32 = 0b1111_1100;
+        let top =
+            HIGHEST_LEVEL | self.look_up(group.bit(placing.cells, blank, placing.order)) | parity;
         let mut level = top;
         while group.bit(placing.cells, blank, placing.order) != goal && level > 0 {
             let mut neighbours = group
@@ -110,7 +112,7 @@ impl<const GROUPS: usize> Patterns<GROUPS> {
                 break;
             };
             (placing, blank) = lower;
-            level = level - 1;
+            level -= 1;
         }
         top - level
     }

@@ -32,6 +32,13 @@ const PAYS_FROM_CELLS: usize = 12;
 /// Below this many they are built about as fast as they are read.
 pub const STORED_FROM_CELLS: usize = 16;
 
+/// On a larger board, numbering the placings takes up to this much memory.
+const MOST_CELLS_NUMBERED_CHEAPLY: usize = 20;
+const NUMBERING_BYTES: usize = 24 << 20;
+/// Building this much takes seconds, so the user is told.
+const ANNOUNCED_FROM_BYTES: usize = 32 << 20;
+const HUGE_PAGE_BYTES: usize = 2 << 20;
+
 pub fn pays(rules: &TileRules) -> bool {
     !rules.wraps && (PAYS_FROM_CELLS..=MAX_CELLS).contains(&rules.size.cells())
 }
@@ -87,9 +94,14 @@ pub struct Tables {
 }
 
 impl Tables {
-    /// The large tables if the store has them and memory allows, or else the standard ones.
-    fn obtain(rules: &TileRules, limits: Limits, store: &dyn TableStore) -> Result<Tables> {
-        if has_large_tables(rules, store) == Some(true) {
+    /// The large tables if they are wanted, the store has them and memory allows, or else the standard ones.
+    fn obtain(
+        rules: &TileRules,
+        largest: Scale,
+        limits: Limits,
+        store: &dyn TableStore,
+    ) -> Result<Tables> {
+        if largest == Scale::Large && has_large_tables(rules, store) == Some(true) {
             match Self::load_or_build(Partition::new(rules, Scale::Large)?, limits, store) {
                 Err(error)
                     if error
@@ -107,11 +119,10 @@ impl Tables {
         store: &dyn TableStore,
     ) -> Result<Tables> {
         // Numbering the placings takes memory of its own, before their number is known.
-        let mut lease = limits.lease(if partition.size.cells() > 20 {
-            24 << 20
-        } else {
-            0
-        })?;
+        let mut lease = Lease::default();
+        if partition.size.cells() > MOST_CELLS_NUMBERED_CHEAPLY {
+            lease.resize(NUMBERING_BYTES, &limits)?;
+        }
         let mut groups: Vec<Group> = Vec::new();
         for &home in &partition.groups {
             limits.check()?;
@@ -138,6 +149,10 @@ impl Tables {
         let is_stored = partition.size.cells() >= STORED_FROM_CELLS;
         let mut bits = allocate(bytes)?;
         if !(is_stored && store.load(&name, &recipe, &mut bits[..bytes], limits.threads())) {
+            if bytes >= ANNOUNCED_FROM_BYTES {
+                let megabytes = bytes / 1_000_000;
+                limits.host.note(&format!("building the tables {name} ({megabytes} MB); that takes some seconds, and they are kept"));
+            }
             bits = allocate(bytes)?;
             for group in &groups {
                 build::fill(
@@ -172,7 +187,8 @@ impl Tables {
 /// Zeroed memory, in huge pages where there are any: lookups land all over it, and with small pages each
 /// would miss the processor's page cache as well.
 fn allocate(bytes: usize) -> Result<MmapMut, Limit> {
-    let memory = MmapMut::map_anon(bytes.next_multiple_of(2 << 20)).map_err(|_| Limit::Memory)?;
+    let memory =
+        MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE_BYTES)).map_err(|_| Limit::Memory)?;
     #[cfg(target_os = "linux")]
     let _ = memory.advise(memmap2::Advice::HugePage);
     Ok(memory)

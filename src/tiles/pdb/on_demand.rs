@@ -1,14 +1,15 @@
 //! A solver that gets its tables only when a board turns out to need them, and larger ones likewise.
 //!
 //! IDA* finds the first shortest solution in move order under any heuristic, so the path is the same.
+//! Any other search, whose path depends on the heuristic, always gets the standard tables.
 
 use super::lookup::Patterns;
 use super::{Partition, Scale, Tables, worth_in_expansions};
 use crate::rules::Positions;
-use crate::search::parallel::lock_idly;
+use crate::search::parallel::lock_lending_core;
 use crate::search::{Bits, Limit, Limits, Quality, Stop};
 use crate::solver::{
-    Algo, Answer, Engines, HeuristicName, Settings, Solver, Space, TableStore, bind_with_tree,
+    Answer, Engines, HeuristicName, Settings, Solver, Space, TableStore, bind_with_tree,
 };
 use crate::tiles::TileRules;
 use crate::tiles::engine::{TileTree, Tiles};
@@ -24,6 +25,9 @@ const WORTH_LARGE_TABLES: u64 = 60_000_000;
 const LARGE_TABLES_BYTES: usize = 900 << 20;
 const LARGE_TABLES_TIME: Duration = Duration::from_secs(30);
 
+/// Once the boards without tables have taken so many trials' worth in all, the tables are loaded.
+const TRIALS: u64 = 4;
+
 #[derive(Clone)]
 struct Loaded {
     solver: Arc<dyn Solver>,
@@ -36,6 +40,10 @@ pub struct TablesOnDemand {
     store: &'static dyn TableStore,
     loaded: Mutex<Option<Loaded>>,
     linear_conflict: Arc<dyn Solver>,
+    /// The largest tables that may be used.
+    largest: Scale,
+    /// The expansions that it may spend on the standard tables before it builds the large ones.
+    patience: u64,
     /// The expansions that one board may take without tables.
     trial_expansions: u64,
     /// The expansions of all boards so far, without tables and with them.
@@ -62,6 +70,12 @@ impl TablesOnDemand {
                     store,
                 )?
                 .into(),
+            largest: if settings.finds_one_path_with_any_tables() {
+                Scale::Large
+            } else {
+                Scale::Standard
+            },
+            patience: WORTH_LARGE_TABLES,
             trial_expansions: worth_in_expansions(rules, store)?,
             spent_without_tables: AtomicU64::new(0),
             spent_with_tables: AtomicU64::new(0),
@@ -73,23 +87,23 @@ impl TablesOnDemand {
     }
 
     fn obtain_tables(&self, limits: Limits) -> Result<Loaded, Limit> {
-        let mut loaded = lock_idly(&self.loaded);
+        let mut loaded = lock_lending_core(&self.loaded);
         if let Some(loaded) = &*loaded {
             return Ok(loaded.clone());
         }
         // The rules were found to suit tables in `new`, so only a limit can be in the way.
-        let tables = Tables::obtain(&self.rules, limits, self.store)
+        let tables = Tables::obtain(&self.rules, self.largest, limits, self.store)
             .map_err(|error| error.downcast().unwrap_or(Limit::Memory))?;
         Ok(loaded.insert(bind_tables(&self.rules, tables)).clone())
     }
 
     /// If they cannot be had, the standard tables serve on.
     fn change_to_large_tables(&self, limits: Limits) {
-        let mut loaded = lock_idly(&self.loaded);
+        let mut loaded = lock_lending_core(&self.loaded);
         let Some(standard) = loaded.as_mut().filter(|loaded| loaded.has_larger) else {
             return;
         };
-        limits.host.note("this is hard, so the large tables are being built; they take some seconds, and are kept (196 MB)");
+
         standard.has_larger = false;
         if let Ok(tables) = Partition::new(&self.rules, Scale::Large)
             .and_then(|large| Tables::load_or_build(large, limits, self.store))
@@ -113,10 +127,12 @@ impl TablesOnDemand {
             .deadline
             .is_none_or(|deadline| deadline > Instant::now() + LARGE_TABLES_TIME);
         let may_change = has_larger
-            && settings.algo == Algo::Idastar
+            && self.largest == Scale::Large
             && has_time
             && limits.free_bytes() > LARGE_TABLES_BYTES;
-        let until_change = WORTH_LARGE_TABLES.saturating_sub(self.spent_with_tables.load(Relaxed));
+        let until_change = self
+            .patience
+            .saturating_sub(self.spent_with_tables.load(Relaxed));
         let max_expanded = if may_change {
             until_change.min(limits.max_expanded)
         } else {
@@ -139,15 +155,12 @@ impl TablesOnDemand {
             });
         }
         self.change_to_large_tables(limits);
-        let again = self.solve_with_tables(start, settings, limits)?;
-        Ok(Answer {
-            time: answer.time + again.time,
-            lower_bound: answer.lower_bound.max(again.lower_bound),
-            ..again
-        })
+        let mut again = self.solve_with_tables(start, settings, limits)?;
+        again.include(&answer);
+        Ok(again)
     }
 
-    /// An easy board is solved sooner than the tables are loaded.
+    /// An easy board is solved sooner than the tables are loaded. `None` if that is not worth trying.
     fn try_without_tables(
         &self,
         start: &[u16],
@@ -155,8 +168,8 @@ impl TablesOnDemand {
         limits: Limits,
     ) -> Option<Answer> {
         let has_tables = self.loaded.try_lock().is_ok_and(|solver| solver.is_some());
-        let is_worth_trying = settings.algo == Algo::Idastar
-            && self.spent_without_tables.load(Relaxed) < 4 * self.trial_expansions;
+        let is_worth_trying = self.largest == Scale::Large
+            && self.spent_without_tables.load(Relaxed) < TRIALS * self.trial_expansions;
         if !settings.is_default_heuristic
             || has_tables
             || (self.rules.has_right_parity(start) && !is_worth_trying)
@@ -173,7 +186,7 @@ impl TablesOnDemand {
         );
         self.spent_without_tables
             .fetch_add(answer.counters.expanded, Relaxed);
-        (answer.outcome != Err(Stop::Limit(Limit::Steps))).then_some(answer)
+        Some(answer)
     }
 }
 
@@ -209,14 +222,22 @@ fn bind_tables(rules: &TileRules, tables: Tables) -> Loaded {
 
 impl Solver for TablesOnDemand {
     fn solve(&self, start: &[u16], settings: &Settings, limits: Limits) -> Answer {
-        let answer = self
-            .try_without_tables(start, settings, limits)
-            .map_or_else(|| self.solve_with_tables(start, settings, limits), Ok);
-        answer.unwrap_or_else(|limit| Answer::stopped(settings, limit.into()))
+        let trial = match self.try_without_tables(start, settings, limits) {
+            Some(answer) if answer.outcome != Err(Stop::Limit(Limit::Steps)) => return answer,
+            abandoned => abandoned,
+        };
+        let mut answer = match self.solve_with_tables(start, settings, limits) {
+            Ok(answer) => answer,
+            Err(limit) => Answer::stopped(settings, limit.into()),
+        };
+        if let Some(trial) = trial {
+            answer.include(&trial);
+        }
+        answer
     }
 
     fn estimate(&self, position: &[u16]) -> f64 {
-        lock_idly(&self.loaded)
+        lock_lending_core(&self.loaded)
             .as_ref()
             .map_or(&self.linear_conflict, |loaded| &loaded.solver)
             .estimate(position)
@@ -235,5 +256,39 @@ impl Solver for TablesOnDemand {
     ) -> Result<Box<dyn Space + '_>, Limit> {
         self.linear_conflict
             .explore(sources, max_depth, max_states, limits)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Size;
+    use crate::solver::Algo;
+    use crate::tiles::rules::StandardGoal;
+
+    /// Korf's instance 12, which takes 45 moves.
+    const KORF_12: [u16; 16] = [14, 1, 9, 6, 4, 8, 12, 5, 7, 2, 3, 0, 10, 11, 13, 15];
+
+    #[test]
+    #[ignore = "it builds the large tables, which takes many seconds and 700 MB"]
+    fn a_hard_search_changes_to_the_large_tables_and_keeps_its_path() {
+        let size = Size {
+            rows: 4,
+            columns: 4,
+        };
+        let rules = TileRules::new(size, StandardGoal::First.position(size));
+        let settings = Settings {
+            algo: Algo::Idastar,
+            ..Settings::with_heuristic(HeuristicName::Pdb)
+        };
+        let limits = Limits::default();
+        let mut solver = TablesOnDemand::new(&rules, &settings, limits, &()).unwrap();
+        let standard = solver.solve(&KORF_12, &settings, limits);
+        solver.patience = standard.counters.expanded + 10;
+        let large = solver.solve(&KORF_12, &settings, limits);
+        assert_eq!(standard.tables.as_deref(), Some("4x4-blank0-standard"));
+        assert_eq!(large.tables.as_deref(), Some("4x4-blank0-large"));
+        assert_eq!(large.cost, Some(45));
+        assert_eq!(large.outcome, standard.outcome);
     }
 }

@@ -14,6 +14,10 @@ const SCORE_UNIT: f64 = 64.0;
 const URGENCY: f64 = 3.0;
 /// The beam has stalled after so many layers without a better score.
 const PATIENCE: usize = 60;
+/// Repeats are looked for among about this many layers' boards.
+const REMEMBERED_LAYERS: usize = 16;
+/// The nodes held for each board of a layer: its own, and those of its successors.
+const NODES_PER_BOARD: usize = 5;
 /// Scores are sorted into this many bins, to find the best without comparing them.
 const BINS: usize = 1024;
 
@@ -69,9 +73,10 @@ pub fn bring_home(
         blank: attempt.blank() as u8,
         blank_before: u8::MAX,
     }];
-    let seen_len = (16 * width).next_power_of_two();
-    let fixed_bytes = 4 * seen_len + width * (2 * cells + 5 * size_of::<Node>());
-    meter.hold(fixed_bytes)?;
+    let seen_len = (REMEMBERED_LAYERS * width).next_power_of_two();
+    let fixed_bytes =
+        size_of::<u32>() * seen_len + width * (2 * cells + NODES_PER_BOARD * size_of::<Node>());
+    meter.reserve_memory(fixed_bytes)?;
     // Part of the hash of each board kept lately. A clash only loses a board, and is rare.
     let mut seen = vec![0u32; seen_len];
     let mut children = Vec::new();
@@ -102,7 +107,9 @@ pub fn bring_home(
             }
         }
         meter.count(layer.len(), children.len() + layer.len())?;
-        meter.hold(fixed_bytes + 8 * width * history.len())?;
+        meter.reserve_memory(
+            fixed_bytes + size_of::<(u32, u8)>() * (width + width / 4) * history.len(),
+        )?;
         keep_best(&children, width, &mut seen, &mut layer);
         is_home = layer.iter().any(|node| node.sum.astray == 0);
         if is_home {

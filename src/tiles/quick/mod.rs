@@ -8,13 +8,16 @@ mod one_by_one;
 
 use super::rules::{TileRules, blank_of};
 use crate::rules::{Direction, Move, Position, Rules, Size};
-use crate::search::{Limit, Meter, Stop};
+use crate::search::{Limit, Limits, Meter, Stop};
 use crate::solver::Settings;
 
 /// A beam can finish this many cells at once.
 const LAST_STAGE_CELLS: usize = 36;
 /// The first beams are narrow, so that there is soon something good to show. These are for a 5x5 board.
 const WIDTHS: [usize; 3] = [1000, 12_000, 30_000];
+const CELLS_FOR_WIDTHS: usize = 25;
+/// With time to spare the width doubles. After this many times, no memory would hold the beam.
+const MOST_DOUBLINGS: usize = 15;
 
 /// A flat board on its way to a goal.
 #[derive(Clone)]
@@ -135,41 +138,46 @@ pub fn good_solution(
 ) -> Result<Vec<Move>, Stop> {
     let size = rules.size;
     let (mut moves, from, goal) = flat_puzzle(rules, start);
-    let mut best = Attempt::new(size, &from, &goal).finish(0, meter)?;
-    // Larger boards take more moves, so the same work allows a narrower beam.
-    let widths @ [.., widest] = WIDTHS.map(|width| width * 25 / size.cells().max(25));
-    let wider = (1..16)
-        .map(|doublings| widest << doublings)
-        .filter(|_| settings.keeps_improving);
-    for width in widths.into_iter().chain(wider) {
+    // The first solution takes a moment, and no limit may leave `quick` without one.
+    let mut unlimited = Meter::new(Limits::default());
+    let mut best = Attempt::new(size, &from, &goal).finish(0, &mut unlimited)?;
+    meter.counters.add(unlimited.counters);
+    for width in beam_widths(size, settings.keeps_improving) {
         // Solving from the goal back to the start is another chance for the same price.
-        let mut attempts = [(&from, &goal), (&goal, &from)]
-            .map(|(start, goal)| (Attempt::new(size, start, goal), Err(Limit::Interrupted)));
-        meter.side_by_side(&mut attempts, &|(attempt, trail), meter| {
-            *trail = attempt.clone().finish(width, meter)
+        let mut attempts = [
+            Attempt::new(size, &from, &goal),
+            Attempt::new(size, &goal, &from),
+        ];
+        let endings = meter.side_by_side(&mut attempts, &|attempt, meter| {
+            attempt.trail = attempt.clone().finish(width, meter)?;
+            Ok(())
         });
-        let [(_, forward), (_, backward)] = attempts;
-        let is_over = forward.is_err() || backward.is_err();
-        for trail in [
-            forward,
-            backward.map(|trail| trail.into_iter().rev().collect()),
-        ]
-        .into_iter()
-        .flatten()
-        {
-            best = if trail.len() < best.len() {
-                trail
-            } else {
-                best
-            };
+        attempts[1].trail.reverse();
+        for (attempt, ending) in attempts.into_iter().zip(&endings) {
+            if ending.is_ok() && attempt.trail.len() < best.len() {
+                best = attempt.trail;
+            }
         }
-        if is_over || moves.len() + best.len() <= meter.lower_bound as usize + 1 {
+        let is_shortest = moves.len() + best.len() <= meter.lower_bound as usize + 1;
+        if is_shortest || endings.iter().any(Result::is_err) {
             break;
         }
     }
     moves.extend(best.windows(2).map(|pair| Move::slide(pair[0], pair[1])));
     rules.add_shifts_home(start, &mut moves);
     Ok(moves)
+}
+
+fn beam_widths(size: Size, keeps_improving: bool) -> Vec<usize> {
+    // Larger boards take more moves, so the same work allows a narrower beam.
+    let scaled = |width: usize| width * CELLS_FOR_WIDTHS / size.cells().max(CELLS_FOR_WIDTHS);
+    let mut widths = WIDTHS.map(scaled).to_vec();
+    if keeps_improving {
+        for _ in 0..MOST_DOUBLINGS {
+            widths.push(2 * widths[widths.len() - 1]);
+        }
+    }
+    widths
 }
 
 /// Some first moves, and a start and a goal that a flat board can join. On a cylinder, that may be a

@@ -5,6 +5,9 @@
 use super::{Attempt, steps_between};
 use crate::search::{Estimate, Limit, Meter, Priority, Puzzle, Quality, Stop, astar};
 
+/// To bring a tile one cell further, the blank goes round it in four moves and then changes places.
+const MOVES_PER_STEP: u32 = 5;
+
 /// A state is a byte for the blank's cell, and then one for each of a few tiles'.
 struct FewTiles {
     neighbours: Vec<Vec<usize>>,
@@ -67,7 +70,7 @@ pub fn bring_home(attempt: &mut Attempt, side: &[usize], meter: &mut Meter) -> R
                 .zip(&homes)
                 .filter(|(cell, home)| cell != home);
             astray
-                .map(|(&cell, &home)| 5 * steps(cell, home) + steps(cell, cells[0]))
+                .map(|(&cell, &home)| MOVES_PER_STEP * steps(cell, home) + steps(cell, cells[0]))
                 .sum()
         });
         let path = astar(
