@@ -28,12 +28,14 @@ pub struct Failures {
 
 impl Failures {
     fn note(&mut self, fails: bool, distance: f64, witness: impl FnOnce() -> Witness) {
-        self.count += u64::from(fails);
-        if fails
-            && self
-                .nearest
-                .as_ref()
-                .is_none_or(|nearest| distance < nearest.distance)
+        if !fails {
+            return;
+        }
+        self.count += 1;
+        if self
+            .nearest
+            .as_ref()
+            .is_none_or(|nearest| distance < nearest.distance)
         {
             self.nearest = Some(witness());
         }
@@ -56,17 +58,19 @@ pub struct Audit {
 }
 
 impl Audit {
-    /// Adds one puzzle's states. `values` is the heuristic on each; `baseline` is what it should dominate.
+    /// Adds one puzzle's states. `values` is the heuristic on those that were tested, and `baseline` is what
+    /// it should dominate.
     pub fn add(
         &mut self,
         puzzle: usize,
         space: &dyn Space,
-        values: &[f64],
+        values: &[Option<f64>],
         truth: &dyn Solver,
         baseline: &dyn Solver,
         limits: Limits,
     ) -> Result<(), Limit> {
         for (state, &value) in values.iter().enumerate() {
+            let Some(value) = value else { continue };
             limits.tick(self.boards, "boards tested")?;
             let position = space.position(state);
             let distance = truth.estimate(&position);
@@ -79,10 +83,12 @@ impl Audit {
                 baseline,
                 neighbour: None,
             };
-            let cliff = space
+            let mut neighbours = space
                 .neighbours(state)
                 .into_iter()
-                .find(|&next| value > values[next] + 1.0 + TOLERANCE);
+                .filter_map(|next| Some((next, values[next]?)));
+            let steep_drop =
+                neighbours.find(|&(_, next_value)| value > next_value + 1.0 + TOLERANCE);
 
             self.overestimates
                 .note(value > distance + TOLERANCE, distance, witness);
@@ -94,8 +100,8 @@ impl Audit {
             self.below_baseline
                 .note(value < baseline - TOLERANCE, distance, witness);
             self.inconsistent
-                .note(cliff.is_some(), distance, || Witness {
-                    neighbour: cliff.map(|next| (space.position(next), values[next])),
+                .note(steep_drop.is_some(), distance, || Witness {
+                    neighbour: steep_drop.map(|(next, value)| (space.position(next), value)),
                     ..witness()
                 });
             self.above_baseline += u64::from(value > baseline + TOLERANCE);

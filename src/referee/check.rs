@@ -17,18 +17,37 @@ const DETOUR_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug)]
 pub struct Mistake {
+    pub kind: MistakeKind,
     pub line: usize,
     pub cause: String,
     pub drawing: String,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MistakeKind {
+    /// Some of it is neither a state nor a move.
+    Unreadable,
+    /// It is not the kind of file, or the layout, that a grader asks for.
+    Form,
+    WrongStart,
+    IllegalMove,
+    NotAGoal,
+    /// It says that there is no solution, and there is one.
+    FalselyUnsolvable,
+}
+
 impl Mistake {
-    pub fn new(line: usize, cause: impl Into<String>) -> Self {
+    pub fn new(kind: MistakeKind, line: usize, cause: impl Into<String>) -> Self {
         Mistake {
+            kind,
             line,
             cause: cause.into(),
             drawing: String::new(),
         }
+    }
+
+    pub fn with_drawing(self, drawing: String) -> Self {
+        Mistake { drawing, ..self }
     }
 
     pub fn summary(&self) -> String {
@@ -77,33 +96,43 @@ impl Verdict {
                 "it says there is no solution, but there is one of {}",
                 counted(moves, "move")
             );
-            self.mistake = Some(Mistake::new(1, cause));
+            self.mistake = Some(Mistake::new(MistakeKind::FalselyUnsolvable, 1, cause));
         }
-        let wrong_kind = match self.claim {
-            Claim::Nothing => Some(solution::EMPTY),
-            Claim::NoSolution => (truth == Truth::OutOfReach)
-                .then_some("it says there is no solution, which could not be proven"),
-            Claim::Moves => Some("it lists moves, where states are wanted"),
-            Claim::States(dialect) => (dialect != problem.dialect)
-                .then_some("the states are not in the puzzle's own dialect"),
-        };
-        let is_readable = self.moves.is_some() || self.mistake.is_none();
-        let wrong_kind = wrong_kind
-            .filter(|_| is_readable)
-            .map(|cause| Mistake::new(1, cause));
-        match (form, wrong_kind) {
-            (Form::Course, Some(mistake)) => (self.mistake, self.moves) = (Some(mistake), None),
-            (Form::Course, None) => self.mistake = self.mistake.or(self.layout_mistake.take()),
-            (Form::Any, wrong_kind) => {
-                let refusal = wrong_kind
-                    .or(self.layout_mistake.take())
-                    .filter(|_| self.mistake.is_none());
-                self.warnings.extend(refusal.map(|mistake| {
-                    format!("a grader would refuse this file: {}", mistake.summary())
-                }));
+        let wrong_claim = self.wrong_claim(problem, truth);
+        if form == Form::Course && wrong_claim.is_some() {
+            self.mistake = wrong_claim;
+            self.moves = None;
+        } else if self.mistake.is_none()
+            && let Some(refusal) = wrong_claim.or(self.layout_mistake.take())
+        {
+            match form {
+                Form::Course => self.mistake = Some(refusal),
+                Form::Any => self.warnings.push(format!(
+                    "a grader would refuse this file: {}",
+                    refusal.summary()
+                )),
             }
         }
         self
+    }
+
+    /// Why a grader would refuse a readable file, whatever its layout.
+    fn wrong_claim(&self, problem: &Problem, truth: Truth) -> Option<Mistake> {
+        if self.moves.is_none() && self.mistake.is_some() {
+            return None;
+        }
+        let cause = match self.claim {
+            Claim::Nothing => solution::EMPTY,
+            Claim::NoSolution if truth == Truth::OutOfReach => {
+                "it says there is no solution, which could not be proven"
+            }
+            Claim::Moves => "it lists moves, where states are wanted",
+            Claim::States(dialect) if dialect != problem.dialect => {
+                "the states are not in the puzzle's own dialect"
+            }
+            Claim::NoSolution | Claim::States(_) => return None,
+        };
+        Some(Mistake::new(MistakeKind::Form, 1, cause))
     }
 
     /// Whether it is valid but has more moves than are known to be enough.
@@ -115,55 +144,59 @@ impl Verdict {
                 .is_some_and(|(moves, shortest)| moves > shortest)
     }
 
-    /// The first move that leaves every shortest solution, in words and drawn, if a moment's search finds it.
+    /// The first move that leaves every shortest solution, beside one that does not, if a moment's search
+    /// finds it.
     pub fn first_detour(
         &self,
         problem: &Problem,
         truth: Truth,
         solvers: &Solvers,
-        limits: Limits,
+        mut limits: Limits,
     ) -> Option<String> {
-        let shortest = truth.shortest().filter(|_| self.is_too_long(truth))?;
-        let limits = Limits {
-            deadline: limits
-                .deadline
-                .into_iter()
-                .chain([Instant::now() + DETOUR_TIME])
-                .min(),
-            ..limits
+        if !self.is_too_long(truth) {
+            return None;
+        }
+        let shortest = truth.shortest()?;
+        let soon = Instant::now() + DETOUR_TIME;
+        limits.deadline = Some(limits.deadline.map_or(soon, |deadline| deadline.min(soon)));
+        let solve_from = |step: usize| {
+            solvers
+                .shortest(&*problem.family, &self.opening[step].1, limits)
+                .ok()
         };
-        let total_from = |step: usize| {
-            let (cost, position) = &self.opening[step];
-            Some(
-                cost + solvers
-                    .shortest(&*problem.family, position, limits)
-                    .ok()?
-                    .truth()
-                    .shortest()?,
-            )
-        };
+        let total_from =
+            |step: usize| Some(self.opening[step].0 + solve_from(step)?.truth().shortest()?);
+
         // Once off every shortest solution, a path never gets back on one. So halving finds the place.
+        let too_far = self.opening.iter().position(|&(cost, _)| cost > shortest);
         let mut on = 0;
-        let mut off = self
-            .opening
-            .iter()
-            .position(|&(cost, _)| cost > shortest)
-            .unwrap_or(self.opening.len() - 1);
+        let mut off = too_far.unwrap_or(self.opening.len() - 1);
         let mut total = total_from(off).filter(|&total| total > shortest)?;
         while off - on > 1 {
-            match ((on + off) / 2, total_from((on + off) / 2)?) {
-                (middle, longer) if longer > shortest => (off, total) = (middle, longer),
-                (middle, _) => on = middle,
+            let middle = (on + off) / 2;
+            let from_middle = total_from(middle)?;
+            if from_middle > shortest {
+                off = middle;
+                total = from_middle;
+            } else {
+                on = middle;
             }
         }
-        let drawing = side_by_side(
-            &problem.draw(&self.opening[on].1),
-            &problem.draw(&self.opening[off].1),
+        let before = &self.opening[on].1;
+        let move_to =
+            |after: &[u16]| indented(&side_by_side(&problem.draw(before), &problem.draw(after)));
+        let mut text = format!(
+            "move {off} is the first to leave every shortest solution; after it the best is {total}:\n"
         );
-        Some(format!(
-            "move {off} is the first to leave every shortest solution; after it the best is {total}:\n{}",
-            indented(&drawing)
-        ))
+        text += &move_to(&self.opening[off].1);
+        match solve_from(on)?.outcome.ok()?.first() {
+            Some(&step) => {
+                text += "a right move there is:\n";
+                text += &move_to(&problem.family.after(before, step));
+            }
+            None => text += "the state on the left is a goal already\n",
+        }
+        Some(text)
     }
 
     /// `None` when the file says "No solution" and the truth is out of reach.

@@ -1,7 +1,7 @@
 //! The layout that graders ask for: nothing but states, one empty line apart, after the cost line in the
 //! dialect that has one. Spaces at the end of a line, and the end of the file, are free.
 
-use super::check::Mistake;
+use super::check::{Mistake, MistakeKind};
 use crate::family::Problem;
 use crate::text::Dialect;
 
@@ -17,19 +17,21 @@ pub struct Layout {
 
 impl Layout {
     pub fn of(problem: &Problem) -> Self {
-        let is_fixed = |row: &&str| {
-            matches!(
-                problem.dialect,
-                Dialect::Symbols | Dialect::Digits | Dialect::Letters
-            ) && !row.contains(' ')
+        let has_fixed_width = match problem.dialect {
+            Dialect::Symbols | Dialect::Digits | Dialect::Letters => true,
+            Dialect::Tiles | Dialect::Hanoi => false,
+        };
+        let width_of = |row: &str| {
+            if has_fixed_width && !row.contains(' ') {
+                Some(row.chars().count())
+            } else {
+                None
+            }
         };
         let model = problem.draw(&problem.start);
         Layout {
             cost_label: problem.family.cost_label(problem.dialect),
-            row_widths: model
-                .lines()
-                .map(|row| Some(row).filter(is_fixed).map(|row| row.chars().count()))
-                .collect(),
+            row_widths: model.lines().map(width_of).collect(),
             lines: 0,
             stray_empty_line: None,
             mistake: None,
@@ -49,28 +51,32 @@ impl Layout {
 
     fn judge(&mut self, line: &str) -> Option<Mistake> {
         const SPACING: &str = "the states must be exactly one empty line apart";
-        if let Some(label) = self.cost_label.filter(|_| self.lines == 1) {
-            return (!line.starts_with(label))
-                .then(|| Mistake::new(1, format!("the first line must be `{label} N`")));
-        }
-        let row =
-            (self.lines - 1 - usize::from(self.cost_label.is_some())) % (self.row_widths.len() + 1);
-        match (
-            line.is_empty(),
-            self.row_widths.get(row),
-            self.stray_empty_line,
-        ) {
-            (true, Some(_), None) => self.stray_empty_line = Some(self.lines),
-            (true, ..) => {}
-            (false, _, Some(stray)) => return Some(Mistake::new(stray, SPACING)),
-            (false, None, _) => return Some(Mistake::new(self.lines, SPACING)),
-            (false, Some(width), _) if width.is_some_and(|width| width != line.chars().count()) => {
-                return Some(Mistake::new(
-                    self.lines,
-                    "a row must hold its cells and nothing else",
-                ));
+        let mistake = |line: usize, cause: &str| Some(Mistake::new(MistakeKind::Form, line, cause));
+        if self.lines == 1
+            && let Some(label) = self.cost_label
+        {
+            if line.starts_with(label) {
+                return None;
             }
-            _ => {}
+            return mistake(1, &format!("the first line must be `{label} N`"));
+        }
+        let lines_above = self.lines - 1 - usize::from(self.cost_label.is_some());
+        let row = lines_above % (self.row_widths.len() + 1);
+        let is_between_states = row == self.row_widths.len();
+        if line.is_empty() {
+            if !is_between_states {
+                self.stray_empty_line.get_or_insert(self.lines);
+            }
+            return None;
+        }
+        if let Some(stray) = self.stray_empty_line {
+            return mistake(stray, SPACING);
+        }
+        if is_between_states {
+            return mistake(self.lines, SPACING);
+        }
+        if self.row_widths[row].is_some_and(|width| width != line.chars().count()) {
+            return mistake(self.lines, "a row must hold its cells and nothing else");
         }
         None
     }

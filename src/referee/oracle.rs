@@ -1,14 +1,17 @@
 //! Asking somebody's program about boards: one on each line in, and an answer on each line out.
 
 use super::process::{CommandLine, Ending, Supervised};
+use crate::search::parallel::lock;
 use crate::search::{Limit, Limits};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Stdio;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
+
+/// How long a program has to finish closing its output, or to exit once it has.
+const GRACE: Duration = Duration::from_secs(2);
 
 /// What kind of answer is wanted.
 #[derive(Clone, Copy)]
@@ -19,28 +22,33 @@ pub struct Question {
     pub longest_answer: u64,
 }
 
-/// How long a program has to finish closing its output, or to exit once it has.
-const GRACE: Duration = Duration::from_secs(2);
+#[derive(Default)]
+pub struct Answers {
+    /// Trimmed, one on each line.
+    pub lines: String,
+    count: usize,
+    /// False if the time ran out first.
+    pub is_complete: bool,
+}
 
 /// `boards` has one on each line. Writing and reading have a thread each, so the program may buffer freely.
-/// Returns the answers, trimmed, one on each line.
 pub fn ask(
     command: &CommandLine,
     boards: String,
     question: Question,
     limits: Limits,
-) -> Result<String> {
+) -> Result<Answers> {
     let boards = Arc::new(boards);
-    let count = boards.lines().count();
-    let mut command = command.command(None, None);
+    let wanted = boards.lines().count();
+    let mut command = command.to_command();
     command.stdin(Stdio::piped());
     let mut program = Supervised::start(command)?;
     let (mut input, output) = program.pipes().expect("both are piped");
 
     let questions = boards.clone();
-    let answered = Arc::new(AtomicU64::new(0));
     thread::spawn(move || input.write_all(questions.as_bytes()));
-    let tally = answered.clone();
+    let answers = Arc::new(Mutex::new(Answers::default()));
+    let shared = answers.clone();
     let most_bytes = limits.free_bytes();
     let reader = thread::spawn(move || {
         read_answers(
@@ -48,41 +56,39 @@ pub fn ask(
             &boards,
             question,
             most_bytes,
-            &tally,
+            &shared,
         )
     });
 
-    let is_done = || {
-        limits
-            .tick(answered.load(Relaxed), "boards answered")
-            .is_ok()
-            && reader.is_finished()
-    };
+    let answered = || lock(&answers).count;
+    let is_done =
+        || limits.tick(answered() as u64, "boards answered").is_ok() && reader.is_finished();
     let mut ending = program.wait(limits.deadline, is_done)?;
+    if matches!(ending, Ending::TimedOut) {
+        return Ok(std::mem::take(&mut lock(&answers)));
+    }
     let patience = Instant::now() + GRACE;
-    while !matches!(ending, Ending::TimedOut) && !reader.is_finished() && Instant::now() < patience
-    {
+    while !reader.is_finished() && Instant::now() < patience {
         thread::sleep(Duration::from_millis(1));
     }
-    let progress = format!("{} of {count} boards", answered.load(Relaxed));
-    if matches!(ending, Ending::TimedOut) {
-        return Err(Limit::Time).with_context(|| format!("the command answered {progress}"));
-    }
+    let progress = format!("{} of {wanted} boards", answered());
     ensure!(
         reader.is_finished(),
         "the command ended after answering {progress}, but left its output open"
     );
-    let answers = reader.join().expect("the reader does not panic")?;
-    if answered.load(Relaxed) == count as u64 {
-        return Ok(answers);
+    reader.join().expect("the reader does not panic")?;
+    if answered() == wanted {
+        return Ok(Answers {
+            is_complete: true,
+            ..std::mem::take(&mut lock(&answers))
+        });
     }
     if matches!(ending, Ending::Dismissed) {
         ending = program.wait(Some(patience), || false)?;
     }
-    let status = if let Ending::Exited(status) = ending {
-        format!(" ({status})")
-    } else {
-        String::new()
+    let status = match ending {
+        Ending::Exited(status) => format!(" ({status})"),
+        Ending::TimedOut | Ending::Dismissed => String::new(),
     };
     bail!(
         "the command stopped after answering {progress}{status}{}",
@@ -96,23 +102,20 @@ fn read_answers(
     boards: &str,
     question: Question,
     most_bytes: usize,
-    tally: &AtomicU64,
-) -> Result<String> {
-    let mut answers = String::new();
+    answers: &Mutex<Answers>,
+) -> Result<()> {
     let mut boards = boards.lines();
     let mut line = Vec::new();
-    loop {
+    for number in 1.. {
         line.clear();
-        if output
+        let length = output
             .by_ref()
             .take(question.longest_answer)
-            .read_until(b'\n', &mut line)?
-            == 0
-        {
-            return Ok(answers);
+            .read_until(b'\n', &mut line)?;
+        if length == 0 {
+            break;
         }
         let text = String::from_utf8_lossy(&line);
-        let number = tally.load(Relaxed) + 1;
         let text = text.trim();
         let Some(board) = boards.next() else {
             ensure!(
@@ -121,14 +124,16 @@ fn read_answers(
             );
             continue;
         };
-        let is_whole = line.len() as u64 != question.longest_answer;
+        let is_whole = length as u64 != question.longest_answer;
         let wanted = question.wanted;
         ensure!(
             is_whole && (question.is_answer)(text),
             "line {number} of the command's output is '{text:.40}', not {wanted}; the board was {board}"
         );
-        ensure!(answers.len() < most_bytes, Limit::Memory);
-        answers.extend([text, "\n"]);
-        tally.store(number, Relaxed);
+        let mut answers = lock(answers);
+        ensure!(answers.lines.len() < most_bytes, Limit::Memory);
+        answers.lines.extend([text, "\n"]);
+        answers.count += 1;
     }
+    Ok(())
 }

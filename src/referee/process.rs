@@ -49,6 +49,10 @@ impl CommandLine {
         program.is_relative() && program.components().count() > 1
     }
 
+    pub fn to_command(&self) -> Command {
+        self.command(None, None)
+    }
+
     /// With `max_bytes`, the program and each of its children may allocate no more than that.
     pub fn command(&self, folder: Option<&Path>, max_bytes: Option<usize>) -> Command {
         let program = folder

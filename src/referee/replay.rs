@@ -1,6 +1,6 @@
 //! Following a solution from the start, a state or a move at a time.
 
-use super::check::Mistake;
+use super::check::{Mistake, MistakeKind};
 use crate::family::{Mover, Problem};
 use crate::report::side_by_side;
 use crate::rules::Position;
@@ -62,31 +62,34 @@ impl<'a> Replay<'a> {
         let before = std::mem::replace(&mut self.position, state);
         let number = self.steps;
         self.steps += 1;
-        let judgement = match number {
-            _ if self.mistake.is_some() => return,
-            0 if self.is_at_start() => return,
-            0 => Err("the first state is not the puzzle (the puzzle is on the left)".into()),
-            _ if before == self.position => Err(format!("move {number}: nothing moved")),
-            _ => self
-                .problem
-                .family
-                .judge_step(&before, &self.position)
-                .map_err(|cause| format!("move {number}: {cause}")),
-        };
-        match judgement {
-            Ok(cost) => {
-                self.cost += cost;
-                self.pass(number, line);
-            }
-            Err(cause) => {
-                let drawing = side_by_side(&self.draw(&before), &self.draw(&self.position));
-                self.mistake = Some(Mistake {
-                    line: line(),
-                    cause,
-                    drawing,
-                });
-            }
+        if self.mistake.is_some() || (number == 0 && self.is_at_start()) {
+            return;
         }
+        let (kind, cause) = if number == 0 {
+            (
+                MistakeKind::WrongStart,
+                "the first state is not the puzzle (the puzzle is on the left)".into(),
+            )
+        } else if before == self.position {
+            (
+                MistakeKind::IllegalMove,
+                format!("move {number}: nothing moved"),
+            )
+        } else {
+            match self.problem.family.judge_step(&before, &self.position) {
+                Ok(cost) => {
+                    self.cost += cost;
+                    self.pass(number, line);
+                    return;
+                }
+                Err(illegal) => (
+                    MistakeKind::IllegalMove,
+                    format!("move {number}: {}", illegal.cause),
+                ),
+            }
+        };
+        let drawing = side_by_side(&self.draw(&before), &self.draw(&self.position));
+        self.mistake = Some(Mistake::new(kind, line(), cause).with_drawing(drawing));
     }
 
     /// Follows the moves on one line, up to a mistake.
@@ -100,9 +103,14 @@ impl<'a> Replay<'a> {
                     self.cost += cost;
                     self.pass(self.steps, line);
                 }
-                Some(Err(cause)) => self.fail(line(), format!("move {}: {cause}", self.steps)),
+                Some(Err(cause)) => self.fail(
+                    MistakeKind::IllegalMove,
+                    line(),
+                    format!("move {}: {cause}", self.steps),
+                ),
                 None => {
                     self.mistake = Some(Mistake::new(
+                        MistakeKind::Unreadable,
                         line(),
                         format!("this is not a move; {}", family.move_example()),
                     ))
@@ -113,16 +121,17 @@ impl<'a> Replay<'a> {
 
     pub fn expect_goal(&mut self, line: usize) {
         if self.mistake.is_none() && !self.problem.family.is_goal(&self.position) {
-            self.fail(line, "the last state is not a goal".into());
+            self.fail(
+                MistakeKind::NotAGoal,
+                line,
+                "the last state is not a goal".into(),
+            );
         }
     }
 
-    fn fail(&mut self, line: usize, cause: String) {
-        self.mistake = Some(Mistake {
-            line,
-            cause,
-            drawing: self.draw(&self.position),
-        });
+    fn fail(&mut self, kind: MistakeKind, line: usize, cause: String) {
+        let drawing = self.draw(&self.position);
+        self.mistake = Some(Mistake::new(kind, line, cause).with_drawing(drawing));
     }
 
     fn draw(&self, position: &[u16]) -> String {

@@ -1,6 +1,6 @@
 //! Reading somebody's solution as a stream: states, moves, or the claim that there is none.
 
-use super::check::{MAX_SOLUTION_BYTES, Mistake, Verdict};
+use super::check::{MAX_SOLUTION_BYTES, Mistake, MistakeKind, Verdict};
 use super::layout::Layout;
 use super::replay::Replay;
 use crate::family::{Mover, Problem, States};
@@ -13,6 +13,10 @@ pub const EMPTY: &str = "the file is empty: it holds no states and no moves";
 const COST_LABEL: &str = "Cost of the solution:";
 /// Text is parsed once there is this much of it.
 const CHUNK_BYTES: usize = 48 << 10;
+/// This much is judged even when the time is up: it takes a moment, and holds most solutions.
+const ALWAYS_JUDGED_BYTES: usize = 4 * CHUNK_BYTES;
+/// A word this short may be a mistyped move.
+const LONGEST_MOVE_WORD: usize = 5;
 /// No state takes more lines than this.
 const TALLEST_STATE: usize = 128;
 
@@ -42,10 +46,10 @@ pub fn follow(problem: &Problem, mut blocks: LineBlocks, limits: Limits) -> Resu
     let mut is_last = false;
     while !is_last && !reader.is_settled() {
         let block = blocks.next_block()?.unwrap_or_default();
-        if bytes > 4 * CHUNK_BYTES {
+        if bytes > ALWAYS_JUDGED_BYTES {
             limits.tick(reader.replay.steps as u64, "moves checked")?;
         }
-        bytes = bytes + block.len();
+        bytes += block.len();
         is_last = block.is_empty();
         text::expect_size(bytes, MAX_SOLUTION_BYTES)?;
         match text::tidy(&block) {
@@ -55,7 +59,8 @@ pub fn follow(problem: &Problem, mut blocks: LineBlocks, limits: Limits) -> Resu
             }
             Err(fault) => {
                 let line = reader.line_of(&chunk, &chunk[chunk.len()..]) + fault.line - 1;
-                reader.verdict.mistake = Some(Mistake::new(line, fault.cause));
+                reader.verdict.mistake =
+                    Some(Mistake::new(MistakeKind::Unreadable, line, fault.cause));
             }
         }
         if (is_last || chunk.len() >= CHUNK_BYTES) && !reader.is_settled() {
@@ -124,10 +129,13 @@ impl Reader<'_> {
                 }
                 self.last_line = self.line_of(chunk, last.text);
             }
-            _ => {
+            Claim::Nothing | Claim::NoSolution => {
                 let cause = format!("the file says `{NO_SOLUTION}`, and then goes on");
-                self.verdict.mistake =
-                    Some(Mistake::new(self.line_of(chunk, lines[0].text), cause));
+                self.verdict.mistake = Some(Mistake::new(
+                    MistakeKind::Unreadable,
+                    self.line_of(chunk, lines[0].text),
+                    cause,
+                ));
             }
         }
         chunk.len()
@@ -192,7 +200,7 @@ impl Reader<'_> {
             .draw(&self.problem.start)
             .lines()
             .any(|row| width(row) == width(line));
-        let is_short_word = !line.contains(' ') && width(line) <= 5;
+        let is_short_word = !line.contains(' ') && width(line) <= LONGEST_MOVE_WORD;
         let in_moves = line
             .chars()
             .filter(|c| "udlrnsew,>- ".contains(c.to_ascii_lowercase()) || c.is_ascii_digit());
@@ -206,8 +214,8 @@ impl Reader<'_> {
                     .follow_move(&mut text, &mut position, Mover::Blank)
                     .is_some()
                     && !text.0.starts_with(char::is_alphabetic)));
-        let could_be_move =
-            is_short_word || begins_with_move || 4 * in_moves.count() >= 3 * line.len();
+        let is_three_quarters_moves = 4 * in_moves.count() >= 3 * line.len();
+        let could_be_move = is_short_word || begins_with_move || is_three_quarters_moves;
         Dialect::Digits.is_title(line)
             && self.problem.dialect.is_title(line)
             && (is_label || !(could_be_row || could_be_move))
@@ -230,6 +238,7 @@ impl Reader<'_> {
                     self.problem.draw(&self.problem.start).lines().count(),
                 );
                 self.verdict.mistake = Some(Mistake {
+                    kind: MistakeKind::Unreadable,
                     line: self.first_line + fault.line - 1,
                     cause: fault.cause,
                     drawing,
@@ -301,24 +310,28 @@ impl Reader<'_> {
             }
             verdict.mover = Some(replay.mover);
         }
-        let has_read_all = verdict.mistake.is_none();
+        if verdict.mistake.is_some() {
+            return verdict;
+        }
         match verdict.claim {
-            _ if !has_read_all => return verdict,
             Claim::NoSolution => return verdict,
             Claim::Nothing if !self.problem.family.is_goal(&replay.position) => {
-                replay.mistake = Some(Mistake::new(1, EMPTY))
+                replay.mistake = Some(Mistake::new(MistakeKind::Unreadable, 1, EMPTY));
             }
             Claim::States(_) if replay.steps == 0 => {
-                replay.mistake = Some(Mistake::new(1, "there is no state here"))
+                replay.mistake = Some(Mistake::new(
+                    MistakeKind::Unreadable,
+                    1,
+                    "there is no state here",
+                ));
             }
             Claim::States(_) => {
-                (verdict.moves, verdict.layout_mistake) = (Some(replay.steps - 1), layout.mistake);
-                let ends_with_start = replay.is_at_start();
-                let wrong_start = replay
-                    .mistake
-                    .as_mut()
-                    .filter(|mistake| !mistake.cause.starts_with("move "));
-                if let Some(mistake) = wrong_start.filter(|_| ends_with_start) {
+                verdict.moves = Some(replay.steps - 1);
+                verdict.layout_mistake = layout.mistake;
+                if replay.is_at_start()
+                    && let Some(mistake) = &mut replay.mistake
+                    && mistake.kind == MistakeKind::WrongStart
+                {
                     mistake.cause =
                         "the file is backwards: it ends with the puzzle, and must begin with it"
                             .into();

@@ -1,32 +1,25 @@
 //! Testing somebody's move generator on every state, against the plain rules.
 
-use crate::family::Problem;
+use crate::family::{IllegalStep, MoveKind, Problem};
 use crate::report::side_by_side;
 use crate::rules::Move;
 use crate::text::lines::lines;
 
-/// A kind of move or of fault, and how often it occurs.
+/// With more kinds of missing move than this, naming them would say nothing.
+const MOST_KINDS_NAMED: usize = 4;
+
+/// How often a kind of move was legal, and how often it was left out.
 struct Tally {
-    name: String,
-    count: u64,
-    /// Of a kind of move, how many were left out.
+    kind: MoveKind,
+    legal: u64,
     missing: u64,
 }
 
-fn tally<'a>(tallies: &'a mut Vec<Tally>, name: &str) -> &'a mut Tally {
-    let index = tallies
-        .iter()
-        .position(|tally| tally.name == name)
-        .unwrap_or_else(|| {
-            tallies.push(Tally {
-                name: name.into(),
-                count: 0,
-                missing: 0,
-            });
-            tallies.len() - 1
-        });
-    tallies[index].count += 1;
-    &mut tallies[index]
+/// A legal move, and whether the program gave it.
+struct Expected {
+    step: Move,
+    board: String,
+    is_given: bool,
 }
 
 /// A wrong move. The simplest is the one from the board with the fewest legal moves.
@@ -46,8 +39,8 @@ pub struct SuccessorAudit {
     pub illegal: u64,
     pub simplest_missing: Option<Example>,
     pub simplest_illegal: Option<Example>,
-    kinds_of_move: Vec<Tally>,
-    kinds_of_fault: Vec<Tally>,
+    tallies: Vec<Tally>,
+    kinds_of_fault: Vec<String>,
 }
 
 impl SuccessorAudit {
@@ -55,91 +48,106 @@ impl SuccessorAudit {
     pub fn add(&mut self, problem: &Problem, position: &[u16], answer: &str) {
         let family = &*problem.family;
         let faults_before = self.missing + self.illegal;
-        let mut legal: Vec<(Move, String, bool)> = family
-            .moves(position)
-            .into_iter()
-            .map(|step| (step, problem.inline(&family.after(position, step)), false))
-            .collect();
-        let legal_moves = legal.len();
-        let note = |simplest: &mut Option<Example>, successor: &str, cause: &str| {
+        let mut expected = Vec::new();
+        for step in family.moves(position) {
+            let board = problem.inline(&family.after(position, step));
+            expected.push(Expected {
+                step,
+                board,
+                is_given: false,
+            });
+        }
+        let legal_moves = expected.len();
+        let keep_if_simpler = |simplest: &mut Option<Example>, successor: &str, cause: String| {
             if simplest
                 .as_ref()
-                .is_none_or(|simplest| legal_moves < simplest.legal_moves)
+                .is_some_and(|simplest| simplest.legal_moves <= legal_moves)
             {
-                let drawing = side_by_side(
-                    &family.draw_start(problem.dialect, position),
-                    &successor.replace('/', "\n"),
-                );
-                *simplest = Some(Example {
-                    legal_moves,
-                    board: problem.inline(position),
-                    successor: successor.into(),
-                    cause: cause.into(),
-                    drawing,
-                });
+                return;
             }
+            let board = problem.inline(position);
+            let drawing = side_by_side(&board.replace('/', "\n"), &successor.replace('/', "\n"));
+            *simplest = Some(Example {
+                legal_moves,
+                board,
+                successor: successor.into(),
+                cause,
+                drawing,
+            });
         };
         for given in answer.split_whitespace() {
-            match legal
-                .iter()
-                .position(|(_, board, _)| board == given)
-                .map_or_else(|| find_among(problem, position, given, &legal), Ok)
-            {
-                Ok(index) => legal[index].2 = true,
-                Err(cause) => {
+            match find_among(problem, position, given, &expected) {
+                Ok(index) => expected[index].is_given = true,
+                Err(IllegalStep { cause, kind }) => {
                     self.illegal += 1;
-                    tally(&mut self.kinds_of_fault, &without_place(&cause));
-                    note(&mut self.simplest_illegal, given, &cause);
+                    // Two kinds are enough to know that there is no one kind.
+                    if self.kinds_of_fault.len() < 2 && !self.kinds_of_fault.contains(&kind) {
+                        self.kinds_of_fault.push(kind);
+                    }
+                    keep_if_simpler(&mut self.simplest_illegal, given, cause);
                 }
             }
         }
-        for (step, successor, is_given) in legal {
-            tally(
-                &mut self.kinds_of_move,
-                &family.kind_of_move(position, step),
-            )
-            .missing += u64::from(!is_given);
+        for Expected {
+            step,
+            board,
+            is_given,
+        } in expected
+        {
+            let tally = self.tally_of(family.kind_of_move(position, step));
+            tally.legal += 1;
             if !is_given {
+                tally.missing += 1;
                 self.missing += 1;
-                note(
-                    &mut self.simplest_missing,
-                    &successor,
-                    &family.sentence(position, &[step]).0,
-                );
+                let (sentence, _) = family.sentence(position, &[step]);
+                keep_if_simpler(&mut self.simplest_missing, &board, sentence);
             }
         }
         self.boards += 1;
-        self.wrong_boards += u64::from(self.missing + self.illegal > faults_before);
+        if self.missing + self.illegal > faults_before {
+            self.wrong_boards += 1;
+        }
+    }
+
+    fn tally_of(&mut self, kind: MoveKind) -> &mut Tally {
+        let known = self.tallies.iter().position(|tally| tally.kind == kind);
+        let index = known.unwrap_or(self.tallies.len());
+        if known.is_none() {
+            self.tallies.push(Tally {
+                kind,
+                legal: 0,
+                missing: 0,
+            });
+        }
+        &mut self.tallies[index]
     }
 
     /// What the missing moves share, if they are of only a few kinds.
     pub fn missing_in_words(&self) -> Option<String> {
-        let in_words = |kind: &Tally| {
-            kind.name.replacen(
-                " moves",
-                if kind.missing == kind.count {
-                    " never moves"
-                } else {
-                    " does not always move"
-                },
-                1,
-            )
-        };
-        let kinds: Vec<String> = self
-            .kinds_of_move
-            .iter()
-            .filter(|kind| kind.missing > 0)
-            .map(in_words)
-            .collect();
-        (1..=4).contains(&kinds.len()).then(|| kinds.join("; "))
+        let mut sentences = Vec::new();
+        for tally in self.tallies.iter().filter(|tally| tally.missing > 0) {
+            let verb = if tally.missing == tally.legal {
+                "never moves"
+            } else {
+                "does not always move"
+            };
+            let piece = &tally.kind.piece;
+            sentences.push(match tally.kind.way {
+                Some(way) => format!("{piece} {verb} {way}"),
+                None => format!("{piece} {verb}"),
+            });
+        }
+        if sentences.is_empty() || sentences.len() > MOST_KINDS_NAMED {
+            return None;
+        }
+        Some(sentences.join("; "))
     }
 
     /// What the illegal moves share, if they are all of one kind.
     pub fn illegal_in_words(&self) -> Option<String> {
-        if let [only] = &self.kinds_of_fault[..] {
-            Some(only.name.clone())
-        } else {
-            None
+        match &self.kinds_of_fault[..] {
+            [only] => Some(only.clone()),
+            _ => None,
         }
     }
 }
@@ -149,28 +157,24 @@ fn find_among(
     problem: &Problem,
     position: &[u16],
     board: &str,
-    legal: &[(Move, String, bool)],
-) -> Result<usize, String> {
+    expected: &[Expected],
+) -> Result<usize, IllegalStep> {
+    if let Some(index) = expected.iter().position(|legal| legal.board == board) {
+        return Ok(index);
+    }
     let family = &*problem.family;
     let states = family
         .read_states(problem.dialect, &lines(board), position)
         .map_err(|fault| fault.into_cause())?;
     let [(_, next)] = &states[..] else {
-        return Err("this is not one board".into());
+        return Err(String::from("this is not one board").into());
     };
     if next == position {
-        return Err("nothing moved".into());
+        return Err(String::from("nothing moved").into());
     }
     family.judge_step(position, next)?;
-    legal
+    let index = expected
         .iter()
-        .position(|&(step, ..)| family.after(position, step) == *next)
-        .ok_or("this is no legal move".into())
-}
-
-fn without_place(cause: &str) -> String {
-    let Some((piece, rest)) = cause.split_once(" at row ") else {
-        return cause.into();
-    };
-    format!("{piece} {}", rest.splitn(4, ' ').last().unwrap_or_default())
+        .position(|legal| family.after(position, legal.step) == *next);
+    index.ok_or_else(|| String::from("this is no legal move").into())
 }
