@@ -1,6 +1,6 @@
 //! A state graph as DOT or as a CSV edge list. Every move can be undone, so each edge is written once.
 
-use crate::report::{RowFormat, RowWriter, printable};
+use crate::report::{RowFormat, RowWriter, Text, printable};
 use crate::search::Limits;
 use crate::solver::Space;
 use anyhow::Result;
@@ -16,11 +16,11 @@ fn for_each_edge(
 ) -> Result<()> {
     for from in 0..space.len() {
         limits.tick(from as u64, "states written")?;
-        space
-            .neighbours(from)
-            .into_iter()
-            .filter(|&to| from < to)
-            .try_for_each(|to| visit(from, to))?;
+        for to in space.neighbours(from) {
+            if from < to {
+                visit(from, to)?;
+            }
+        }
     }
     Ok(())
 }
@@ -54,20 +54,18 @@ pub fn dot(space: &dyn Space, label: Label, limits: Limits, out: &mut dyn Write)
 pub fn csv(space: &dyn Space, label: Label, limits: Limits, out: &mut dyn Write) -> Result<()> {
     #[derive(serde::Serialize)]
     struct Edge {
-        source: String,
-        target: String,
+        source: Text<'static>,
+        target: Text<'static>,
     }
     let mut writer = RowWriter::new(RowFormat::Csv);
     if space.len() == 1 {
         writeln!(out, "source,target")?;
     }
     for_each_edge(space, limits, &mut |from, to| {
-        Ok(writer.write(
-            &Edge {
-                source: label(from),
-                target: label(to),
-            },
-            out,
-        )?)
+        let edge = Edge {
+            source: RowFormat::Csv.text(label(from)),
+            target: RowFormat::Csv.text(label(to)),
+        };
+        Ok(writer.write(&edge, out)?)
     })
 }

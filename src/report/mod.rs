@@ -1,6 +1,6 @@
 //! Results for people and programs: rows as a table, CSV or JSON, and pictures as SVG or in a terminal.
 
-mod cells;
+mod fields;
 mod page;
 mod picture;
 mod rows;
@@ -9,10 +9,10 @@ mod svg;
 mod table;
 pub mod terminal;
 
-pub use cells::Cell;
+pub use fields::{Decimal, List, Text};
 pub use picture::Picture;
-pub use rows::{Row, RowFormat, RowWriter, rounded, seconds};
-pub use table::{BAR_WIDTH, Table};
+pub use rows::{Row, RowEncoder, RowFormat, RowWriter, rounded, seconds};
+pub use table::{BAR_WIDTH, Cell, Table};
 
 use std::borrow::Cow;
 use unicode_width::UnicodeWidthStr;

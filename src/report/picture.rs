@@ -21,7 +21,11 @@ pub struct Picture<'a> {
 impl<'a> Picture<'a> {
     pub fn new(drawing: &'a dyn Drawing) -> Self {
         let scene = drawing.scene();
-        let cell = if scene.is_fine { (14, 26) } else { (50, 50) };
+        let cell = if scene.has_narrow_cells {
+            (14, 26)
+        } else {
+            (50, 50)
+        };
         let middle = |sprite: &Sprite| {
             let [top, left, rows, columns] = rectangles(&sprite.shape)[0].map(i32::from);
             (

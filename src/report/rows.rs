@@ -1,7 +1,6 @@
 //! Writing rows one after another, as a table, CSV or JSON lines.
 
-use super::cells::{self, Flat};
-use super::table::Table;
+use super::table::{Cell, Table};
 use serde::Serialize;
 use serde_json::Serializer;
 use serde_json::ser::Formatter;
@@ -15,25 +14,53 @@ pub enum RowFormat {
     Json,
 }
 
-/// Any struct of numbers, texts and lists of them.
+/// Any struct whose texts, decimals and lists come from its [`RowFormat`].
 pub trait Row {
-    /// Does the part of the writing that needs no other row, so that any thread can.
-    fn encode(&self, format: RowFormat, may_be_first: bool, out: &mut dyn Write) -> io::Result<()>;
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()>;
+
+    fn write_csv(&self, out: &mut csv::Writer<Vec<u8>>) -> io::Result<()>;
 }
 
 impl<T: Serialize> Row for T {
-    fn encode(&self, format: RowFormat, may_be_first: bool, out: &mut dyn Write) -> io::Result<()> {
-        if format != RowFormat::Json {
-            // A row is a hundred small writes, which are much cheaper to a `Vec` than to a `dyn Write`.
-            let mut flat = Vec::with_capacity(512);
-            self.serialize(&mut Serializer::with_formatter(
-                &mut flat,
-                Flat::new(may_be_first),
-            ))?;
-            return out.write_all(&flat);
-        }
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         self.serialize(&mut Serializer::with_formatter(&mut *out, PlainDecimals))?;
         out.write_all(b"\n")
+    }
+
+    fn write_csv(&self, out: &mut csv::Writer<Vec<u8>>) -> io::Result<()> {
+        Ok(out.serialize(self)?)
+    }
+}
+
+/// Does the part of the writing that needs no other row, so that any thread can. A table's rows travel as CSV.
+pub enum RowEncoder {
+    Json(Vec<u8>),
+    Csv(Box<csv::Writer<Vec<u8>>>),
+}
+
+impl RowEncoder {
+    pub fn new(format: RowFormat, has_first_row: bool) -> Self {
+        if format == RowFormat::Json {
+            return RowEncoder::Json(Vec::new());
+        }
+        let writer = csv::WriterBuilder::new()
+            .has_headers(has_first_row)
+            .from_writer(Vec::new());
+        RowEncoder::Csv(Box::new(writer))
+    }
+
+    pub fn add(&mut self, row: &dyn Row) -> io::Result<()> {
+        match self {
+            RowEncoder::Json(lines) => row.write_json(lines),
+            RowEncoder::Csv(writer) => row.write_csv(writer),
+        }
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        match self {
+            RowEncoder::Json(lines) => lines,
+            RowEncoder::Csv(writer) => writer.into_inner().expect("writing to memory"),
+        }
     }
 }
 
@@ -63,7 +90,9 @@ pub fn seconds(time: Duration) -> f64 {
 pub struct RowWriter {
     format: RowFormat,
     pub table: Table,
-    has_header: bool,
+    has_begun: bool,
+    /// The names of a table's columns.
+    names: Option<csv::StringRecord>,
 }
 
 impl RowWriter {
@@ -71,8 +100,13 @@ impl RowWriter {
         RowWriter {
             format,
             table: Table::default(),
-            has_header: false,
+            has_begun: false,
+            names: None,
         }
+    }
+
+    pub fn format(&self) -> RowFormat {
+        self.format
     }
 
     /// Writes a result that is a single row.
@@ -84,51 +118,36 @@ impl RowWriter {
 
     pub fn write(&mut self, row: &dyn Row, out: &mut dyn Write) -> io::Result<()> {
         if self.format == RowFormat::Json {
-            return row.encode(self.format, true, out);
+            return row.write_json(out);
         }
-        let mut encoded = Vec::new();
-        row.encode(self.format, true, &mut encoded)?;
-        self.write_encoded(&encoded, out)
+        let mut encoder = RowEncoder::new(self.format, !self.has_begun);
+        encoder.add(row)?;
+        self.write_encoded(&encoder.finish(), out)
     }
 
-    /// Writes rows that [`Row::encode`] has prepared.
+    /// Writes rows that a [`RowEncoder`] has prepared.
     pub fn write_encoded(&mut self, encoded: &[u8], out: &mut dyn Write) -> io::Result<()> {
-        let flat = || std::str::from_utf8(encoded).map_err(io::Error::other);
-        match self.format {
-            RowFormat::Json => out.write_all(encoded),
-            RowFormat::Csv => self.write_csv(flat()?, out),
-            RowFormat::Table => {
-                cells::rows(flat()?).try_for_each(|mut row| self.table.add(&mut row, out))
-            }
+        self.has_begun = true;
+        if self.format != RowFormat::Table {
+            return out.write_all(encoded);
         }
-    }
-
-    fn write_csv(&mut self, flat: &str, out: &mut dyn Write) -> io::Result<()> {
-        let mut lines = Vec::new();
-        let mut record = csv::ByteRecord::new();
-        let mut writer = csv::WriterBuilder::new()
-            .buffer_capacity(1024)
-            .from_writer(&mut lines);
-        for row in cells::rows(flat) {
-            if !std::mem::replace(&mut self.has_header, true) {
-                writer.write_record(row.clone().map(|cell| cell.name))?;
-            }
-            record.clear();
-            for cell in row {
-                // A spreadsheet would run text that starts like a formula.
-                if !cell.is_number
-                    && cell.text.starts_with(['=', '+', '-', '@', '\t'])
-                    && cell.text != "-"
-                {
-                    record.push_field(format!("'{}", cell.text).as_bytes());
-                } else {
-                    record.push_field(cell.text.as_bytes());
-                }
-            }
-            writer.write_byte_record(&record)?;
+        let reader = csv::ReaderBuilder::new()
+            .has_headers(false)
+            .from_reader(encoded);
+        for record in reader.into_records() {
+            let record = record?;
+            let Some(names) = &self.names else {
+                self.names = Some(record);
+                continue;
+            };
+            let mut cells = names.iter().zip(&record).map(|(name, text)| Cell {
+                name,
+                text,
+                is_number: text.is_empty() || text.parse::<f64>().is_ok(),
+            });
+            self.table.add(&mut cells, out)?;
         }
-        drop(writer);
-        out.write_all(&lines)
+        Ok(())
     }
 
     /// A table waits for its rows to learn its widths. This writes those that it has.

@@ -87,7 +87,7 @@ pub struct Scene {
     /// The columns where the frame is open at the bottom.
     pub exit: Option<std::ops::Range<usize>>,
     /// Whether cells are slivers, many to a sprite, rather than squares.
-    pub is_fine: bool,
+    pub has_narrow_cells: bool,
     /// Two short lines, for a goal that is not shown as a board.
     pub goal_caption: String,
 }
@@ -100,7 +100,7 @@ impl Scene {
             ground,
             sprites: Vec::new(),
             exit: None,
-            is_fine: false,
+            has_narrow_cells: false,
             goal_caption: String::new(),
         }
     }

@@ -1,6 +1,5 @@
 //! Aligned columns for people.
 
-use super::cells::Cell;
 use super::printable;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
@@ -8,6 +7,13 @@ use unicode_width::UnicodeWidthStr;
 /// Rows wait so that the columns can fit them all, but no more than this many.
 const MOST_WAITING: usize = 1000;
 pub const BAR_WIDTH: usize = 20;
+
+pub struct Cell<'a> {
+    pub name: &'a str,
+    /// Empty for null.
+    pub text: &'a str,
+    pub is_number: bool,
+}
 
 struct Column {
     name: String,
@@ -31,15 +37,12 @@ impl Table {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let mut row = Vec::new();
-        for (
-            index,
-            Cell {
+        for (index, cell) in cells.enumerate() {
+            let Cell {
                 name,
                 text,
                 is_number,
-            },
-        ) in cells.enumerate()
-        {
+            } = cell;
             if index == self.columns.len() {
                 self.columns.push(Column {
                     name: name.into(),

@@ -59,7 +59,7 @@ pub fn draw(scene: &Scene, places: &[usize], look: &Look) -> Option<Drawing> {
             along(scene.size.rows, scale.cell.1, scale.gap.1),
         )
     };
-    let scales: &[Scale] = if scene.is_fine {
+    let scales: &[Scale] = if scene.has_narrow_cells {
         &[FINE]
     } else {
         &[ROOMY, SNUG, TIGHT]
