@@ -2,6 +2,8 @@
 
 use crate::search::Limit;
 use crate::search::parallel::lock;
+use signal_hook::flag;
+use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -41,35 +43,60 @@ fn catch_signals() -> Signals {
         ends_process: Arc::new(true.into()),
         guards: Mutex::new(0),
     };
-    let hang_up = [
-        #[cfg(unix)]
-        signal_hook::consts::SIGHUP,
-    ];
-    let ignored = ignored_signals();
-    for &signal in signal_hook::consts::TERM_SIGNALS.iter().chain(&hang_up) {
-        // One that cannot be caught keeps its usual effect, and one that `nohup` ignores stays ignored.
-        if (ignored >> (signal - 1)) & 1 == 0 {
-            let _ = signal_hook::flag::register_conditional_default(
-                signal,
-                signals.ends_process.clone(),
-            );
-            let _ = signal_hook::flag::register(signal, signals.has_come.clone());
-        }
+    for signal in signals_to_catch() {
+        // One that cannot be caught keeps its usual effect.
+        let _ = flag::register_conditional_default(signal, signals.ends_process.clone());
+        let _ = flag::register(signal, signals.has_come.clone());
+    }
+    signals
+}
+
+#[cfg(not(unix))]
+fn signals_to_catch() -> Vec<c_int> {
+    signal_hook::consts::TERM_SIGNALS.to_vec()
+}
+
+/// A signal that was ignored when the program began, as under `nohup`, stays ignored.
+#[cfg(unix)]
+fn signals_to_catch() -> Vec<c_int> {
+    use signal_hook::consts::{SIGHUP, TERM_SIGNALS};
+    use std::io::{IsTerminal, stderr, stdout};
+    let mut signals = TERM_SIGNALS.to_vec();
+    if let Some(ignored) = ignored_signals() {
+        signals.push(SIGHUP);
+        signals.retain(|signal| (ignored >> (signal - 1)) & 1 == 0);
+    } else if stdout().is_terminal() || stderr().is_terminal() {
+        // `nohup` leaves neither of these on a terminal.
+        signals.push(SIGHUP);
     }
     signals
 }
 
 /// A bit for each, where the system tells.
-fn ignored_signals() -> u64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok())
-        .unwrap_or(0)
+#[cfg(unix)]
+fn ignored_signals() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status
+        .lines()
+        .find_map(|line| line.strip_prefix("SigIgn:"))?;
+    u64::from_str_radix(mask.trim(), 16).ok()
+}
+
+/// Makes a write past `ulimit -f` fail like any other. By default it would end the process on the spot.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
 }
 
 /// Stops all work as a signal would, because its results are no longer wanted.
 pub fn call_off() {
     IS_CALLED_OFF.store(true, SeqCst);
+}
+
+pub fn forget_signal() {
+    if let Some(signals) = SIGNALS.get() {
+        signals.has_come.store(false, SeqCst);
+    }
 }
 
 pub fn has_signal_come() -> bool {

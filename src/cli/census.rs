@@ -8,7 +8,7 @@ use super::{Exit, host};
 use crate::blocks::BlockRules;
 use crate::explore::{census, graph};
 use crate::family::Problem;
-use crate::report::{RowFormat, RowWriter};
+use crate::report::{List, RowFormat, RowWriter, Text, printable};
 use crate::rules::{Metric, Positions, Rules};
 use crate::search::{Limit, Limits};
 use crate::solver::Space;
@@ -52,14 +52,14 @@ pub struct Args {
 }
 
 #[derive(serde::Serialize)]
-struct CensusRow {
+struct CensusRow<'a> {
     states: usize,
     farthest: u32,
     shortest: Option<u32>,
     shortest_solutions: String,
-    goal: Option<String>,
-    histogram: Vec<usize>,
-    farthest_states: Vec<String>,
+    goal: Option<Text<'a>>,
+    histogram: List<'a, usize>,
+    farthest_states: List<'a, String>,
 }
 
 #[derive(serde::Serialize)]
@@ -89,8 +89,9 @@ impl Args {
                 .collect::<Result<Vec<_>>>()?;
             let mut writer = RowWriter::new(self.format.unwrap_or(RowFormat::Table));
             writer.table.bars = out.is_terminal().then_some("boards");
-            rows.iter()
-                .try_for_each(|row| writer.write(row, &mut out))?;
+            for row in &rows {
+                writer.write(row, &mut out)?;
+            }
             writer.flush(&mut out)?;
             return out.finish(Exit::Yes);
         };
@@ -154,9 +155,9 @@ impl Args {
                 farthest: space.farthest(),
                 shortest: solutions.as_ref().map(|&(length, _)| length),
                 shortest_solutions: solutions.map_or("0".into(), |(_, count)| count.to_string()),
-                goal,
-                histogram,
-                farthest_states: farthest,
+                goal: goal.map(|goal| format.text(goal)),
+                histogram: format.list(&histogram),
+                farthest_states: format.list(&farthest),
             };
             return Ok(RowWriter::write_only(format, &row, out)?);
         }
@@ -176,18 +177,13 @@ impl Args {
             counted(at_edge, "state"),
             counted(histogram.len() - 1, "move")
         )?;
-        farthest
-            .iter()
-            .try_for_each(|board| writeln!(out, "  {board}"))?;
-        writeln!(
-            out,
-            "{}",
-            if at_edge > FARTHEST_SHOWN {
-                "  ...\n"
-            } else {
-                ""
-            }
-        )?;
+        for board in &farthest {
+            writeln!(out, "  {}", printable(board))?;
+        }
+        if at_edge > FARTHEST_SHOWN {
+            writeln!(out, "  ...")?;
+        }
+        writeln!(out)?;
         let mut writer = RowWriter::new(RowFormat::Table);
         writer.table.bars = out.is_terminal().then_some("states");
         for (distance, states) in histogram.into_iter().enumerate() {
@@ -199,12 +195,8 @@ impl Args {
 
 /// Whether the graph is DOT, and where it goes.
 fn graph_output(file: &Path, report: &Output) -> Result<(bool, Output)> {
-    let is_dot = match file
-        .extension()
-        .and_then(|extension| extension.to_str())
-        .map(str::to_lowercase)
-        .as_deref()
-    {
+    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_dot = match extension.to_str() {
         Some("dot" | "gv") => true,
         Some("csv") => false,
         _ => bail!(
@@ -231,11 +223,8 @@ fn standard_row(horizontal: usize, limits: Limits) -> Result<StandardRow> {
         Ok((space.len(), space.farthest()))
     };
     let rules = BlockRules::standard(horizontal, Metric::Step);
-    let components = census::components(&*census::population(
-        &rules,
-        &*solvers.plain(&rules)?,
-        limits,
-    )?);
+    let lister = solvers.plain(&rules)?;
+    let components = census::components(&*census::population(&rules, &*lister, limits)?);
     let (solvable, hardest_step) = solvable_and_hardest(Metric::Step)?;
     Ok(StandardRow {
         horizontal,

@@ -6,10 +6,10 @@ use super::input::{self, Source};
 use super::output::OutputFlag;
 use super::{Exit, console, host};
 use crate::family::Mover;
-use crate::referee::check::{Form, Mistake, Verdict};
+use crate::referee::check::{Form, Verdict};
 use crate::referee::grade::Grade;
-use crate::report::{RowFormat, RowWriter, indented, printable};
-use crate::search::Limits;
+use crate::report::{List, RowFormat, RowWriter, Text, indented, printable};
+
 use crate::solver::Truth;
 use crate::text::counted;
 use anyhow::{Context, Result, ensure};
@@ -57,9 +57,9 @@ struct CheckRow<'a> {
     moves: Option<usize>,
     shortest: Option<usize>,
     optimal: Option<bool>,
-    fault: Option<String>,
-    warnings: &'a [String],
-    goal: String,
+    fault: Option<Text<'a>>,
+    warnings: List<'a, String>,
+    goal: Text<'a>,
 }
 
 impl Args {
@@ -71,33 +71,25 @@ impl Args {
         let mut out = self.output.open()?;
         let problem = self.puzzle.load(&Source::of(&self.source))?;
         input::print_notes(&problem);
-        let limits = self.limits.start();
+        let mut limits = self.limits.start();
         let verdict = Verdict::of(&problem, files::open(&self.solution)?, limits)
             .with_context(|| display_name(&self.solution))?;
         let solvers = host::solvers();
-        let deadline = limits
-            .deadline
-            .or(self.limits.or_seconds(PROOF_SECONDS).start().deadline);
+        if limits.deadline.is_none() {
+            limits = self.limits.or_seconds(PROOF_SECONDS).start();
+        }
         let truth = solvers
-            .shortest(
-                &*problem.family,
-                &problem.start,
-                Limits { deadline, ..limits },
-            )?
+            .shortest(&*problem.family, &problem.start, limits)?
             .truth();
-        let verdict = verdict.concluded(
-            &problem,
-            truth,
-            if self.strict { Form::Course } else { Form::Any },
-        );
+        let form = if self.strict { Form::Course } else { Form::Any };
+        let verdict = verdict.concluded(&problem, truth, form);
         if let Some(mover) = verdict.mover {
+            let mover = match mover {
+                Mover::Tile => "tile",
+                Mover::Blank => "blank",
+            };
             console::note(&format!(
-                "the directions are read as the way that the {} goes",
-                if mover == Mover::Tile {
-                    "tile"
-                } else {
-                    "blank"
-                }
+                "the directions are read as the way that the {mover} goes"
             ));
         }
 
@@ -114,9 +106,12 @@ impl Args {
                     moves: verdict.moves,
                     shortest: truth.shortest(),
                     optimal: verdict.is_shortest(truth),
-                    fault: verdict.mistake.as_ref().map(Mistake::summary),
-                    warnings: &verdict.warnings,
-                    goal: problem.goal_name(),
+                    fault: verdict
+                        .mistake
+                        .as_ref()
+                        .map(|mistake| format.text(mistake.summary())),
+                    warnings: format.list(&verdict.warnings),
+                    goal: format.text(problem.goal_name()),
                 };
                 RowWriter::write_only(format, &row, &mut out)?;
             }
@@ -136,42 +131,38 @@ impl Args {
         detour: Option<String>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        match (
-            &verdict.mistake,
-            verdict.moves.map(|moves| counted(moves, "move")),
-            truth,
-        ) {
-            (Some(mistake), ..) => {
-                writeln!(
-                    out,
-                    "invalid: {}, {}",
-                    display_name(&self.solution),
-                    printable(&mistake.summary())
-                )?;
-                write!(out, "{}", indented(&mistake.drawing))
-            }
-            (_, None, Truth::OutOfReach) => {
-                writeln!(
-                    out,
-                    "undecided: whether there is a solution is out of reach; raise the limits"
-                )
-            }
-            (_, None, _) => writeln!(out, "valid: there is no solution"),
-            (_, Some(moves), Truth::Shortest(shortest)) if verdict.moves != Some(shortest) => {
-                writeln!(
-                    out,
-                    "valid, but not shortest: {moves}, where {shortest} will do"
-                )
-            }
-            (_, Some(moves), Truth::Shortest(_)) => writeln!(out, "valid and shortest: {moves}"),
-            (_, Some(moves), _) => {
-                writeln!(out, "valid: {moves}; the shortest length is out of reach")
-            }
-        }?;
+        if let Some(mistake) = &verdict.mistake {
+            writeln!(
+                out,
+                "invalid: {}, {}",
+                display_name(&self.solution),
+                printable(&mistake.summary())
+            )?;
+            write!(out, "{}", indented(&mistake.drawing))?;
+        } else {
+            writeln!(out, "{}", judgement_of_length(verdict.moves, truth))?;
+        }
         write!(out, "{}", detour.unwrap_or_default())?;
-        verdict
-            .warnings
-            .iter()
-            .try_for_each(|warning| writeln!(out, "warning: {}", printable(warning)))
+        for warning in &verdict.warnings {
+            writeln!(out, "warning: {}", printable(warning))?;
+        }
+        Ok(())
+    }
+}
+
+/// What is said of a file with no mistake in it. It has no `moves` if it says that there is no solution.
+fn judgement_of_length(moves: Option<usize>, truth: Truth) -> String {
+    let Some(moves) = moves else {
+        if truth == Truth::OutOfReach {
+            return "undecided: whether there is a solution is out of reach; raise the limits"
+                .into();
+        }
+        return "valid: there is no solution".into();
+    };
+    let length = counted(moves, "move");
+    match truth.shortest() {
+        Some(shortest) if shortest == moves => format!("valid and shortest: {length}"),
+        Some(shortest) => format!("valid, but not shortest: {length}, where {shortest} will do"),
+        None => format!("valid: {length}; the shortest length is out of reach"),
     }
 }

@@ -34,7 +34,7 @@ pub fn warn(message: &str) {
     note(&format!("warning: {message}"));
 }
 
-pub fn show_progress(Progress { done, of_what }: Progress) {
+pub fn show_progress(Progress { done, unit }: Progress) {
     let (Ok(mut line), now) = (LINE.try_lock(), Instant::now()) else {
         return;
     };
@@ -42,7 +42,7 @@ pub fn show_progress(Progress { done, of_what }: Progress) {
     if now >= due {
         line.clock = Some((started, now + PROGRESS_INTERVAL));
         if stderr().is_terminal() {
-            let text = format!("{} s: {done} {of_what}", (now - started).as_secs());
+            let text = format!("{} s: {done} {unit}", (now - started).as_secs());
             line.width = line.width.max(text.len());
             let _ = write!(stderr(), "{text:width$}\r", width = line.width);
         }

@@ -4,7 +4,7 @@ use crate::report::printable;
 use crate::search::parallel::lock;
 use crate::text::expect_size;
 use anyhow::{Context, Result, bail, ensure};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -85,6 +85,9 @@ pub fn expect_no_clash() -> Result<()> {
 
 /// Whether two paths lead to one file, which need not exist yet.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    if let Some(id) = file_id(one) {
+        return file_id(other) == Some(id);
+    }
     let place = |path: &Path| {
         Some(
             fs::canonicalize(folder_of(path))
@@ -92,8 +95,7 @@ pub fn is_same_file(one: &Path, other: &Path) -> bool {
                 .join(path.file_name()?),
         )
     };
-    (file_id(one).is_some() && file_id(one) == file_id(other))
-        || (place(one).is_some() && place(one) == place(other))
+    place(one).is_some() && place(one) == place(other)
 }
 
 /// Whether something, which need not exist yet, is anywhere below a folder.
@@ -124,14 +126,28 @@ pub fn through_links(path: &Path) -> PathBuf {
         .unwrap_or_default()
 }
 
+/// Whether a name is one that Windows, macOS or a tool leaves in other people's folders.
+pub fn is_leftover(name: &OsStr) -> bool {
+    const LEFTOVERS: [&str; 6] = [
+        "desktop.ini",
+        "Thumbs.db",
+        ".DS_Store",
+        "__MACOSX",
+        "__pycache__",
+        ".git",
+    ];
+    LEFTOVERS
+        .iter()
+        .any(|leftover| name.eq_ignore_ascii_case(leftover))
+}
+
 /// The entries of a folder that `keep` accepts, sorted. Hidden ones and tools' leftovers are left out.
 pub fn entries(folder: &Path, keep: fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
     let listing = folder
         .read_dir()
         .with_context(|| format!("{}: cannot read it", display_name(folder)))?;
-    let is_shown = |name: OsString| {
-        !name.as_encoded_bytes().starts_with(b".") && name != "__MACOSX" && name != "__pycache__"
-    };
+    let is_shown =
+        |name: OsString| !name.as_encoded_bytes().starts_with(b".") && !is_leftover(&name);
     let mut paths: Vec<_> = listing
         .flatten()
         .filter(|entry| is_shown(entry.file_name()))
@@ -159,13 +175,14 @@ type FileId = (u64, u64);
 #[cfg(not(unix))]
 type FileId = PathBuf;
 
+#[cfg(unix)]
 fn file_id(path: &Path) -> Option<FileId> {
-    let _metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
-    #[cfg(unix)]
-    return Some((
-        std::os::unix::fs::MetadataExt::dev(&_metadata),
-        std::os::unix::fs::MetadataExt::ino(&_metadata),
-    ));
-    #[cfg(not(unix))]
-    fs::canonicalize(path).ok()
+    use std::os::unix::fs::MetadataExt;
+    let file = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+    Some((file.dev(), file.ino()))
+}
+
+#[cfg(not(unix))]
+fn file_id(path: &Path) -> Option<FileId> {
+    fs::canonicalize(path).ok().filter(|path| path.is_file())
 }

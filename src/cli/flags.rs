@@ -164,49 +164,41 @@ impl SpeedFlag {
 
 /// Anything longer than the clock can hold is no limit.
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text
-        .strip_suffix('s')
-        .unwrap_or(text)
-        .parse()
-        .ok()
-        .filter(|&seconds: &f64| seconds >= 0.0);
-    Ok(Duration::try_from_secs_f64(
-        seconds.ok_or("expected a number of seconds, such as 30 or 0.5")?,
-    )
-    .unwrap_or(Duration::MAX))
+    match text.strip_suffix('s').unwrap_or(text).parse::<f64>() {
+        Ok(seconds) if seconds >= 0.0 => {
+            Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        }
+        _ => Err("expected a number of seconds, such as 30 or 0.5"),
+    }
 }
 
 pub fn bytes(text: &str) -> Result<usize, &'static str> {
+    const EXPECTED: &str = "expected a size such as 200M or 4G";
     let text = text.to_ascii_uppercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = unit
-        .strip_suffix("IB")
-        .filter(|prefix| !prefix.is_empty())
-        .or(unit.strip_suffix('B'))
-        .unwrap_or(unit);
-    let power = ["", "K", "M", "G", "T"]
-        .iter()
-        .position(|&known| known == unit);
-    let number = number
-        .trim()
-        .parse()
-        .ok()
-        .filter(|&number: &f64| number > 0.0);
-    number
-        .zip(power)
-        .map(|(number, power)| (number * (1u64 << (10 * power)) as f64) as usize)
-        .ok_or("expected a size such as 200M or 4G")
+    let unit_bytes: u64 = match unit {
+        "" | "B" => 1,
+        "K" | "KB" | "KIB" => 1 << 10,
+        "M" | "MB" | "MIB" => 1 << 20,
+        "G" | "GB" | "GIB" => 1 << 30,
+        "T" | "TB" | "TIB" => 1 << 40,
+        _ => return Err(EXPECTED),
+    };
+    match number.trim().parse::<f64>() {
+        Ok(number) if number > 0.0 => Ok((number * unit_bytes as f64) as usize),
+        _ => Err(EXPECTED),
+    }
 }
 
 fn weight(text: &str) -> Result<Weight, &'static str> {
-    let weight = text
-        .parse()
-        .ok()
-        .filter(|weight: &f64| (1.0..=100.0).contains(weight));
-    // Rounding down keeps the promise; the small term only undoes the error of binary fractions.
-    Ok(Weight(
-        (weight.ok_or("expected a number from 1 to 100")? * f64::from(Weight::ONE.0) + 1e-6) as u32,
-    ))
+    /// Rounding down keeps the promise. This only undoes the error of binary fractions.
+    const ROUNDING_ERROR: f64 = 1e-6;
+    match text.parse::<f64>() {
+        Ok(weight) if (1.0..=100.0).contains(&weight) => Ok(Weight(
+            (weight * f64::from(Weight::ONE.0) + ROUNDING_ERROR) as u32,
+        )),
+        _ => Err("expected a number from 1 to 100"),
+    }
 }
 
 fn speed(text: &str) -> Result<f64, &'static str> {

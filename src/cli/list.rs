@@ -26,14 +26,8 @@ impl Args {
         output::print(|out| {
             let mut writer = RowWriter::new(self.format);
             for &Named { name, title, text } in NAMED {
-                writer.write(
-                    &NamedRow {
-                        name,
-                        title,
-                        board: one_line(text),
-                    },
-                    out,
-                )?;
+                let board = one_line(text);
+                writer.write(&NamedRow { name, title, board }, out)?;
             }
             writer.flush(out)?;
             if self.format == RowFormat::Table {

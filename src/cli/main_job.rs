@@ -30,25 +30,26 @@ impl Args {
         let mut out = flags.output.open_unchecked();
         let file = files::read(&input, MAX_PUZZLE_BYTES)?;
 
-        let (search, start): (fn(_, _, &mut Meter) -> _, _) = match (flags.algo, text::read(&file))
-        {
-            (None | Some(Algo::Astar), Some(board)) if options.is_none() => (HuaRong::astar, board),
-            (Some(Algo::Dfs), Some(board)) if options.is_none() => (HuaRong::dfs, board),
+        let algo = flags.algo.unwrap_or(Algo::Astar);
+        let is_main_job = options.is_none() && matches!(algo, Algo::Astar | Algo::Dfs);
+        let board = if is_main_job { text::read(&file) } else { None };
+        let Some(start) = board else {
             // Any other puzzle, algorithm or option is `hrd solve`'s business.
-            _ => {
-                let flags = SolveFlags {
-                    main: flags,
-                    options: options.unwrap_or_default(),
-                };
-                return solve::one(Source::Read(input, file), &flags, out.checked()?);
-            }
+            let flags = SolveFlags {
+                main: flags,
+                options: options.unwrap_or_default(),
+            };
+            return solve::one(Source::Read(input, file), &flags, out.checked()?);
         };
 
-        match search(
-            HuaRong::course(),
-            start,
-            &mut Meter::new(LimitFlags::default().start()),
-        ) {
+        let puzzle = HuaRong::course();
+        let mut meter = Meter::new(LimitFlags::default().start());
+        let outcome = if algo == Algo::Dfs {
+            puzzle.dfs(start, &mut meter)
+        } else {
+            puzzle.astar(start, &mut meter)
+        };
+        match outcome {
             Ok(states) => {
                 text::write(&states, &mut out)?;
                 out.finish(Exit::Yes)

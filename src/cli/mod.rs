@@ -14,13 +14,16 @@ mod host;
 mod input;
 mod list;
 mod main_job;
+mod memory;
 mod output;
+mod pipe;
 mod play;
 mod puzzle_list;
 mod row;
 mod solve;
 mod tables;
 
+use crate::interrupt;
 use crate::search::Limit;
 use crate::solver::way_out;
 use anyhow::Result;
@@ -106,7 +109,13 @@ impl Exit {
     }
 
     fn code(self) -> u8 {
-        [0, 1, 3, 2, 130][self as usize]
+        match self {
+            Exit::Yes => 0,
+            Exit::ProvenNo => 1,
+            Exit::BadInput => 2,
+            Exit::GaveUp => 3,
+            Exit::Interrupted => 130,
+        }
     }
 }
 
@@ -117,6 +126,7 @@ impl From<Exit> for ExitCode {
 }
 
 pub fn run() -> Result<Exit> {
+    interrupt::survive_file_size_limit();
     let (cli, options) = match parse() {
         Ok(parsed) => parsed,
         // Like any missing argument, having none is a usage error.
@@ -124,11 +134,10 @@ pub fn run() -> Result<Exit> {
             console::note(with_short_help().render_help().to_string().trim_end());
             return Ok(Exit::BadInput);
         }
-        Err(error) if error.kind() == ErrorKind::DisplayHelp => with_short_help()
-            .try_get_matches()
-            .err()
-            .unwrap_or(error)
-            .exit(),
+        Err(error) if error.kind() == ErrorKind::DisplayHelp => {
+            let short_help = with_short_help().try_get_matches().err();
+            short_help.unwrap_or(error).exit()
+        }
         Err(error) => error.exit(),
     };
     match cli.verb {
@@ -181,6 +190,9 @@ fn with_short_help() -> Command {
 }
 
 pub fn report_error(error: anyhow::Error) -> Exit {
+    if interrupt::has_signal_come() {
+        return Exit::Interrupted;
+    }
     match error.downcast_ref() {
         Some(Limit::Interrupted) => Exit::Interrupted,
         Some(&limit) => {

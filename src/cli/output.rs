@@ -3,6 +3,7 @@
 use super::files::{self, display_name};
 use super::{Exit, console};
 use crate::interrupt;
+use crate::search::Limit;
 use anyhow::Result;
 use std::fs::{self, File, Metadata};
 use std::io::{self, IsTerminal, Seek, Write};
@@ -62,18 +63,18 @@ pub struct Output {
     /// The reader of a pipe has gone. Whatever is written now is dropped.
     is_closed: bool,
     guard: Option<interrupt::Guard>,
+    /// Whether a signal ends a long write.
+    heeds_signals: bool,
 }
 
 impl Output {
     pub fn to(name: Option<&Path>) -> Output {
         let name = name.filter(|name| !matches!(name.to_str(), Some("-" | "/dev/stdout")));
         let mut path = name.map(Path::to_owned).unwrap_or_default();
-        let is_descriptor = ["/dev/stderr", "/dev/fd", "/proc"]
-            .iter()
-            .any(|prefix| path.starts_with(prefix));
         let target = match name.map(fs::metadata) {
             None => Target::StandardOutput,
-            Some(Ok(found)) if !found.is_file() || is_descriptor => Target::Stream(None),
+            Some(_) if is_device_name(&path) => Target::Stream(None),
+            Some(Ok(found)) if !found.is_file() => Target::Stream(None),
             Some(found) => {
                 path = files::through_links(&path);
                 Target::File {
@@ -97,6 +98,7 @@ impl Output {
             sent_bytes: 0,
             is_closed: false,
             guard: None,
+            heeds_signals: true,
         }
     }
 
@@ -223,8 +225,16 @@ impl Output {
         }
     }
 
+    /// For the finished rows of work that a signal has ended.
+    pub fn keep_writing_after_signal(&mut self) {
+        self.heeds_signals = false;
+    }
+
     #[cold]
     fn spill(&mut self) -> io::Result<()> {
+        if self.heeds_signals && interrupt::has_signal_come() {
+            return Err(io::Error::other(Limit::Interrupted));
+        }
         if self.sent_bytes > LONG_DRAFT_BYTES {
             self.guard_draft();
         }
@@ -263,6 +273,19 @@ impl Write for Output {
             self.send()
         }
     }
+}
+
+/// Whether a name stands for a stream, whatever the system says lies behind it.
+fn is_device_name(path: &Path) -> bool {
+    if cfg!(windows) {
+        let name = path.as_os_str();
+        return ["NUL", "CON"]
+            .iter()
+            .any(|device| name.eq_ignore_ascii_case(device));
+    }
+    ["/dev/stderr", "/dev/fd", "/proc"]
+        .iter()
+        .any(|prefix| path.starts_with(prefix))
 }
 
 /// A new file beside `path`, with the mode and the owner that the file there has or would get.

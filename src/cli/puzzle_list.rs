@@ -2,6 +2,8 @@
 
 use super::files::{self, MAX_PUZZLE_BYTES, display_name};
 use super::input::Source;
+use super::pipe::Interruptible;
+use crate::interrupt;
 use crate::reader;
 use crate::search::Limits;
 use crate::text::LineBlocks;
@@ -39,13 +41,16 @@ impl PuzzleArguments {
     }
 
     pub fn open(&self, limits: Limits<'static>) -> Result<PuzzleList> {
-        let open = |path| {
-            let blocks = LineBlocks::new(files::open(path)?, MAX_WIDE_LIST_BYTES, limits);
-            Ok(blocks
-                .with_context(|| display_name(path))?
-                .with_longest_line(MAX_PUZZLE_BYTES))
-        };
-        let blocks: Result<_> = self.list.as_deref().map(open).transpose();
+        let mut blocks = None;
+        if let Some(path) = &self.list {
+            let mut list = files::open(path)?;
+            if self.is_a_pipe() {
+                list = Box::new(Interruptible::new(list)?);
+            }
+            let opened = LineBlocks::new(list, MAX_WIDE_LIST_BYTES, limits)
+                .with_context(|| display_name(path))?;
+            blocks = Some(opened.with_longest_line(MAX_PUZZLE_BYTES));
+        }
         let mut waiting = VecDeque::new();
         for argument in &self.puzzles {
             let paths = if is_folder(argument) {
@@ -57,11 +62,18 @@ impl PuzzleArguments {
         }
         Ok(PuzzleList {
             waiting,
-            blocks: blocks?,
+            blocks,
             taken: 0,
             lines: 0,
             folders: FxHashMap::default(),
         })
+    }
+
+    /// Whether the list's writer may be waiting for our replies.
+    pub fn is_a_pipe(&self) -> bool {
+        self.list
+            .as_deref()
+            .is_some_and(|path| files::is_standard_input(path) || !path.is_file())
     }
 
     /// Adds to an error the line of the list that it is about.
@@ -86,6 +98,14 @@ pub struct Item {
     pub source: Result<Source>,
     /// Its line, if it came from the list.
     pub line: Option<usize>,
+}
+
+impl Item {
+    pub fn name(&self) -> String {
+        self.source
+            .as_ref()
+            .map_or(String::new(), |source| source.name().into_owned())
+    }
 }
 
 pub struct PuzzleList {
@@ -126,18 +146,22 @@ impl PuzzleList {
         self.blocks = None;
     }
 
+    fn is_folder(&mut self, name: &str) -> bool {
+        if let Some(&is_folder) = self.folders.get(name) {
+            return is_folder;
+        }
+        if self.folders.len() == REMEMBERED_FOLDERS {
+            self.folders.clear();
+        }
+        let is_folder = Path::new(name).is_dir();
+        self.folders.insert(name.into(), is_folder);
+        is_folder
+    }
+
     fn source(&mut self, argument: &str) -> Source {
         let may_exist = match argument.split_once('/') {
             None | Some(("", _)) => true,
-            Some((folder, _)) => self.folders.get(folder).copied().unwrap_or_else(|| {
-                if self.folders.len() == REMEMBERED_FOLDERS {
-                    self.folders.clear();
-                }
-                *self
-                    .folders
-                    .entry(folder.into())
-                    .or_insert(Path::new(folder).is_dir())
-            }),
+            Some((folder, _)) => self.is_folder(folder),
         };
         // Standard input may be the list itself, so `-` means nothing here.
         if may_exist && argument != "-" {
@@ -156,6 +180,7 @@ impl Iterator for PuzzleList {
             match self.blocks.as_mut()?.next_block() {
                 Ok(Some(block)) => self.read_block(&block),
                 Ok(None) => self.blocks = None,
+                Err(_) if interrupt::check().is_err() => return None,
                 Err(error) => {
                     self.lines += 1;
                     self.fail(error);

@@ -2,40 +2,81 @@
 
 use super::Exit;
 use crate::family::Problem;
-use crate::report::{rounded, seconds};
+use crate::report::{Decimal, RowFormat, Text, rounded, seconds};
 use crate::rules::Move;
 use crate::search::{Limit, Stop};
 use crate::solver::{Answer, advice};
 use crate::text::counted;
 use serde::{Serialize, Serializer};
 
-#[derive(Default, Serialize)]
-pub struct SearchRow<'a> {
-    pub case: usize,
-    pub puzzle: &'a str,
-    pub goal: Option<String>,
-    pub algo: Option<&'static str>,
-    pub heuristic: Option<&'static str>,
-    pub metric: Option<&'static str>,
-    pub status: &'static str,
-    pub moves: Option<usize>,
-    pub optimal: bool,
-    pub expanded: u64,
-    pub generated: u64,
-    pub seconds: f64,
-    #[serde(flatten)]
-    pub repeats: Option<Repeats>,
-    pub note: Option<String>,
-    pub estimate: Option<f64>,
-    pub lower_bound: Option<u32>,
-    pub tables: Option<&'a str>,
-    /// Only JSON has this field.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub path: Option<Option<Path<'a>>>,
+/// How a search ended.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Solved,
+    Unsolvable,
+    Limit(Limit),
+    Stuck,
+    Error,
 }
 
-/// The fields that only `compare` has.
-#[derive(Clone, Copy, Default, Serialize)]
+impl Status {
+    pub fn of(answer: &Answer) -> Status {
+        match answer.outcome {
+            Ok(_) => Status::Solved,
+            Err(Stop::Unsolvable) => Status::Unsolvable,
+            Err(Stop::Limit(limit)) => Status::Limit(limit),
+            Err(Stop::Stuck) => Status::Stuck,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Solved => "solved",
+            Status::Unsolvable => "unsolvable",
+            Status::Limit(_) => "limit",
+            Status::Stuck => "stuck",
+            Status::Error => "error",
+        }
+    }
+}
+
+/// A puzzle and its answer, or why there was no search.
+pub type Search<'a> = Result<(&'a Problem, &'a Answer), &'a anyhow::Error>;
+
+#[derive(Serialize)]
+pub struct SearchRow<'a> {
+    case: usize,
+    puzzle: Text<'a>,
+    goal: Option<Text<'a>>,
+    algo: Option<&'static str>,
+    heuristic: Option<&'static str>,
+    metric: Option<&'static str>,
+    status: &'static str,
+    moves: Option<usize>,
+    optimal: bool,
+    expanded: u64,
+    generated: u64,
+    seconds: Decimal,
+    // Only `compare` has the next four.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    runs: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solved: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seconds_min: Option<Option<Decimal>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seconds_setup: Option<Decimal>,
+    note: Option<Text<'a>>,
+    estimate: Option<Decimal>,
+    lower_bound: Option<u32>,
+    tables: Option<&'a str>,
+    /// Only JSON has this field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<Option<Path<'a>>>,
+}
+
+/// What came of repeating a search.
+#[derive(Clone, Copy, Default)]
 pub struct Repeats {
     pub runs: u32,
     pub solved: u32,
@@ -53,61 +94,55 @@ impl Serialize for Path<'_> {
 }
 
 impl<'a> SearchRow<'a> {
-    pub fn new(
-        case: usize,
-        puzzle: &'a str,
-        search: Result<(&'a Problem, &'a Answer), &anyhow::Error>,
-        has_path: bool,
-    ) -> Self {
-        let row = SearchRow {
-            case,
-            puzzle,
-            path: has_path.then_some(None),
-            ..SearchRow::default()
-        };
-        let (problem, answer) = match search {
-            Ok(search) => search,
-            Err(error) => {
-                return SearchRow {
-                    status: "error",
-                    note: format!("{error:#}").lines().next().map(String::from),
-                    ..row
-                };
-            }
-        };
-        let (status, note) = match answer.outcome {
-            Ok(_) => ("solved", None),
-            Err(Stop::Unsolvable) => (
-                "unsolvable",
-                problem.family.explain_unsolvable(&problem.start),
-            ),
-            Err(Stop::Limit(limit)) => ("limit", Some(limit.to_string())),
-            Err(Stop::Stuck) => ("stuck", Some(STUCK.into())),
-        };
+    pub fn new(case: usize, puzzle: &'a str, search: Search<'a>, format: RowFormat) -> Self {
+        let solved = search.ok();
+        let answer = solved.map(|(_, answer)| answer);
+        let path =
+            solved.and_then(|(problem, answer)| Some(Path(problem, answer.outcome.as_ref().ok()?)));
         SearchRow {
-            goal: Some(problem.goal_name()),
-            algo: Some(answer.settings.algo.name()),
-            heuristic: answer.settings.heuristic.map(|heuristic| heuristic.name()),
-            metric: Some(problem.family.metric().name()),
-            status,
-            moves: answer.cost,
-            optimal: answer.is_shortest,
-            expanded: answer.counters.expanded,
-            generated: answer.generated(),
-            seconds: seconds(answer.time),
-            note,
-            estimate: answer.estimate.map(rounded),
-            lower_bound: answer.bound(),
-            tables: answer.tables.as_deref(),
-            path: has_path.then(|| {
-                answer
-                    .outcome
-                    .as_deref()
-                    .ok()
-                    .map(|moves| Path(problem, moves))
-            }),
-            ..row
+            case,
+            puzzle: format.text(puzzle),
+            goal: solved.map(|(problem, _)| format.text(problem.goal_name())),
+            algo: answer.map(|answer| answer.settings.algo.name()),
+            heuristic: answer.and_then(|answer| Some(answer.settings.heuristic?.name())),
+            metric: solved.map(|(problem, _)| problem.family.metric().name()),
+            status: answer.map_or(Status::Error, Status::of).name(),
+            moves: answer.and_then(|answer| answer.cost),
+            optimal: answer.is_some_and(|answer| answer.is_shortest),
+            expanded: answer.map_or(0, |answer| answer.counters.expanded),
+            generated: answer.map_or(0, Answer::generated),
+            seconds: format.decimal(answer.map_or(0.0, |answer| seconds(answer.time))),
+            runs: None,
+            solved: None,
+            seconds_min: None,
+            seconds_setup: None,
+            note: note(search).map(|note| format.text(note)),
+            estimate: answer.and_then(|answer| Some(format.decimal(rounded(answer.estimate?)))),
+            lower_bound: answer.and_then(Answer::bound),
+            tables: answer.and_then(|answer| answer.tables.as_deref()),
+            path: (format == RowFormat::Json).then_some(path),
         }
+    }
+
+    pub fn with_repeats(mut self, repeats: Repeats, format: RowFormat) -> Self {
+        self.runs = Some(repeats.runs);
+        self.solved = Some(repeats.solved);
+        self.seconds_min = Some(repeats.seconds_min.map(|seconds| format.decimal(seconds)));
+        self.seconds_setup = Some(format.decimal(repeats.seconds_setup));
+        self
+    }
+}
+
+fn note(search: Search) -> Option<String> {
+    let (problem, answer) = match search {
+        Ok(search) => search,
+        Err(error) => return format!("{error:#}").lines().next().map(String::from),
+    };
+    match answer.outcome {
+        Ok(_) => None,
+        Err(Stop::Unsolvable) => problem.family.explain_unsolvable(&problem.start),
+        Err(Stop::Limit(limit)) => Some(limit.to_string()),
+        Err(Stop::Stuck) => Some(STUCK.into()),
     }
 }
 

@@ -4,7 +4,7 @@ use super::flags::LimitFlags;
 use super::host::CACHE;
 use super::{Exit, output};
 use crate::cache::Entry;
-use crate::report::{RowFormat, RowWriter, printable};
+use crate::report::{RowFormat, RowWriter, Text, printable};
 use crate::rules::Size;
 use crate::text::counted;
 use crate::tiles::pdb::{Partition, STORED_FROM_CELLS, Scale, Tables};
@@ -57,10 +57,10 @@ enum Task {
 
 #[derive(serde::Serialize)]
 struct TableRow {
-    name: Option<String>,
+    name: Text<'static>,
     bytes: u64,
     status: &'static str,
-    path: String,
+    path: Text<'static>,
 }
 
 fn size(text: &str) -> Result<Size, &'static str> {
@@ -99,30 +99,7 @@ impl Args {
             Task::List { format } => {
                 let entries = CACHE.entries()?;
                 if !entries.is_empty() || format != RowFormat::Table {
-                    return output::print(|out| {
-                        let mut writer = RowWriter::new(format);
-                        for Entry {
-                            path,
-                            bytes,
-                            is_whole,
-                        } in entries
-                        {
-                            let name = path
-                                .file_stem()
-                                .map(|name| name.to_string_lossy().into_owned());
-                            let status = if is_whole { "whole" } else { "damaged" };
-                            writer.write(
-                                &TableRow {
-                                    name,
-                                    bytes,
-                                    status,
-                                    path: path.display().to_string(),
-                                },
-                                out,
-                            )?;
-                        }
-                        writer.flush(out)
-                    });
+                    return list(&entries, format);
                 }
                 format!("no tables in {}", CACHE.folder()?.display())
             }
@@ -153,4 +130,21 @@ fn build(size: Size, scale: Scale, goal: &str, limits: LimitFlags) -> Result<Str
         path.display()
     );
     Ok(format!("ready: {}", path.display()))
+}
+
+fn list(entries: &[Entry], format: RowFormat) -> Result<Exit> {
+    output::print(|out| {
+        let mut writer = RowWriter::new(format);
+        for entry in entries {
+            let name = entry.path.file_stem().unwrap_or_default();
+            let row = TableRow {
+                name: format.text(name.display().to_string()),
+                bytes: entry.bytes,
+                status: if entry.is_whole { "whole" } else { "damaged" },
+                path: format.text(entry.path.display().to_string()),
+            };
+            writer.write(&row, out)?;
+        }
+        writer.flush(out)
+    })
 }

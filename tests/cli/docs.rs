@@ -39,16 +39,9 @@ fn run_examples(page: &Path) -> usize {
         }
         for example in body.split("$ hrd ").skip(1).filter(|_| tag == "console") {
             let (line, expected) = example.split_once('\n').unwrap();
-            if line.contains("python3")
-                && std::process::Command::new("python3")
-                    .arg("-V")
-                    .output()
-                    .is_err()
-            {
-                continue;
-            }
+
             let ran = dir.run(line);
-            let actual = ran.err + &ran.out;
+            let actual = (ran.err + &ran.out).replace(&format!("{} ", *PYTHON), "python3 ");
             let [wanted, found] =
                 [expected, &actual].map(|text| text.trim_end().lines().collect::<Vec<_>>());
             assert!(

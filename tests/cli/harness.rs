@@ -5,14 +5,46 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 pub const CLASSIC: &str = "^11^\nv11v\n^<>^\nv22v\n2..2\n";
 pub const UNSOLVABLE: &str = "^11^\nv11v\n^^2^\nvv2v\n2..2\n";
 pub const EIGHT: &str = "8 6 7/2 5 4/3 0 1";
 
+/// Tests say `python3`, and get whichever name starts Python here. On Windows `python3` is often a stub.
+pub static PYTHON: LazyLock<&str> = LazyLock::new(|| {
+    let works = |name: &&str| {
+        let ran = Command::new(name).args(["-c", "print(f'{1}')"]).output();
+        ran.is_ok_and(|ran| ran.status.success())
+    };
+    ["python3", "python", "py"]
+        .into_iter()
+        .find(works)
+        .expect("the tests need Python 3")
+});
+
+fn with_python(line: &str) -> String {
+    if line.contains("python3") {
+        line.replace("python3", &PYTHON)
+    } else {
+        line.into()
+    }
+}
+
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Fails rather than wait for ever.
+#[track_caller]
+pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !has_happened() {
+        assert!(Instant::now() < deadline, "still waiting for {what}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
 }
 
 /// `HRD_BINARY` names another build to test, such as the release one.
@@ -61,7 +93,7 @@ impl TestDir {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(binary());
         command
-            .args(shlex::split(line).unwrap())
+            .args(shlex::split(&with_python(line)).unwrap())
             .current_dir(self.0.path())
             .env("HRD_CACHE_DIR", self.path("cache"));
         command
@@ -74,7 +106,7 @@ impl TestDir {
     /// Runs a shell script, in which `hrd` is the program.
     #[cfg(unix)]
     pub fn shell(&self, script: &str) -> Ran {
-        let script = script.replace("hrd ", &format!("'{}' ", binary()));
+        let script = with_python(script).replace("hrd ", &format!("'{}' ", binary()));
         let mut command = Command::new("sh");
         command
             .args(["-c", &script])
@@ -83,10 +115,9 @@ impl TestDir {
         Ran::of(&script, command.stdin(Stdio::null()).output().unwrap())
     }
 
+    #[track_caller]
     pub fn wait_for(&self, name: &str) {
-        while !self.path(name).exists() {
-            std::thread::sleep(std::time::Duration::from_millis(5));
-        }
+        wait_until(name, || self.path(name).exists());
     }
 
     /// The names in a folder, in order.

@@ -99,6 +99,10 @@ fn searches_stop_before_the_memory_is_gone() {
         .exits(3)
         .complains("ulimit -v")
         .complains("--algo idastar");
+    let both = "ulimit -v 8000000; ulimit -d 150000; hrd solve '14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3' --goal first --algo bfs";
+    dir.shell(both)
+        .exits(3)
+        .complains("the system's memory limit");
 }
 
 /// Each of these would otherwise run for hours.
@@ -112,12 +116,24 @@ fn every_search_of_an_open_board_ends_at_its_time_limit() {
             let ran = hrd(&format!(
                 "solve {board} --algo {algo} --time-limit 0.05 --format json"
             ));
+            let row = ran.row();
+            // Hill climbing may be lucky, and IDA* sees at once that 500 singles would take it too deep.
+            let ending = row["note"].as_str().unwrap_or("solved");
+            let may_end_sooner = matches!(
+                (algo, ending),
+                ("hill-climb" | "dfs", "solved") | ("idastar", "depth limit reached")
+            );
             assert!(
-                ran.out.contains(" limit reached") || ran.code == Some(0),
-                "{ran:?}"
+                ending == "time limit reached" || may_end_sooner,
+                "{algo}: {row}"
             );
         }
     }
+    let shallow = format!(
+        "solve {} --metric piece --algo idastar --time-limit 0.05",
+        fault("open-52-letters")
+    );
+    hrd(&shallow).exits(3).complains("time limit reached");
     hrd("solve 'XABC/DEFG/H.../....//..../..../..../...X' --heuristic exact --time-limit 0.01")
         .exits(3);
 }
@@ -131,4 +147,62 @@ fn advice_names_only_what_is_not_in_use() {
     assert!(!ran.err.contains("--algo"), "{ran:?}");
     let ran = hrd("solve hanoi:20 --max-memory 6M").exits(3);
     assert!(ran.err.ends_with("raise --max-memory\n"), "{ran:?}");
+}
+
+/// Windows gives the main thread this much stack.
+#[test]
+#[cfg(unix)]
+fn a_deep_search_fits_a_small_stack() {
+    let solve = format!(
+        "ulimit -s 1024; hrd solve {} --threads 1 --format json --time-limit 60",
+        fault("deep-path")
+    );
+    let dir = TestDir::new();
+    let deep = dir.shell(&format!("{solve} --algo idastar")).exits(0).row();
+    assert_eq!(
+        deep["path"],
+        dir.shell(&format!("{solve} --algo astar")).row()["path"]
+    );
+    assert!(deep["moves"].as_u64() > Some(1000));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_limit_on_file_size_is_an_error_that_leaves_no_draft() {
+    let dir = TestDir::new();
+    dir.write("classic.txt", CLASSIC);
+    for command in ["--algo dfs --inputfile classic.txt", "solve hanoi:12"] {
+        dir.shell(&format!("ulimit -f 8; hrd {command} -o out.txt"))
+            .exits(2)
+            .complains("out.txt: cannot write it");
+        assert_eq!(dir.names_in("."), ["classic.txt"]);
+    }
+}
+
+#[test]
+fn a_flag_that_the_algorithm_ignores_gets_a_warning() {
+    hrd("solve 123456708 --algo idastar --max-steps 5")
+        .exits(0)
+        .complains("warning: --max-steps has no effect on --algo idastar");
+    hrd("solve hanoi:2 --algo dfs --seed 1 --heuristic exact")
+        .complains("--seed has no")
+        .complains("--heuristic has no");
+    assert_eq!(
+        hrd("solve hanoi:1 --algo random-walk --max-steps 500 --seed 1")
+            .exits(0)
+            .err,
+        ""
+    );
+}
+
+#[test]
+fn what_windows_leaves_in_a_folder_is_no_puzzle() {
+    let dir = TestDir::new();
+    dir.write("set/1.txt", CLASSIC)
+        .write("set/desktop.ini", "[.ShellClassInfo]")
+        .write("set/Thumbs.db", [0, 1]);
+    assert_eq!(
+        dir.run("solve set --format json").exits(0).row()["moves"],
+        116
+    );
 }

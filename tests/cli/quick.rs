@@ -3,6 +3,9 @@
 use crate::harness::*;
 use serde_json::{Value, json};
 
+const CROWDED: &str =
+    "XXabcc/XXdeff/gghijk/lmmnjk/lopqrr/st..uv//....../....../....../....../....XX/....XX";
+
 /// The row of a solution that `check` accepts.
 #[track_caller]
 fn checked(dir: &TestDir, puzzle: &str, search: &str) -> Value {
@@ -102,18 +105,50 @@ fn quick_meets_the_frame_stewart_numbers() {
     }
 }
 
+/// The board has far more states than the proof's budget.
 #[test]
-fn quick_solves_blocks_when_no_proof_fits_in_memory() {
-    let puzzle = "'XXabc/XXdef/gghij/kllmn/op..q//...../...../...../...XX/...XX' --metric piece";
-    let row = checked(
-        &TestDir::new(),
-        puzzle,
-        "--algo quick --time-limit 2 --max-memory 30M",
-    );
-    assert!(
-        row["lower_bound"].as_u64() <= row["moves"].as_u64(),
-        "{row}"
-    );
+fn quick_solves_blocks_that_it_cannot_prove() {
+    let dir = TestDir::new();
+    for metric in ["piece", "step"] {
+        let puzzle = format!("'{CROWDED}' --metric {metric}");
+        let row = checked(
+            &dir,
+            &puzzle,
+            "--algo quick --time-limit 2 --max-memory 30M",
+        );
+        let moves = row["moves"].as_u64().unwrap();
+        assert!(
+            (1..moves).contains(&row["lower_bound"].as_u64().unwrap()),
+            "{row}"
+        );
+        assert_eq!(row["optimal"], false);
+    }
+}
+
+#[test]
+fn quick_has_an_answer_for_tiles_however_little_time_it_gets() {
+    let dir = TestDir::new();
+    let six = scrambled(6, 6, &mut fastrand::Rng::with_seed(2));
+    for puzzle in [
+        "'3 15 0 8/12 13 9 11/6 1 2 7/14 10 4 5'".to_string(),
+        format!("'{six}' --free-shifts"),
+    ] {
+        assert_eq!(
+            checked(&dir, &puzzle, "--algo quick --time-limit 0")["optimal"],
+            false
+        );
+    }
+}
+
+#[test]
+fn quick_keeps_its_lower_bound_when_it_gives_up() {
+    let row = hrd(&format!(
+        "solve '{CROWDED}' --algo quick --time-limit 0 --format json"
+    ))
+    .exits(3)
+    .row();
+    // The 2x2 is four rows and four columns from its goal.
+    assert!(row["lower_bound"].as_u64() >= Some(8), "{row}");
 }
 
 #[test]

@@ -1,15 +1,14 @@
 //! `hrd audit --successors`: test a move generator.
 
-use super::inline_boards;
+use super::boards::Boards;
 use crate::cli::Exit;
 use crate::cli::output::Output;
-use crate::family::Problem;
-use crate::referee::oracle::{self, Question};
+use crate::referee::oracle::Question;
 use crate::referee::process::CommandLine;
 use crate::referee::successors::{Example, SuccessorAudit};
-use crate::report::{RowFormat, RowWriter, indented, printable};
+use crate::report::{RowFormat, RowWriter, Text, indented, printable};
 use crate::search::Limits;
-use crate::solver::Space;
+use crate::solver::Solvers;
 use crate::text::counted;
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
@@ -20,45 +19,42 @@ struct SuccessorsRow<'a> {
     wrong: u64,
     missing: u64,
     illegal: u64,
-    missing_from: Option<&'a str>,
-    missing_successor: Option<&'a str>,
-    illegal_from: Option<&'a str>,
-    illegal_successor: Option<&'a str>,
-    note: Option<String>,
+    missing_from: Option<Text<'a>>,
+    missing_successor: Option<Text<'a>>,
+    illegal_from: Option<Text<'a>>,
+    illegal_successor: Option<Text<'a>>,
+    note: Option<Text<'a>>,
 }
+
+const A_LIST: Question = Question {
+    wanted: "a list of boards",
+    is_answer: |_| true,
+    longest_answer: 1 << 20,
+};
 
 pub fn run(
     command: &CommandLine,
-    problems: &[Problem],
-    spaces: &[Box<dyn Space + '_>],
+    boards: &Boards,
     format: Option<RowFormat>,
-    limits: Limits,
+    solvers: &Solvers,
+    mut limits: Limits,
     mut out: Output,
 ) -> Result<Exit> {
+    let example = &boards.problems[0];
     ensure!(
-        !problems[0].inline(&problems[0].start).contains(' '),
+        !example.inline(&example.start).contains(' '),
         "--successors is for boards that are written without spaces"
     );
-    let (boards, lease) = inline_boards(problems, spaces, limits)?;
-    let question = Question {
-        wanted: "a list of boards",
-        is_answer: |_| true,
-        longest_answer: 1 << 20,
-    };
-    let answers = oracle::ask(command, boards, question, limits)?;
-    drop(lease);
-
-    let (mut audit, mut answers, _lease) = (
-        SuccessorAudit::default(),
-        answers.lines(),
-        limits.lease(answers.len())?,
-    );
-    for (problem, space) in problems.iter().zip(spaces) {
-        for (state, answer) in (0..space.len()).zip(&mut answers) {
-            limits.tick(audit.boards, "boards tested")?;
-            audit.add(problem, &space.position(state), answer);
-        }
+    let asked = boards.ask(command, A_LIST, solvers, limits)?;
+    // The answers in hand are judged even if they have taken all the time.
+    limits.deadline = None;
+    let mut audit = SuccessorAudit::default();
+    for (id, answer) in asked.answers() {
+        limits.tick(audit.boards, "boards tested")?;
+        let (problem, position) = boards.get(id);
+        audit.add(problem, &position, answer);
     }
+    asked.expect_decided(audit.wrong_boards > 0)?;
     match format {
         None => explain(&audit, &mut out)?,
         Some(format) => {
@@ -69,11 +65,14 @@ pub fn run(
                 wrong: audit.wrong_boards,
                 missing: audit.missing,
                 illegal: audit.illegal,
-                missing_from: missing.map(|example| &*example.board),
-                missing_successor: missing.map(|example| &*example.successor),
-                illegal_from: illegal.map(|example| &*example.board),
-                illegal_successor: illegal.map(|example| &*example.successor),
-                note: audit.missing_in_words().or(audit.illegal_in_words()),
+                missing_from: missing.map(|example| format.text(&example.board)),
+                missing_successor: missing.map(|example| format.text(&example.successor)),
+                illegal_from: illegal.map(|example| format.text(&example.board)),
+                illegal_successor: illegal.map(|example| format.text(&example.successor)),
+                note: audit
+                    .missing_in_words()
+                    .or(audit.illegal_in_words())
+                    .map(|note| format.text(note)),
             };
             RowWriter::write_only(format, &row, &mut out)?;
         }

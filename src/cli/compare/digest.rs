@@ -1,7 +1,10 @@
 //! `compare`'s table for people. What is the same in every row goes above it, and it fits 100 columns.
 
-use crate::cli::row::SearchRow;
+use crate::cli::row::{Repeats, Search, Status};
+use crate::family::Problem;
+use crate::report::seconds;
 use crate::report::{BAR_WIDTH, Cell, Table, printable};
+use crate::solver::Answer;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
@@ -28,9 +31,56 @@ const FIRST_NUMBER: usize = 7;
 /// Where there is too little room, these go, in this order.
 const DISPENSABLE: [&str; 4] = ["goal", "tables", "estimate", "generated"];
 const NARROWEST_PUZZLE: usize = 18;
+const SHORTEST_NAME: usize = 8;
+const PUZZLE_COLUMN: usize = 0;
+const RESULT_COLUMN: usize = 6;
+/// The spaces after each column.
+const GAP: usize = 2;
 
-/// The moves, the expanded and the generated of the runs that solved the puzzle.
-pub type Means = [f64; 3];
+type Texts = [String; COLUMNS.len()];
+
+/// The counts of one run, or their means or sums over several.
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub moves: f64,
+    pub expanded: f64,
+    pub generated: f64,
+}
+
+impl Counts {
+    pub fn of(answer: &Answer) -> Counts {
+        Counts {
+            moves: answer.cost.unwrap_or(0) as f64,
+            expanded: answer.counters.expanded as f64,
+            generated: answer.generated() as f64,
+        }
+    }
+
+    pub fn add(&mut self, other: Counts) {
+        self.moves += other.moves;
+        self.expanded += other.expanded;
+        self.generated += other.generated;
+    }
+
+    pub fn mean_over(self, runs: u32) -> Counts {
+        let runs = f64::from(runs);
+        Counts {
+            moves: self.moves / runs,
+            expanded: self.expanded / runs,
+            generated: self.generated / runs,
+        }
+    }
+}
+
+/// One row of the comparison.
+pub struct Entry<'a> {
+    pub case: usize,
+    pub puzzle: &'a str,
+    pub search: Search<'a>,
+    pub repeats: Repeats,
+    /// Over the runs that solved the puzzle, if they differ.
+    pub means: Option<Counts>,
+}
 
 /// The sums for one algorithm and heuristic.
 #[derive(Default)]
@@ -38,13 +88,13 @@ struct Total {
     search: [&'static str; 2],
     puzzles: usize,
     solved: usize,
-    counts: Means,
+    counts: Counts,
     seconds: f64,
 }
 
 #[derive(Default)]
 pub struct Digest {
-    rows: Vec<[String; COLUMNS.len()]>,
+    rows: Vec<Texts>,
     totals: Vec<Total>,
     has_means: bool,
     has_bars: bool,
@@ -59,140 +109,74 @@ impl Digest {
         }
     }
 
-    pub fn add(
-        &mut self,
-        row: &SearchRow,
-        means: Option<Means>,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let repeats = row.repeats.unwrap_or_default();
-        let has_run = row.algo.is_some();
-        let counts = means.unwrap_or([
-            row.moves.unwrap_or(0) as f64,
-            row.expanded as f64,
-            row.generated as f64,
-        ]);
-        let count = |index: usize| format!("{:.*}", usize::from(means.is_some()), counts[index]);
-        let result = match row.status {
-            "solved" if row.optimal => "shortest",
-            "solved" => "not proven",
-            "limit" => row
-                .note
-                .as_deref()
-                .unwrap_or_default()
-                .trim_end_matches(" reached"),
-            status => status,
+    pub fn add(&mut self, entry: &Entry, out: &mut dyn Write) -> io::Result<()> {
+        let mut row = match entry.search {
+            Ok((problem, answer)) => {
+                self.add_to_total(answer, entry.means);
+                texts(entry, problem, answer)
+            }
+            Err(_) => {
+                let mut row: Texts = Default::default();
+                row[RESULT_COLUMN] = Status::Error.name().into();
+                row
+            }
         };
-        let cells = [
-            Some(printable(row.puzzle).into_owned()),
-            row.goal.as_deref().map(|goal| printable(goal).into_owned()),
-            row.metric.map(String::from),
-            row.algo.map(String::from),
-            row.heuristic.map(String::from),
-            row.tables.map(String::from),
-            Some(result.into()),
-            (repeats.runs > 1).then(|| format!("{}/{}", repeats.solved, repeats.runs)),
-            row.moves.map(|_| count(0)),
-            row.estimate
-                .map(|estimate| format!("{estimate:.2}").trim_end_matches(".00").into()),
-            has_run.then(|| count(1)),
-            has_run.then(|| count(2)),
-            has_run.then(|| format!("{:.6}", row.seconds)),
-        ];
-        self.rows.push(cells.map(Option::unwrap_or_default));
-        self.has_means = self.has_means || means.is_some();
-        self.puzzles = row.case;
+        row[PUZZLE_COLUMN] = printable(entry.puzzle).into_owned();
+        self.rows.push(row);
+        self.has_means |= entry.means.is_some();
+        self.puzzles = entry.case;
+        if self.rows.len() == PAGE_ROWS {
+            self.write_page(out)?;
+        }
+        Ok(())
+    }
 
-        if let Some(algo) = row.algo {
-            let search = [algo, row.heuristic.unwrap_or_default()];
-            let index = self
-                .totals
-                .iter()
-                .position(|total| total.search == search)
-                .unwrap_or(self.totals.len());
-            self.totals
-                .extend((index == self.totals.len()).then(|| Total {
-                    search,
-                    ..Total::default()
-                }));
-            let total = &mut self.totals[index];
-            (total.puzzles, total.solved) = (
-                total.puzzles + 1,
-                total.solved + usize::from(row.moves.is_some()),
-            );
-            (total.counts, total.seconds) = (
-                std::array::from_fn(|index| total.counts[index] + counts[index]),
-                total.seconds + row.seconds,
-            );
+    fn add_to_total(&mut self, answer: &Answer, means: Option<Counts>) {
+        let search = search_names(answer);
+        let known = self.totals.iter().position(|total| total.search == search);
+        let index = known.unwrap_or(self.totals.len());
+        if known.is_none() {
+            self.totals.push(Total {
+                search,
+                ..Total::default()
+            });
         }
-        if self.rows.len() < PAGE_ROWS {
-            Ok(())
-        } else {
-            self.write_page(out)
-        }
+        let total = &mut self.totals[index];
+        total.puzzles += 1;
+        total.solved += usize::from(answer.cost.is_some());
+        total.counts.add(means.unwrap_or(Counts::of(answer)));
+        total.seconds += seconds(answer.time);
     }
 
     fn write_page(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let mut rows = std::mem::take(&mut self.rows);
-        let Some(first) = rows.first() else {
+        if rows.is_empty() {
             return Ok(());
-        };
-        let mut shown = Vec::new();
-        for (column, name) in COLUMNS
-            .into_iter()
-            .enumerate()
-            .filter(|&(column, _)| rows.iter().any(|row| !row[column].is_empty()))
-        {
-            if column < FIRST_NUMBER && rows.iter().all(|row| row[column] == first[column]) {
-                writeln!(
-                    out,
-                    "{name}: {}",
-                    shortened(&first[column], WIDTH - name.len() - 2)
-                )?;
-            } else {
-                shown.push((
-                    column,
-                    rows.iter()
-                        .map(|row| row[column].width())
-                        .fold(name.len(), usize::max),
-                ));
-            }
         }
+        let mut shown = write_shared_values(&rows, out)?;
         if std::mem::take(&mut self.has_means) {
             writeln!(
                 out,
                 "numbers with a decimal, and seconds, are means over the runs that solved it"
             )?;
         }
-        let width = |shown: &[(usize, usize)], of_puzzle: usize| {
-            shown
-                .iter()
-                .map(|&(column, width)| {
-                    2 + if column == 0 {
-                        width.min(of_puzzle)
-                    } else {
-                        width
-                    }
-                })
-                .sum::<usize>()
-        };
         for name in DISPENSABLE {
-            if width(&shown, NARROWEST_PUZZLE) > WIDTH + 2 {
-                shown.retain(|&(column, _)| COLUMNS[column] != name);
+            if total_width(&shown, NARROWEST_PUZZLE) > WIDTH + GAP {
+                shown.retain(|column| COLUMNS[column.index] != name);
             }
         }
         let mut table = Table::default();
-        table.bars =
-            (self.has_bars && width(&shown, WIDTH) + BAR_WIDTH <= WIDTH).then_some("expanded");
+        if self.has_bars && total_width(&shown, WIDTH) + BAR_WIDTH <= WIDTH {
+            table.bars = Some("expanded");
+        }
+        let room_for_puzzle = (WIDTH + GAP).saturating_sub(total_width(&shown, 0));
         writeln!(out)?;
         for row in &mut rows {
-            row[0] = shortened(&row[0], (WIDTH + 2).saturating_sub(width(&shown, 0)).max(8));
-            table.add(
-                &mut shown.iter().map(|&(column, _)| {
-                    cell(COLUMNS[column], &row[column], column >= FIRST_NUMBER)
-                }),
-                out,
-            )?;
+            row[PUZZLE_COLUMN] = shortened(&row[PUZZLE_COLUMN], room_for_puzzle.max(SHORTEST_NAME));
+            let mut cells = shown.iter().map(|&Shown { index, .. }| {
+                cell(COLUMNS[index], &row[index], index >= FIRST_NUMBER)
+            });
+            table.add(&mut cells, out)?;
         }
         table.flush(out)
     }
@@ -204,40 +188,23 @@ impl Digest {
         }
         writeln!(out, "\ntotals:")?;
         let mut table = Table::default();
-        for Total {
-            search: [algo, heuristic],
-            puzzles,
-            solved,
-            counts: [moves, expanded, generated],
-            seconds,
-        } in self.totals
-        {
-            let texts = [
-                algo.into(),
-                heuristic.into(),
-                format!("{solved}/{puzzles}"),
-                format!("{moves:.0}"),
-                format!("{expanded:.0}"),
-                format!("{generated:.0}"),
-                seconds.to_string(),
+        for total in self.totals {
+            let [algo, heuristic] = total.search;
+            let solved = format!("{}/{}", total.solved, total.puzzles);
+            let moves = format!("{:.0}", total.counts.moves);
+            let expanded = format!("{:.0}", total.counts.expanded);
+            let generated = format!("{:.0}", total.counts.generated);
+            let seconds = total.seconds.to_string();
+            let cells = [
+                cell("algo", algo, false),
+                cell("heuristic", heuristic, false),
+                cell("solved", &solved, true),
+                cell("moves", &moves, true),
+                cell("expanded", &expanded, true),
+                cell("generated", &generated, true),
+                cell("seconds", &seconds, true),
             ];
-            let names = [
-                "algo",
-                "heuristic",
-                "solved",
-                "moves",
-                "expanded",
-                "generated",
-                "seconds",
-            ];
-            table.add(
-                &mut names
-                    .into_iter()
-                    .zip(&texts)
-                    .enumerate()
-                    .map(|(column, (name, text))| cell(name, text, column > 1)),
-                out,
-            )?;
+            table.add(&mut cells.into_iter(), out)?;
         }
         table.flush(out)
     }
@@ -253,19 +220,102 @@ fn cell<'a>(name: &'a str, text: &'a str, is_number: bool) -> Cell<'a> {
 
 /// The end of a text that is too wide: it is there that file names differ.
 fn shortened(text: &str, width: usize) -> String {
-    let tails = text
-        .char_indices()
-        .map(|(at, _)| &text[at..])
-        .skip(text.chars().count().saturating_sub(width));
     if text.width() <= width {
-        text.into()
-    } else {
-        format!(
-            "…{}",
-            tails
-                .into_iter()
-                .find(|tail| tail.width() < width)
-                .unwrap_or_default()
-        )
+        return text.into();
     }
+    let surely_too_many = text.chars().count().saturating_sub(width);
+    let mut tails = text
+        .char_indices()
+        .skip(surely_too_many)
+        .map(|(at, _)| &text[at..]);
+    let tail = tails.find(|tail| tail.width() < width).unwrap_or_default();
+    format!("\u{2026}{tail}")
+}
+
+fn search_names(answer: &Answer) -> [&'static str; 2] {
+    let heuristic = answer.settings.heuristic.map_or("", |name| name.name());
+    [answer.settings.algo.name(), heuristic]
+}
+
+/// All but the puzzle's name.
+fn texts(entry: &Entry, problem: &Problem, answer: &Answer) -> Texts {
+    let [algo, heuristic] = search_names(answer);
+    let result = match Status::of(answer) {
+        Status::Solved if answer.is_shortest => "shortest",
+        Status::Solved => "not proven",
+        Status::Limit(limit) => limit.name(),
+        status @ (Status::Unsolvable | Status::Stuck | Status::Error) => status.name(),
+    };
+    let Repeats { runs, solved, .. } = entry.repeats;
+    let solved = if runs > 1 {
+        format!("{solved}/{runs}")
+    } else {
+        String::new()
+    };
+    let counts = entry.means.unwrap_or(Counts::of(answer));
+    let decimals = usize::from(entry.means.is_some());
+    let count = |count: f64| format!("{count:.decimals$}");
+    let moves = answer.cost.map(|_| count(counts.moves));
+    let estimate = answer
+        .estimate
+        .map(|estimate| format!("{estimate:.2}").replace(".00", ""));
+    [
+        String::new(),
+        printable(&problem.goal_name()).into_owned(),
+        problem.family.metric().name().into(),
+        algo.into(),
+        heuristic.into(),
+        answer.tables.clone().unwrap_or_default(),
+        result.into(),
+        solved,
+        moves.unwrap_or_default(),
+        estimate.unwrap_or_default(),
+        count(counts.expanded),
+        count(counts.generated),
+        format!("{:.6}", seconds(answer.time)),
+    ]
+}
+
+struct Shown {
+    index: usize,
+    width: usize,
+}
+
+/// Writes the words that all rows share, and returns the columns that are left for the table.
+fn write_shared_values(rows: &[Texts], out: &mut dyn Write) -> io::Result<Vec<Shown>> {
+    let mut shown = Vec::new();
+    for (index, name) in COLUMNS.into_iter().enumerate() {
+        let first = &rows[0][index];
+        let is_shared = rows.iter().all(|row| row[index] == *first);
+        if is_shared && first.is_empty() {
+            continue;
+        }
+        if is_shared && index < FIRST_NUMBER {
+            writeln!(
+                out,
+                "{name}: {}",
+                shortened(first, WIDTH - name.len() - GAP)
+            )?;
+        } else {
+            let width = rows
+                .iter()
+                .map(|row| row[index].width())
+                .fold(name.len(), usize::max);
+            shown.push(Shown { index, width });
+        }
+    }
+    Ok(shown)
+}
+
+fn total_width(shown: &[Shown], widest_puzzle: usize) -> usize {
+    let mut total = 0;
+    for column in shown {
+        total += GAP;
+        total += if column.index == PUZZLE_COLUMN {
+            column.width.min(widest_puzzle)
+        } else {
+            column.width
+        };
+    }
+    total
 }

@@ -3,17 +3,17 @@
 mod digest;
 
 use super::flags::{LimitFlags, PuzzleFlags, SearchFlags};
-use super::output::OutputFlag;
-use super::puzzle_list::PuzzleArguments;
+use super::output::{Output, OutputFlag};
+use super::puzzle_list::{Item, PuzzleArguments};
 use super::row::{Repeats, SearchRow};
 use super::{Exit, console, host, input};
 use crate::family::Problem;
 use crate::interrupt;
 use crate::report::{RowFormat, RowWriter, seconds};
 use crate::search::Limit;
-use crate::solver::{Algo, Answer, HeuristicName, Settings, Solvers};
+use crate::solver::{Algo, Answer, HeuristicName, Solvers};
 use anyhow::Result;
-use digest::{Digest, Means};
+use digest::{Counts, Digest, Entry};
 use std::io::Write;
 use std::time::{Duration, Instant};
 
@@ -24,6 +24,8 @@ Examples:
   hrd compare classic --algo astar,bfs,dfs --heuristic manhattan,advanced
   hrd compare '8 6 7/2 5 4/3 0 1' --algo astar --heuristic h_hamming,h_manhattan,h_custom
   hrd compare '1 2 3/4 0 6/7 5 8' --algo random-walk,hill-climb,astar --runs 100";
+
+const SECONDS_PER_RUN: u64 = 30;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -54,76 +56,118 @@ pub struct Args {
     limits: LimitFlags,
 }
 
+/// Where the rows go, and what they have come to.
+struct Results {
+    out: Output,
+    format: RowFormat,
+    rows: RowWriter,
+    digest: Digest,
+    has_error: bool,
+    has_answer: bool,
+}
+
+impl Results {
+    fn add(&mut self, entry: Entry) -> Result<()> {
+        match entry.search {
+            Ok(_) => self.has_answer = true,
+            Err(error) => {
+                console::note(&format!("error: {error:#}"));
+                self.has_error = true;
+            }
+        }
+        if self.format == RowFormat::Table {
+            self.digest.add(&entry, &mut self.out)?;
+        } else {
+            let row = SearchRow::new(entry.case, entry.puzzle, entry.search, self.format);
+            self.rows
+                .write(&row.with_repeats(entry.repeats, self.format), &mut self.out)?;
+        }
+        Ok(self.out.flush()?)
+    }
+
+    fn is_cut_short(&self) -> bool {
+        self.out.is_closed() || interrupt::has_signal_come()
+    }
+}
+
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let mut out = self.output.open()?;
-        let mut writer = RowWriter::new(self.format);
-        let mut digest = (self.format == RowFormat::Table).then(|| Digest::new(out.is_terminal()));
-        let solvers = host::solvers();
-        let mut exit = None;
-        let mut has_answer = false;
         out.guard_draft();
+        out.keep_writing_after_signal();
+        let mut results = Results {
+            digest: Digest::new(out.is_terminal()),
+            out,
+            format: self.format,
+            rows: RowWriter::new(self.format),
+            has_error: false,
+            has_answer: false,
+        };
+        let solvers = host::solvers();
+        for item in self.arguments.open(self.limits.start())? {
+            self.compare(item, &solvers, &mut results)?;
+            if results.is_cut_short() {
+                break;
+            }
+        }
+        let Results {
+            mut out,
+            digest,
+            has_error,
+            has_answer,
+            ..
+        } = results;
+        digest.finish(&mut out)?;
+        if interrupt::has_signal_come() {
+            return out.finish_early(Exit::Interrupted);
+        }
+        match (has_answer, has_error) {
+            (false, false) => Err(self.arguments.empty_list_error()),
+            (false, true) => out.finish_unless_replacing(Exit::BadInput),
+            (true, true) => out.finish(Exit::BadInput),
+            (true, false) => out.finish(Exit::Yes),
+        }
+    }
 
-        'puzzles: for item in self.arguments.open(self.limits.start())? {
-            let name = item
-                .source
-                .as_ref()
-                .map(|source| source.name().into_owned())
-                .unwrap_or_default();
-            let mut write =
-                |search: Result<(&Problem, &Answer), &anyhow::Error>, repeats, means| {
-                    if let Err(error) = search {
-                        console::note(&format!("error: {error:#}"));
-                    }
-                    exit = exit.max(Some(search.map_or(Exit::BadInput, |_| Exit::Yes)));
-                    has_answer = has_answer || search.is_ok();
-                    let row =
-                        SearchRow::new(item.number, &name, search, self.format == RowFormat::Json);
-                    let row = SearchRow {
-                        repeats: Some(repeats),
-                        ..row
-                    };
-                    match &mut digest {
-                        Some(digest) => digest.add(&row, means, &mut out),
-                        None => writer.write(&row, &mut out),
-                    }?;
-                    out.flush().map(|()| out.is_closed())
-                };
-            let no_repeats = Repeats {
+    /// Adds the rows of one puzzle.
+    fn compare(&self, item: Item, solvers: &Solvers, results: &mut Results) -> Result<()> {
+        let name = item.name();
+        let add_error = |results: &mut Results, error: anyhow::Error| {
+            let repeats = Repeats {
                 runs: self.runs,
                 ..Repeats::default()
             };
-            let problem = match item.source.and_then(|source| self.puzzle.load(&source)) {
-                Ok(problem) => problem,
-                Err(error) => {
-                    write(
-                        Err(&self.arguments.located(error, item.line)),
-                        no_repeats,
-                        None,
-                    )?;
-                    continue;
-                }
-            };
-            input::print_reading(&problem);
-            let _guard = interrupt::Guard::new();
-            for (algo, heuristic) in self.combinations(&problem) {
-                let is_closed = match self.repeat(&solvers, &problem, algo, heuristic) {
-                    _ if interrupt::has_signal_come() => break 'puzzles,
-                    Ok((answer, repeats, means)) => write(Ok((&problem, &answer)), repeats, means)?,
-                    Err(error) => write(Err(&error), no_repeats, None)?,
-                };
-                if is_closed {
-                    break 'puzzles;
-                }
+            results.add(Entry {
+                case: item.number,
+                puzzle: &name,
+                search: Err(&error),
+                repeats,
+                means: None,
+            })
+        };
+        let problem = match item.source.and_then(|source| self.puzzle.load(&source)) {
+            Ok(problem) => problem,
+            Err(error) => return add_error(results, self.arguments.located(error, item.line)),
+        };
+        input::print_reading(&problem);
+        let _guard = interrupt::Guard::new();
+        for (algo, heuristic) in self.combinations(&problem) {
+            let repeated = self.repeat(solvers, &problem, algo, heuristic);
+            if results.is_cut_short() {
+                break;
+            }
+            match repeated {
+                Ok((answer, repeats, means)) => results.add(Entry {
+                    case: item.number,
+                    puzzle: &name,
+                    search: Ok((&problem, &answer)),
+                    repeats,
+                    means,
+                })?,
+                Err(error) => add_error(results, error)?,
             }
         }
-        digest.map_or(Ok(()), |digest| digest.finish(&mut out))?;
-        match exit {
-            _ if interrupt::has_signal_come() => out.finish_early(Exit::Interrupted),
-            None => Err(self.arguments.empty_list_error()),
-            Some(exit) if has_answer => out.finish(exit),
-            Some(exit) => out.finish_unless_replacing(exit),
-        }
+        Ok(())
     }
 
     /// An algorithm that takes no heuristic has one row.
@@ -161,77 +205,55 @@ impl Args {
         problem: &Problem,
         algo: Option<Algo>,
         heuristic: HeuristicName,
-    ) -> Result<(Answer, Repeats, Option<Means>)> {
-        let settings = Settings {
-            heuristic: Some(heuristic),
-            ..self.search.settings(&self.limits)
-        }
-        .completed(&*problem.family, algo)?;
-        let limits = self.limits.or_seconds(30);
+    ) -> Result<(Answer, Repeats, Option<Counts>)> {
+        let family = &*problem.family;
+        let mut settings = self.search.settings(&self.limits);
+        settings.heuristic = Some(heuristic);
+        let mut settings = settings.completed(family, algo)?;
+        let mut limits = self.limits.or_seconds(SECONDS_PER_RUN);
+
         let started = Instant::now();
-        let solver = solvers.get(&*problem.family, &settings, limits.start());
+        let solver = solvers.get(family, &settings, limits.start());
         let mut repeats = Repeats {
             runs: self.runs,
             seconds_setup: seconds(started.elapsed()),
             ..Repeats::default()
         };
         if let Err(error) = solver {
-            return Ok((
-                Answer::stopped(&settings, error.downcast::<Limit>()?.into()),
-                repeats,
-                None,
-            ));
+            let limit: Limit = error.downcast()?;
+            return Ok((Answer::stopped(&settings, limit.into()), repeats, None));
         }
-        let limits = LimitFlags {
-            threads: limits.threads.or(Some(1)),
-            ..limits
-        };
-        let (mut shown, mut solved_time): (Option<Answer>, _) = (None, Duration::ZERO);
+
+        limits.threads.get_or_insert(1);
+        let mut shown: Option<Answer> = None;
+        let mut solved_time = Duration::ZERO;
+        let mut sums = Counts::default();
         // A run that solved the puzzle always counts as quicker than one that failed.
         let mut quickest = (true, Duration::MAX);
-        let mut sums = [0; 3];
-        for run in 0..self.runs {
+        for _ in 0..self.runs {
             interrupt::check()?;
-            let settings = Settings {
-                seed: settings.seed.wrapping_add(run.into()),
-                ..settings
-            };
-            let answer =
-                solvers.solve(&*problem.family, &problem.start, &settings, limits.start())?;
+            let answer = solvers.solve(family, &problem.start, &settings, limits.start())?;
+            settings.seed = settings.seed.wrapping_add(1);
             quickest = quickest.min((answer.outcome.is_err(), answer.time));
             if answer.outcome.is_ok() {
                 repeats.solved += 1;
                 solved_time += answer.time;
-                for (sum, count) in sums.iter_mut().zip([
-                    answer.cost.unwrap_or(0) as u64,
-                    answer.counters.expanded,
-                    answer.generated(),
-                ]) {
-                    *sum += count;
-                }
+                sums.add(Counts::of(&answer));
             }
-            if shown
-                .as_ref()
-                .is_none_or(|shown| shown.outcome.is_err() && answer.outcome.is_ok())
-            {
+            let is_first_success = answer.outcome.is_ok() && repeats.solved == 1;
+            if shown.is_none() || is_first_success {
                 shown = Some(answer);
             }
         }
         let mut shown = shown.expect("there is at least one run");
-        let varies = (settings.algo.is_local() || settings.algo == Algo::Quick)
-            && self.runs > 1
-            && repeats.solved > 0;
-        let means = varies.then(|| sums.map(|sum| sum as f64 / f64::from(repeats.solved)));
-        shown.time = solved_time
-            .checked_div(repeats.solved)
-            .unwrap_or(shown.time);
-        Ok((
-            shown,
-            Repeats {
-                seconds_min: Some(seconds(quickest.1)),
-                ..repeats
-            },
-            means,
-        ))
+        repeats.seconds_min = Some(seconds(quickest.1));
+        let mut means = None;
+        if repeats.solved > 0 {
+            shown.time = solved_time / repeats.solved;
+            if settings.algo.takes_seed() && self.runs > 1 {
+                means = Some(sums.mean_over(repeats.solved));
+            }
+        }
+        Ok((shown, repeats, means))
     }
 }

@@ -138,7 +138,7 @@ impl Args {
         let turns = &Turns::new(self.jobs.into());
         let mut numbers = 0..submissions.len() * exam.questions.len();
         let mut fingerprint = 0;
-        let mut next_task = || -> Option<Task<Results>> {
+        let mut next_task = || -> Option<Task<_>> {
             let number = numbers.next()?;
             let student = number / exam.questions.len();
             let index = number % exam.questions.len();
@@ -164,22 +164,14 @@ impl Args {
                     }
                     None => examine().map(|(mark, _)| mark),
                 };
-                (
-                    Box::new(move |results: &mut Results| results.add(submission, mark?)) as _,
-                    1024,
-                )
+                ((submission, mark), 1024)
             }))
         };
         let _guard = interrupt::Guard::new();
         out.guard_draft();
         let mut results = Results::new(&self, exam, keep.as_ref(), out);
         // The extra thread prepares the next run and judges the last one while the programs run.
-        let graded = parallel::in_order(
-            usize::from(self.jobs) + 1,
-            &mut next_task,
-            &mut results,
-            &Results::while_waiting,
-        );
+        let graded = parallel::in_order(usize::from(self.jobs) + 1, &mut next_task, &mut results);
         results.finish(graded)
     }
 

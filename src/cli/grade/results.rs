@@ -124,8 +124,8 @@ impl<'a> Results<'a> {
         let name = submission.name.as_deref();
         let question = &exam.questions[self.script.len()];
         let (passed, runs) = &mut self.totals[question.algo];
-        *passed = *passed + usize::from(mark.grade == Grade::Pass);
-        *runs = *runs + 1;
+        *passed += usize::from(mark.grade == Grade::Pass);
+        *runs += 1;
         if !args.summary && args.format != Format::Gradescope {
             self.rows
                 .write(&RunRow::new(name, exam, question, &mark), &mut self.out)?;
@@ -149,7 +149,7 @@ impl<'a> Results<'a> {
     pub fn while_waiting(&mut self) -> Result<()> {
         console::show_progress(Progress {
             done: self.totals.iter().map(|&(_, runs)| runs as u64).sum(),
-            of_what: "runs marked",
+            unit: "runs marked",
         });
         if let Some(keep) = self
             .keep
@@ -192,5 +192,17 @@ impl<'a> Results<'a> {
             _ => console::note(&totals.join("\n")),
         }
         self.out.finish(exit)
+    }
+}
+
+impl crate::search::parallel::Receiver<(&Submission, Result<Mark>)> for Results<'_> {
+    fn receive(&mut self, (submission, mark): (&Submission, Result<Mark>)) -> Result<()> {
+        self.add(submission, mark?)
+    }
+    fn while_waiting(&mut self) -> Result<()> {
+        Results::while_waiting(self)
+    }
+    fn call_off(&mut self) {
+        crate::interrupt::call_off();
     }
 }

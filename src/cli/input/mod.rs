@@ -60,11 +60,12 @@ impl Source {
 }
 
 /// What standard error should say of how a puzzle was read.
-pub fn notes(problem: &Problem) -> impl Iterator<Item = String> {
-    let goal = problem
-        .assumed_goal
-        .map(|goal| format!("goal: {goal}; --goal chooses another"));
-    problem.notes.clone().into_iter().chain(goal)
+pub fn notes(problem: &Problem) -> Vec<String> {
+    let mut notes = problem.notes.clone();
+    if let Some(goal) = problem.assumed_goal {
+        notes.push(format!("goal: {goal}; --goal chooses another"));
+    }
+    notes
 }
 
 /// Prints how it was read, for a verb whose results name the goal themselves.

@@ -3,45 +3,43 @@
 use super::{Format, SolveFlags};
 use crate::cli::output::Output;
 use crate::cli::puzzle_list::{Item, PuzzleArguments};
-use crate::cli::row::{SearchRow, exit_of};
-use crate::cli::{Exit, console, files, host, input, report_error};
+use crate::cli::row::{Search, SearchRow, exit_of};
+use crate::cli::{Exit, console, files, host};
 use crate::family::Problem;
 use crate::interrupt;
-use crate::report::{Row, RowWriter, printable};
-use crate::search::Progress;
-use crate::search::parallel::{self, Delivery, Task};
+use crate::report::{Row, RowEncoder, RowFormat, RowWriter, printable};
+use crate::rules::Move;
+use crate::search::parallel::{self, Receiver, Task};
+use crate::search::{Limit, Progress};
 use crate::solver::{Answer, Solvers};
 use anyhow::Result;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// A thread takes more puzzles at a time while they are done this quickly, up to a most.
+/// A thread takes twice as many puzzles next time while they are done this quickly, and otherwise a quarter.
 const QUICK: Duration = Duration::from_millis(2);
-const LARGEST_CHUNK: usize = 256;
+const LARGEST_CHUNK: usize = 1024;
 /// A solution with more entries than this in all its states is not turned into text ahead of its turn.
 const LONG_SOLUTION: usize = 20_000;
 const REMEMBERED_NOTES: usize = 100;
 
-/// Where the results go, and what they have come to.
-struct Results {
-    out: Option<Output>,
-    rows: Option<RowWriter>,
-    exit: Option<Exit>,
-    has_answer: bool,
-    told: Vec<String>,
-}
-
 /// What a few consecutive puzzles come to.
 #[derive(Default)]
 struct Chunk {
-    /// Each is some text, and then perhaps a solution that has yet to be written.
-    parts: Vec<(Vec<u8>, Option<Solved>)>,
+    parts: Vec<Part>,
     notes: Vec<String>,
     messages: Vec<String>,
     exit: Exit,
     has_answer: bool,
     last_number: usize,
+    /// Whether the list's writer may be waiting for it.
+    is_awaited: bool,
+}
+
+enum Part {
+    Text(Vec<u8>),
+    LongSolution(Box<Solved>),
 }
 
 struct Solved {
@@ -58,6 +56,16 @@ struct Batch<'a> {
     chunk_len: AtomicUsize,
 }
 
+/// Where the results go, and what they have come to.
+struct Results<'a> {
+    batch: &'a Batch<'a>,
+    out: Output,
+    rows: Option<RowWriter>,
+    exit: Option<Exit>,
+    has_answer: bool,
+    told: Vec<String>,
+}
+
 pub fn solve(arguments: &PuzzleArguments, flags: &SolveFlags, mut out: Output) -> Result<Exit> {
     let format = flags.options.format.unwrap_or(Format::Table);
     let batch = &Batch {
@@ -68,153 +76,171 @@ pub fn solve(arguments: &PuzzleArguments, flags: &SolveFlags, mut out: Output) -
         chunk_len: AtomicUsize::new(1),
     };
     let mut list = arguments.open(flags.limits())?;
-    let mut next_task = || -> Option<Task<Results>> {
+    let is_a_pipe = arguments.is_a_pipe();
+    let mut next_task = || -> Option<Task<Chunk>> {
         let mut items = vec![list.next()?];
         while items.len() < batch.chunk_len.load(Relaxed) && list.has_line_at_hand() {
             items.extend(list.next());
         }
-        Some(Box::new(move || batch.solve(items)))
+        let is_awaited = is_a_pipe && !list.has_line_at_hand();
+        Some(Box::new(move || batch.solve(items, is_awaited)))
     };
     out.guard_draft();
-    let rows = format.as_rows().map(RowWriter::new);
     let mut results = Results {
-        out: Some(out),
-        rows,
+        batch,
+        out,
+        rows: format.as_rows().map(RowWriter::new),
         exit: None,
         has_answer: false,
         told: Vec::new(),
     };
-    parallel::in_order(
-        flags.limits().threads(),
-        &mut next_task,
-        &mut results,
-        &|results| {
-            results.flush()?;
-            results.exit_if_cut_short();
-            Ok(())
-        },
-    )?;
-    results.flush()?;
-    let exit = results.exit.ok_or_else(|| arguments.empty_list_error())?;
-    let out = results.out.expect("it is taken only to exit");
-    if results.has_answer {
-        out.finish(exit)
-    } else {
-        out.finish_unless_replacing(exit)
+    let solved = parallel::in_order(flags.limits().threads(), &mut next_task, &mut results);
+    results.finish(solved)
+}
+
+impl Solved {
+    fn search(&self) -> Search<'_> {
+        self.search
+            .as_ref()
+            .map(|(problem, answer)| (problem, answer))
+    }
+
+    fn moves(&self) -> &[Move] {
+        match self.search() {
+            Ok((_, answer)) => answer.outcome.as_deref().unwrap_or_default(),
+            Err(_) => &[],
+        }
+    }
+
+    fn row(&self, format: RowFormat) -> SearchRow<'_> {
+        SearchRow::new(self.number, &self.name, self.search(), format)
+    }
+}
+
+impl Chunk {
+    fn bytes(&self) -> usize {
+        let mut bytes = size_of::<Chunk>();
+        for part in &self.parts {
+            bytes += match part {
+                Part::Text(text) => text.len(),
+                Part::LongSolution(solved) => size_of_val(solved.moves()),
+            };
+        }
+        let messages = self.messages.iter().chain(&self.notes);
+        bytes + messages.map(String::len).sum::<usize>()
     }
 }
 
 impl Batch<'_> {
-    fn solve(&self, items: Vec<Item>) -> (Delivery<'_, Results>, usize) {
+    fn solve(&self, items: Vec<Item>, is_awaited: bool) -> (Chunk, usize) {
+        let _guard = interrupt::Guard::new();
         let started = Instant::now();
         let count = items.len();
-        let mut chunk = Chunk::default();
-        let mut text = Vec::new();
-        let mut bytes = 256;
+        let mut chunk = Chunk {
+            is_awaited,
+            ..Chunk::default()
+        };
+        let has_first_row = items[0].number == 1;
+        let mut encoder = self
+            .format
+            .as_rows()
+            .map(|format| (format, RowEncoder::new(format, has_first_row)));
         for item in items {
             let solved = self.solve_item(item, &mut chunk);
-            let length = |(problem, answer): &(Problem, Answer)| {
-                (
-                    problem.start.len(),
-                    answer.outcome.as_ref().map_or(0, Vec::len),
-                )
-            };
-            match solved.search.as_ref().map(length) {
-                Ok((entries, moves))
-                    if entries * moves > LONG_SOLUTION
-                        && !matches!(self.format, Format::Table | Format::Csv) =>
-                {
-                    bytes += text.len() + 8 * moves;
-                    chunk.parts.push((std::mem::take(&mut text), Some(solved)));
+            if self.is_long(&solved) {
+                if let Some((format, encoder)) = &mut encoder {
+                    let rows_before = std::mem::replace(encoder, RowEncoder::new(*format, false));
+                    chunk.parts.push(Part::Text(rows_before.finish()));
                 }
-                _ => self.write(&solved, &mut text).expect("writing to memory"),
+                chunk.parts.push(Part::LongSolution(Box::new(solved)));
+            } else if let Some((format, encoder)) = &mut encoder {
+                encoder
+                    .add(&solved.row(*format))
+                    .expect("writing to memory");
+            } else {
+                let mut text = Vec::new();
+                self.write_solution(&solved, &mut text)
+                    .expect("writing to memory");
+                chunk.parts.push(Part::Text(text));
             }
         }
-        bytes += text.len() + 128 * chunk.messages.len();
-        chunk.parts.push((text, None));
-        self.chunk_len.store(
-            if started.elapsed() < QUICK {
-                (2 * count).min(LARGEST_CHUNK)
-            } else {
-                count.div_ceil(4)
-            },
-            Relaxed,
-        );
-        (Box::new(move |results| self.deliver(chunk, results)), bytes)
-    }
-
-    fn solve_item(
-        &self,
-        Item {
-            number,
-            source,
-            line,
-        }: Item,
-        chunk: &mut Chunk,
-    ) -> Solved {
-        let name = source
-            .as_ref()
-            .map(|source| source.name().into_owned())
-            .unwrap_or_default();
-        let search = source
-            .and_then(|source| self.flags.load(&source))
-            .and_then(|problem| {
-                chunk.notes.extend(input::notes(&problem));
-                self.flags
-                    .search(&self.solvers, &problem, self.format)
-                    .map(|answer| (problem, answer))
-            });
-        let search = search.map_err(|error| self.arguments.located(error, line));
-        let borrowed = search.as_ref().map(|(problem, answer)| (problem, answer));
-        let exit = borrowed.map_or(Exit::BadInput, |(_, answer)| exit_of(answer));
-        chunk.messages.extend(self.flags.messages(
-            &name,
-            borrowed,
-            self.format.as_rows().is_none(),
-        ));
-        (chunk.exit, chunk.last_number) = (chunk.exit.max(exit), number);
-        chunk.has_answer |= exit <= Exit::ProvenNo;
-        Solved {
-            number,
-            name,
-            search,
+        if let Some((_, encoder)) = encoder {
+            chunk.parts.push(Part::Text(encoder.finish()));
         }
-    }
-
-    fn write(
-        &self,
-        Solved {
-            number,
-            name,
-            search,
-        }: &Solved,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let search = search.as_ref().map(|(problem, answer)| (problem, answer));
-        if let Some(rows) = self.format.as_rows() {
-            let row = SearchRow::new(*number, name, search, self.format == Format::Json);
-            return row.encode(rows, *number == 1, out);
-        }
-        writeln!(out, "# {}", printable(name))?;
-        if let Ok((problem, answer)) = search {
-            self.flags
-                .write_solution(problem, answer, name, self.format, out)?;
-        }
-        let ends_with_empty_line =
-            self.format == Format::States && search.is_ok_and(|(_, answer)| answer.outcome.is_ok());
-        if ends_with_empty_line {
-            Ok(())
+        let next_len = if started.elapsed() < QUICK {
+            (2 * count).min(LARGEST_CHUNK)
         } else {
-            writeln!(out)
-        }
+            count.div_ceil(4)
+        };
+        self.chunk_len.store(next_len, Relaxed);
+        let bytes = chunk.bytes();
+        (chunk, bytes)
     }
 
-    fn deliver(&self, chunk: Chunk, results: &mut Results) -> Result<()> {
+    fn is_long(&self, solved: &Solved) -> bool {
+        let Ok((problem, _)) = solved.search() else {
+            return false;
+        };
+        self.format.has_path() && problem.start.len() * solved.moves().len() > LONG_SOLUTION
+    }
+
+    fn solve_item(&self, item: Item, chunk: &mut Chunk) -> Solved {
+        let name = item.name();
+        let search = item.source.and_then(|source| {
+            let problem = self.flags.load(&source)?;
+            let settings = self.flags.settings(&problem, self.format)?;
+            for note in self.flags.notes(&problem, &settings) {
+                if !chunk.notes.contains(&note) {
+                    chunk.notes.push(note);
+                }
+            }
+            let answer = self.flags.search(&self.solvers, &problem, &settings)?;
+            Ok((problem, answer))
+        });
+        let search = search.map_err(|error| self.arguments.located(error, item.line));
+        let solved = Solved {
+            number: item.number,
+            name,
+            search,
+        };
+        let exit = solved
+            .search()
+            .map_or(Exit::BadInput, |(_, answer)| exit_of(answer));
+        let explains_failure = self.format.as_rows().is_none();
+        chunk.messages.extend(
+            self.flags
+                .messages(&solved.name, solved.search(), explains_failure),
+        );
+        chunk.exit = chunk.exit.max(exit);
+        chunk.last_number = item.number;
+        chunk.has_answer |= exit <= Exit::ProvenNo;
+        solved
+    }
+
+    fn write_solution(&self, solved: &Solved, out: &mut dyn Write) -> io::Result<()> {
+        if self.format == Format::Json {
+            return solved.row(RowFormat::Json).write_json(out);
+        }
+        writeln!(out, "# {}", printable(&solved.name))?;
+        if let Ok((problem, answer)) = solved.search() {
+            self.flags
+                .write_solution(problem, answer, &solved.name, self.format, out)?;
+            // The last state has its own empty line.
+            if self.format == Format::States && answer.outcome.is_ok() {
+                return Ok(());
+            }
+        }
+        writeln!(out)
+    }
+}
+
+impl Receiver<Chunk> for Results<'_> {
+    fn receive(&mut self, chunk: Chunk) -> Result<()> {
         files::expect_no_clash()?;
         for note in chunk.notes {
-            if !results.told.contains(&note) && results.told.len() < REMEMBERED_NOTES {
+            if self.told.len() < REMEMBERED_NOTES && !self.told.contains(&note) {
                 console::note(&note);
-                results.told.push(note);
+                self.told.push(note);
             }
         }
         for message in &chunk.messages {
@@ -222,48 +248,69 @@ impl Batch<'_> {
         }
         console::show_progress(Progress {
             done: chunk.last_number as u64,
-            of_what: "puzzles done",
+            unit: "puzzles done",
         });
-        results.exit = results.exit.max(Some(chunk.exit));
-        results.has_answer |= chunk.has_answer;
-        let out = results.out.as_mut().expect("it is taken only to exit");
-        for (text, long) in chunk.parts {
-            match &mut results.rows {
-                Some(rows) => rows.write_encoded(&text, out)?,
-                None => out.write_all(&text)?,
-            }
-            if let Some(solved) = long {
-                self.write(&solved, out)?;
+        self.exit = self.exit.max(Some(chunk.exit));
+        self.has_answer |= chunk.has_answer;
+        for part in chunk.parts {
+            match (part, &mut self.rows) {
+                (Part::Text(text), Some(rows)) => rows.write_encoded(&text, &mut self.out)?,
+                (Part::Text(text), None) => self.out.write_all(&text)?,
+                (Part::LongSolution(solved), _) => {
+                    self.batch.write_solution(&solved, &mut self.out)?
+                }
             }
         }
-        results.exit_if_cut_short();
-        Ok(())
+        if chunk.is_awaited {
+            self.flush()?;
+        }
+        self.expect_to_go_on()
+    }
+
+    fn while_waiting(&mut self) -> Result<()> {
+        self.flush()?;
+        self.expect_to_go_on()
+    }
+
+    fn call_off(&mut self) {
+        interrupt::call_off();
     }
 }
 
-impl Results {
+impl Results<'_> {
     fn flush(&mut self) -> io::Result<()> {
-        let Some(out) = &mut self.out else {
-            return Ok(());
-        };
-        self.rows.as_mut().map_or(Ok(()), |rows| rows.flush(out))?;
-        out.flush()
+        if let Some(rows) = &mut self.rows {
+            rows.flush(&mut self.out)?;
+        }
+        self.out.flush()
     }
 
-    /// A thread may be waiting for a list that never ends, so the process ends here. It has no children.
-    fn exit_if_cut_short(&mut self) {
-        let exit = match &self.out {
-            Some(out) if out.is_closed() => self.exit.unwrap_or_default(),
-            _ if interrupt::has_signal_come() => Exit::Interrupted,
-            _ => return,
-        };
-        let flushed = self.flush().map_err(Into::into);
-        let finished = flushed.and_then(|()| {
-            self.out
-                .take()
-                .map_or(Ok(exit), |out| out.finish_early(exit))
-        });
-        self.out = None;
-        std::process::exit(finished.unwrap_or_else(report_error).code().into());
+    fn expect_to_go_on(&self) -> Result<()> {
+        if self.out.is_closed() || interrupt::has_signal_come() {
+            return Err(Limit::Interrupted.into());
+        }
+        Ok(())
+    }
+
+    /// However the batch ended, the finished rows are shown.
+    fn finish(mut self, solved: Result<()>) -> Result<Exit> {
+        if self.out.is_closed() {
+            return Ok(self.exit.unwrap_or_default());
+        }
+        self.out.keep_writing_after_signal();
+        if interrupt::has_signal_come() {
+            self.flush()?;
+            return self.out.finish_early(Exit::Interrupted);
+        }
+        solved?;
+        self.flush()?;
+        let exit = self
+            .exit
+            .ok_or_else(|| self.batch.arguments.empty_list_error())?;
+        if self.has_answer {
+            self.out.finish(exit)
+        } else {
+            self.out.finish_unless_replacing(exit)
+        }
     }
 }

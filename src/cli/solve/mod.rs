@@ -10,6 +10,7 @@ use super::output::{Output, OutputFlag};
 use super::puzzle_list::PuzzleArguments;
 use super::row::{SearchRow, exit_of};
 use super::{Exit, console, host};
+use crate::interrupt;
 use crate::report::{RowFormat, RowWriter};
 use crate::search::Limits;
 use crate::solver::{Algo, HeuristicName};
@@ -53,6 +54,10 @@ impl Format {
             Format::Json => Some(RowFormat::Json),
             _ => None,
         }
+    }
+
+    fn has_path(self) -> bool {
+        !matches!(self, Format::Table | Format::Csv)
     }
 
     fn is_picture(self) -> bool {
@@ -163,10 +168,17 @@ pub fn one(source: Source, flags: &SolveFlags, mut out: Output) -> Result<Exit> 
         return successors::write(&problem, format, out);
     }
     let search = flags.load(&source).and_then(|problem| {
-        input::print_notes(&problem);
-        flags
-            .search(&host::solvers(), &problem, format)
-            .map(|answer| (problem, answer))
+        let settings = flags.settings(&problem, format)?;
+        for note in flags.notes(&problem, &settings) {
+            console::note(&note);
+        }
+        let _guard = interrupt::Guard::new();
+        let answer = flags.search(&host::solvers(), &problem, &settings)?;
+        if settings.algo == Algo::Quick && answer.outcome.is_ok() {
+            // A signal has only ended the improving. It takes another to end the writing.
+            interrupt::forget_signal();
+        }
+        Ok((problem, answer))
     });
     let search = search.as_ref().map(|(problem, answer)| (problem, answer));
     for message in flags.messages(&name, search, true) {
@@ -174,11 +186,9 @@ pub fn one(source: Source, flags: &SolveFlags, mut out: Output) -> Result<Exit> 
     }
     let exit = search.map_or(Exit::BadInput, |(_, answer)| exit_of(answer));
     match (format.as_rows(), search) {
-        (Some(rows), _) => RowWriter::write_only(
-            rows,
-            &SearchRow::new(1, &name, search, format == Format::Json),
-            &mut out,
-        )?,
+        (Some(rows), _) => {
+            RowWriter::write_only(rows, &SearchRow::new(1, &name, search, rows), &mut out)?
+        }
         (_, Ok((problem, answer))) if options.animate => {
             console::clear_progress();
             if let Ok(moves) = &answer.outcome {

@@ -2,13 +2,13 @@
 
 use super::{Format, Options, SolveFlags};
 use crate::cli::host::System;
-use crate::cli::input::Source;
-use crate::cli::row::complaint;
+use crate::cli::input::{self, Source};
+use crate::cli::row::{Search, complaint};
 use crate::family::Problem;
-use crate::interrupt;
+
 use crate::report::{Picture, printable, rounded};
 use crate::search::{Limits, Stop};
-use crate::solver::{Answer, Settings, Solvers, sooner};
+use crate::solver::{Answer, Settings, Solvers, faster_ways};
 use crate::text::NO_SOLUTION;
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
@@ -19,7 +19,9 @@ const HINT_AFTER: Duration = Duration::from_secs(3);
 
 impl Options {
     pub fn in_dialect(&self, mut problem: Problem) -> Result<Problem> {
-        if let Some(dialect) = self.dialect.filter(|&dialect| dialect != problem.dialect) {
+        if let Some(dialect) = self.dialect
+            && dialect != problem.dialect
+        {
             let writes_starts = self.successors && self.format.and_then(Format::as_rows).is_some();
             problem.family.expect_writable_in(dialect, writes_starts)?;
             problem.dialect = dialect;
@@ -33,45 +35,70 @@ impl SolveFlags {
         self.options.in_dialect(self.options.puzzle.load(source)?)
     }
 
-    pub(super) fn search(
-        &self,
-        solvers: &Solvers,
-        problem: &Problem,
-        format: Format,
-    ) -> Result<Answer> {
-        let wants_path = !matches!(format, Format::Table | Format::Csv);
-        let settings = Settings {
-            heuristic: self.options.heuristic,
-            wants_path,
-            ..self.options.search.settings(&self.options.limits)
-        };
+    pub(super) fn settings(&self, problem: &Problem, format: Format) -> Result<Settings> {
+        let mut settings = self.options.search.settings(&self.options.limits);
+        settings.heuristic = self.options.heuristic;
+        settings.wants_path = format.has_path();
         let settings = settings.completed(&*problem.family, self.main.algo)?;
         ensure!(
             self.options.search.weight.is_none() || settings.algo.takes_weight(),
             "--weight is for --algo astar and idastar"
         );
-        let _guard = interrupt::Guard::new();
+        Ok(settings)
+    }
+
+    /// What standard error says before the search: how the puzzle was read, and which flags have no effect.
+    pub(super) fn notes(&self, problem: &Problem, settings: &Settings) -> Vec<String> {
+        let mut notes = input::notes(problem);
+        let search = &self.options.search;
+        let algo = settings.algo;
+        for (flag, is_given, is_used) in [
+            ("--max-steps", search.max_steps.is_some(), algo.is_local()),
+            ("--seed", search.seed.is_some(), algo.takes_seed()),
+            (
+                "--heuristic",
+                self.options.heuristic.is_some(),
+                algo.uses_heuristic(),
+            ),
+            ("--count-blank", search.count_blank, algo.uses_heuristic()),
+        ] {
+            if is_given && !is_used {
+                notes.push(format!(
+                    "warning: {flag} has no effect on --algo {}",
+                    algo.name()
+                ));
+            }
+        }
+        notes
+    }
+
+    pub(super) fn search(
+        &self,
+        solvers: &Solvers,
+        problem: &Problem,
+        settings: &Settings,
+    ) -> Result<Answer> {
         let family = &*problem.family;
         let limits = self.limits();
         let hint = || {
-            Some(sooner(family, &settings))
-                .filter(|ways| !ways.is_empty())
-                .map(|ways| {
-                    format!(
-                        "this may take long; to answer sooner, {}",
-                        ways.join(", or ")
-                    )
-                })
+            let ways = faster_ways(family, settings);
+            if ways.is_empty() {
+                return None;
+            }
+            Some(format!(
+                "this may take long; to answer sooner, {}",
+                ways.join(", or ")
+            ))
         };
         let is_open_ended = settings.algo.is_optimal() && limits.deadline.is_none();
-        let host = System {
-            hint: is_open_ended.then(|| (Instant::now() + HINT_AFTER, &hint as _)),
-            ..System::PLAIN
-        };
+        let mut host = System::PLAIN;
+        if is_open_ended {
+            host.hint = Some((Instant::now() + HINT_AFTER, &hint));
+        }
         solvers.solve(
             family,
             &problem.start,
-            &settings,
+            settings,
             Limits {
                 host: &host,
                 ..limits
@@ -83,7 +110,7 @@ impl SolveFlags {
     pub(super) fn messages(
         &self,
         name: &str,
-        search: Result<(&Problem, &Answer), &anyhow::Error>,
+        search: Search,
         explains_failure: bool,
     ) -> Vec<String> {
         let (problem, answer) = match search {

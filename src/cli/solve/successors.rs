@@ -4,14 +4,14 @@ use super::Format;
 use crate::cli::Exit;
 use crate::cli::output::Output;
 use crate::family::Problem;
-use crate::report::RowWriter;
+use crate::report::{RowWriter, Text};
 use anyhow::{Result, ensure};
 use std::io::Write;
 
 #[derive(serde::Serialize)]
 struct SuccessorRow {
     r#move: String,
-    board: String,
+    board: Text<'static>,
 }
 
 pub fn write(problem: &Problem, format: Format, mut out: Output) -> Result<Exit> {
@@ -25,13 +25,16 @@ pub fn write(problem: &Problem, format: Format, mut out: Output) -> Result<Exit>
         let name = family.move_name(start, step);
         let next = family.after(start, step);
         match &mut rows {
-            Some(rows) => rows.write(
-                &SuccessorRow {
-                    r#move: name,
-                    board: problem.inline(&next),
-                },
-                &mut out,
-            )?,
+            Some(rows) => {
+                let board = rows.format().text(problem.inline(&next));
+                rows.write(
+                    &SuccessorRow {
+                        r#move: name,
+                        board,
+                    },
+                    &mut out,
+                )?;
+            }
             None if format == Format::States => writeln!(out, "{name}\n{}", problem.draw(&next))?,
             None if format == Format::Words => {
                 writeln!(out, "{}", family.sentence(start, &[step]).0)?

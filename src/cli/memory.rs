@@ -1,0 +1,73 @@
+//! How much memory the system lets the searches have: the least of all the limits that apply.
+
+use std::fs;
+use std::path::Path;
+
+pub fn allowed_bytes() -> usize {
+    let mut limits = container_limits();
+    limits.extend(machine_bytes());
+    // A quarter is left for the system, and for what the allocator wastes.
+    let least = limits
+        .into_iter()
+        .min()
+        .map_or(u64::MAX, |bytes| bytes / 4 * 3);
+    usize::try_from(least.min(allowed_by_ulimit())).unwrap_or(usize::MAX)
+}
+
+/// `ulimit` counts addresses and stacks, of which each thread reserves many.
+#[cfg(unix)]
+fn allowed_by_ulimit() -> u64 {
+    use rustix::process::{Resource, getrlimit};
+    const ARENA_BYTES: u64 = 64 << 20;
+    let reserved = ARENA_BYTES * crate::search::parallel::cores() as u64;
+    let mut least = u64::MAX;
+    for resource in [Resource::As, Resource::Data] {
+        if let Some(limit) = getrlimit(resource).current {
+            least = least.min(limit / 4 * 3 - reserved.min(limit / 4));
+        }
+    }
+    least
+}
+
+#[cfg(not(unix))]
+fn allowed_by_ulimit() -> u64 {
+    u64::MAX
+}
+
+#[cfg(target_os = "linux")]
+fn machine_bytes() -> Option<u64> {
+    let system = rustix::system::sysinfo();
+    let units = u64::try_from(u128::from(system.totalram)).ok()?;
+    Some(units * u64::from(system.mem_unit))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn machine_bytes() -> Option<u64> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    Some(system.total_memory()).filter(|&bytes| bytes > 0)
+}
+
+/// The limits of the process's control group, and of those above it.
+fn container_limits() -> Vec<u64> {
+    let mut limits = Vec::new();
+    for line in fs::read_to_string("/proc/self/cgroup")
+        .unwrap_or_default()
+        .lines()
+    {
+        let (root, file) = match line.split(':').nth(1) {
+            Some("") => ("/sys/fs/cgroup", "memory.max"),
+            Some("memory") => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
+            _ => continue,
+        };
+        let (_, own_group) = line.split_once(":/").unwrap_or_default();
+        for group in Path::new(own_group).ancestors() {
+            let text =
+                fs::read_to_string(Path::new(root).join(group).join(file)).unwrap_or_default();
+            if let Ok(bytes) = text.trim().parse() {
+                limits.push(bytes);
+            }
+        }
+    }
+    limits
+}
