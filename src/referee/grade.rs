@@ -1,8 +1,8 @@
 //! Running somebody's solver on one puzzle, and marking the file that it writes.
 
 use super::check::{Form, MAX_SOLUTION_BYTES, Verdict};
-use super::class::{self, listed};
-use super::process::{CommandLine, Ending, Streams, Supervised};
+use super::program::{CommandLine, Ending, Streams, Supervised};
+use super::submission::{self, listed};
 use crate::family::Problem;
 use crate::report::{indented, seconds};
 use crate::search::{Limit, Limits};
@@ -296,9 +296,9 @@ impl Examiner<'_> {
                     .as_ref()
                     .is_some_and(|fault| fault.contains(file))
         };
-        let file = class::named_files(&self.command)
+        let file = submission::named_files(&self.command)
             .find(|file| !folder.join(file).exists() && is_blamed(file))?;
-        let mut files = class::files_below(folder).ok()?;
+        let mut files = submission::files_below(folder).ok()?;
         files.retain(|file| folder.join(file).is_file());
         Some(format!(
             "the submission has no {file}; it holds {}",
@@ -333,7 +333,7 @@ impl GradingRun {
 /// A link to a file becomes a copy, so that writing to it harms nothing. Other links are left out.
 fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir(to)?;
-    for path in class::files_below(from)? {
+    for path in submission::files_below(from)? {
         if from.join(&path).is_dir() {
             fs::create_dir(to.join(path))
         } else {

@@ -2,11 +2,11 @@
 
 pub mod audit;
 pub mod check;
-pub mod class;
 pub mod grade;
 mod layout;
 pub mod oracle;
-pub mod process;
+pub mod program;
 mod replay;
 mod solution;
+pub mod submission;
 pub mod successors;

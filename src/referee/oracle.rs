@@ -1,6 +1,6 @@
 //! Asking somebody's program about boards: one on each line in, and an answer on each line out.
 
-use super::process::{CommandLine, Ending, Supervised};
+use super::program::{CommandLine, Ending, Supervised};
 use crate::search::parallel::lock;
 use crate::search::{Limit, Limits};
 use anyhow::{Result, bail, ensure};

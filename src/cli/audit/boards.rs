@@ -3,7 +3,7 @@
 use crate::cli::console;
 use crate::family::Problem;
 use crate::referee::oracle::{self, Answers, Question};
-use crate::referee::process::CommandLine;
+use crate::referee::program::CommandLine;
 use crate::rules::Position;
 use crate::search::{Lease, Limit, Limits};
 use crate::solver::{HeuristicName, Settings, Solvers, Space};

@@ -11,7 +11,7 @@ use crate::explore::census::population;
 use crate::family::Problem;
 use crate::referee::audit::Audit;
 use crate::referee::oracle::Question;
-use crate::referee::process::CommandLine;
+use crate::referee::program::CommandLine;
 use crate::report::{RowFormat, RowWriter};
 use crate::search::Limits;
 use crate::solver::{Algo, HeuristicName, Settings, Solvers};

@@ -4,7 +4,7 @@ use super::boards::Boards;
 use crate::cli::Exit;
 use crate::cli::output::Output;
 use crate::referee::oracle::Question;
-use crate::referee::process::CommandLine;
+use crate::referee::program::CommandLine;
 use crate::referee::successors::{Example, SuccessorAudit};
 use crate::report::{RowFormat, RowWriter, Text, indented, printable};
 use crate::search::Limits;

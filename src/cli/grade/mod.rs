@@ -1,26 +1,26 @@
 //! `hrd grade`: run somebody's solver, or a whole class's, and mark the results.
 
 mod exam;
-mod keep;
 mod report;
 mod results;
+mod store;
 mod turns;
 
 use super::flags::{self, LimitFlags, PuzzleFlags};
 use super::output::OutputFlag;
 use super::{Exit, files, host};
 use crate::interrupt;
-use crate::referee::class;
 use crate::referee::grade::Examiner;
-use crate::referee::process::CommandLine;
+use crate::referee::program::CommandLine;
+use crate::referee::submission;
 use crate::search::parallel::{self, Task};
 use crate::solver::Algo;
 use anyhow::{Result, ensure};
 use exam::Exam;
-use keep::Keep;
 use results::Results;
 use std::path::PathBuf;
 use std::time::Duration;
+use store::Keep;
 use turns::Turns;
 
 const EXAMPLES: &str = "\
@@ -116,7 +116,7 @@ impl Args {
                 .filter_map(|submission| submission.folder.as_ref())
                 .any(|folder| out.lies_in(folder));
         ensure!(!is_inside, "the output may not be a file of a submission");
-        class::expect_startable(&self.command, submissions)?;
+        submission::expect_startable(&self.command, submissions)?;
         let exam = &Exam::read(&self)?;
         let keep = &self
             .keep
@@ -145,7 +145,7 @@ impl Args {
             let submission = &submissions[student];
             let question = &exam.questions[index];
             if index == 0 && keep.is_some() {
-                fingerprint = keep::fingerprint(&self, submission);
+                fingerprint = store::fingerprint(&self, submission);
             }
             Some(Box::new(move || {
                 let turn = turns.take(number);

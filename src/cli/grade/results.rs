@@ -1,12 +1,12 @@
 //! The marks of a grading as they come, and the rows that tell of them.
 
 use super::exam::{Exam, Question};
-use super::keep::Keep;
+use super::store::Keep;
 use super::{ALGOS, Args, Format, report};
 use crate::cli::output::Output;
 use crate::cli::{Exit, console};
-use crate::referee::class::Submission;
 use crate::referee::grade::{Grade, Mark};
+use crate::referee::submission::Submission;
 use crate::report::{RowFormat, RowWriter, rounded};
 use crate::search::{Limit, Progress};
 use anyhow::Result;

@@ -1,6 +1,6 @@
 //! Finding the submissions in a folder, and making sure that the command can be started for somebody.
 
-use super::process::CommandLine;
+use super::program::CommandLine;
 use crate::report::printable;
 use anyhow::{Result, bail, ensure};
 use std::path::{Path, PathBuf};

@@ -6,8 +6,8 @@ use super::{Args, report};
 use crate::cli::Exit;
 use crate::cli::files::{self, display_name};
 use crate::cli::output::{Output, write_file};
-use crate::referee::class::{self, Submission};
 use crate::referee::grade::{GradingRun, Mark};
+use crate::referee::submission::{self, Submission};
 use crate::report::{RowFormat, RowWriter};
 use anyhow::{Context, Result, ensure};
 use std::fs::{self, File};
@@ -194,7 +194,7 @@ pub fn fingerprint(args: &Args, submission: &Submission) -> u64 {
     let own = submission
         .folder
         .iter()
-        .flat_map(|folder| class::files_below(folder).unwrap_or_default());
+        .flat_map(|folder| submission::files_below(folder).unwrap_or_default());
     let mut buffer = vec![0; 1 << 16];
     for path in own.chain(args.command.words().iter().map(PathBuf::from)) {
         path.hash(&mut hasher);
