@@ -4,6 +4,7 @@
 //! have move generators of their own, so the referee, which uses these, checks them independently.
 
 use crate::search::{Lease, Limit, Limits};
+use serde::{Deserialize, Serialize};
 
 /// Everything about a puzzle but its start.
 pub trait Rules: Send + Sync {
@@ -154,7 +155,8 @@ pub fn cost_of(moves: &[Move]) -> usize {
 }
 
 /// In move order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Direction {
     Up,
     Left,
@@ -228,7 +230,10 @@ impl Size {
 }
 
 /// What counts as one move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum, Serialize, Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum Metric {
     /// One piece, one cell
     #[default]

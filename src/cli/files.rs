@@ -1,10 +1,11 @@
 //! Opening the user's files. No output may be an input or another output, and this is where that is seen to.
 
+use crate::referee::submission::is_leftover;
 use crate::report::printable;
 use crate::search::parallel::lock;
 use crate::text::expect_size;
 use anyhow::{Context, Result, bail, ensure};
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -67,15 +68,18 @@ pub fn expect_no_output(input: &Path) -> Result<()> {
         input
     };
     if !replaced.is_empty() && file_id(path).is_some_and(|id| replaced.contains(&id)) {
-        CLASH.get_or_init(|| {
-            format!(
-                "{}: the output may not be the input file",
-                display_name(input)
-            )
-        });
-        return expect_no_clash();
+        return refuse_output(&format!(
+            "{}: the output may not be the input file",
+            display_name(input)
+        ));
     }
     Ok(())
+}
+
+/// Fails, and keeps every output from being put in place.
+pub fn refuse_output(complaint: &str) -> Result<()> {
+    CLASH.get_or_init(|| complaint.into());
+    expect_no_clash()
 }
 
 /// A batch goes on after a bad input, so this is asked again before a file is replaced.
@@ -124,21 +128,6 @@ pub fn through_links(path: &Path) -> PathBuf {
         .take(MOST_LINKS)
         .last()
         .unwrap_or_default()
-}
-
-/// Whether a name is one that Windows, macOS or a tool leaves in other people's folders.
-pub fn is_leftover(name: &OsStr) -> bool {
-    const LEFTOVERS: [&str; 6] = [
-        "desktop.ini",
-        "Thumbs.db",
-        ".DS_Store",
-        "__MACOSX",
-        "__pycache__",
-        ".git",
-    ];
-    LEFTOVERS
-        .iter()
-        .any(|leftover| name.eq_ignore_ascii_case(leftover))
 }
 
 /// The entries of a folder that `keep` accepts, sorted. Hidden ones and tools' leftovers are left out.

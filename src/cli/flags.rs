@@ -3,16 +3,19 @@
 use super::host::System;
 use crate::rules::Metric;
 use crate::search::{Limits, Weight};
-use crate::solver::Settings;
+use crate::solver::{Algo, Settings};
 use crate::text::Dialect;
-use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant};
 
 const MAX_MEMORY: u64 = 4 << 30;
 const MOVES_A_SECOND: f64 = 4.0;
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default, Serialize, Deserialize)]
 #[command(next_help_heading = "Puzzle")]
+#[serde(default)]
 pub struct PuzzleFlags {
     /// Read the puzzle in this dialect, whatever it looks like
     #[arg(long, value_name = "DIALECT")]
@@ -35,35 +38,69 @@ pub struct PuzzleFlags {
 }
 
 impl PuzzleFlags {
-    /// These flags as one would type them, each after a space.
-    pub fn quoted(&self) -> String {
-        let dialect = self
-            .input_format
-            .and_then(|dialect| clap::ValueEnum::to_possible_value(&dialect));
-        let mut words = Vec::new();
-        words.extend(
-            dialect
-                .iter()
-                .flat_map(|dialect| ["--input-format", dialect.get_name()]),
-        );
-        words.extend(
-            self.metric
-                .iter()
-                .flat_map(|metric| ["--metric", metric.name()]),
-        );
-        words.extend(self.goal.iter().flat_map(|goal| ["--goal", goal]));
-        for (is_set, flag) in [
-            (self.rush_hour, "--rush-hour"),
-            (self.wrap, "--wrap"),
-            (self.free_shifts, "--free-shifts"),
-        ] {
-            words.extend(is_set.then_some(flag));
-        }
-        words
+    /// Each flag, with the words that give it. One that is not given has none.
+    fn each(&self) -> Vec<(&'static str, Vec<String>)> {
+        let with_value = |flag: &'static str, value: Option<String>| {
+            (
+                flag,
+                value.map_or(Vec::new(), |value| vec![flag.into(), value]),
+            )
+        };
+        let switch = |flag: &'static str, is_on: bool| {
+            (flag, if is_on { vec![flag.into()] } else { Vec::new() })
+        };
+        vec![
+            with_value("--input-format", name_of(self.input_format)),
+            with_value("--metric", name_of(self.metric)),
+            with_value("--goal", self.goal.clone()),
+            switch("--rush-hour", self.rush_hour),
+            switch("--wrap", self.wrap),
+            switch("--free-shifts", self.free_shifts),
+        ]
+    }
+
+    /// These flags as the words of a command line.
+    pub fn words(&self) -> Vec<String> {
+        self.each()
             .into_iter()
-            .map(|word| format!(" {}", shlex::try_quote(word).unwrap_or_default()))
+            .flat_map(|(_, words)| words)
             .collect()
     }
+
+    pub fn differences(&self, other: &PuzzleFlags) -> Vec<&'static str> {
+        let pairs = self.each().into_iter().zip(other.each());
+        pairs
+            .filter(|(own, other)| own != other)
+            .map(|((flag, _), _)| flag)
+            .collect()
+    }
+
+    /// These flags, with those that are not given taken from others.
+    pub fn or(self, other: PuzzleFlags) -> PuzzleFlags {
+        PuzzleFlags {
+            input_format: self.input_format.or(other.input_format),
+            metric: self.metric.or(other.metric),
+            rush_hour: self.rush_hour || other.rush_hour,
+            goal: self.goal.or(other.goal),
+            wrap: self.wrap || other.wrap,
+            free_shifts: self.free_shifts || other.free_shifts,
+        }
+    }
+}
+
+fn name_of(value: Option<impl ValueEnum>) -> Option<String> {
+    Some(value?.to_possible_value()?.get_name().into())
+}
+
+/// Reads the name of one of the two searches that a course asks for.
+pub fn course_algos() -> impl TypedValueParser<Value = Algo> {
+    PossibleValuesParser::new(["dfs", "astar"]).map(|name| {
+        if name == "dfs" {
+            Algo::Dfs
+        } else {
+            Algo::Astar
+        }
+    })
 }
 
 #[derive(Args, Clone, Copy, Default)]
@@ -86,6 +123,16 @@ impl LimitFlags {
         LimitFlags {
             time_limit: self.time_limit.or(Some(Duration::from_secs(default))),
             ..self
+        }
+    }
+
+    /// For judging a program's output. The time limit is the program's, and a run that has ended is judged
+    /// even after a signal.
+    pub fn for_judging(&self) -> Limits<'static> {
+        Limits {
+            deadline: None,
+            host: &(),
+            ..self.start()
         }
     }
 
@@ -163,7 +210,7 @@ impl SpeedFlag {
 }
 
 /// Anything longer than the clock can hold is no limit.
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     match text.strip_suffix('s').unwrap_or(text).parse::<f64>() {
         Ok(seconds) if seconds >= 0.0 => {
             Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))

@@ -332,6 +332,7 @@ fn put_in_place(draft: NamedTempFile, path: &Path, exists: bool) -> io::Result<(
 
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut out = Output::to(Some(path));
+    out.keep_writing_after_signal();
     out.write_all(bytes)?;
     out.finish(Exit::Yes).map(drop)
 }

@@ -1,69 +1,172 @@
-//! Finding the submissions in a folder, and making sure that the command can be started for somebody.
+//! One student's folder: what it holds, where the command runs in it, and whether that can start at all.
 
-use super::program::CommandLine;
+use super::program::{CommandLine, has_placeholder, is_executable};
 use crate::report::printable;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, io};
+use xxhash_rust::xxh3::Xxh3Default;
 
 /// How many of a folder's files a message names.
 const MOST_NAMED: usize = 12;
 
 pub struct Submission {
-    /// `None` when the command is run where it is, with no folder of submissions.
-    pub name: Option<String>,
-    pub folder: Option<PathBuf>,
+    pub folder: PathBuf,
+    /// Every file and folder in it, by its path from there, in order.
+    pub contents: Vec<PathBuf>,
+    /// The subfolder that the command runs in. It is empty for the folder itself.
+    pub working_folder: PathBuf,
+    pub hash: u128,
 }
 
 impl Submission {
-    pub fn of(folder: &Path) -> Submission {
-        let whole = if folder.file_name().is_some() {
-            folder.into()
-        } else {
-            fs::canonicalize(folder).unwrap_or_default()
+    pub fn read(folder: &Path, command: &CommandLine) -> Result<Submission> {
+        let cannot_read = || format!("{}: cannot read the submission", folder.display());
+        let contents = files_below(folder).with_context(cannot_read)?;
+        let hash = hash_of(folder, &contents).with_context(cannot_read)?;
+        let mut submission = Submission {
+            folder: folder.into(),
+            contents,
+            working_folder: PathBuf::new(),
+            hash,
         };
-        Submission {
-            name: whole
-                .file_name()
-                .map(|name| name.to_string_lossy().into_owned()),
-            folder: Some(folder.into()),
+        if !has_named_file(command, folder)
+            && let Some(file) = named_files(command).next()
+            && let [only] = &submission.folders_with(file)[..]
+        {
+            submission.working_folder = only.clone();
+        }
+        Ok(submission)
+    }
+
+    /// The subfolders from which a relative path leads to something.
+    fn folders_with(&self, file: &str) -> Vec<PathBuf> {
+        let has_it = |inner: &&PathBuf| {
+            !inner.iter().any(is_leftover) && self.folder.join(inner).join(file).exists()
+        };
+        self.contents.iter().filter(has_it).cloned().collect()
+    }
+
+    /// Why a file that the command names is not where the command runs, if it is not.
+    pub fn explain_missing(&self, file: &str) -> Option<String> {
+        if self.folder.join(&self.working_folder).join(file).exists() {
+            return None;
+        }
+        let places = self.folders_with(file);
+        if places.len() > 1 {
+            return Some(format!(
+                "the submission has {file} in more than one folder, so none was run: {}",
+                listed(&places)
+            ));
+        }
+        let mut files = self.contents.clone();
+        files.retain(|file| self.folder.join(file).is_file());
+        Some(format!(
+            "the submission has no {file}; it holds {}",
+            listed(&files)
+        ))
+    }
+
+    /// A link to a file becomes a copy, so that writing to it harms nothing.
+    pub fn copy_to(&self, copy: &Path) -> Result<()> {
+        fs::create_dir(copy)?;
+        for inner in &self.contents {
+            let original = self.folder.join(inner);
+            if original.is_dir() {
+                fs::create_dir(copy.join(inner))?;
+            } else {
+                fs::copy(&original, copy.join(inner))
+                    .with_context(|| original.display().to_string())?;
+            }
+        }
+        ensure!(
+            hash_of(copy, &self.contents)? == self.hash,
+            "it has changed while it was being graded"
+        );
+        Ok(())
+    }
+}
+
+/// Whether a name is one that a system or a tool leaves in other people's folders.
+pub fn is_leftover(name: &OsStr) -> bool {
+    const LEFTOVERS: [&str; 9] = [
+        "desktop.ini",
+        "Thumbs.db",
+        ".DS_Store",
+        "__MACOSX",
+        "__pycache__",
+        ".git",
+        ".idea",
+        ".vscode",
+        ".ipynb_checkpoints",
+    ];
+    LEFTOVERS
+        .iter()
+        .any(|leftover| name.eq_ignore_ascii_case(leftover))
+}
+
+/// A hash of some files' names, contents and right to run, which is the same in every release.
+pub fn hash_of(folder: &Path, contents: &[PathBuf]) -> io::Result<u128> {
+    let mut hasher = Xxh3Default::new();
+    let mut buffer = [0; 16 << 10];
+    for inner in contents {
+        hasher.update(inner.as_os_str().as_encoded_bytes());
+        hasher.update(&[0]);
+        let path = folder.join(inner);
+        let metadata = fs::metadata(&path)?;
+        if !metadata.is_file() {
+            continue;
+        }
+        hasher.update(&[is_executable(&metadata).into()]);
+        hasher.update(&metadata.len().to_le_bytes());
+        let mut file = fs::File::open(path)?;
+        while let length @ 1.. = io::Read::read(&mut file, &mut buffer)? {
+            hasher.update(&buffer[..length]);
         }
     }
+    Ok(hasher.digest128())
 }
 
 /// The words of a command that look like files in the folder that it runs in.
 pub fn named_files(command: &CommandLine) -> impl Iterator<Item = &str> {
-    let is_file_name = |word: &&String| {
+    let is_file_name = |word: &&str| {
         let path = Path::new(word);
-        path.is_relative()
-            && !word.starts_with('-')
-            && !word.contains([' ', '='])
+        let is_plain_word =
+            !word.starts_with('-') && !word.contains([' ', '=']) && !has_placeholder(word);
+        is_plain_word
+            && path.is_relative()
+            && word.parse::<f64>().is_err()
             && (path.extension().is_some() || word.contains('/'))
     };
-    let arguments = command.words().iter().skip(1).filter(is_file_name);
-    command
-        .words()
-        .first()
-        .filter(|_| command.is_local())
-        .into_iter()
-        .chain(arguments)
-        .map(String::as_str)
+    let program = command.is_local().then_some(command.program());
+    program.into_iter().chain(
+        command
+            .arguments()
+            .iter()
+            .map(String::as_str)
+            .filter(is_file_name),
+    )
 }
 
 pub fn has_named_file(command: &CommandLine, folder: &Path) -> bool {
     named_files(command).any(|file| folder.join(file).exists())
 }
 
-/// Every file below a folder, by its path from there, in order. Links to folders are not followed.
-pub fn files_below(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+/// Every file and folder below a folder, by its path from there, in order. Links to folders are left out.
+pub fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut pending = vec![PathBuf::new()];
     let mut found = Vec::new();
     while let Some(inner) = pending.pop() {
         for entry in fs::read_dir(folder.join(&inner))? {
             let entry = entry?;
             let path = inner.join(entry.file_name());
-            pending.extend(entry.file_type()?.is_dir().then(|| path.clone()));
-            found.extend((entry.file_type()?.is_dir() || entry.path().is_file()).then_some(path));
+            if entry.file_type()?.is_dir() {
+                pending.push(path.clone());
+                found.push(path);
+            } else if entry.path().is_file() {
+                found.push(path);
+            }
         }
     }
     found.sort();
@@ -84,10 +187,11 @@ pub fn listed(paths: &[PathBuf]) -> String {
     }
 }
 
-/// Refuses a command that would fail for everybody, for a reason that is the grader's.
-pub fn expect_startable(command: &CommandLine, submissions: &[Submission]) -> Result<()> {
-    let program = &command.words()[0];
-    if let Some(word) = command.words().iter().find(|word| word.starts_with("~/")) {
+/// Refuses a command that would fail for everybody, for a reason that is the grader's. `folders` are those
+/// that it will run in, and there are none if it runs here.
+pub fn expect_startable(command: &CommandLine, folders: &[PathBuf]) -> Result<()> {
+    let program = command.program();
+    if let Some(word) = command.words().find(|word| word.starts_with("~/")) {
         bail!(
             "cannot run the command: no shell sees it, so the ~ in {word} is not expanded; write the whole path"
         );
@@ -100,15 +204,12 @@ pub fn expect_startable(command: &CommandLine, submissions: &[Submission]) -> Re
         "cannot run {program}: no shell sees the command; begin it with `env {program}`"
     );
 
-    let folders: Vec<&Path> = submissions
-        .iter()
-        .filter_map(|submission| submission.folder.as_deref())
-        .collect();
-    for file in named_files(command).filter(|file| {
-        !folders.is_empty() && !folders.iter().any(|folder| folder.join(file).exists())
-    }) {
+    for file in named_files(command) {
+        let has_nobody =
+            !folders.is_empty() && !folders.iter().any(|folder| folder.join(file).exists());
         // One student may well lack the file. The mistake is the grader's if it is the grader who has it.
-        if (file == program || folders.len() > 1)
+        if has_nobody
+            && (file == program || folders.len() > 1)
             && let Ok(whole) = fs::canonicalize(file)
         {
             bail!(
@@ -117,34 +218,31 @@ pub fn expect_startable(command: &CommandLine, submissions: &[Submission]) -> Re
             );
         }
     }
-    let places: Vec<PathBuf> = match (command.is_local(), folders.len()) {
-        (true, 1) => return Ok(()),
-        (true, 2..) => folders.iter().map(|folder| folder.join(program)).collect(),
-        _ if program.contains('/') => vec![program.into()],
-        _ => env::split_paths(&env::var_os("PATH").unwrap_or_default())
-            .map(|folder| folder.join(program))
-            .collect(),
-    };
-    let cause = if places.iter().any(|place| place.is_file()) {
-        "it is not executable"
+    // Windows looks for a program in more ways than we know, and one student may lack a local one.
+    if cfg!(windows) || (command.is_local() && folders.len() == 1) {
+        return Ok(());
+    }
+    let places: Vec<PathBuf> = if command.is_local() && !folders.is_empty() {
+        folders.iter().map(|folder| folder.join(program)).collect()
+    } else if program.contains('/') {
+        vec![program.into()]
     } else {
-        "there is no such program"
+        env::split_paths(&env::var_os("PATH").unwrap_or_default())
+            .map(|folder| folder.join(program))
+            .collect()
     };
+    let files: Vec<fs::Metadata> = places
+        .iter()
+        .flat_map(fs::metadata)
+        .filter(fs::Metadata::is_file)
+        .collect();
     ensure!(
-        places.iter().any(|place| may_be_executable(place)),
-        "cannot run {program}: {cause}"
+        !files.is_empty(),
+        "cannot run {program}: there is no such program"
+    );
+    ensure!(
+        files.iter().any(is_executable),
+        "cannot run {program}: it is not executable"
     );
     Ok(())
-}
-
-#[cfg(unix)]
-fn may_be_executable(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-/// Only trying it can tell.
-#[cfg(not(unix))]
-fn may_be_executable(_: &Path) -> bool {
-    true
 }

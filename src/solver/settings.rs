@@ -3,8 +3,10 @@
 use super::Engines;
 use crate::search::Weight;
 use anyhow::{Result, anyhow, ensure};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Algo {
     Astar,
     Dfs,

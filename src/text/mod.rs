@@ -15,7 +15,10 @@ pub const NO_SOLUTION: &str = "No solution";
 /// The most lines that may stand above a board as its title.
 pub const TITLE_LINES: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum Dialect {
     Symbols,
     Digits,

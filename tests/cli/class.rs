@@ -1,7 +1,6 @@
 //! A class from the exam to the regrade, with Python stand-ins for its students.
 
 use crate::harness::*;
-use serde_json::json;
 
 const GRADE: &str = "grade exam --command 'python3 solver.py' --time-limit 60";
 
@@ -26,11 +25,19 @@ fn exam_of(puzzles: usize) -> TestDir {
     dir
 }
 
+/// A Mac refuses the limit on memory.
 #[test]
+#[cfg(target_os = "linux")]
 fn each_student_gets_a_report_that_explains_the_mark() {
     let dir = exam_of(1);
     let class = [
         ("crashing", "{}['key']", 0, "KeyError"),
+        (
+            "crashing-heap",
+            "import heapq; heapq.heappush([(1, {})], (1, {1: 2}))",
+            0,
+            "counter",
+        ),
         (
             "double-spaced",
             r"save(solution.replace('\n\n', '\n\n\n'))",
@@ -65,7 +72,7 @@ fn each_student_gets_a_report_that_explains_the_mark() {
         .complains("stray.zip");
     assert_eq!(
         ran.column("marks"),
-        json!(class.map(|(_, _, marks, _)| marks))
+        serde_json::json!(class.map(|(_, _, marks, _)| marks))
     );
     for (name, _, _, words) in class {
         let report = dir.read(&format!("kept/{name}/report.md"));
@@ -78,7 +85,7 @@ fn each_student_gets_a_report_that_explains_the_mark() {
     }
     assert_eq!(
         [dir.read("kept/marks.csv"), dir.read("kept/runs.csv")].map(|rows| rows.lines().count()),
-        [8, 15]
+        [9, 17]
     );
     assert_eq!(
         dir.read("kept/right/easy1-astar/input.txt"),
@@ -135,36 +142,6 @@ fn an_interrupted_grading_resumes_and_one_student_is_regraded() {
     assert!(
         dir.read("kept/marks.csv")
             .ends_with("a,2,2,2,30,60,90\nb,2,2,2,30,60,90\n")
-    );
-}
-
-#[test]
-fn the_autograder_of_the_docs_leaves_its_results() {
-    let page = std::fs::read_to_string(project("docs/courses.md")).unwrap();
-    let script = page
-        .split("file=run_autograder\n")
-        .nth(1)
-        .unwrap()
-        .split("```")
-        .next()
-        .unwrap();
-    let dir = TestDir::new();
-    dir.write("run_autograder", script)
-        .write("source/exam/1.txt", CLASSIC);
-    dir.write("submission/hrd.py", student("save(solve('dfs'))"));
-    std::os::unix::fs::symlink(binary(), dir.path("source/hrd")).unwrap();
-    dir.shell("sh run_autograder").exits(0);
-    let results: serde_json::Value =
-        serde_json::from_str(&dir.read("results/results.json")).unwrap();
-    let tests = &results["tests"];
-    assert_eq!(
-        json!([
-            results["score"],
-            tests[0]["score"],
-            tests[1]["score"],
-            tests[1]["max_score"]
-        ]),
-        json!([30, 30, 0, 60])
     );
 }
 

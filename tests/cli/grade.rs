@@ -3,11 +3,6 @@
 use crate::harness::*;
 use serde_json::json;
 
-/// A script's arguments are `--algo $2 --inputfile $4 --outputfile $6`.
-fn script(body: &str) -> String {
-    body.replace("HRD", &format!("'{}'", binary()))
-}
-
 #[test]
 fn each_kind_of_solver_gets_its_verdict() {
     let dir = TestDir::new();
@@ -181,4 +176,132 @@ fn what_a_program_says_stays_valid_text() {
             .out
             .contains('\x1b')
     );
+}
+
+#[test]
+fn placeholders_fit_any_interface() {
+    let dir = TestDir::new();
+    dir.write("both.sh", script(r#"echo ran >> log; HRD solve "$1" --algo dfs -o "$2"; HRD solve "$1" --algo dfs -o "$3""#));
+    let ran = dir.run(
+        "grade classic --command 'sh both.sh {input} {dfs_output} {astar_output}' --format json",
+    );
+    assert_eq!(
+        ran.exits(1).column("verdict"),
+        json!(["pass", "not-optimal"])
+    );
+    assert_eq!(dir.read("log"), "ran\n");
+
+    dir.write(
+        "one.sh",
+        script(r#"printf %s "$4" > typed; HRD solve "${2#in=}" --algo "$1" -o "$3""#),
+    );
+    dir.run(r"grade classic --command 'sh one.sh {algo} in={input} {output} C:\new\\x'")
+        .exits(0);
+    assert_eq!(dir.read("typed"), r"C:\new\\x");
+    dir.run("grade classic --command 'sh one.sh {input}'")
+        .exits(2)
+        .complains("{output}");
+    dir.run("grade classic --command 'sh one.sh {inputfile} {output}'")
+        .exits(2)
+        .complains("{input}");
+}
+
+#[test]
+fn a_search_that_finished_keeps_its_mark_when_the_other_hangs() {
+    let dir = TestDir::new();
+    dir.write(
+        "both.sh",
+        script(r#"HRD solve "$1" --algo dfs -o "$2"; exec sleep 600"#),
+    );
+    let ran = dir.run("grade hanoi:2 --command 'sh both.sh {input} {dfs_output} {astar_output}' --time-limit 3 --format json");
+    assert_eq!(ran.column("verdict"), json!(["pass", "timeout"]));
+}
+
+#[test]
+fn a_scratch_folder_is_private_and_background_children_end_with_the_run() {
+    let dir = TestDir::new();
+    dir.write("solver.sh", script(r#"ls -ld "$(dirname "$4")" > mode; mkfifo alive; (exec sleep 600) 3<> alive > /dev/null 2>&1 & echo $! > child; HRD "$@""#));
+    dir.run("grade classic --algo dfs --command 'sh solver.sh'")
+        .exits(0);
+    assert!(dir.read("mode").starts_with("drwx------"));
+    // A child that has ended may stay listed, as a zombie, until somebody waits for it.
+    wait_until("the child's end", || {
+        !dir.shell("ps -o stat= -p $(cat child)")
+            .out
+            .trim_start()
+            .starts_with(['S', 'R'])
+    });
+}
+
+#[test]
+fn the_graders_own_trouble_is_nobodys_mark() {
+    let dir = TestDir::new();
+    dir.write("class/ada/hrd.sh", script(r#"HRD "$@""#));
+    let grade = "hrd grade classic --algo dfs --command 'sh hrd.sh' --submissions class --keep kept --resume";
+    // The solution takes 35 kB.
+    dir.shell(&format!("ulimit -f 16; {grade}"))
+        .exits(2)
+        .complains("no room");
+    dir.write("class/ada/data", [0; 50_000]);
+    dir.shell(&format!("ulimit -f 16; {grade}"))
+        .exits(2)
+        .complains("no verdict for ada");
+    assert_eq!(dir.read("kept/runs.csv"), "");
+    if !rustix::process::geteuid().is_root() {
+        dir.shell(&format!("ulimit -d 2000000; {grade} --student-memory 1T"))
+            .exits(2)
+            .complains("refuses");
+    }
+    dir.shell(grade).exits(0);
+}
+
+/// A folder in its place makes the table as hard to write as a spreadsheet's lock does.
+#[test]
+fn a_table_that_cannot_be_written_is_a_warning_until_the_last_save() {
+    let dir = TestDir::new();
+    dir.write("class/ada/hrd.sh", script(r#"HRD "$@""#));
+    dir.run("grade hanoi:2 --command 'sh hrd.sh' --submissions class --keep kept")
+        .exits(0);
+    dir.shell("rm kept/marks.csv; mkdir kept/marks.csv")
+        .exits(0);
+    dir.write("class/bob/hrd.sh", "true");
+    dir.run("grade --keep kept --resume")
+        .exits(2)
+        .complains("warning: ")
+        .says("no-output");
+    dir.shell("rmdir kept/marks.csv; hrd grade --keep kept --resume --student ada")
+        .exits(0);
+    assert!(dir.read("kept/marks.csv").ends_with("bob,1,0,0,0,0,0\n"));
+}
+
+#[test]
+fn a_report_is_in_reading_order_and_tells_each_fault_once() {
+    let dir = TestDir::new();
+    let near = "^<>^\nv22v\n^11^\nv11v\n2..2\n";
+    dir.write("exam/hrd10.txt", CLASSIC)
+        .write("exam/hrd2.txt", near);
+    dir.write(
+        "solver.sh",
+        script(
+            r#"HRD "$@" -o - | sed 's/^$/\
+/' > "$6""#,
+        ),
+    );
+    dir.run(
+        "grade exam '^<>^/v22v/^11^/v11v/2..2' --algo astar --command 'sh solver.sh' --keep kept",
+    )
+    .exits(1);
+    let report = dir.read("kept/submission/report.md");
+    let places = ["| `board3-astar`", "| `hrd2-astar`", "| `hrd10-astar`"]
+        .map(|row| report.find(row).expect(&report));
+    assert!(places.is_sorted(), "{report}");
+    assert_eq!(report.matches("Cause: format.").count(), 1, "{report}");
+
+    dir.write("solved.txt", "^<>^\nv22v\n2..2\n^11^\nv11v\n");
+    dir.write(
+        "solver.sh",
+        r#"cat "$4" > "$6"; printf '\n^<>^\nv22v\n.2.2\n^11^\nv11v\n' >> "$6""#,
+    );
+    dir.run("grade solved.txt --algo astar --command 'sh solver.sh'")
+        .says("1 move, where 0 are enough");
 }

@@ -241,3 +241,17 @@ pub fn table(path: &Path) -> Vec<Vec<String>> {
         .map(|line| line.split('\t').map(String::from).collect())
         .collect()
 }
+
+/// The block of a page that is tagged `file=NAME`.
+pub fn block_in_docs(page: &str, name: &str) -> String {
+    let text = fs::read_to_string(project(page)).unwrap();
+    let (_, rest) = text.split_once(&format!("file={name}\n")).unwrap();
+    rest.split("```").next().unwrap().into()
+}
+
+/// A shell script that stands in for a solver. `HRD` is our own, and its arguments are
+/// `--algo $2 --inputfile $4 --outputfile $6`.
+#[cfg(unix)]
+pub fn script(body: &str) -> String {
+    body.replace("HRD", &format!("'{}'", binary()))
+}

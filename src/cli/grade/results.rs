@@ -1,105 +1,58 @@
-//! The marks of a grading as they come, and the rows that tell of them.
+//! Judging runs as they end, saving them, and the rows that tell of them.
 
-use super::exam::{Exam, Question};
-use super::store::Keep;
-use super::{ALGOS, Args, Format, report};
+use super::jobs::Job;
+use super::plan::Plan;
+use super::record::{Record, Run};
+use super::store::{Store, UNNAMED};
+use super::{Args, Format, gradescope, report};
 use crate::cli::output::Output;
 use crate::cli::{Exit, console};
-use crate::referee::grade::{Grade, Mark};
-use crate::referee::submission::Submission;
-use crate::report::{RowFormat, RowWriter, rounded};
+use crate::interrupt;
+use crate::referee::grade::{Examiner, Grade};
+use crate::referee::program::ALGOS;
+use crate::referee::runner::Evidence;
+use crate::report::{RowFormat, RowWriter};
+use crate::search::parallel::{Receiver, lock};
 use crate::search::{Limit, Progress};
+use crate::solver::Algo;
 use anyhow::Result;
 use std::io::Write;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 /// The class's tables in `--keep` are written again this often.
 const SAVE_INTERVAL: Duration = Duration::from_secs(5);
 
-/// One submission's marks.
-pub type Script<'a> = [(&'a Question, Mark)];
-
-#[derive(serde::Serialize)]
-pub struct RunRow<'a> {
-    submission: Option<&'a str>,
-    puzzle: &'a str,
-    algo: &'static str,
-    verdict: Grade,
-    moves: Option<usize>,
-    shortest: Option<usize>,
-    seconds: f64,
-    fault: Option<&'a str>,
-}
-
-impl<'a> RunRow<'a> {
-    pub fn new(
-        submission: Option<&'a str>,
-        exam: &'a Exam,
-        question: &Question,
-        mark: &'a Mark,
-    ) -> Self {
-        let exercise = &exam.exercises[question.exercise];
-        RunRow {
-            submission,
-            puzzle: &exercise.name,
-            algo: ALGOS[question.algo].name(),
-            verdict: mark.grade,
-            moves: mark.moves,
-            shortest: exercise.truth.shortest(),
-            seconds: mark.seconds,
-            fault: mark.fault.as_deref(),
-        }
-    }
-}
-
-#[derive(serde::Serialize)]
-pub struct MarksRow<'a> {
-    submission: Option<&'a str>,
-    pub puzzles: usize,
-    pub dfs_passed: usize,
-    pub astar_passed: usize,
-    pub dfs_marks: f64,
-    pub astar_marks: f64,
-    pub marks: f64,
-}
-
-impl<'a> MarksRow<'a> {
-    pub fn new(submission: Option<&'a str>, args: &Args, exam: &Exam, script: &Script) -> Self {
-        let passed = |algo| {
-            script
-                .iter()
-                .filter(|(question, mark)| question.algo == algo && mark.grade == Grade::Pass)
-                .count()
-        };
-        let marks =
-            |algo: usize| args.marks[algo] * passed(algo) as f64 / exam.exercises.len() as f64;
-        MarksRow {
-            submission,
-            puzzles: exam.exercises.len(),
-            dfs_passed: passed(0),
-            astar_passed: passed(1),
-            dfs_marks: rounded(marks(0)),
-            astar_marks: rounded(marks(1)),
-            marks: rounded(marks(0) + marks(1)),
-        }
-    }
+/// There is no evidence if nothing had to be run.
+pub struct Finished<'a> {
+    pub job: Job<'a>,
+    pub evidence: Option<Evidence>,
 }
 
 pub struct Results<'a> {
     args: &'a Args,
-    exam: &'a Exam,
-    keep: Option<&'a Keep<'a>>,
+    plan: &'a Plan,
+    examiner: Examiner<'a>,
+    store: Option<&'a Mutex<Store>>,
     out: Output,
     rows: RowWriter,
-    /// The marks of the submission that is being graded.
-    script: Vec<(&'a Question, Mark)>,
-    /// For each algorithm, the runs that passed and all runs.
-    totals: [(usize, usize); ALGOS.len()],
-    last_saved: Instant,
+    /// The runs so far of the student who is being graded.
+    record: Record,
+    /// The search of each run that was asked for, and whether it passed.
+    outcomes: Vec<(Algo, bool)>,
+    last_saved: Option<Instant>,
+    has_unsaved_marks: bool,
+    has_warned_of_tables: bool,
 }
 
 impl<'a> Results<'a> {
-    pub fn new(args: &'a Args, exam: &'a Exam, keep: Option<&'a Keep<'a>>, out: Output) -> Self {
+    pub fn new(
+        args: &'a Args,
+        plan: &'a Plan,
+        examiner: Examiner<'a>,
+        store: Option<&'a Mutex<Store>>,
+        out: Output,
+    ) -> Self {
         let rows = RowWriter::new(match args.format {
             Format::Table => RowFormat::Table,
             Format::Csv => RowFormat::Csv,
@@ -107,102 +60,187 @@ impl<'a> Results<'a> {
         });
         Results {
             args,
-            exam,
-            keep,
+            plan,
+            examiner,
+            store,
             out,
             rows,
-            script: Vec::new(),
-            totals: Default::default(),
-            last_saved: Instant::now(),
+            record: Record::new(None, plan),
+            outcomes: Vec::new(),
+            last_saved: None,
+            has_unsaved_marks: true,
+            has_warned_of_tables: false,
         }
     }
 
-    /// Takes the mark for the next question.
-    pub fn add(&mut self, submission: &Submission, mark: Mark) -> Result<()> {
-        let args = self.args;
-        let exam = self.exam;
-        let name = submission.name.as_deref();
-        let question = &exam.questions[self.script.len()];
-        let (passed, runs) = &mut self.totals[question.algo];
-        *passed += usize::from(mark.grade == Grade::Pass);
-        *runs += 1;
-        if !args.summary && args.format != Format::Gradescope {
-            self.rows
-                .write(&RunRow::new(name, exam, question, &mark), &mut self.out)?;
-        }
-        self.script.push((question, mark));
-        if self.script.len() == exam.questions.len() {
-            let script = std::mem::take(&mut self.script);
-            if args.format == Format::Gradescope {
-                self.rows
-                    .write(&report::for_gradescope(args, exam, &script), &mut self.out)?;
-            } else if args.summary {
-                self.rows
-                    .write(&MarksRow::new(name, args, exam, &script), &mut self.out)?;
+    fn add(&mut self, run: Run) -> Result<()> {
+        if self.args.algo.is_empty() || self.args.algo.contains(&run.algo) {
+            self.outcomes
+                .push((run.algo, run.mark.grade == Grade::Pass));
+            if !self.args.summary && self.args.format != Format::Gradescope {
+                let row = run.row(self.record.student.as_deref(), self.rows.format());
+                self.rows.write(&row, &mut self.out)?;
             }
-            self.keep
-                .map_or(Ok(()), |keep| keep.write_report(submission))?;
         }
-        self.while_waiting()
+        self.record.runs.push(run);
+        Ok(())
     }
 
-    pub fn while_waiting(&mut self) -> Result<()> {
-        console::show_progress(Progress {
-            done: self.totals.iter().map(|&(_, runs)| runs as u64).sum(),
-            unit: "runs marked",
-        });
-        if let Some(keep) = self
-            .keep
-            .filter(|_| self.last_saved.elapsed() > SAVE_INTERVAL)
-        {
-            keep.write_tables()?;
-            self.last_saved = Instant::now();
+    fn finish_student(&mut self, job: &Job) -> Result<()> {
+        let record = std::mem::replace(&mut self.record, Record::new(None, self.plan));
+        let remark = report::remark_on_folder(job.student.submission.as_ref());
+        if let (Some(name), Some(remark)) = (&record.student, &remark) {
+            console::note(&format!("{name}: {remark}"));
         }
-        self.out.flush()?;
-        if self.out.is_closed() {
-            Err(Limit::Interrupted.into())
-        } else {
-            Ok(())
+        if let Some(store) = self.store {
+            lock(store).commit(
+                &record,
+                &report::for_student(&record, self.plan, remark.as_deref()),
+            )?;
+            self.has_unsaved_marks = true;
+        }
+        if self.args.format == Format::Gradescope {
+            gradescope::write(
+                &record,
+                self.plan,
+                self.args.visibility,
+                remark.as_deref(),
+                &mut self.out,
+            )?;
+        } else if self.args.summary {
+            self.rows
+                .write(&record.row(self.rows.format()), &mut self.out)?;
+        }
+        Ok(())
+    }
+
+    /// A table may be open in a spreadsheet. The records hold the marks, so it can wait.
+    fn save_tables_if_due(&mut self) {
+        let Some(store) = self.store else { return };
+        if !self.has_unsaved_marks
+            || self
+                .last_saved
+                .is_some_and(|saved| saved.elapsed() < SAVE_INTERVAL)
+        {
+            return;
+        }
+        self.last_saved = Some(Instant::now());
+        match lock(store).write_tables() {
+            Ok(()) => self.has_unsaved_marks = false,
+            Err(_) if self.has_warned_of_tables => {}
+            Err(error) => {
+                console::warn(&format!(
+                    "{error:#}; if it is open in a spreadsheet, close it before the grading ends"
+                ));
+                self.has_warned_of_tables = true;
+            }
         }
     }
 
     /// However the grading ended, the finished rows are shown and kept.
     pub fn finish(mut self, graded: Result<()>) -> Result<Exit> {
-        self.keep.map_or(Ok(()), Keep::write_tables)?;
+        let saved = self
+            .store
+            .map_or(Ok(()), |store| lock(store).write_tables());
         self.rows.flush(&mut self.out)?;
-        let exit = Exit::unless(self.totals.iter().any(|(passed, runs)| passed < runs));
-        match graded {
-            Ok(()) => {}
-            Err(_) if self.out.is_closed() && exit == Exit::ProvenNo => return Ok(exit),
-            Err(error) if error.downcast_ref() == Some(&Limit::Interrupted) => {
+        self.out.flush()?;
+        saved.map_err(|error| {
+            error.context("the marks are kept, but not the tables; close them, and add --resume")
+        })?;
+        let exit = Exit::unless(self.outcomes.iter().any(|&(_, has_passed)| !has_passed));
+        if let Err(error) = graded {
+            if self.out.is_closed() && exit == Exit::ProvenNo {
+                return Ok(exit);
+            }
+            if error.downcast_ref() != Some(&Limit::Interrupted) {
+                return Err(error);
+            }
+            if self.args.format != Format::Gradescope {
                 return self.out.finish_early(Exit::Interrupted);
             }
-            Err(error) => return self.out.flush().map_err(Into::into).and(Err(error)),
+            let remark =
+                "The grading was stopped before its end, and the remaining tests were not run.";
+            gradescope::write(
+                &self.record,
+                self.plan,
+                self.args.visibility,
+                Some(remark),
+                &mut self.out,
+            )?;
+            return self.out.finish(Exit::Interrupted);
         }
-        let totals = ALGOS
-            .iter()
-            .zip(self.totals)
-            .filter(|(_, (_, runs))| *runs > 0);
-        let totals: Vec<String> = totals
-            .map(|(algo, (passed, runs))| format!("{}: {passed} of {runs} passed", algo.name()))
-            .collect();
-        match self.args.format {
-            Format::Table => writeln!(self.out, "\n{}", totals.join("\n"))?,
-            _ if self.out.is_file() => {}
-            _ => console::note(&totals.join("\n")),
+        let totals = self.totals();
+        if self.args.format == Format::Table {
+            writeln!(self.out, "\n{totals}")?;
+        } else if !self.out.is_file() {
+            console::note(&totals);
         }
         self.out.finish(exit)
     }
+
+    fn totals(&self) -> String {
+        let mut lines = Vec::new();
+        for algo in ALGOS {
+            let runs = self.outcomes.iter().filter(|&&(of, _)| of == algo).count();
+            let passed = self
+                .outcomes
+                .iter()
+                .filter(|&&outcome| outcome == (algo, true))
+                .count();
+            if runs > 0 {
+                lines.push(format!("{}: {passed} of {runs} passed", algo.name()));
+            }
+        }
+        lines.join("\n")
+    }
 }
 
-impl crate::search::parallel::Receiver<(&Submission, Result<Mark>)> for Results<'_> {
-    fn receive(&mut self, (submission, mark): (&Submission, Result<Mark>)) -> Result<()> {
-        self.add(submission, mark?)
+impl Receiver<Result<Finished<'_>>> for Results<'_> {
+    fn receive(&mut self, finished: Result<Finished>) -> Result<()> {
+        let Finished { job, evidence } = finished?;
+        self.record.student = job.student.name.clone();
+        for part in &job.parts {
+            let question = &part.question;
+            let run_with = |mark| Run::new(question, part.fingerprint.clone(), mark);
+            if let Some(mark) = &part.known {
+                self.add(run_with(mark.clone()))?;
+                continue;
+            }
+            let evidence = evidence
+                .as_ref()
+                .expect("the program ran for every mark that is not known");
+            let run = run_with(self.examiner.mark(
+                evidence,
+                job.student.submission.as_ref(),
+                question.exercise,
+                question.algo,
+            )?);
+            if let Some(store) = self.store {
+                let student = job.student.name.as_deref().unwrap_or(UNNAMED);
+                lock(store).save_run(student, &run, &question.exercise.file, evidence)?;
+            }
+            self.add(run)?;
+        }
+        if job.is_students_last {
+            self.finish_student(&job)?;
+        }
+        self.while_waiting()
     }
+
     fn while_waiting(&mut self) -> Result<()> {
-        Results::while_waiting(self)
+        console::show_progress(Progress {
+            done: self.outcomes.len() as u64,
+            unit: "runs marked",
+        });
+        self.save_tables_if_due();
+        self.out.flush()?;
+        if self.out.is_closed() {
+            return Err(Limit::Interrupted.into());
+        }
+        Ok(())
     }
+
     fn call_off(&mut self) {
-        crate::interrupt::call_off();
+        interrupt::call_off();
     }
 }

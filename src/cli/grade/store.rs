@@ -1,214 +1,281 @@
-//! The folder of `--keep`: the class's tables, and for each submission a report and the evidence of each run.
+//! The folder of `--keep`: the plan, each student's record, report and evidence, and the class's tables.
+//!
+//! New runs wait in a hidden folder until the student's are all finished, so an old mark stands until its
+//! replacement is complete.
 
-use super::exam::{Exam, Question};
-use super::results::{MarksRow, RunRow};
-use super::{Args, report};
+use super::plan::{FORMAT_VERSION, Plan};
+use super::record::{Record, Run};
+use super::{Args, format1};
 use crate::cli::Exit;
-use crate::cli::files::{self, display_name};
+use crate::cli::files::display_name;
 use crate::cli::output::{Output, write_file};
-use crate::referee::grade::{GradingRun, Mark};
-use crate::referee::submission::{self, Submission};
+use crate::referee::runner::Evidence;
 use crate::report::{RowFormat, RowWriter};
 use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use xxhash_rust::xxh3::xxh3_64;
 
+const PLAN: &str = "plan.json";
+pub const RUNS_TABLE: &str = "runs.csv";
+pub const MARKS_TABLE: &str = "marks.csv";
+const PENDING: &str = ".pending";
+pub const RECORD: &str = "record.json";
+pub const REPORT: &str = "report.md";
+/// It is written last, so a run that has one is finished.
+pub const RESULT: &str = "result.json";
+/// What a program that is graded where it is gets called.
+pub const UNNAMED: &str = "submission";
 /// Of a larger output file only the head is kept.
 const KEPT_OUTPUT_BYTES: u64 = 16 << 20;
-/// The folder of a program that is graded where it is.
-const UNNAMED: &str = "submission";
-const RESULT: &str = "result.json";
 
-/// It is written last, so a run that has one is finished.
-#[derive(serde::Serialize, serde::Deserialize)]
-struct Saved {
-    /// Of everything that the mark depends on.
-    fingerprint: u64,
-    mark: Mark,
+pub struct Store {
+    folder: PathBuf,
+    pub plan: Option<Plan>,
+    /// The name of each student's folder here, by the student's name. Records stay on the disk.
+    folders: BTreeMap<String, String>,
+    /// Those of format 1 that have yet to be written in ours.
+    unsaved: Vec<Record>,
 }
 
-pub struct Keep<'a> {
-    folder: &'a Path,
-    args: &'a Args,
-    exam: &'a Exam,
-}
-
-impl<'a> Keep<'a> {
-    pub fn open(folder: &'a Path, args: &'a Args, exam: &'a Exam, out: &Output) -> Result<Self> {
+impl Store {
+    /// It writes nothing, so that a grading that is refused leaves the folder as it was.
+    pub fn open(folder: &Path, args: &Args) -> Result<Store> {
         let name = display_name(folder);
-        let is_empty = folder
+        let mut store = Store {
+            folder: folder.into(),
+            plan: None,
+            folders: BTreeMap::new(),
+            unsaved: Vec::new(),
+        };
+        if folder
             .read_dir()
-            .map_or(true, |mut entries| entries.next().is_none());
-        let is_grading = folder.join("runs.csv").is_file();
+            .map_or(true, |mut entries| entries.next().is_none())
+        {
+            return Ok(store);
+        }
+        let has_plan = folder.join(PLAN).is_file();
         ensure!(
-            is_empty || is_grading,
+            has_plan || folder.join(RUNS_TABLE).is_file(),
             "{name}: it holds other files; choose a new folder for --keep"
         );
         ensure!(
-            is_empty || args.resume,
+            args.resume,
             "{name}: it holds an earlier grading; add --resume, or choose a new folder"
         );
-        let is_among_submissions = args
-            .submissions
-            .as_ref()
-            .is_some_and(|class| files::lies_in(folder, class));
+        if !has_plan {
+            (store.plan, store.unsaved) = format1::read(folder, args)
+                .with_context(|| format!("{name}: a grading of format 1"))?;
+            for record in &store.unsaved {
+                store.folders.insert(key(record).into(), key(record).into());
+            }
+            return Ok(store);
+        }
+        #[derive(serde::Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let Versioned { version } = read_json(&folder.join(PLAN))?;
         ensure!(
-            !is_among_submissions && !out.lies_in(folder),
-            "{name}: --keep may not lie among the submissions, nor the output in it"
+            version == FORMAT_VERSION,
+            "{name}: its format is {version}, which needs a newer hrd"
         );
-        fs::create_dir_all(folder).with_context(|| format!("{name}: cannot make the folder"))?;
-        let keep = Keep { folder, args, exam };
-        // This marks the folder as a grading, however soon it is cut short.
-        if is_empty {
-            keep.write_tables()
-        } else {
-            Ok(())
+        store.plan = Some(read_json(&folder.join(PLAN))?);
+        for entry in folder.read_dir()? {
+            let entry = entry?;
+            if entry.path().join(RECORD).is_file() {
+                let record: Record = read_json(&entry.path().join(RECORD))?;
+                store.folders.insert(
+                    key(&record).into(),
+                    entry.file_name().to_string_lossy().into_owned(),
+                );
+            }
         }
-        .map(|()| keep)
+        Ok(store)
     }
 
-    fn folder_of(&self, submission: &Submission) -> PathBuf {
-        self.folder
-            .join(submission.name.as_deref().unwrap_or(UNNAMED))
+    /// Everybody who has a record.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.folders.keys().map(String::as_str)
     }
 
-    /// The saved mark, if nothing that it depends on has changed. Otherwise a new one, which is saved.
-    pub fn reuse_or(
+    pub fn has_no_named_student(&self) -> bool {
+        self.names().all(|name| name == UNNAMED)
+    }
+
+    pub fn adopt(&mut self, plan: &Plan) -> Result<()> {
+        fs::create_dir_all(&self.folder)
+            .with_context(|| format!("{}: cannot make the folder", display_name(&self.folder)))?;
+        for record in std::mem::take(&mut self.unsaved) {
+            write_json(&self.folder.join(key(&record)).join(RECORD), &record)?;
+        }
+        write_json(&self.folder.join(PLAN), plan)
+    }
+
+    /// The runs that a student has finished, the newest first.
+    pub fn finished_runs(&self, student: &str) -> Result<Vec<Run>> {
+        let mut runs = Vec::new();
+        for entry in self
+            .pending_folder(student)
+            .read_dir()
+            .into_iter()
+            .flatten()
+        {
+            runs.extend(read_json(&entry?.path().join(RESULT)).ok());
+        }
+        if let Some(folder) = self.folders.get(student) {
+            runs.extend(self.record_in(folder)?.runs);
+        }
+        Ok(runs)
+    }
+
+    pub fn save_run(
         &self,
-        submission: &Submission,
-        of_submission: u64,
-        question: &Question,
-        examine: Box<dyn FnOnce() -> Result<(Mark, GradingRun)> + '_>,
-    ) -> Result<Mark> {
-        let folder = self.folder_of(submission).join(&question.name);
-        let exercise = &self.exam.exercises[question.exercise];
-        let mut hasher = DefaultHasher::new();
-        (
-            of_submission,
-            &exercise.file,
-            exercise.problem.goal_name(),
-            exercise.truth.shortest(),
-        )
-            .hash(&mut hasher);
-        let fingerprint = hasher.finish();
-        if let Some(saved) = load(&folder).filter(|saved| saved.fingerprint == fingerprint) {
-            return Ok(saved.mark);
-        }
-        // A result that no longer holds must not outlive an interruption.
-        let _ = fs::remove_file(folder.join(RESULT));
-        let (mark, run) = examine()?;
-        save_evidence(&folder, &exercise.file, &run)
-            .with_context(|| format!("{}: cannot write it", display_name(&folder)))?;
-        let saved = Saved { fingerprint, mark };
-        write_file(&folder.join(RESULT), &serde_json::to_vec(&saved)?).map(|()| saved.mark)
+        student: &str,
+        run: &Run,
+        input: &[u8],
+        evidence: &Evidence,
+    ) -> Result<()> {
+        let folder = self.pending_folder(student).join(&run.name);
+        save_evidence(&folder, run, input, evidence)
+            .with_context(|| format!("{}: cannot write it", display_name(&folder)))
     }
 
-    /// The finished runs in a submission's folder, whichever command made them.
-    fn script(&self, folder: &Path) -> Vec<(&'a Question, Mark)> {
-        self.exam
-            .all_questions
-            .iter()
-            .filter_map(|question| Some((question, load(&folder.join(&question.name))?.mark)))
-            .collect()
-    }
-
-    pub fn write_report(&self, submission: &Submission) -> Result<()> {
-        let folder = self.folder_of(submission);
-        let report = report::for_student(
-            submission.name.as_deref(),
-            self.args,
-            self.exam,
-            &self.script(&folder),
-        );
-        write_file(&folder.join("report.md"), report.as_bytes())
-    }
-
-    /// They cover everybody in the folder, so that regrading one student loses nobody. A submission gets
-    /// its marks once its runs are all finished.
-    pub fn write_tables(&self) -> Result<()> {
-        let open = |name| {
-            (
-                RowWriter::new(RowFormat::Csv),
-                Output::to(Some(&self.folder.join(name))),
-            )
+    /// Makes a student's new runs the ones that count.
+    pub fn commit(&mut self, record: &Record, report: &str) -> Result<()> {
+        let student = key(record);
+        let old_runs = match self.folders.get(student) {
+            Some(folder) => self.record_in(folder)?.runs,
+            None => Vec::new(),
         };
-        let [(mut runs, mut runs_file), (mut marks, mut marks_file)] =
-            ["runs.csv", "marks.csv"].map(open);
-        for folder in files::entries(self.folder, Path::is_dir)? {
-            let name = Submission::of(&folder).name;
-            let script = self.script(&folder);
-            for (question, mark) in &script {
-                runs.write(
-                    &RunRow::new(name.as_deref(), self.exam, question, mark),
-                    &mut runs_file,
-                )?;
-            }
-            if self.exam.questions.iter().all(|asked| {
-                script
-                    .iter()
-                    .any(|(question, _)| question.name == asked.name)
-            }) {
-                marks.write(
-                    &MarksRow::new(name.as_deref(), self.args, self.exam, &script),
-                    &mut marks_file,
-                )?;
+        let name = self.folder_name(student);
+        let folder = self.folder.join(&name);
+        let cannot_write = || format!("{}: cannot write it", display_name(&folder));
+        fs::create_dir_all(&folder).with_context(cannot_write)?;
+        write_json(&folder.join(RECORD), record)?;
+        self.folders.insert(student.into(), name);
+        write_file(&folder.join(REPORT), report.as_bytes())?;
+
+        for old in old_runs {
+            let is_a_plain_name = Path::new(&old.name).file_name() == Some(old.name.as_ref());
+            if is_a_plain_name && record.runs.iter().all(|run| run.name != old.name) {
+                remove_folder(&folder.join(old.name)).with_context(cannot_write)?;
             }
         }
-        runs_file
-            .finish(Exit::Yes)
-            .and(marks_file.finish(Exit::Yes))
-            .map(drop)
+        let pending = self.pending_folder(student);
+        for run in &record.runs {
+            let waiting = pending.join(&run.name);
+            if read_json(&waiting.join(RESULT))
+                .is_ok_and(|saved: Run| saved.fingerprint == run.fingerprint)
+            {
+                remove_folder(&folder.join(&run.name)).with_context(cannot_write)?;
+                fs::rename(waiting, folder.join(&run.name)).with_context(cannot_write)?;
+            }
+        }
+        remove_folder(&pending).with_context(cannot_write)?;
+        // This fails, as it should, while somebody else's runs are waiting.
+        let _ = fs::remove_dir(self.folder.join(PENDING));
+        Ok(())
+    }
+
+    /// They cover everybody who has a record, so that regrading one student loses nobody.
+    pub fn write_tables(&self) -> Result<()> {
+        let mut runs = RowWriter::new(RowFormat::Csv);
+        let mut marks = RowWriter::new(RowFormat::Csv);
+        let mut runs_file = Output::to(Some(&self.folder.join(RUNS_TABLE)));
+        let mut marks_file = Output::to(Some(&self.folder.join(MARKS_TABLE)));
+        runs_file.keep_writing_after_signal();
+        marks_file.keep_writing_after_signal();
+        for (student, folder) in &self.folders {
+            let mut record = self.record_in(folder)?;
+            record.student = Some(student.clone());
+            for run in &record.runs {
+                runs.write(&run.row(Some(student), RowFormat::Csv), &mut runs_file)?;
+            }
+            if record.is_complete {
+                marks.write(&record.row(RowFormat::Csv), &mut marks_file)?;
+            }
+        }
+        let runs_saved = runs_file.finish(Exit::Yes);
+        marks_file.finish(Exit::Yes)?;
+        runs_saved.map(drop)
+    }
+
+    fn record_in(&self, folder: &str) -> Result<Record> {
+        read_json(&self.folder.join(folder).join(RECORD))
+    }
+
+    fn pending_folder(&self, student: &str) -> PathBuf {
+        self.folder.join(PENDING).join(short_hash(student))
+    }
+
+    /// The student's own name, unless that is hidden, too long, or taken where case makes no difference.
+    fn folder_name(&self, student: &str) -> String {
+        /// Most systems allow 255 bytes.
+        const LONGEST_NAME: usize = 200;
+        if let Some(folder) = self.folders.get(student) {
+            return folder.clone();
+        }
+        let mut taken =
+            self.folders
+                .values()
+                .map(String::as_str)
+                .chain([PLAN, RUNS_TABLE, MARKS_TABLE]);
+        let is_taken = taken.any(|name| name.to_lowercase() == student.to_lowercase());
+        if is_taken
+            || student.starts_with('.')
+            || student.is_empty()
+            || student.len() > LONGEST_NAME
+        {
+            format!(
+                "{:.40}~{}",
+                student.trim_start_matches('.'),
+                short_hash(student)
+            )
+        } else {
+            student.into()
+        }
     }
 }
 
-fn load(folder: &Path) -> Option<Saved> {
-    serde_json::from_slice(&fs::read(folder.join(RESULT)).ok()?).ok()
+fn key(record: &Record) -> &str {
+    record.student.as_deref().unwrap_or(UNNAMED)
 }
 
-fn save_evidence(folder: &Path, input: &[u8], run: &GradingRun) -> io::Result<()> {
+fn short_hash(name: &str) -> String {
+    format!("{:016x}", xxh3_64(name.as_bytes()))
+}
+
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let cannot_read = || format!("{}: cannot read it", display_name(path));
+    let bytes = fs::read(path).with_context(cannot_read)?;
+    serde_json::from_slice(&bytes).with_context(cannot_read)
+}
+
+fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    write_file(path, &serde_json::to_vec_pretty(value)?)
+}
+
+fn remove_folder(folder: &Path) -> io::Result<()> {
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
+}
+
+fn save_evidence(folder: &Path, run: &Run, input: &[u8], evidence: &Evidence) -> io::Result<()> {
+    remove_folder(folder)?;
     fs::create_dir_all(folder)?;
     fs::write(folder.join("input.txt"), input)?;
-    fs::write(folder.join("stdout.txt"), &run.streams.stdout)?;
-    fs::write(folder.join("stderr.txt"), &run.streams.stderr)?;
+    fs::write(folder.join("stdout.txt"), &evidence.streams.stdout)?;
+    fs::write(folder.join("stderr.txt"), &evidence.streams.stderr)?;
     let mut copy = File::create(folder.join("output.txt"))?;
-    run.open_output()
-        .map_or(Ok(0), |output| {
-            io::copy(&mut output.take(KEPT_OUTPUT_BYTES), &mut copy)
-        })
-        .map(drop)
-}
-
-/// Of the settings that bear on a mark, the submission's files, and any other file that the command names.
-pub fn fingerprint(args: &Args, submission: &Submission) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (
-        args.command.quoted(),
-        args.puzzle.quoted(),
-        args.time_limit(),
-        args.student_memory,
-    )
-        .hash(&mut hasher);
-    let folder = submission.folder.as_deref().unwrap_or("".as_ref());
-    let own = submission
-        .folder
-        .iter()
-        .flat_map(|folder| submission::files_below(folder).unwrap_or_default());
-    let mut buffer = vec![0; 1 << 16];
-    for path in own.chain(args.command.words().iter().map(PathBuf::from)) {
-        path.hash(&mut hasher);
-        let file = Some(folder.join(path))
-            .filter(|path| path.is_file())
-            .and_then(|path| File::open(path).ok());
-        let Some(mut file) = file else { continue };
-        file.metadata()
-            .map(|metadata| format!("{:?}", metadata.permissions()))
-            .ok()
-            .hash(&mut hasher);
-        while let Ok(length @ 1..) = file.read(&mut buffer) {
-            hasher.write(&buffer[..length]);
-        }
+    if let Some(output) = evidence.open_output(run.algo)? {
+        io::copy(&mut output.take(KEPT_OUTPUT_BYTES), &mut copy)?;
     }
-    hasher.finish()
+    fs::write(folder.join(RESULT), serde_json::to_vec(run)?)
 }

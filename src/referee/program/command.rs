@@ -1,0 +1,118 @@
+//! The command that starts somebody's program.
+
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+/// A program and its arguments. No shell ever sees them.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct CommandLine {
+    program: String,
+    arguments: Vec<String>,
+}
+
+impl CommandLine {
+    /// Splits words at spaces outside quotes, and expands nothing. A backslash stays as it was typed, so
+    /// that paths and patterns arrive whole; outside Windows it can still protect a space or a quote.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let mut words = Vec::new();
+        let mut word: Option<String> = None;
+        let mut open_quote = None;
+        let mut characters = text.chars().peekable();
+        while let Some(character) = characters.next() {
+            let needs_protecting = |next: &char| match open_quote {
+                None => next.is_whitespace() || matches!(next, '"' | '\''),
+                Some(quote) => quote == '"' && *next == '"',
+            };
+            if character == '\\'
+                && !cfg!(windows)
+                && let Some(protected) = characters.next_if(needs_protecting)
+            {
+                word.get_or_insert_default().push(protected);
+            } else if open_quote == Some(character) {
+                open_quote = None;
+            } else if open_quote.is_none() && matches!(character, '"' | '\'') {
+                open_quote = Some(character);
+                word.get_or_insert_default();
+            } else if open_quote.is_none() && character.is_whitespace() {
+                words.extend(word.take());
+            } else {
+                word.get_or_insert_default().push(character);
+            }
+        }
+        if open_quote.is_some() {
+            return Err("a quote is not closed".into());
+        }
+        words.extend(word);
+        if words.is_empty() {
+            return Err("the command is empty".into());
+        }
+        let program = words.remove(0);
+        Ok(CommandLine {
+            program,
+            arguments: words,
+        })
+    }
+
+    pub fn program(&self) -> &str {
+        &self.program
+    }
+
+    pub fn arguments(&self) -> &[String] {
+        &self.arguments
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(self.program()).chain(self.arguments.iter().map(String::as_str))
+    }
+
+    /// Whether the program is named by a path from the folder that it runs in.
+    pub fn is_local(&self) -> bool {
+        let program = Path::new(&self.program);
+        program.is_relative() && program.components().count() > 1
+    }
+
+    pub fn to_command(&self) -> Command {
+        let mut command = piped(Path::new(&self.program));
+        command.args(&self.arguments);
+        command
+    }
+}
+
+/// A command that reads nothing, and whose output we capture.
+pub fn piped(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    command
+}
+
+/// Some words as one would type them at this system's prompt.
+pub fn typed<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let quoted: Vec<Cow<str>> = words.into_iter().map(quoted).collect();
+    quoted.join(" ")
+}
+
+fn quoted(word: &str) -> Cow<'_, str> {
+    if !cfg!(windows) {
+        return shlex::try_quote(word).unwrap_or_default();
+    }
+    let is_plain = |c: char| c.is_alphanumeric() || r"-_.:/\".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.into();
+    }
+    format!("\"{}\"", word.replace('"', "\"\"")).into()
+}
+
+#[test]
+fn backslashes_arrive_as_they_were_typed() {
+    let command = CommandLine::parse(r#"C:\py\python.exe 'a\b c' "\\server\d" \d+ ''"#).unwrap();
+    let words: Vec<&str> = command.words().collect();
+    assert_eq!(
+        words,
+        [r"C:\py\python.exe", r"a\b c", r"\\server\d", r"\d+", ""]
+    );
+}
