@@ -73,6 +73,10 @@ impl Solver for Merged {
         self.solver.quality()
     }
 
+    fn fold(&self, position: &[u16]) -> Position {
+        self.solver.fold(&reordered(position, &self.order))
+    }
+
     /// The space is that of the merged rules.
     fn explore(
         &self,

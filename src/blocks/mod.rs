@@ -2,6 +2,7 @@
 
 mod arrangements;
 mod controls;
+mod deal;
 mod drawing;
 mod engine;
 mod heuristics;
@@ -26,6 +27,14 @@ use crate::family::{Family, Variant};
 use anyhow::{Result, bail, ensure};
 
 impl Family for BlockRules {
+    fn can_be_dealt(&self) -> bool {
+        self.has_lanes() && self.marks.is_some()
+    }
+
+    fn deal_one_piece(&self, position: &[u16], rng: &mut fastrand::Rng) -> Option<String> {
+        deal::deal_one_car(self, position, rng)
+    }
+
     fn adjust(&mut self, variant: &Variant) -> Result<()> {
         ensure!(
             !variant.wraps,

@@ -3,11 +3,14 @@
 use super::files::display_name;
 use super::flags::{LimitFlags, PuzzleFlags};
 use super::output::{self, OutputFlag};
-use super::{Exit, host};
-use crate::explore::generate::Generator;
-use crate::search::{Lease, Stop};
+use super::{Exit, console, host};
+use crate::explore::exam::{self, BOARDS_PER_LEVEL, LEVELS};
+use crate::explore::generate::{Generator, Made};
+use crate::report::{RowFormat, RowWriter, Text};
+use std::hash::{BuildHasher, RandomState};
+
 use crate::text::one_line;
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::io::Write;
 use std::ops::RangeInclusive;
@@ -19,27 +22,34 @@ It stops after 60 seconds, unless told otherwise.
 Examples:
   hrd generate --moves 100 --count 5 --seed 7
   hrd generate --moves 20..30 --count 10 --like '1 2 3/4 5 6/7 8 0' --dir exam
-  hrd generate --moves 10..30 --count 5 --prefix easy --dir exam
+  hrd generate --exam --dir exam
+  hrd generate --hardest --format json
   hrd generate --unsolvable";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The length of the shortest solution: N, or A..B with both included
-    #[arg(long, value_name = "N", value_parser = range, required_unless_present = "unsolvable")]
+    #[arg(long, value_name = "N", value_parser = range, required_unless_present_any = ["unsolvable", "exam", "hardest"])]
     moves: Option<RangeInclusive<u32>>,
     /// Make puzzles that have no solution
     #[arg(long, conflicts_with = "moves")]
     unsolvable: bool,
+    /// Make the start that is farthest from the goal
+    #[arg(long, conflicts_with_all = ["moves", "unsolvable", "count"])]
+    hardest: bool,
+    /// Write 5 easy, 5 medium and 5 hard boards to --dir, which between them need every kind of move
+    #[arg(long, requires = "dir", conflicts_with_all = ["moves", "unsolvable", "hardest", "like", "count", "prefix", "metric"])]
+    exam: bool,
     /// Take this puzzle's family, size, pieces and goal [default: standard Hua Rong Dao]
     #[arg(long, value_name = "PUZZLE")]
     like: Option<PathBuf>,
     /// How many distinct puzzles
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     count: u32,
-    /// The same seed makes the same puzzles
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// The same seed makes the same puzzles [default: 0; a fresh one for --exam]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Write each puzzle to a new file in this folder
     #[arg(long, conflicts_with = "outputfile")]
     dir: Option<PathBuf>,
@@ -48,6 +58,9 @@ pub struct Args {
     prefix: Option<String>,
     #[command(flatten)]
     output: OutputFlag,
+    /// Write a row for each puzzle, with its length
+    #[arg(long, conflicts_with = "dir", help_heading = "Output")]
+    format: Option<RowFormat>,
     #[command(flatten)]
     puzzle: PuzzleFlags,
     #[command(flatten)]
@@ -59,14 +72,10 @@ fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
         .split_once("..=")
         .or(text.split_once(".."))
         .unwrap_or((text, text));
-    let range = low
-        .parse()
-        .ok()
-        .zip(high.parse().ok())
-        .map(|(low, high)| low..=high);
-    range
-        .filter(|range| !range.is_empty())
-        .ok_or("expected a number, or a rising range such as 20..30")
+    match (low.parse(), high.parse()) {
+        (Ok(low), Ok(high)) if low <= high => Ok(low..=high),
+        _ => Err("expected a number, or a rising range such as 20..30"),
+    }
 }
 
 fn prefix(text: &str) -> Result<String, &'static str> {
@@ -77,75 +86,125 @@ fn prefix(text: &str) -> Result<String, &'static str> {
     }
 }
 
+const DEFAULT_SECONDS: u64 = 60;
+
+#[derive(serde::Serialize)]
+struct PuzzleRow {
+    puzzle: Text<'static>,
+    moves: Option<u32>,
+}
+
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let mut out = self.output.open()?;
         let problems = self.puzzle.load_or_standard(self.like.as_deref())?;
         let solvers = host::solvers();
-        let limits = self.limits.or_seconds(60).start();
-        let listers = problems
-            .iter()
-            .map(|problem| solvers.plain(&*problem.family))
-            .collect::<Result<Vec<_>>>()?;
         let mut generator = Generator {
-            examples: problems
-                .iter()
-                .zip(listers.iter().map(|lister| &**lister))
-                .collect(),
-            can_be_written: &|(example, start)| self.puzzle.can_write(&problems[*example], start),
+            examples: &problems,
+            solvers: &solvers,
+            read: &|file| self.puzzle.read_text(file).ok(),
             count: self.count as usize,
-            rng: fastrand::Rng::with_seed(self.seed),
-            limits,
-            lease: Lease::default(),
+            rng: fastrand::Rng::with_seed(self.seed()),
+            limits: self.limits.or_seconds(DEFAULT_SECONDS).start(),
         };
-
-        let solve = |start: &[u16]| {
-            solvers
-                .shortest(&*problems[0].family, start, limits)?
-                .outcome
-                .map_err(|stop| match stop {
-                    Stop::Limit(limit) => limit.into(),
-                    _ => anyhow!("a space this large needs a solvable puzzle after --like"),
-                })
-        };
+        if self.exam
+            && let Some(folder) = &self.dir
+        {
+            write_exam(&mut generator, folder)?;
+            return Ok(Exit::Yes);
+        }
         let made = match self.moves.clone() {
-            Some(moves) => generator.solvable(moves, &solve)?,
+            Some(moves) => generator.solvable(moves)?,
+            None if self.hardest => {
+                let (hardest, doubt) = generator.hardest()?;
+                if let Some(doubt) = doubt {
+                    console::note(doubt);
+                }
+                vec![hardest]
+            }
             None => generator.unsolvable()?,
         };
-        let mut files = made
-            .iter()
-            .map(|(example, start)| problems[*example].puzzle_file(start));
-        match &self.dir {
-            Some(folder) => write_files(folder, self.prefix.as_deref(), files)?,
-            None => files.try_for_each(|file| writeln!(out, "{}", one_line(&file)))?,
+        if let Some(folder) = &self.dir {
+            let digits = if self.prefix.is_some() {
+                1
+            } else {
+                made.len().to_string().len()
+            };
+            let prefix = self.prefix.as_deref().unwrap_or("puzzle");
+            let files: Vec<_> = (1..)
+                .zip(made)
+                .map(|(number, made)| (format!("{prefix}{number:0digits$}.txt"), made.file))
+                .collect();
+            write_files(folder, &files)?;
+        } else {
+            self.print(&made, &mut out)?;
         }
         out.finish(Exit::Yes)
     }
+
+    /// Anybody can work out an exam of a known seed.
+    fn seed(&self) -> u64 {
+        if !self.exam || self.seed.is_some() {
+            return self.seed.unwrap_or(0);
+        }
+        let seed = RandomState::new().hash_one(0);
+        console::note(&format!(
+            "--seed {seed} makes this exam again; keep it secret"
+        ));
+        seed
+    }
+
+    fn print(&self, made: &[Made], out: &mut dyn Write) -> Result<()> {
+        let mut rows = self.format.map(RowWriter::new);
+        for Made { file, moves } in made {
+            match &mut rows {
+                Some(rows) => rows.write(
+                    &PuzzleRow {
+                        puzzle: rows.format().text(one_line(file)),
+                        moves: *moves,
+                    },
+                    out,
+                )?,
+                None => writeln!(out, "{}", one_line(file))?,
+            }
+        }
+        if let Some(rows) = &mut rows {
+            rows.flush(out)?;
+        }
+        Ok(())
+    }
 }
 
-/// Replaces no file.
-fn write_files(
-    folder: &Path,
-    prefix: Option<&str>,
-    puzzles: impl ExactSizeIterator<Item = String>,
-) -> Result<()> {
-    let (prefix, digits) = prefix.map_or(("puzzle", puzzles.len().to_string().len()), |prefix| {
-        (prefix, 1)
-    });
-    let paths: Vec<PathBuf> = (1..=puzzles.len())
-        .map(|number| folder.join(format!("{prefix}{number:0digits$}.txt")))
-        .collect();
-    for path in &paths {
+fn write_exam(generator: &mut Generator, folder: &Path) -> Result<()> {
+    generator.count = BOARDS_PER_LEVEL;
+    let levels = exam::exam(&mut |moves| {
+        let mut made = generator.solvable(moves)?;
+        made.sort_by_key(|made| made.moves);
+        Ok(made.into_iter().map(|made| made.file).collect())
+    })?;
+    let mut files = Vec::new();
+    for ((level, _), puzzles) in LEVELS.iter().zip(levels) {
+        for (number, puzzle) in (1..).zip(puzzles) {
+            files.push((format!("{level}{number}.txt"), puzzle));
+        }
+    }
+    write_files(folder, &files)
+}
+
+/// Each is a name and a text. It replaces no file.
+fn write_files(folder: &Path, files: &[(String, String)]) -> Result<()> {
+    for (name, _) in files {
+        let path = folder.join(name);
         ensure!(
             path.symlink_metadata().is_err(),
             "{}: it exists already; choose another --dir or --prefix",
-            display_name(path)
+            display_name(&path)
         );
     }
     fs::create_dir_all(folder)
         .with_context(|| format!("{}: cannot make the folder", display_name(folder)))?;
-    for (path, puzzle) in paths.iter().zip(puzzles) {
-        output::write_file(path, puzzle.as_bytes())?;
+    for (name, text) in files {
+        output::write_file(&folder.join(name), text.as_bytes())?;
     }
     Ok(())
 }

@@ -77,22 +77,35 @@ pub fn shortest_solutions(
     Ok(Some((length, total)))
 }
 
-/// The size of each group of states that can reach one another.
-pub fn components(space: &dyn Space) -> Vec<usize> {
-    let mut is_seen = vec![false; space.len()];
-    let size_from = |first: usize| {
+/// For each state, the number of its component: the group of states that can reach one another.
+pub fn component_numbers(space: &dyn Space) -> Vec<u32> {
+    const UNSEEN: u32 = u32::MAX;
+    let mut numbers = vec![UNSEEN; space.len()];
+    let mut next_number = 0;
+    for first in 0..space.len() {
+        if numbers[first] != UNSEEN {
+            continue;
+        }
         let mut pending = vec![first];
-        let mut size = 0;
         while let Some(state) = pending.pop() {
-            if !std::mem::replace(&mut is_seen[state], true) {
-                size += 1;
+            if numbers[state] == UNSEEN {
+                numbers[state] = next_number;
                 pending.extend(space.neighbours(state));
             }
         }
-        size
-    };
-    (0..space.len())
-        .map(size_from)
-        .filter(|&size| size > 0)
-        .collect()
+        next_number += 1;
+    }
+    numbers
+}
+
+/// The size of each component.
+pub fn components(space: &dyn Space) -> Vec<usize> {
+    let mut sizes = Vec::new();
+    for number in component_numbers(space) {
+        if number as usize == sizes.len() {
+            sizes.push(0);
+        }
+        sizes[number as usize] += 1;
+    }
+    sizes
 }

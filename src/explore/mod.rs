@@ -2,5 +2,8 @@
 
 pub mod census;
 pub mod counting;
+pub mod exam;
 pub mod generate;
 pub mod graph;
+
+pub mod step_kinds;

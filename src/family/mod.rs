@@ -29,6 +29,16 @@ pub trait Family: Engines + Notation + Judge + Drawing + Controls {
         );
         Ok(())
     }
+
+    /// Whether its pieces keep to lanes, so that puzzles like it have them in other lanes too.
+    fn can_be_dealt(&self) -> bool {
+        false
+    }
+
+    /// The file of a puzzle like this one, with one piece put in any lane where it has room.
+    fn deal_one_piece(&self, _position: &[u16], _rng: &mut fastrand::Rng) -> Option<String> {
+        None
+    }
 }
 
 /// The changes to a puzzle's rules that the user has asked for.

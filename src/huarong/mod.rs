@@ -39,6 +39,11 @@ impl HuaRong {
         HuaRong::new(Piece::Big.at(EXIT), Metric::Step, true)
     }
 
+    /// The same with mirror images kept apart, as a student's solver has them.
+    pub fn unfolded() -> Self {
+        HuaRong::new(Piece::Big.at(EXIT), Metric::Step, false)
+    }
+
     /// The main job's A*, with Manhattan distance. It is for the [`course`](Self::course)'s goal.
     pub fn astar(self, start: Board, meter: &mut Meter) -> Outcome<Board> {
         astar(

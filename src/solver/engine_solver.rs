@@ -3,7 +3,7 @@
 use super::engine::flood_from;
 use super::space::Explored;
 use super::{Algo, Answer, Engine, Settings, Solver, Space};
-use crate::rules::{Move, Positions, cost_of};
+use crate::rules::{Move, Position, Positions, cost_of};
 use crate::search::{
     self, DEAD_END, Heuristic, Limit, Limits, Meter, Outcome, Quality, State, Stop, Tree, Weight,
 };
@@ -113,6 +113,11 @@ impl<S: State> Solver for EngineSolver<S> {
 
     fn quality(&self) -> Quality {
         self.heuristic.quality()
+    }
+
+    fn fold(&self, position: &[u16]) -> Position {
+        self.engine
+            .unpack(self.engine.fold(self.engine.pack(position)))
     }
 
     fn explore(

@@ -22,7 +22,7 @@ pub use quick::shortened;
 pub use settings::{Algo, HeuristicName, Settings};
 pub use space::Space;
 
-use crate::rules::{Move, Positions, Rules};
+use crate::rules::{Move, Position, Positions, Rules};
 use crate::search::{Limit, Limits, Meter, Quality, Stop};
 use anyhow::Result;
 use std::any::Any;
@@ -108,6 +108,9 @@ pub trait Solver: Send + Sync {
     fn estimate(&self, position: &[u16]) -> f64;
 
     fn quality(&self) -> Quality;
+
+    /// The same for a position and its symmetric images, and for no other.
+    fn fold(&self, position: &[u16]) -> Position;
 
     /// Everything within `max_depth` moves of the sources, unless that passes `max_states`.
     fn explore(

@@ -163,3 +163,76 @@ fn generate_repeats_with_its_seed_and_harms_no_file() {
         .exits(2)
         .complains("only 2");
 }
+
+#[test]
+fn generated_puzzles_are_spread_out_and_no_two_are_mirror_images() {
+    let rows = hrd("generate --moves 0..179 --count 18 --format json")
+        .exits(0)
+        .rows();
+    for (tenth, row) in (0..).zip(&rows) {
+        assert_eq!(row["moves"].as_u64().unwrap() / 10, tenth, "{row}");
+    }
+
+    let boards = hrd("generate --moves 150..179 --count 300").exits(0).out;
+    let mirrored = |board: &str| {
+        let rows: Vec<String> = board
+            .split('/')
+            .map(|row| row.chars().rev().collect())
+            .collect();
+        rows.join("/").replace("><", "<>")
+    };
+    let classes: HashSet<String> = boards
+        .lines()
+        .map(|board| mirrored(board).replace("<<>>", "<><>").min(board.into()))
+        .collect();
+    assert_eq!(classes.len(), 300);
+
+    // The two largest components hold most of the boards, and have 25,955 and 28,832 states.
+    let dir = TestDir::new();
+    let boards = dir.run("generate --moves 10 --count 8").out;
+    let sizes: HashSet<_> = boards
+        .lines()
+        .map(|board| dir.run(&format!("census '{board}' --format json")).row()["states"].as_u64())
+        .collect();
+    assert!(sizes.len() >= 5, "{sizes:?}");
+}
+
+#[test]
+fn the_hardest_start_is_proven_or_said_not_to_be() {
+    let dir = TestDir::new();
+    for (like, moves) in [("", 179), ("--like 123456780", 31), ("--like hanoi:4", 15)] {
+        let ran = dir
+            .run(&format!("generate --hardest {like} --format json"))
+            .exits(0);
+        assert_eq!((&ran.row()["moves"], ran.err.as_str()), (&json!(moves), ""));
+        assert_eq!(
+            length(&dir, &ran.row()["puzzle"].to_string()),
+            moves.to_string()
+        );
+    }
+    let ran = dir
+        .run("generate --hardest --like '1 2 3 4/5 6 7 8/9 10 11 0' --format csv")
+        .exits(0)
+        .complains("too many states to prove");
+    assert!(ran.out.starts_with("puzzle,moves\n"));
+}
+
+/// In their own lanes, these three cars never take more than two moves.
+#[test]
+fn the_cars_of_a_card_are_dealt_into_other_lanes() {
+    let dir = TestDir::new();
+    let like = "--like AAA.../....../XX..../....../BBB.../...CC. --metric line";
+    let cards = dir
+        .run(&format!("generate {like} --moves 4 --count 3"))
+        .exits(0)
+        .out;
+    assert_eq!(
+        dir.feed("solve --list - --metric line --format json", &cards)
+            .column("moves"),
+        json!([4, 4, 4])
+    );
+    let ran = dir
+        .run(&format!("generate {like} --moves 90 --time-limit 0.2"))
+        .exits(3);
+    assert!(!ran.err.contains("no such puzzle"), "{ran:?}");
+}

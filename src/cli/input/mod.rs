@@ -51,6 +51,10 @@ impl Source {
         self.argument().to_string_lossy()
     }
 
+    pub fn is_inline_board(&self) -> bool {
+        matches!(self, Source::Text(text) if reader::built_in(text).is_none())
+    }
+
     fn argument(&self) -> &Path {
         match self {
             Source::File(path) | Source::Read(path, _) => path,
@@ -168,21 +172,9 @@ impl PuzzleFlags {
             .with_context(|| display_name(source.argument()))
     }
 
-    /// Whether the file that we would write for this start reads back as that very puzzle.
-    pub fn can_write(&self, like: &Problem, start: &[u16]) -> bool {
-        let read_back = self
-            .parse(&like.puzzle_file(start), "", false)
-            .and_then(|problem| self.adjust(problem));
-        read_back.is_ok_and(
-            |Problem {
-                 family,
-                 start: read,
-                 ..
-             }| {
-                like.family.has_rules_of(&*family)
-                    && family.canonical(&read) == family.canonical(start)
-            },
-        )
+    /// A puzzle that we have written ourselves.
+    pub fn read_text(&self, text: &str) -> Result<Problem> {
+        self.adjust(self.parse(text, "", false)?)
     }
 
     fn parse(&self, text: &str, name: &str, may_lack_goal: bool) -> Result<Problem> {

@@ -5,7 +5,7 @@
 
 use super::lookup::Patterns;
 use super::{Partition, Scale, Tables, worth_in_expansions};
-use crate::rules::Positions;
+use crate::rules::{Position, Positions};
 use crate::search::parallel::lock_lending_core;
 use crate::search::{Bits, Limit, Limits, Quality, Stop};
 use crate::solver::{
@@ -245,6 +245,10 @@ impl Solver for TablesOnDemand {
 
     fn quality(&self) -> Quality {
         Quality::Consistent
+    }
+
+    fn fold(&self, position: &[u16]) -> Position {
+        self.linear_conflict.fold(position)
     }
 
     fn explore(
