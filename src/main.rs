@@ -4,6 +4,7 @@
 mod blocks;
 mod cache;
 mod cli;
+mod diagnosis;
 mod explore;
 mod family;
 mod hanoi;

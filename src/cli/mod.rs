@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod console;
 mod count;
+mod diagnose;
 mod files;
 mod flags;
 mod generate;
@@ -69,6 +70,8 @@ enum Verb {
     Compare(compare::Args),
     /// Say whether a solution is valid, and whether it is shortest
     Check(check::Args),
+    /// Find the smallest boards on which your solver fails, and why
+    Diagnose(diagnose::Args),
     /// Run somebody's solver and mark what it writes
     Grade(grade::Args),
     /// Test a heuristic or a move generator on every state
@@ -145,6 +148,7 @@ pub fn run() -> Result<Exit> {
         Some(Verb::Solve(args)) => args.run(),
         Some(Verb::Compare(args)) => args.run(),
         Some(Verb::Check(args)) => args.run(),
+        Some(Verb::Diagnose(args)) => args.run(),
         Some(Verb::Grade(args)) => args.run(),
         Some(Verb::Audit(args)) => args.run(),
         Some(Verb::Census(args)) => args.run(),

@@ -66,3 +66,20 @@ pub fn indented(text: &str) -> String {
         .map(|line| format!("  {}\n", printable(line)))
         .collect()
 }
+
+/// A paragraph as lines that fit a terminal.
+pub fn wrapped(paragraph: &str) -> String {
+    const WIDTH: usize = 76;
+    let mut text = String::new();
+    let mut line = String::new();
+    for word in paragraph.split(' ') {
+        if line.width() + word.width() > WIDTH {
+            text += line.trim_end();
+            text.push('\n');
+            line.clear();
+        }
+        line += word;
+        line.push(' ');
+    }
+    text + line.trim_end() + "\n"
+}

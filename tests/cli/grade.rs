@@ -236,7 +236,7 @@ fn a_scratch_folder_is_private_and_background_children_end_with_the_run() {
 #[test]
 fn the_graders_own_trouble_is_nobodys_mark() {
     let dir = TestDir::new();
-    dir.write("class/ada/hrd.sh", script(r#"HRD "$@""#));
+    dir.write("class/ada/hrd.sh", script(r#"HRD "$@" -o - > "$6""#));
     let grade = "hrd grade classic --algo dfs --command 'sh hrd.sh' --submissions class --keep kept --resume";
     // The solution takes 35 kB.
     dir.shell(&format!("ulimit -f 16; {grade}"))

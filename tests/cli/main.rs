@@ -5,6 +5,7 @@ mod check;
 #[cfg(unix)]
 mod class;
 mod corpus;
+mod diagnose;
 mod docs;
 #[cfg(unix)]
 mod endings;
@@ -13,12 +14,18 @@ mod files;
 mod formats;
 #[cfg(unix)]
 mod grade;
+#[cfg(unix)]
+mod gradescope;
 mod harness;
 mod input;
 mod limits;
 mod main_job;
 mod quick;
+#[cfg(unix)]
+mod regrade;
 mod replay;
+#[cfg(unix)]
+mod roster;
 mod spaces;
 mod tables;
 mod tiles;

@@ -152,7 +152,8 @@ fn textbook_counters_fold_nothing() {
 
 #[test]
 fn advanced_expands_at_least_a_quarter_fewer_states() {
-    let boards = hrd("generate --moves 0..179 --count 300 --seed 1").out;
+    // A thousand boards, drawn evenly from all solvable ones.
+    let boards = std::fs::read_to_string(project("tests/expected/sample.txt")).unwrap();
     let [manhattan, advanced] = ["manhattan", "advanced"].map(|name| {
         let rows = TestDir::new()
             .feed(

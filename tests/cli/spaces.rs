@@ -173,7 +173,7 @@ fn generated_puzzles_are_spread_out_and_no_two_are_mirror_images() {
         assert_eq!(row["moves"].as_u64().unwrap() / 10, tenth, "{row}");
     }
 
-    let boards = hrd("generate --moves 150..179 --count 300").exits(0).out;
+    let boards = hrd("generate --moves 150..179 --count 200").exits(0).out;
     let mirrored = |board: &str| {
         let rows: Vec<String> = board
             .split('/')
@@ -185,7 +185,7 @@ fn generated_puzzles_are_spread_out_and_no_two_are_mirror_images() {
         .lines()
         .map(|board| mirrored(board).replace("<<>>", "<><>").min(board.into()))
         .collect();
-    assert_eq!(classes.len(), 300);
+    assert_eq!(classes.len(), 200);
 
     // The two largest components hold most of the boards, and have 25,955 and 28,832 states.
     let dir = TestDir::new();

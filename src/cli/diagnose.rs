@@ -1,0 +1,204 @@
+//! `hrd diagnose`: find the smallest boards on which somebody's solver fails, and say why.
+
+use super::flags::{self, LimitFlags};
+use super::output::OutputFlag;
+use super::{Exit, files, host};
+use crate::diagnosis::{Diagnosis, Finding, Trial, findings};
+use crate::interrupt;
+use crate::referee::cause::Cause;
+use crate::referee::grade::{Examiner, Grade, too_many_moves};
+use crate::referee::program::{ALGOS, CommandLine, typed};
+use crate::referee::runner::Runner;
+use crate::referee::submission::{expect_startable, named_files};
+use crate::report::{RowFormat, RowWriter, Text, indented, printable, wrapped};
+use crate::solver::Algo;
+use crate::text::counted;
+use anyhow::{Result, ensure};
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::Duration;
+
+const EXAMPLES: &str = "\
+The program is run as `hrd grade` runs it, with the same placeholders, on some dozens of small boards.
+
+Examples:
+  hrd diagnose --command \"python3 hrd.py\"
+  hrd diagnose --command \"python3 hrd.py {input} {dfs_output} {astar_output}\"";
+
+const BLIND_SPOT: &str = "This cannot see whether your heuristic is admissible: one that is not usually still gives shortest paths on these boards. `hrd audit` tests it on all of them.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The solver to run; it is split into words, and no shell sees it
+    #[arg(long, value_parser = CommandLine::parse)]
+    command: CommandLine,
+    /// Try only one of the two algorithms
+    #[arg(long, value_delimiter = ',', action = clap::ArgAction::Set, value_parser = flags::course_algos())]
+    algo: Vec<Algo>,
+    /// Give each run this long [default: 3 seconds, and more where there are many states]
+    #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
+    time_limit: Option<Duration>,
+    #[command(flatten)]
+    output: OutputFlag,
+    /// Write a row for each finding, not sentences
+    #[arg(long, help_heading = "Output")]
+    format: Option<RowFormat>,
+}
+
+#[derive(serde::Serialize)]
+struct FindingRow<'a> {
+    algo: Algo,
+    puzzle: &'a str,
+    shortest: usize,
+    verdict: Grade,
+    cause: Option<Cause>,
+    advice: Option<Text<'a>>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        let mut out = self.output.open()?;
+        for word in self.command.words() {
+            files::expect_no_output(word.as_ref())?;
+        }
+        expect_startable(&self.command, &[])?;
+        if let Some(file) = named_files(&self.command).next() {
+            ensure!(
+                Path::new(file).exists(),
+                "cannot run the command: there is no {file} here"
+            );
+        }
+        let is_wanted = |algo: &Algo| {
+            self.command.serves(*algo) && (self.algo.is_empty() || self.algo.contains(algo))
+        };
+        let algos: Vec<Algo> = ALGOS.into_iter().filter(is_wanted).collect();
+        ensure!(!algos.is_empty(), "--command has no output for that --algo");
+
+        let runner = Runner::new(self.command.clone(), None, None)?;
+        let limits = LimitFlags::default();
+        let examiner = Examiner {
+            runner: &runner,
+            limits: limits.for_judging(),
+            solvers: Some(host::solvers()),
+        };
+        let diagnosis = Diagnosis {
+            examiner,
+            solvers: host::solvers(),
+            algos,
+            time_limit: self.time_limit,
+            limits: limits.start(),
+        };
+        let guard = interrupt::Guard::new();
+        let trials = diagnosis.run()?;
+        drop(guard);
+
+        let findings = findings(&trials)?;
+        match self.format {
+            Some(format) => write_rows(&findings, format, &mut out)?,
+            None => self.explain(&findings, &trials, &mut out)?,
+        }
+        out.finish(Exit::unless(!findings.is_empty()))
+    }
+
+    fn explain(
+        &self,
+        findings: &[Finding],
+        trials: &[Trial],
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        for (number, finding) in (1..).zip(findings) {
+            self.explain_finding(number, finding, out)?;
+        }
+        let runs = counted(trials.len(), "run");
+        match findings.len() {
+            0 => writeln!(out, "No fault was found in {runs}.")?,
+            count => writeln!(
+                out,
+                "{} in {runs}. Mend the first, and try again: one mistake can hide another.",
+                counted(count, "finding")
+            )?,
+        }
+        write!(out, "{}", wrapped(BLIND_SPOT))
+    }
+
+    fn explain_finding(
+        &self,
+        number: usize,
+        finding: &Finding,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let trial = finding.trial;
+        let cause = finding
+            .explanation
+            .as_ref()
+            .map(|explanation| explanation.cause);
+        let moves = counted(trial.shortest, "move");
+        writeln!(
+            out,
+            "{number}. {}: {} fails on this board, which takes {moves}.",
+            cause.map_or("no known cause", Cause::name),
+            trial.algo.name()
+        )?;
+        let mut text = indented(&trial.probe.inline.replace('/', "\n"));
+        let fault = printable(trial.mark.fault.as_deref().unwrap_or_default());
+        text += &format!("Your program ({}): {fault}\n", trial.mark.grade.name());
+        match (cause, trial.illegal_move(), trial.mended_moves()) {
+            (Some(Cause::IllegalMove), Some(drawing), _) => text += &indented(drawing),
+            (Some(Cause::NotShortest | Cause::MissingMove), _, Some(moves))
+                if trial.mark.grade != Grade::NotOptimal =>
+            {
+                text += &format!(
+                    "With that mended: {}\n",
+                    too_many_moves(moves, trial.shortest)
+                )
+            }
+            _ => text += &trial.mark.evidence,
+        }
+        if let Some(explanation) = &finding.explanation {
+            text += &wrapped(&explanation.advice);
+        }
+        text += &format!(
+            "To see a right answer: {}\n",
+            typed(["hrd", "solve", trial.probe.inline])
+        );
+        text += &format!("To repeat it: {}\n", self.repeating_command(trial));
+        writeln!(out, "{}", indented(&text))
+    }
+
+    fn repeating_command(&self, trial: &Trial) -> String {
+        let command = typed(self.command.words());
+        let seconds = trial.time_limit.as_secs_f64().to_string();
+        let mut words = vec![
+            "hrd",
+            "grade",
+            trial.probe.inline,
+            "--algo",
+            trial.algo.name(),
+            "--command",
+            &command,
+        ];
+        if trial.mark.grade == Grade::Timeout {
+            words.extend(["--time-limit", &seconds]);
+        }
+        typed(words)
+    }
+}
+
+fn write_rows(findings: &[Finding], format: RowFormat, out: &mut dyn Write) -> io::Result<()> {
+    let mut rows = RowWriter::new(format);
+    for Finding { trial, explanation } in findings {
+        let row = FindingRow {
+            algo: trial.algo,
+            puzzle: trial.probe.inline,
+            shortest: trial.shortest,
+            verdict: trial.mark.grade,
+            cause: explanation.as_ref().map(|explanation| explanation.cause),
+            advice: explanation
+                .as_ref()
+                .map(|explanation| format.text(&explanation.advice)),
+        };
+        rows.write(&row, out)?;
+    }
+    rows.flush(out)
+}

@@ -1,0 +1,241 @@
+//! `diagnose` on a Python solver with one mistake at a time, and the tools round it.
+
+use crate::harness::*;
+use serde_json::{Value, json};
+
+const MISTAKES: [(&str, &str); 18] = [
+    ("horizontal-up", "missing-move"),
+    ("negative-index", "illegal-move"),
+    ("overlap", "illegal-move"),
+    ("in-place", "illegal-move"),
+    ("bottom-rows", "wrong-goal"),
+    ("test-on-generation", "solved-start"),
+    ("reversed", "path"),
+    ("no-start", "path"),
+    ("no-goal", "path"),
+    ("two-empty-lines", "format"),
+    ("printed", "format"),
+    ("greedy", "not-shortest"),
+    ("large-h", "not-shortest"),
+    ("orientation", "not-shortest"),
+    ("no-tie-break", "crash"),
+    ("recursion", "crash"),
+    ("no-closed-set", "slow"),
+    ("identity", "slow"),
+];
+const SHAPES: [&str; 4] = ["big", "horizontal", "vertical", "single"];
+const WAYS: [&str; 4] = ["up", "down", "left", "right"];
+
+fn with_student(line: &str, mistakes: &str, order: usize) -> Ran {
+    let dir = TestDir::new();
+    dir.write(
+        "hrd.py",
+        std::fs::read(project("tests/students/hrd.py")).unwrap(),
+    );
+    let mut command = dir.command(&format!("{line} --command 'python3 -S hrd.py'"));
+    command
+        .env("MISTAKE", mistakes)
+        .env("ORDER", order.to_string());
+    Ran::of(
+        &format!("{line} ({mistakes}, order {order})"),
+        command.output().unwrap(),
+    )
+}
+
+/// The one finding, whose board `grade` must fail too.
+#[track_caller]
+fn only_finding(mistake: &str, cause: &str, order: usize) -> Value {
+    let finding = with_student("diagnose --format json", mistake, order)
+        .exits(1)
+        .row();
+    assert_eq!(
+        finding["cause"], cause,
+        "{mistake}, order {order}: {finding}"
+    );
+    if cause != "slow" {
+        let grade = format!(
+            "grade {} --algo {} --format json",
+            finding["puzzle"], finding["algo"]
+        );
+        let run = with_student(&grade, mistake, order).exits(1).row();
+        assert_eq!(
+            [&run["verdict"], &run["shortest"]],
+            [&finding["verdict"], &finding["shortest"]]
+        );
+    }
+    finding
+}
+
+#[test]
+fn a_correct_solver_gets_no_finding() {
+    with_student("diagnose", "", 0)
+        .exits(0)
+        .says("No fault")
+        .says("hrd audit");
+}
+
+#[test]
+fn a_missing_move_is_named_on_the_nearest_board() {
+    let finding = only_finding("horizontal-up", "missing-move", 2);
+    assert!(
+        finding["advice"]
+            .as_str()
+            .unwrap()
+            .contains("a horizontal piece likely never moves up"),
+        "{finding}"
+    );
+    assert!(finding["shortest"].as_u64() <= Some(4));
+}
+
+#[test]
+fn two_mistakes_are_two_findings() {
+    let ran = with_student("diagnose --format json", "reversed,greedy", 1).exits(1);
+    assert_eq!(ran.column("cause"), json!(["path", "not-shortest"]));
+}
+
+#[test]
+fn a_crash_is_shown_with_its_traceback_and_the_way_to_repeat_it() {
+    with_student("diagnose --algo astar", "no-tie-break", 0)
+        .exits(1)
+        .says("TypeError")
+        .says("(f, count, state)")
+        .says("hrd grade ");
+    hrd("diagnose --command no-such-program")
+        .exits(2)
+        .complains("cannot run");
+}
+
+#[test]
+#[ignore = "it takes some minutes; set HRD_ORDERS=0,1,2 for every move order"]
+fn every_mistake_is_one_finding_with_its_cause() {
+    let orders = std::env::var("HRD_ORDERS").unwrap_or("1".into());
+    for order in orders.split(',').map(|order| order.parse().unwrap()) {
+        assert_eq!(
+            with_student("diagnose --format json", "", order)
+                .exits(0)
+                .out,
+            ""
+        );
+        for (mistake, cause) in MISTAKES {
+            let finding = only_finding(mistake, cause, order);
+            assert!(finding["shortest"].as_u64() <= Some(40), "{finding}");
+        }
+        for (shape, way) in SHAPES
+            .into_iter()
+            .flat_map(|shape| WAYS.map(|way| (shape, way)))
+        {
+            let finding = only_finding(&format!("{shape}-{way}"), "missing-move", order);
+            let advice = finding["advice"].as_str().unwrap();
+            assert!(
+                advice.contains(&shape.replace("big", "2x2"))
+                    && advice.contains(&format!("moves {way}")),
+                "{shape} {way}: {advice}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_exam_has_three_levels_and_a_seed_of_its_own() {
+    let dir = TestDir::new();
+    let first = dir
+        .run("generate --exam --dir exam")
+        .exits(0)
+        .complains("--seed ");
+    let seed = first
+        .err
+        .split("--seed ")
+        .nth(1)
+        .unwrap()
+        .split_whitespace()
+        .next()
+        .unwrap();
+    dir.run(&format!("generate --exam --dir again --seed {seed}"))
+        .exits(0);
+    dir.run("generate --exam --dir other").exits(0);
+    let boards = |folder: &str| {
+        Vec::from_iter(
+            dir.names_in(folder)
+                .iter()
+                .map(|name| dir.read(&format!("{folder}/{name}"))),
+        )
+    };
+    assert_eq!(boards("exam"), boards("again"));
+    assert_ne!(boards("exam"), boards("other"));
+    for row in dir.run("solve exam --format json").rows() {
+        let name = row["puzzle"].as_str().unwrap();
+        let range = if name.contains("easy") {
+            5..=40
+        } else if name.contains("medium") {
+            41..=100
+        } else {
+            101..=179
+        };
+        assert!(range.contains(&row["moves"].as_u64().unwrap()), "{row}");
+    }
+    assert_eq!(boards("exam").len(), 15);
+}
+
+#[test]
+#[ignore = "it takes a minute"]
+fn an_exam_needs_every_kind_of_move() {
+    let dir = TestDir::new();
+    dir.run("generate --exam --dir exam --seed 3").exits(0);
+    for (shape, way) in SHAPES
+        .into_iter()
+        .flat_map(|shape| WAYS.map(|way| (shape, way)))
+    {
+        let fails = |name: &String| {
+            let grade = format!(
+                "grade '{}' --algo astar",
+                dir.path("exam").join(name).display()
+            );
+            with_student(&grade, &format!("{shape}-{way}"), 0).code == Some(1)
+        };
+        assert!(dir.names_in("exam").iter().any(fails), "{shape} {way}");
+    }
+}
+
+#[test]
+fn the_adapter_of_the_docs_audits_a_students_heuristic_and_successors() {
+    let dir = TestDir::new();
+    dir.write(
+        "hrd.py",
+        std::fs::read(project("tests/students/hrd.py")).unwrap(),
+    );
+    dir.write(
+        "adapter.py",
+        block_in_docs("docs/students.md", "adapter.py"),
+    );
+    let audit = |flags: &str, mistake: &str| {
+        let mut command = dir.command(&format!("audit '^11./v11./<>../..../....' {flags}"));
+        Ran::of(flags, command.env("MISTAKE", mistake).output().unwrap())
+    };
+    let heuristic = "--command 'python3 adapter.py heuristic'";
+    audit(heuristic, "").exits(0).says("admissible: yes");
+    audit(heuristic, "large-h")
+        .exits(1)
+        .says("it says 4 where the truth is 1");
+    let moves = "--successors --command 'python3 adapter.py successors'";
+    audit(moves, "").exits(0);
+    audit(moves, "vertical-left")
+        .exits(1)
+        .says("a vertical piece never moves left");
+}
+
+#[test]
+fn an_audit_keeps_its_evidence_at_the_time_limit() {
+    let dir = TestDir::new();
+    dir.write("slow.py", "import sys, time\nfor _ in range(3):\n    input()\n    print(sys.argv[1], flush=True)\ntime.sleep(600)\n");
+    let audit = |answer: &str| {
+        dir.run(&format!(
+            "audit hanoi:3 --command 'python3 slow.py {answer}' --time-limit 3"
+        ))
+    };
+    audit("5")
+        .exits(1)
+        .says("tested: 3 boards")
+        .says("it says 5 where the truth is 0")
+        .complains("3 of 27");
+    audit("0").exits(3).complains("no fault");
+}
