@@ -161,7 +161,6 @@ fn control_and_permuting(entries: &[Entry]) -> [Entry; 2] {
         }
     }
     growths.sort_by_key(|&(growth, _)| growth);
-    eprintln!("{:?} {:?}", growths[0].0, growths[growths.len() - 1].0);
     [growths[0].1, growths[growths.len() - 1].1]
 }
 
