@@ -1,9 +1,11 @@
 //! Judging one step of a block solution.
 
-use super::notation::{STEP_LETTERS, shape_name};
-use super::rules::{BlockRules, MAX_SIDE};
+use super::notation::STEP_LETTERS;
+use super::rules::{BlockRules, shape_name};
 use crate::family::{IllegalStep, Judge, Judgement, MoveKind, Mover};
 use crate::rules::{Direction, Metric, Move};
+use crate::text::grid::MAX_SIDE;
+use crate::text::lines::Line;
 use crate::text::{Scanner, in_words};
 
 impl Judge for BlockRules {
@@ -50,11 +52,22 @@ impl Judge for BlockRules {
         if text.sentence_number() && text.0.contains("(row") {
             return self.follow_sentence(text, position);
         }
-        let row = text.number()?;
-        text.word(",")?;
-        let column = text.number()?;
-        let route: Vec<_> = std::iter::from_fn(|| text.direction_letter(STEP_LETTERS)).collect();
-        (!route.is_empty()).then(|| self.slide_piece(position, row, column, &route))
+        let mut by_place = *text;
+        if let Some(judgement) = self.follow_place_and_steps(&mut by_place, position) {
+            *text = by_place;
+            return Some(judgement);
+        }
+        self.follow_mark_and_distance(text, position)
+    }
+
+    /// A row of marks, such as `AD1.`, can begin as a move does.
+    fn is_list_of_moves(&self, lines: &[Line], start: &[u16]) -> bool {
+        let mut text = Scanner(lines[0].text);
+        let begins_with_move = text.skip_separators()
+            && self
+                .follow_move(&mut text, &mut start.to_vec(), Mover::Blank)
+                .is_some();
+        begins_with_move && !self.begins_with_state(lines, start)
     }
 
     fn kind_of_move(&self, position: &[u16], step: Move) -> MoveKind {
@@ -70,11 +83,85 @@ impl Judge for BlockRules {
     }
 
     fn move_example(&self) -> &'static str {
-        "a move is written ROW,COL and U, L, R or D for each step: 5,1 RR"
+        if self.has_lanes() {
+            "a move is written as XR1, X R 1 or X+1, or by the car's first cell as 3,2 R"
+        } else {
+            "a move is written ROW,COL and U, L, R or D for each step: 5,1 RR"
+        }
     }
 }
 
 impl BlockRules {
+    /// Follows `5,1 RR`.
+    fn follow_place_and_steps(
+        &self,
+        text: &mut Scanner,
+        position: &mut [u16],
+    ) -> Option<Judgement> {
+        let row = text.number()?;
+        text.word(",")?;
+        let column = text.number()?;
+        let route: Vec<_> = std::iter::from_fn(|| text.direction_letter(STEP_LETTERS)).collect();
+        if route.is_empty() {
+            return None;
+        }
+        Some(self.slide_piece(position, row, column, &route))
+    }
+
+    /// Follows `XR1`, `X R 1` or `X right 1`, and for a car `X+1` or `X-1`: plus is right or down.
+    fn follow_mark_and_distance(
+        &self,
+        text: &mut Scanner,
+        position: &mut [u16],
+    ) -> Option<Judgement> {
+        let marks = &self.marks.as_ref()?.pieces;
+        let is_unique = |piece: &usize| {
+            marks
+                .iter()
+                .filter(|&other| *other == marks[*piece])
+                .count()
+                == 1
+        };
+        let named = (0..marks.len()).filter(|&piece| text.0.starts_with(&marks[piece]));
+        let piece = named
+            .max_by_key(|&piece| marks[piece].len())
+            .filter(is_unique)?;
+        text.0 = text.0[marks[piece].len()..].trim_start_matches([' ', ':']);
+        let kind = self.kind_of(piece);
+        let forwards = if kind.is_horizontal() {
+            Direction::Right
+        } else {
+            Direction::Down
+        };
+        let way = if kind.lane.is_some() && text.word("+").is_some() {
+            forwards
+        } else if kind.lane.is_some() && text.word("-").is_some() {
+            forwards.opposite()
+        } else {
+            text.direction_word()
+                .or_else(|| text.direction_letter(STEP_LETTERS))?
+        };
+        let mut steps = text
+            .number()
+            .filter(|steps| (1..=MAX_SIDE).contains(steps))?;
+
+        // People write the last move as driving right out, and the goal is reached at the edge.
+        let first = usize::from(position[piece]);
+        let cell_after = |steps: usize| {
+            let (down, right) = way.offset();
+            self.size
+                .offset(first, (down * steps as i8, right * steps as i8))
+        };
+        if let Some(to_goal) = (1..steps).find(|&steps| {
+            kind.lane.is_some() && cell_after(steps).is_some_and(|cell| kind.goals == [cell as u16])
+        }) && cell_after(to_goal + 1).is_none_or(|cell| !self.fits(kind, cell))
+        {
+            steps = to_goal;
+        }
+        let (row, column) = self.size.row_and_column(first);
+        Some(self.slide_piece(position, row + 1, column + 1, &vec![way; steps]))
+    }
+
     /// Follows `关 (row 3, column 2) down 2, left`. It is the place that tells the piece.
     fn follow_sentence(&self, text: &mut Scanner, position: &mut [u16]) -> Option<Judgement> {
         text.0 = text.0.rsplit_once("(row")?.1;

@@ -8,6 +8,7 @@ mod engine;
 mod heuristics;
 mod judge;
 mod layout;
+mod marks;
 mod matching;
 mod merged;
 pub mod notation;
@@ -24,9 +25,17 @@ mod tests;
 pub use rules::BlockRules;
 
 use crate::family::{Family, Variant};
-use anyhow::{Result, bail, ensure};
+use crate::rules::Metric;
+use anyhow::{Result, ensure};
+
+/// The name of Hua Rong Dao's goal.
+pub const EXIT_GOAL: &str = "exit";
 
 impl Family for BlockRules {
+    fn customary_metric(&self) -> Option<Metric> {
+        self.has_lanes().then_some(Metric::Line)
+    }
+
     fn can_be_dealt(&self) -> bool {
         self.has_lanes() && self.marks.is_some()
     }
@@ -41,14 +50,14 @@ impl Family for BlockRules {
             "--wrap and --free-shifts are for numbered tiles, not for sliding blocks"
         );
         self.metric = variant.metric;
-        match variant.goal {
-            None => Ok(()),
-            Some((_, goal)) if goal.eq_ignore_ascii_case("exit") => {
-                self.aim_for_exit().map_err(anyhow::Error::msg)
-            }
-            Some(_) => bail!(
-                "for sliding blocks --goal can only be exit; any other goal is a second grid in the file"
-            ),
+        // Any other goal is a board, and was read with the start.
+        if variant
+            .goal
+            .is_some_and(|(_, goal)| goal.eq_ignore_ascii_case(EXIT_GOAL))
+            && !self.has_lanes()
+        {
+            self.aim_for_exit().map_err(anyhow::Error::msg)?;
         }
+        Ok(())
     }
 }

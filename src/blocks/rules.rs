@@ -1,15 +1,19 @@
 //! Sliding blocks of any size and shape. Hua Rong Dao is one case of them.
 
-use super::notation::Marks;
+use super::marks::Marks;
 use crate::rules::{Direction, Metric, Move, Position, Positions, Rules, Size};
 use crate::search::{Limit, Limits};
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub const MAX_SIDE: usize = 32;
 pub const COURSE_SIZE: Size = Size {
     rows: 5,
     columns: 4,
+};
+/// That of a Rush Hour card.
+pub const CARD_SIZE: Size = Size {
+    rows: 6,
+    columns: 6,
 };
 /// Where the 2x2's first cell must get to in Hua Rong Dao.
 pub const EXIT: u16 = 13;
@@ -22,6 +26,18 @@ pub const WIDE: &Shape = &[(0, 0), (0, 1)];
 pub const TALL: &Shape = &[(0, 0), (1, 0)];
 pub const SINGLE: &Shape = &[(0, 0)];
 pub const COURSE_SHAPES: [&Shape; 4] = [BIG, WIDE, TALL, SINGLE];
+
+pub fn shape_name(shape: &Shape) -> String {
+    for (known, name) in COURSE_SHAPES
+        .into_iter()
+        .zip(["2x2", "horizontal", "vertical", "single"])
+    {
+        if known == shape {
+            return name.into();
+        }
+    }
+    format!("{}-cell", shape.len())
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Terrain {
@@ -56,6 +72,28 @@ impl Kind {
             pieces,
             goals: Vec::new(),
         }
+    }
+
+    /// The rows and the columns of the rectangle round its shape, and how far right of that the first cell is.
+    pub fn extent(&self) -> (Size, usize) {
+        let left = self
+            .shape
+            .iter()
+            .map(|&(_, right)| right)
+            .min()
+            .unwrap_or(0);
+        let right = self
+            .shape
+            .iter()
+            .map(|&(_, right)| right)
+            .max()
+            .unwrap_or(0);
+        let bottom = self.shape[self.shape.len() - 1].0;
+        let size = Size {
+            rows: bottom as usize + 1,
+            columns: (right - left) as usize + 1,
+        };
+        (size, left.unsigned_abs().into())
     }
 
     pub fn is_horizontal(&self) -> bool {

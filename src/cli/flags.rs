@@ -1,10 +1,10 @@
 //! The groups of flags that several verbs take, and how their values are read.
 
 use super::host::System;
-use crate::rules::Metric;
+use crate::rules::{Direction, Metric};
 use crate::search::{Limits, Weight};
 use crate::solver::{Algo, Settings};
-use crate::text::Dialect;
+use crate::text::{Dialect, tidy};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
@@ -26,8 +26,17 @@ pub struct PuzzleFlags {
     /// Blocks: each piece slides only along its length
     #[arg(long)]
     pub rush_hour: bool,
-    /// Tiles: last, first, snail or a board [default: the file's second board, or last]. 4x5 blocks: exit
-    #[arg(long)]
+    /// Blocks: the piece that must get out
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true, value_parser = mark, conflicts_with = "goal")]
+    pub target: Option<String>,
+    /// Blocks: the edge by which it leaves; in its own lane in Rush Hour, and otherwise at the middle
+    #[arg(long, value_name = "EDGE", conflicts_with = "goal")]
+    pub exit: Option<Direction>,
+    /// What stands for an empty cell, or for the blank
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true, value_parser = mark)]
+    pub empty: Option<String>,
+    /// A board, or a file that holds one. For tiles also last (the default), first or snail; for 4x5 blocks, exit
+    #[arg(long, allow_hyphen_values = true)]
     pub goal: Option<String>,
     /// Tiles: make the last row a neighbour of the first
     #[arg(long)]
@@ -53,6 +62,9 @@ impl PuzzleFlags {
             with_value("--input-format", name_of(self.input_format)),
             with_value("--metric", name_of(self.metric)),
             with_value("--goal", self.goal.clone()),
+            with_value("--target", self.target.clone()),
+            with_value("--exit", name_of(self.exit)),
+            with_value("--empty", self.empty.clone()),
             switch("--rush-hour", self.rush_hour),
             switch("--wrap", self.wrap),
             switch("--free-shifts", self.free_shifts),
@@ -81,6 +93,9 @@ impl PuzzleFlags {
             input_format: self.input_format.or(other.input_format),
             metric: self.metric.or(other.metric),
             rush_hour: self.rush_hour || other.rush_hour,
+            target: self.target.or(other.target),
+            exit: self.exit.or(other.exit),
+            empty: self.empty.or(other.empty),
             goal: self.goal.or(other.goal),
             wrap: self.wrap || other.wrap,
             free_shifts: self.free_shifts || other.free_shifts,
@@ -253,4 +268,12 @@ fn speed(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|speed| (0.01..=10_000.0).contains(speed))
         .ok_or("expected moves a second, from 0.01 to 10000")
+}
+
+/// A mark is tidied as the board's text is, so that the two agree.
+fn mark(text: &str) -> Result<String, &'static str> {
+    match tidy(text) {
+        Ok(mark) if !mark.is_empty() => Ok(mark.into_owned()),
+        _ => Err("expected a mark of the board"),
+    }
 }

@@ -1,7 +1,8 @@
 //! The puzzles of a batch: the arguments, and then one on each line of `--list`, which is streamed.
 
 use super::files::{self, MAX_PUZZLE_BYTES, display_name};
-use super::input::Source;
+use super::flags::PuzzleFlags;
+use super::input::{Fields, Source, fields_that_hold_boards};
 use super::pipe::Interruptible;
 use crate::interrupt;
 use crate::reader;
@@ -24,11 +25,14 @@ pub struct PuzzleArguments {
     /// Also take the PUZZLE on each line of this file
     #[arg(long, value_name = "FILE")]
     list: Option<PathBuf>,
+    /// With --list: which of a line's fields are the board, counted from 1
+    #[arg(long, value_name = "N-M", requires = "list", value_parser = Fields::parse)]
+    fields: Option<Fields>,
 }
 
 /// A built-in name wins over a folder.
 fn is_folder(argument: &Path) -> bool {
-    argument.is_dir() && argument.to_str().and_then(reader::built_in).is_none()
+    argument.is_dir() && !argument.to_str().is_some_and(reader::is_built_in)
 }
 
 impl PuzzleArguments {
@@ -63,6 +67,7 @@ impl PuzzleArguments {
         Ok(PuzzleList {
             waiting,
             blocks,
+            fields: self.fields.clone(),
             taken: 0,
             lines: 0,
             folders: FxHashMap::default(),
@@ -76,12 +81,26 @@ impl PuzzleArguments {
             .is_some_and(|path| files::is_standard_input(path) || !path.is_file())
     }
 
-    /// Adds to an error the line of the list that it is about.
-    pub fn located(&self, error: anyhow::Error, item_line: Option<usize>) -> anyhow::Error {
-        match self.list.as_deref().zip(item_line) {
-            Some((list, line)) => error.context(format!("{}:{line}", display_name(list))),
-            None => error,
+    /// Adds to an error the line of the list that it is about, and the flag that would read that line.
+    pub fn located(
+        &self,
+        error: anyhow::Error,
+        item_line: Option<usize>,
+        name: &str,
+        flags: &PuzzleFlags,
+    ) -> anyhow::Error {
+        let (Some(list), Some(line)) = (&self.list, item_line) else {
+            return error;
+        };
+        let place = format!("{}:{line}", display_name(list));
+        if self.fields.is_none()
+            && flags.read_text(name).is_err()
+            && let Some(fields) =
+                fields_that_hold_boards(&[name], &|board| flags.read_text(board).is_ok())
+        {
+            return anyhow!("{place}: this line has other fields beside its board; add {fields}");
         }
+        error.context(place)
     }
 
     pub fn empty_list_error(&self) -> anyhow::Error {
@@ -111,6 +130,7 @@ impl Item {
 pub struct PuzzleList {
     waiting: VecDeque<(Result<Source>, Option<usize>)>,
     blocks: Option<LineBlocks<'static>>,
+    fields: Option<Fields>,
     taken: usize,
     lines: usize,
     /// Whether each beginning of a line, up to a `/`, is a folder. If it is not, the line names no file,
@@ -135,15 +155,25 @@ impl PuzzleList {
                 binary if binary.contains('\0') => {
                     return self.fail(anyhow!("this is binary data, not a list of puzzles"));
                 }
-                argument => self.source(argument),
+                line => self.source_in(line),
             };
-            self.waiting.push_back((Ok(source), Some(self.lines)));
+            self.waiting.push_back((source, Some(self.lines)));
         }
     }
 
     fn fail(&mut self, error: anyhow::Error) {
         self.waiting.push_back((Err(error), Some(self.lines)));
         self.blocks = None;
+    }
+
+    fn source_in(&mut self, line: &str) -> Result<Source> {
+        let Some(fields) = &self.fields else {
+            return Ok(self.source(line));
+        };
+        let board = fields
+            .of(line)
+            .with_context(|| format!("this line has too few fields for {fields}"))?;
+        Ok(self.source(&board))
     }
 
     fn is_folder(&mut self, name: &str) -> bool {

@@ -109,7 +109,7 @@ impl Args {
 }
 
 fn build(size: Size, scale: Scale, goal: &str, limits: LimitFlags) -> Result<String> {
-    let goal = notation::read_goal(goal, size).map_err(|fault| anyhow!("--goal:{fault}"))?;
+    let goal = notation::read_goal(goal, size, None).map_err(|fault| anyhow!("--goal:{fault}"))?;
     let partition = Partition::new(&TileRules::new(size, goal), scale)?;
     if size.cells() < STORED_FROM_CELLS {
         return Ok(

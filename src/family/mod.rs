@@ -30,6 +30,11 @@ pub trait Family: Engines + Notation + Judge + Drawing + Controls {
         Ok(())
     }
 
+    /// The metric that people count this puzzle's moves in, where that is not our default.
+    fn customary_metric(&self) -> Option<Metric> {
+        None
+    }
+
     /// Whether its pieces keep to lanes, so that puzzles like it have them in other lanes too.
     fn can_be_dealt(&self) -> bool {
         false
@@ -47,6 +52,8 @@ pub struct Variant<'a> {
     pub metric: Metric,
     /// Where the goal was given, and its text.
     pub goal: Option<(&'a str, &'a str)>,
+    /// What stands for the blank in that goal.
+    pub empty: Option<&'a str>,
     pub wraps: bool,
     pub free_shifts: bool,
 }

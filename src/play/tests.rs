@@ -6,7 +6,7 @@ use crate::rules::Metric;
 use Direction::{Down, Left, Right, Up};
 
 fn puzzle(text: &str) -> Problem {
-    reader::built_in(text)
+    reader::built_in(text, Default::default())
         .unwrap_or_else(|| reader::read(text, Default::default()))
         .unwrap()
 }

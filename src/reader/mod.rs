@@ -3,176 +3,299 @@
 mod detect;
 pub mod named;
 #[cfg(test)]
+mod spelling_tests;
+#[cfg(test)]
 mod tests;
 mod unknown;
 
 pub use crate::blocks::notation::Assumptions;
 
-use crate::blocks::notation::{self as blocks, Misreading};
-use crate::family::{Problem, Variant};
+use crate::blocks::notation::{self as blocks, Body, Misreading};
+use crate::family::Problem;
 use crate::hanoi::notation as hanoi;
-use crate::rules::Position;
 use crate::text::lines::{self, Line};
+use crate::text::packaging::labels::{self, BareWords};
+use crate::text::packaging::titles::{self, Title};
+use crate::text::packaging::{ExitSign, frame};
 use crate::text::{Dialect, Fault, Located, Reading, TITLE_LINES, tidy};
-use crate::tiles::{TileRules, notation as tiles};
+use crate::tiles::StandardGoal;
+use crate::tiles::notation::{self as tiles, TilePuzzle};
 
 pub fn read(text: &str, assumptions: Assumptions) -> Result<Problem, Located> {
     let source = tidy(text)?;
-    read_source(&source, assumptions).map_err(|fault| fault.locate(&source))
-}
-
-/// The strict dialects come first. What none of them reads may be a grid of any marks.
-fn read_source(source: &str, assumptions: Assumptions) -> Reading<'_, Problem> {
-    let lines = lines::lines(source);
-    let allows = |dialect| assumptions.dialect.is_none_or(|forced| forced == dialect);
-    if let Some(first) = tiles::instance_line(&lines).filter(|_| allows(Dialect::Tiles)) {
-        return tiles::read_instance(&lines::without_python_comments(&lines[first..]))
-            .map(tile_problem);
-    }
-    let (dialect, fault) = match read_strictly(&lines, assumptions) {
-        Ok(problem) if problem.assumed_goal.is_some() && tiles::has_snail_header(source) => {
-            return Ok(with_snail_goal(problem));
-        }
-        Ok(problem) => return Ok(problem),
-        Err((_, fault)) if !allows(Dialect::Letters) => return Err(fault),
-        Err(failure) => failure,
+    let goal = assumptions
+        .goal
+        .map(tidy)
+        .transpose()
+        .map_err(Located::in_goal)?;
+    let assumptions = Assumptions {
+        goal: goal.as_deref(),
+        ..assumptions
     };
-    let misreading = match blocks::read_marks(source, &is_title_of_marks, assumptions) {
-        Ok(problem) => return Ok(problem),
-        Err(misreading) => misreading,
-    };
-    let undecoded = lines.iter().find_map(|line| {
-        line.text
-            .find(char::REPLACEMENT_CHARACTER)
-            .map(|at| &line.text[at..])
-    });
-    Err(match (misreading, undecoded) {
-        (Misreading::Certain(fault), _) => fault,
-        _ if lines.is_empty() || unknown::fits(dialect, &lines) => fault,
-        (_, Some(place)) => Fault::unknown_character(place),
-        (Misreading::Doubtful(fault), _) if unknown::is_a_grid(&lines) => fault,
-        _ => unknown::unknown_format(lines[0].text),
+    read_source(&source, assumptions).map_err(|fault| match assumptions.goal {
+        Some(goal) if fault.lies_in(goal) => fault.locate(goal).in_goal(),
+        _ => fault.locate(&source),
     })
 }
 
-/// A failure comes with the dialect that it speaks of.
+/// The dialects with a fixed alphabet come first. What none of them reads may be a grid of any marks.
+fn read_source<'a>(source: &'a str, assumptions: Assumptions<'a>) -> Reading<'a, Problem> {
+    let lines = lines::lines(source);
+    let allows = |dialect| assumptions.dialect.is_none_or(|forced| forced == dialect);
+    if allows(Dialect::Tiles)
+        && let Some(first) = tiles::instance_line(&lines)
+    {
+        let puzzle = tiles::read_instance(
+            &lines::without_python_comments(&lines[first..]),
+            assumptions.empty,
+        )?;
+        return tile_problem(puzzle, source, assumptions);
+    }
+    let text = Unframed::of(lines)?;
+    let (dialect, fault) = match read_strictly(source, &text, assumptions) {
+        Ok(problem) => return Ok(problem),
+        Err(failure) => failure,
+    };
+    if !allows(Dialect::Letters) {
+        return Err(fault);
+    }
+    let misreading = match read_any_marks(source, assumptions) {
+        Ok(problem) => return Ok(problem),
+        Err(misreading) => misreading,
+    };
+    Err(unknown::likeliest_fault(
+        &text.lines,
+        dialect,
+        fault,
+        misreading,
+    ))
+}
+
+/// The lines of a text, without any frame.
+struct Unframed<'a> {
+    lines: Vec<Line<'a>>,
+    is_framed: bool,
+    exit_sign: Option<ExitSign<'a>>,
+}
+
+impl<'a> Unframed<'a> {
+    fn of(lines: Vec<Line<'a>>) -> Reading<'a, Self> {
+        Ok(match frame::strip(&lines)? {
+            Some(framed) => Unframed {
+                lines: framed.lines,
+                is_framed: true,
+                exit_sign: framed.exit,
+            },
+            None => Unframed {
+                lines,
+                is_framed: false,
+                exit_sign: None,
+            },
+        })
+    }
+
+    /// Whether the line above some others is a title of theirs.
+    fn title(&self, index: usize, dialect: Dialect) -> Title {
+        let line = &self.lines[index];
+        let is_comment = dialect != Dialect::Letters && lines::without_hashes(&[*line]).is_empty();
+        if is_comment || named::find(line.text).is_some() {
+            return Title::Certain;
+        }
+        titles::judge(line, &self.lines[index + 1..], dialect)
+    }
+
+    fn body<'b>(&self, unlabelled: &'b labels::Unlabelled<'a>) -> Body<'b, 'a> {
+        Body {
+            lines: &unlabelled.lines,
+            is_goal_first: unlabelled.is_goal_first,
+            is_framed: self.is_framed,
+            exit_sign: self.exit_sign,
+        }
+    }
+}
+
+/// Tries with ever more lines taken for titles. A failure comes with the dialect that it speaks of.
 fn read_strictly<'a>(
-    lines: &[Line<'a>],
-    assumptions: Assumptions,
+    source: &'a str,
+    text: &Unframed<'a>,
+    assumptions: Assumptions<'a>,
 ) -> Result<Problem, (Dialect, Fault<'a>)> {
     let mut failure = (
         Dialect::Letters,
         Fault::at("", "the file is empty: there is no board in it"),
     );
-    for skipped in 0..lines.len().min(TITLE_LINES + 1) {
-        let (titles, body) = lines.split_at(skipped);
-        let dialect = assumptions.dialect.unwrap_or_else(|| detect::dialect(body));
-        let is_comment =
-            |line: &Line| dialect != Dialect::Letters && lines::without_hashes(&[*line]).is_empty();
-        if !titles
-            .iter()
-            .all(|line| is_comment(line) || dialect.is_title(line.text))
+    for skipped in 0..text.lines.len().min(TITLE_LINES + 1) {
+        let (dialect, unlabelled) = dialect_and_boards(&text.lines[skipped..], assumptions.dialect);
+        let titles: Vec<Title> = (0..skipped)
+            .map(|index| text.title(index, dialect))
+            .collect();
+        // A letter grid takes almost anything, so above one a line that could be a row is no title.
+        if titles.contains(&Title::No)
+            || (dialect == Dialect::Letters && titles.contains(&Title::Doubtful))
         {
             continue;
         }
-        // A letter grid takes almost anything, so next to one a line that could be a row is no title.
-        let has_doubt = titles
-            .last()
-            .is_some_and(|title| title.looks_like_row_above(&body[0]));
-        match read_as(dialect, body, assumptions) {
-            Ok(problem) if !has_doubt || dialect != Dialect::Letters => return Ok(problem),
-            Err(fault) if !has_doubt => failure = (dialect, fault),
-            _ => {}
+        let could_be_row =
+            skipped > 0 && text.lines[skipped - 1].looks_like_row_above(&text.lines[skipped]);
+        match read_as(dialect, source, text.body(&unlabelled), assumptions) {
+            Ok(problem) => return Ok(problem),
+            Err(_) if could_be_row => {}
+            Err(fault) => failure = (dialect, fault),
         }
     }
     Err(failure)
 }
 
+/// Among numbers any words are a label, so their letters are no evidence against tiles.
+fn dialect_and_boards<'a>(
+    lines: &[Line<'a>],
+    forced: Option<Dialect>,
+) -> (Dialect, labels::Unlabelled<'a>) {
+    let unlabelled = labels::strip(lines, BareWords::Usual);
+    let dialect = forced.unwrap_or_else(|| detect::dialect(&unlabelled.lines));
+    if dialect == Dialect::Tiles || (dialect == Dialect::Letters && forced.is_none()) {
+        let numbers = labels::strip(lines, BareWords::All);
+        let has_digits = numbers
+            .lines
+            .iter()
+            .any(|line| line.text.contains(|c: char| c.is_ascii_digit()));
+        if dialect == Dialect::Tiles
+            || (has_digits && detect::dialect(&numbers.lines) == Dialect::Tiles)
+        {
+            return (Dialect::Tiles, numbers);
+        }
+    }
+    (dialect, unlabelled)
+}
+
 fn read_as<'a>(
     dialect: Dialect,
-    lines: &[Line<'a>],
+    source: &'a str,
+    body: Body<'_, 'a>,
+    assumptions: Assumptions<'a>,
+) -> Reading<'a, Problem> {
+    let first_line = body.lines[0].text;
+    let uncommented = lines::without_hashes(body.lines);
+    if dialect != Dialect::Letters && lines::boards(&uncommented).is_empty() {
+        return Err(Fault::at(first_line, "there is no board here"));
+    }
+    match dialect {
+        Dialect::Letters => blocks::read_letters(body, assumptions),
+        Dialect::Symbols | Dialect::Digits if !blocks::suits(dialect, assumptions) => {
+            Err(Fault::at(
+                first_line,
+                "in the course's dialects only the 2x2 can be the target, as --target 1",
+            ))
+        }
+        Dialect::Symbols | Dialect::Digits => blocks::read_course(
+            dialect,
+            Body {
+                lines: &uncommented,
+                ..body
+            },
+            assumptions,
+        ),
+        Dialect::Tiles => tile_problem(
+            tiles::read(&uncommented, body.is_goal_first, assumptions.empty)?,
+            source,
+            assumptions,
+        ),
+        Dialect::Hanoi => {
+            let (rules, start) = hanoi::read(&lines::boards(&uncommented))?;
+            without_flags_for_blocks(Problem::new(rules, start, dialect), first_line, assumptions)
+        }
+    }
+}
+
+fn read_any_marks<'a>(
+    source: &'a str,
+    assumptions: Assumptions<'a>,
+) -> Result<Problem, Misreading<'a>> {
+    let text = Unframed::of(lines::lines_of_marks(source)).map_err(Misreading::Doubtful)?;
+    let Some(last) = text.lines.len().checked_sub(1) else {
+        return Err(Misreading::Doubtful(Fault::at(
+            source,
+            "there is no board here",
+        )));
+    };
+    let is_title = |&index: &usize| {
+        text.title(index, Dialect::Letters) == Title::Certain
+            && !labels::is_label(&text.lines[index])
+    };
+    let titles = (0..last.min(TITLE_LINES)).take_while(is_title).count();
+    let unlabelled = labels::strip(&text.lines[titles..], BareWords::Usual);
+    blocks::read_marks(text.body(&unlabelled), assumptions)
+}
+
+fn tile_problem<'a>(
+    puzzle: TilePuzzle,
+    source: &'a str,
     assumptions: Assumptions,
 ) -> Reading<'a, Problem> {
-    let kept = if dialect == Dialect::Letters {
-        lines.to_vec()
-    } else {
-        lines::without_hashes(lines)
-    };
-    let boards = lines::boards(&kept);
-    if boards.is_empty() {
-        return Err(Fault::at(lines[0].text, "there is no board here"));
+    let TilePuzzle {
+        mut rules,
+        start,
+        gives_goal,
+    } = puzzle;
+    let mut assumed_goal = None;
+    if !gives_goal && tiles::has_snail_header(source) {
+        rules.goal = StandardGoal::Snail.position(rules.size);
+        assumed_goal = Some("snail (the first line is that of a generator which uses it)");
+    } else if !gives_goal {
+        assumed_goal = Some("last (the blank at the end)");
     }
-    let problem = match dialect {
-        Dialect::Hanoi => {
-            hanoi::read(&boards).map(|(rules, start)| Problem::new(rules, start, dialect))?
-        }
-        Dialect::Tiles => tiles::read(&kept).map(tile_problem)?,
-        _ => return blocks::read_dialect(dialect, &boards, assumptions),
-    };
-    match assumptions.is_rush_hour {
-        true => Err(Fault::at(
-            lines[0].text,
+    without_flags_for_blocks(
+        Problem {
+            assumed_goal,
+            ..Problem::new(rules, start, Dialect::Tiles)
+        },
+        source,
+        assumptions,
+    )
+}
+
+fn without_flags_for_blocks<'a>(
+    problem: Problem,
+    place: &'a str,
+    assumptions: Assumptions,
+) -> Reading<'a, Problem> {
+    let flags = [
+        ("--rush-hour", assumptions.is_rush_hour),
+        ("--target", assumptions.target.is_some()),
+        ("--exit", assumptions.exit.is_some()),
+    ];
+    match flags.into_iter().find(|&(_, is_given)| is_given) {
+        Some((flag, _)) => Err(Fault::at(
+            place,
             format!(
-                "--rush-hour is for sliding blocks, not for {}",
+                "{flag} is for sliding blocks, not for {}",
                 problem.family.family_name()
             ),
         )),
-        false => Ok(problem),
+        None => Ok(problem),
     }
 }
 
-/// Above a grid of any marks, a title is a line that is unlike the rows: mostly other characters, and
-/// another width. The name of a built-in layout is one too, whatever its width.
-fn is_title_of_marks(line: &Line, below: &[Line]) -> bool {
-    let grid = &below[..below.len().min(64)];
-    let characters = || line.text.chars().filter(|c| !c.is_whitespace());
-    let is_in_grid =
-        |c: &char| grid.iter().any(|row| row.text.contains(*c)) || Dialect::Digits.has_symbol(*c);
-    let is_unlike_rows = 2 * characters().filter(is_in_grid).count() < characters().count()
-        && !line.text.contains(['/', '[', '{']);
-    let is_as_wide = |row: &Line| {
-        row.text.split_whitespace().count() > 1
-            && row.text.split_whitespace().count() == line.text.split_whitespace().count()
-    };
-    let could_be_row = line.looks_like_row_above(&below[0])
-        || (below[0].blanks_before == 0 && is_as_wide(&below[0]));
-    named::find(line.text).is_some()
-        || line.text.ends_with(':')
-        || (is_unlike_rows && !could_be_row)
-}
-
-fn tile_problem((rules, start, has_goal): (TileRules, Position, bool)) -> Problem {
-    let assumed_goal = (!has_goal).then_some("last (the blank at the end)");
-    Problem {
-        assumed_goal,
-        ..Problem::new(rules, start, Dialect::Tiles)
-    }
-}
-
-fn with_snail_goal(mut problem: Problem) -> Problem {
-    let variant = Variant {
-        goal: Some(("", "snail")),
-        ..Variant::default()
-    };
-    problem
-        .family
-        .adjust(&variant)
-        .expect("every tile board has a snail");
-    Problem {
-        assumed_goal: Some("snail (the first line is that of a generator which uses it)"),
-        ..problem
-    }
+pub fn is_built_in(name: &str) -> bool {
+    name.starts_with(hanoi::PREFIX) || named::find(name).is_some()
 }
 
 /// A built-in puzzle, if `name` is one.
-pub fn built_in(name: &str) -> Option<Result<Problem, Located>> {
+pub fn built_in(name: &str, assumptions: Assumptions) -> Option<Result<Problem, Located>> {
     let Some(numbers) = name.strip_prefix(hanoi::PREFIX) else {
-        return named::find(name).map(|named| read(named.text, Assumptions::default()));
+        let assumptions = Assumptions {
+            dialect: None,
+            may_lack_goal: false,
+            ..assumptions
+        };
+        return Some(read(named::find(name)?.text, assumptions));
     };
-    let problem = |(rules, start)| Problem::new(rules, start, Dialect::Hanoi);
-    Some(
-        hanoi::read_name(numbers)
-            .map(problem)
-            .map_err(|fault| fault.locate(name)),
-    )
+    let problem = hanoi::read_name(numbers).and_then(|(rules, start)| {
+        without_flags_for_blocks(
+            Problem::new(rules, start, Dialect::Hanoi),
+            name,
+            assumptions,
+        )
+    });
+    Some(problem.map_err(|fault| fault.locate(name)))
 }

@@ -2,7 +2,7 @@ use super::*;
 use crate::blocks::BlockRules;
 use crate::family::Notation;
 use crate::referee::check::Verdict;
-use crate::rules::{Move, Rules, Size};
+use crate::rules::{Move, Position, Rules, Size};
 use crate::solver::{Engines, Solvers};
 use crate::text::{decode, one_line};
 use fastrand::Rng;
@@ -193,7 +193,8 @@ fn a_tile_goal_comes_from_a_second_board_or_an_instance_file() {
             Size {
                 rows: 3,
                 columns: 4
-            }
+            },
+            None
         )
         .unwrap(),
         [1, 2, 3, 4, 10, 11, 0, 5, 9, 8, 7, 6]
@@ -276,10 +277,7 @@ fn a_fault_names_its_place_and_cause() {
             "1 2 3/4 5 6/7 8 9",
             "1:17: tile 9 is too high for 9 cells, and the blank is missing",
         ),
-        (
-            "1 2 3/4 5/7 8 0",
-            "1:7: this row has 2 columns, but the first has 3",
-        ),
+        ("1 2 3/4 5/7 8 0", "1:10: this row has 2 columns, not 3"),
         (
             "4\n1 2 3\n4 5 6\n7 8 0",
             "1:1: the size is given as 4x4, but the board is 3x3",
@@ -301,14 +299,26 @@ fn a_fault_names_its_place_and_cause() {
             "1:11: the goal's piece 'X' has another shape than in the start",
         ),
         ("#DIV/0!,6,7\n2,5,4\n3,0,1", "1:1: unknown character '#'"),
+        (
+            "3223_4224_3563_4774_7007",
+            "1:5: '_' seems to stand between the rows",
+        ),
+        (
+            "A,,b/.,,b//.,,b/A,,b",
+            "1:3: there is nothing between these two separators",
+        ),
+        (
+            "+---+/|XX./|.a.|/ b..|/+---+",
+            "1:19: the frame has a second gap here",
+        ),
         ("| 1 2/|/|", "1:5: disk 2 lies on the smaller disk 1"),
     ] {
         assert_eq!(fault(text), expected, "{text}");
     }
 }
 
-fn mutate(text: &str, rng: &mut Rng) -> Vec<u8> {
-    const LIKELY: &[u8] = b"0123456789<>^vV.#-_|/;,[]()'aXN \t\n\n\r";
+pub fn mutate(text: &str, rng: &mut Rng) -> Vec<u8> {
+    const LIKELY: &[u8] = b"0123456789<>^vV.#-_|/;,[]()'aXN+%: \t\n\n\r";
     let mut bytes = text.as_bytes().to_vec();
     for _ in 0..rng.usize(1..4) {
         let at = rng.usize(..bytes.len());

@@ -11,7 +11,7 @@ const CONTEXT: usize = 40;
 pub struct Fault<'a> {
     place: &'a str,
     cause: String,
-    hint: &'static str,
+    hint: String,
 }
 
 pub type Reading<'a, T> = Result<T, Fault<'a>>;
@@ -21,7 +21,7 @@ impl<'a> Fault<'a> {
         Fault {
             place,
             cause: cause.into(),
-            hint: "",
+            hint: String::new(),
         }
     }
 
@@ -41,11 +41,19 @@ impl<'a> Fault<'a> {
         let Some(third) = third else { return Ok(()) };
         let cause = format!("this file holds {boards} boards, so it is a solution, not a puzzle");
         Err(Fault::at(third, cause)
-            .hint("a puzzle is a start and at most one goal; `hrd check` reads solutions"))
+            .hint("a puzzle is a start and at most one goal; `hrd check` reads solutions, and --list a puzzle on each line"))
     }
 
-    pub fn hint(self, hint: &'static str) -> Self {
-        Fault { hint, ..self }
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Fault {
+            hint: hint.into(),
+            ..self
+        }
+    }
+
+    pub fn lies_in(&self, source: &str) -> bool {
+        let start = source.as_ptr().addr();
+        (start..=start + source.len()).contains(&self.place.as_ptr().addr())
     }
 
     pub fn into_cause(self) -> String {
@@ -70,6 +78,7 @@ impl<'a> Fault<'a> {
             column,
             cause: self.cause,
             hint: self.hint,
+            is_in_goal: false,
             excerpt: [left, right].map(|part| part.replace(char::is_control, " ")),
         }
     }
@@ -95,12 +104,21 @@ pub struct Located {
     pub line: usize,
     pub column: usize,
     pub cause: String,
-    hint: &'static str,
+    hint: String,
+    /// Whether it is in the text of `--goal`, and not in the puzzle's own.
+    pub is_in_goal: bool,
     /// The line up to the fault, and from there on.
     excerpt: [String; 2],
 }
 
 impl Located {
+    pub fn in_goal(self) -> Self {
+        Located {
+            is_in_goal: true,
+            ..self
+        }
+    }
+
     pub fn without_excerpt(self) -> Self {
         Located {
             excerpt: Default::default(),

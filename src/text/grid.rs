@@ -1,133 +1,158 @@
-//! A grid whose cells are any marks, and the pieces that they make.
+//! The third stage: from rows to a grid of marks. Every dialect that has a grid reads it here.
 
-use super::grid;
-use super::pieces::Found;
-use crate::blocks::rules::Shape;
-use crate::report::is_command;
+use super::{Fault, Reading};
 use crate::rules::Size;
-use crate::text::lines::has_spaces_only_between_walls;
-use crate::text::{Fault, Reading};
+
+/// The most rows and columns that a grid may have.
+pub const MAX_SIDE: usize = 32;
+const SEPARATORS: [char; 6] = [' ', '\t', ',', ';', '|', '│'];
+const QUOTES: [char; 2] = ['"', '\''];
+
+/// How a row is cut into cells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spacing {
+    /// Every character is a cell, a space too.
+    Tight,
+    /// Every character but the separators is a cell.
+    Loose,
+    /// The cells are the words between separators, without their quotes.
+    Words,
+}
 
 #[derive(Clone)]
-pub struct MarkGrid<'a> {
+pub struct Grid<'a> {
     pub size: Size,
     /// Each is its mark, and its place in the source.
     pub cells: Vec<&'a str>,
 }
 
-/// The cells of a row: its words if they are separated, and otherwise its characters.
-pub fn cells_of(row: &str, is_separated: bool) -> Vec<&str> {
-    if is_separated {
-        return row
-            .split([' ', '\t', ',', ';'])
-            .filter(|cell| !cell.is_empty())
-            .collect();
+pub fn cells_of(row: &str, spacing: Spacing) -> Vec<&str> {
+    let characters = row.split_inclusive(|_| true);
+    match spacing {
+        Spacing::Tight => characters.collect(),
+        Spacing::Loose => characters
+            .filter(|cell| !cell.starts_with(SEPARATORS))
+            .collect(),
+        Spacing::Words => words_of(row),
     }
-    row.split_inclusive(|_| true).collect()
 }
 
-impl<'a> MarkGrid<'a> {
-    /// Without an `expected` size, any rectangle within the limit will do.
-    pub fn read(rows: &[&'a str], is_separated: bool, expected: Option<Size>) -> Reading<'a, Self> {
-        let mut cells = Vec::new();
-        let mut columns = expected.map(|size| size.columns);
-        for (index, &row) in rows.iter().enumerate() {
-            Self::expect_marks(row, is_separated)?;
-            let found = cells_of(row, is_separated);
-            let wanted = *columns.get_or_insert(found.len());
-            grid::expect_row(row, index, found.len(), wanted, &|column| {
-                found.get(column).copied()
-            })?;
-            cells.extend(found);
+fn words_of(row: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    let mut rest = row.trim_start_matches(SEPARATORS);
+    while !rest.is_empty() {
+        // A space between quotes is how lists in Python write an empty cell.
+        let is_quoted_space = rest.starts_with("' '") || rest.starts_with("\" \"");
+        let length = if is_quoted_space {
+            "' '".len()
+        } else {
+            rest.find(SEPARATORS).unwrap_or(rest.len())
+        };
+        words.push(unquoted(&rest[..length]));
+        rest = rest[length..].trim_start_matches(SEPARATORS);
+    }
+    words
+}
+
+pub fn unquoted(word: &str) -> &str {
+    for quote in QUOTES {
+        if let Some(inside) = word
+            .strip_prefix(quote)
+            .and_then(|rest| rest.strip_suffix(quote))
+            && !inside.is_empty()
+        {
+            return inside;
         }
-        grid::expect_height(rows, expected)?;
-        Ok(MarkGrid {
+    }
+    word
+}
+
+impl<'a> Grid<'a> {
+    /// Without an `expected` size, any rectangle within the limit will do.
+    pub fn read(rows: &[&'a str], spacing: Spacing, expected: Option<Size>) -> Reading<'a, Self> {
+        let rows: Vec<Vec<&str>> = rows
+            .iter()
+            .map(|row| {
+                let cells = cells_of(row, spacing);
+                // A row of nothing but separators still needs a place to point at.
+                if cells.is_empty() { vec![*row] } else { cells }
+            })
+            .collect();
+        Grid::of_cells(&rows, expected)
+    }
+
+    /// There must be a row, and no row may be empty.
+    pub fn of_cells(rows: &[Vec<&'a str>], expected: Option<Size>) -> Reading<'a, Self> {
+        let columns = expected.map_or_else(|| usual_length(rows), |size| size.columns);
+        for (index, row) in rows.iter().enumerate() {
+            let last = row[row.len() - 1];
+            if row.len() != columns {
+                let place = row.get(columns).copied().unwrap_or(&last[last.len()..]);
+                return Err(Fault::at(
+                    place,
+                    format!("this row has {} columns, not {columns}", row.len()),
+                ));
+            }
+            if columns > MAX_SIDE || index >= MAX_SIDE {
+                let place = row.get(MAX_SIDE).unwrap_or(&row[0]);
+                return Err(Fault::at(
+                    place,
+                    format!("a board has at most {MAX_SIDE} rows and {MAX_SIDE} columns"),
+                ));
+            }
+        }
+        if let Some(size) = expected
+            && size.rows != rows.len()
+        {
+            let place = rows[size.rows.min(rows.len() - 1)][0];
+            return Err(Fault::at(
+                place,
+                format!("this board has {} rows, not {}", rows.len(), size.rows),
+            ));
+        }
+        Ok(Grid {
             size: Size {
                 rows: rows.len(),
-                columns: columns.unwrap_or(0),
+                columns,
             },
-            cells,
+            cells: rows.concat(),
         })
     }
 
-    /// Refuses what cannot be a cell, or stand between two.
-    pub fn expect_marks(row: &'a str, is_separated: bool) -> Reading<'a, ()> {
-        let allows_spaces = is_separated || has_spaces_only_between_walls(row);
-        let is_wrong = |c: char| match c {
-            ' ' => !allows_spaces,
-            '\t' | ',' | ';' => !is_separated,
-            _ => c == char::REPLACEMENT_CHARACTER || is_command(c),
-        };
-        row.find(is_wrong)
-            .map_or(Ok(()), |at| Err(Fault::unknown_character(&row[at..])))
+    /// The cells of one flat line, as a grid of a size that has as many.
+    pub fn folded(cells: &[&'a str], size: Size) -> Reading<'a, Self> {
+        let rows: Vec<Vec<&str>> = cells.chunks(size.columns).map(<[_]>::to_vec).collect();
+        Grid::of_cells(&rows, None)
     }
 
-    /// Each mark that `is_piece` accepts, with its cells, in the order of their first cells.
-    pub fn regions(&self, is_piece: &dyn Fn(&str) -> bool) -> Vec<(&'a str, Vec<usize>)> {
-        let mut regions: Vec<(&str, Vec<usize>)> = Vec::new();
-        for (cell, &mark) in self
+    /// The row and the column of the first cell at or after a place in the source.
+    pub fn row_and_column_at(&self, place: &str) -> (usize, usize) {
+        let cell = self
             .cells
             .iter()
-            .enumerate()
-            .filter(|(_, mark)| is_piece(mark))
-        {
-            match regions.iter_mut().rfind(|(known, _)| *known == mark) {
-                Some((_, cells)) => cells.push(cell),
-                None => regions.push((mark, vec![cell])),
-            }
-        }
-        regions
+            .position(|cell| cell.as_ptr() >= place.as_ptr());
+        self.size
+            .row_and_column(cell.unwrap_or(self.cells.len() - 1))
     }
 
-    /// These cells as one piece.
-    pub fn piece(&self, cells: &[usize]) -> Found<'a> {
-        let (top, left) = self.size.row_and_column(cells[0]);
-        let offset = |&cell: &usize| {
-            let (row, column) = self.size.row_and_column(cell);
-            (row as i8 - top as i8, column as i8 - left as i8)
-        };
-        Found {
-            shape: cells.iter().map(offset).collect(),
-            mark: self.cells[cells[0]],
-            is_named: false,
-            first: cells[0] as u16,
+    /// Refuses a goal whose size is not this start's.
+    pub fn expect_same_size(&self, goal: &Grid<'a>) -> Reading<'a, ()> {
+        if goal.size == self.size {
+            return Ok(());
         }
-    }
-
-    /// These cells as pieces of one shape, if they can be cut so. There is never more than one way.
-    pub fn cut(&self, cells: &[usize], shape: &Shape) -> Option<Vec<Found<'a>>> {
-        let mut left = cells.to_vec();
-        let mut pieces = Vec::new();
-        while let Some(&first) = left.first() {
-            let covered: Vec<usize> = shape
-                .iter()
-                .map(|&offset| self.size.offset(first, offset))
-                .collect::<Option<_>>()?;
-            for cell in &covered {
-                left.remove(left.binary_search(cell).ok()?);
-            }
-            pieces.push(self.piece(&covered));
-        }
-        Some(pieces)
+        let words = |size: Size| format!("{} by {}", size.rows, size.columns);
+        let cause = format!(
+            "the boards differ in size: the goal is {} and the start {}, in rows and columns",
+            words(goal.size),
+            words(self.size)
+        );
+        Err(Fault::at(goal.cells[0], cause))
     }
 }
 
-/// Whether every cell of a shape can be reached from the first, side by side.
-pub fn is_connected(shape: &Shape) -> bool {
-    let mut reached = vec![shape[0]];
-    let mut next = 0;
-    while let Some(&(row, column)) = reached.get(next) {
-        for cell in [
-            (row - 1, column),
-            (row, column - 1),
-            (row, column + 1),
-            (row + 1, column),
-        ] {
-            if shape.binary_search(&cell).is_ok() && !reached.contains(&cell) {
-                reached.push(cell);
-            }
-        }
-        next += 1;
-    }
-    reached.len() == shape.len()
+/// The length that most rows have, so that an error points at the odd one. Of equals, the earliest.
+pub fn usual_length<T>(rows: &[Vec<T>]) -> usize {
+    let lengths: Vec<usize> = rows.iter().take(MAX_SIDE).map(Vec::len).collect();
+    let count = |length: &&usize| lengths.iter().filter(|other| other == length).count();
+    lengths.iter().rev().max_by_key(count).copied().unwrap_or(0)
 }

@@ -1,14 +1,19 @@
-//! From text to its lines, without comments, and from lines to boards of rows.
+//! The first stage: from text to its lines without comments, and from lines to boards of rows.
 
+use super::grid::{Spacing, cells_of};
 use super::offset;
-use crate::rules::Size;
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
     /// Trimmed, and never empty.
     pub text: &'a str,
     pub blanks_before: usize,
+    /// The characters that were trimmed off its front.
+    pub indent: usize,
 }
+
+/// As a line's `blanks_before`: it begins a board, whatever the spacing of the others.
+pub const NEW_BOARD: usize = usize::MAX;
 
 /// The rows of one board.
 pub type Rows<'a> = Vec<&'a str>;
@@ -28,11 +33,11 @@ pub fn lines(source: &str) -> Vec<Line<'_>> {
 
 /// The same, but a line that `is_row` accepts holds no comment.
 pub fn lines_keeping<'a>(source: &'a str, is_row: &dyn Fn(&str) -> bool) -> Vec<Line<'a>> {
-    let all: Vec<&str> = source
+    let untrimmed: Vec<&str> = source
         .split('\n')
-        .map(str::trim)
-        .filter(|line| !line.starts_with("```"))
+        .filter(|line| !line.trim_start().starts_with("```"))
         .collect();
+    let all: Vec<&str> = untrimmed.iter().map(|line| line.trim()).collect();
     let mut lines: Vec<Line> = Vec::with_capacity(all.len());
     let mut blanks_before = 0;
     for (index, &line) in all.iter().enumerate() {
@@ -45,12 +50,55 @@ pub fn lines_keeping<'a>(source: &'a str, is_row: &dyn Fn(&str) -> bool) -> Vec<
             lines.push(Line {
                 text,
                 blanks_before: std::mem::take(&mut blanks_before),
+                indent: offset(untrimmed[index], line),
             });
         } else if text.len() == line.len() {
             blanks_before += 1;
         }
     }
     lines
+}
+
+/// The lines of a grid whose cells may be separated. Between spaces a `#` is a wall and starts no comment, if
+/// its line has as many cells as one beside it and is made of the grid's marks.
+pub fn lines_of_marks(source: &str) -> Vec<Line<'_>> {
+    /// A grid of more lines than this is too large in any case.
+    const MOST_LINES: usize = 200;
+    let rows: Vec<&str> = source
+        .split('\n')
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .take(MOST_LINES)
+        .collect();
+    let words: Vec<Vec<&str>> = rows
+        .iter()
+        .map(|row| cells_of(row, Spacing::Words))
+        .collect();
+    let is_row = |line: &str| {
+        let Some(index) = rows.iter().position(|row| std::ptr::eq(*row, line)) else {
+            return false;
+        };
+        let own = &words[index];
+        let is_like = |other: usize| {
+            words
+                .get(other)
+                .is_some_and(|other| other.len() == own.len())
+        };
+        let is_used_elsewhere = |word: &&str| {
+            words
+                .iter()
+                .enumerate()
+                .any(|(other, words)| other != index && words.contains(word))
+        };
+        let is_mark = |word: &&&str| {
+            word.chars().count() == 1 || word.parse::<i8>().is_ok() || is_used_elsewhere(word)
+        };
+        let first_hash = own.iter().position(|&word| word == "#").unwrap_or(0);
+        let after_hash = &own[own.len().min(first_hash + 1)..];
+        (is_like(index.wrapping_sub(1)) || is_like(index + 1))
+            && 2 * after_hash.iter().filter(is_mark).count() >= after_hash.len()
+    };
+    lines_keeping(source, &is_row)
 }
 
 fn without_comment(line: &str) -> &str {
@@ -113,15 +161,19 @@ pub fn without_python_comments<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
 fn cut_at_hashes<'a>(lines: &[Line<'a>], is_comment: fn(&str) -> bool) -> Vec<Line<'a>> {
     let mut blanks_before = 0;
     let uncommented = |line: &Line<'a>| {
-        blanks_before += line.blanks_before;
+        blanks_before = line.blanks_before.saturating_add(blanks_before);
         let comment = line
             .text
             .split_once('#')
             .filter(|(_, tail)| is_comment(tail));
         let text = comment.map_or(line.text, |(text, _)| text.trim_end());
-        (!text.is_empty()).then(|| Line {
+        if text.is_empty() {
+            return None;
+        }
+        Some(Line {
             text,
             blanks_before: std::mem::take(&mut blanks_before),
+            ..*line
         })
     };
     lines.iter().filter_map(uncommented).collect()
@@ -135,7 +187,7 @@ pub fn boards<'a>(lines: &[Line<'a>]) -> Vec<Rows<'a>> {
             .iter()
             .map(|line| line.blanks_before)
             .min()
-            .filter(|&blanks| blanks < usize::MAX),
+            .filter(|&blanks| blanks < NEW_BOARD),
         _ => None,
     };
     let mut boards: Vec<Rows> = Vec::new();
@@ -147,11 +199,7 @@ pub fn boards<'a>(lines: &[Line<'a>]) -> Vec<Rows<'a>> {
             match boards.last_mut() {
                 _ if row.is_empty() => {}
                 Some(rows) if !is_new_board => rows.push(row),
-                _ => {
-                    let mut rows = Vec::with_capacity(5);
-                    rows.push(row);
-                    boards.push(rows);
-                }
+                _ => boards.push(vec![row]),
             }
             // Nothing at all between two slashes ends a board.
             let is_inside = offset(line.text, part) > 0;
@@ -168,50 +216,4 @@ pub fn states_of<T>(rows: &[T], height: usize) -> std::slice::Chunks<'_, T> {
     } else {
         rows.len()
     })
-}
-
-/// The size that a line gives, if that is all it holds: `3`, `5 4` or `5x4`.
-pub fn stated_size(line: &str) -> Option<Size> {
-    let words = line
-        .split([' ', '\t', ',', ';', 'x', 'X', '×'])
-        .filter(|word| !word.is_empty());
-    let mut sides = words.map(|word| {
-        word.parse()
-            .ok()
-            .filter(|&side: &usize| side >= 2 && word.len() <= 2)
-    });
-    let rows = sides.next()??;
-    let columns = sides.next().unwrap_or(Some(rows))?;
-    sides.next().is_none().then_some(Size { rows, columns })
-}
-
-/// The lines of some states, less the line that gives the size above each, if each has one.
-pub fn without_size_lines<'a>(lines: &[Line<'a>], size: Size) -> Vec<Line<'a>> {
-    let turned = Size {
-        rows: size.columns,
-        columns: size.rows,
-    };
-    let is_size = |line: &Line| {
-        stated_size(line.text).is_some_and(|stated| stated == size || stated == turned)
-    };
-    let states = || lines.chunks(size.rows + 1);
-    // On a board two wide a row may look like a size, but then no empty line is where it should be.
-    let is_state = |lines: &[Line]| {
-        lines.len() > size.rows
-            && is_size(&lines[0])
-            && lines[2..]
-                .iter()
-                .all(|row| row.blanks_before == lines[size.rows].blanks_before)
-    };
-    if size.rows > 1 && states().all(is_state) {
-        states()
-            .flat_map(|lines| &lines[1..])
-            .map(|&line| Line {
-                blanks_before: 0,
-                ..line
-            })
-            .collect()
-    } else {
-        lines.to_vec()
-    }
 }

@@ -1,8 +1,12 @@
-//! What all dialects share: decoding, lines, and errors that know their place.
+//! The stages of reading that all dialects share: decoding, lines, packaging and grids of marks.
+//!
+//! Each stage hands on slices of the one source text, so an error at any of them knows its place.
 
 mod decode;
 mod fault;
+pub mod grid;
 pub mod lines;
+pub mod packaging;
 mod scanner;
 mod stream;
 

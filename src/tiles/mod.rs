@@ -15,7 +15,7 @@ mod solvers;
 #[cfg(test)]
 mod tests;
 
-pub use rules::{SIDES, TileRules};
+pub use rules::{SIDES, StandardGoal, TileRules};
 
 use crate::family::{Family, Variant};
 use crate::rules::Metric;
@@ -30,8 +30,8 @@ impl Family for TileRules {
         self.wraps = variant.wraps;
         self.free_shifts = variant.free_shifts;
         if let Some((place, text)) = variant.goal {
-            self.goal =
-                notation::read_goal(text, self.size).map_err(|fault| anyhow!("{place}:{fault}"))?;
+            self.goal = notation::read_goal(text, self.size, variant.empty)
+                .map_err(|fault| anyhow!("{place}:{fault}"))?;
         }
         Ok(())
     }

@@ -24,6 +24,12 @@ impl StandardGoal {
         }
     }
 
+    pub fn named(name: &str) -> Option<StandardGoal> {
+        Self::ALL
+            .into_iter()
+            .find(|goal| goal.name().eq_ignore_ascii_case(name))
+    }
+
     pub fn position(self, size: Size) -> Position {
         let count = size.cells() as u16;
         match self {

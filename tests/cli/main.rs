@@ -20,6 +20,7 @@ mod harness;
 mod input;
 mod limits;
 mod main_job;
+mod misread;
 mod quick;
 #[cfg(unix)]
 mod regrade;

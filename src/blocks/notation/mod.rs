@@ -1,44 +1,70 @@
 //! Blocks as text: the course's two dialects, grids of marks, and moves such as `5,1 RR`.
+//!
+//! A text becomes a puzzle in one line of stages, of which `text/` has the first three:
+//!
+//! ```text
+//! lines -> without packaging -> grids of marks -> pieces -> rules and goal
+//! ```
+//!
+//! Each file here uses only those of the rows above its own.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `grids` | The grids of a text |
+//! | `pieces`, `course`, `standard_set` | The pieces on a grid |
+//! | `assemble`, `goal` | Rules, positions and goals from pieces |
+//! | `red_car`, `empty`, `target`, `notes` | What may be guessed, and how that is told |
+//! | `rush_hour`, `read_course`, `read_marks` | The stages put together, for each kind of puzzle |
 
-mod digits;
-mod grid;
-mod hua_rong;
-mod mark_grid;
-mod marks;
-mod packaging;
+mod assemble;
+mod course;
+mod empty;
+mod goal;
+mod grids;
+mod notes;
 mod pieces;
-mod puzzle;
+mod read_course;
+mod read_marks;
+mod red_car;
 mod rush_hour;
-mod symbols;
+mod standard_set;
+mod target;
+mod write;
 
-pub use marks::Marks;
-pub use pieces::shape_name;
-pub use puzzle::{Assumptions, Misreading, read_dialect, read_marks};
+pub use grids::{Assumptions, Body};
+pub use read_course::{read_course, suits};
+pub use read_marks::{Misreading, read_letters, read_marks};
 
-use super::BlockRules;
+use super::EXIT_GOAL;
+use super::rules::{BlockRules, shape_name};
 use crate::family::{Notation, States};
 use crate::rules::{Direction, Move, Position, Rules};
+use crate::text::grid::{Grid, Spacing, cells_of};
 use crate::text::lines::{self, Line};
+use crate::text::packaging::size_line;
 use crate::text::{Dialect, Reading, one_line};
 use anyhow::{Result, ensure};
-use grid::Grid;
-use mark_grid::MarkGrid;
+use course::{DIGITS, SYMBOLS};
 
 /// In move order.
 pub const STEP_LETTERS: &str = "ULRD";
 
 impl Notation for BlockRules {
     fn draw(&self, dialect: Dialect, position: &[u16]) -> String {
-        match dialect {
-            Dialect::Letters => marks::write(self, &mut position.iter().copied().enumerate()),
-            Dialect::Digits => symbols::write(self, position, &digits::OUTPUT),
-            _ => symbols::write(self, position, &symbols::SPELLING),
+        match (dialect, &self.marks) {
+            (Dialect::Letters, Some(marks)) => {
+                write::in_marks(self, marks, &mut position.iter().copied().enumerate())
+            }
+            (Dialect::Digits, _) => write::in_spelling(self, position, &DIGITS),
+            (Dialect::Symbols | Dialect::Letters | Dialect::Tiles | Dialect::Hanoi, _) => {
+                write::in_spelling(self, position, &SYMBOLS)
+            }
         }
     }
 
     fn draw_start(&self, dialect: Dialect, position: &[u16]) -> String {
         if dialect == Dialect::Digits {
-            digits::write_puzzle(self, position)
+            write::in_numbered_digits(self, position)
         } else {
             self.draw(dialect, position)
         }
@@ -50,41 +76,43 @@ impl Notation for BlockRules {
         if is_implied || (dialect != Dialect::Letters && self.has_course_goal()) {
             return None;
         }
-        match self.only_goal() {
-            Some(goal) if dialect != Dialect::Letters => Some(self.draw(dialect, &goal)),
-            _ => {
-                let mut wanted = self
-                    .kinds
-                    .iter()
-                    .flat_map(|kind| kind.pieces.clone().zip(kind.goals.iter().copied()));
-                self.marks.as_ref().map(|_| marks::write(self, &mut wanted))
-            }
+        if dialect != Dialect::Letters
+            && let Some(goal) = self.only_goal()
+        {
+            return Some(self.draw(dialect, &goal));
         }
+        let mut wanted = self
+            .kinds
+            .iter()
+            .flat_map(|kind| kind.pieces.clone().zip(kind.goals.iter().copied()));
+        Some(write::in_marks(self, self.marks.as_ref()?, &mut wanted))
     }
 
     fn goal_name(&self, dialect: Dialect) -> String {
         self.draw_goal(dialect)
-            .map_or("exit".into(), |goal| one_line(&goal))
+            .map_or_else(|| EXIT_GOAL.into(), |goal| one_line(&goal))
     }
 
     fn expect_writable_in(&self, dialect: Dialect, starts: bool) -> Result<()> {
         ensure!(
-            symbols::can_write(self),
+            write::has_course_shapes(self),
             "--dialect is for blocks in the course's four shapes, without walls"
         );
         ensure!(
-            !starts || dialect != Dialect::Digits || digits::can_write_puzzle(self),
+            !starts || dialect != Dialect::Digits || write::has_enough_digits(self),
             "a puzzle in digits has at most five 1x2 pieces; use --dialect symbols"
         );
         Ok(())
     }
 
     fn cost_label(&self, dialect: Dialect) -> Option<&'static str> {
-        (dialect == Dialect::Digits).then_some(digits::COST_LINE)
+        (dialect == Dialect::Digits).then_some(course::COST_LINE)
     }
 
     fn move_name(&self, position: &[u16], step: Move) -> String {
-        let (row, column) = self.size.row_and_column(step.ends().unwrap_or_default().0);
+        let (row, column) = self
+            .size
+            .row_and_column(position[self.piece_moved(position, step)].into());
         let route: String = self
             .route_of(position, step)
             .into_iter()
@@ -95,38 +123,25 @@ impl Notation for BlockRules {
 
     /// A piece's consecutive moves share a sentence.
     fn sentence(&self, position: &[u16], moves: &[Move]) -> (String, usize) {
-        let first = moves[0].ends().unwrap_or_default().0;
-        let piece = position
-            .iter()
-            .position(|&cell| usize::from(cell) == first)
-            .expect("a legal move");
+        let piece = self.piece_moved(position, moves[0]);
+        let (row, column) = self.size.row_and_column(position[piece].into());
         let mut position = position.to_vec();
         let mut route = Vec::new();
         let mut count = 0;
-        while let Some(&step) = moves.get(count).filter(|step| {
-            step.ends()
-                .is_some_and(|(from, _)| from == usize::from(position[piece]))
-        }) {
-            route.extend(self.route_of(&position, step));
-            self.apply(&mut position, step);
+        while count < moves.len() && self.piece_moved(&position, moves[count]) == piece {
+            route.extend(self.route_of(&position, moves[count]));
+            self.apply(&mut position, moves[count]);
             count += 1;
         }
-        let leg = |steps: &[Direction]| {
-            if steps.len() == 1 {
-                steps[0].name().into()
-            } else {
-                format!("{} {}", steps[0].name(), steps.len())
-            }
+        let leg = |steps: &[Direction]| match steps {
+            [way] => way.name().to_string(),
+            _ => format!("{} {}", steps[0].name(), steps.len()),
         };
-        let legs: Vec<String> = route.chunk_by(|a, b| a == b).map(leg).collect();
-        let name = self.marks.as_ref().map_or_else(
-            || shape_name(&self.kind_of(piece).shape),
-            |marks| marks.pieces[piece].clone(),
-        );
-        let (row, column) = self.size.row_and_column(first);
+        let legs: Vec<String> = route.chunk_by(|one, next| one == next).map(leg).collect();
         (
             format!(
-                "{name} (row {}, column {}) {}",
+                "{} (row {}, column {}) {}",
+                self.piece_name(piece),
                 row + 1,
                 column + 1,
                 legs.join(", ")
@@ -139,9 +154,12 @@ impl Notation for BlockRules {
         let Some(marks) = &self.marks else {
             return lines::without_hashes(&lines::lines(text));
         };
-        lines::lines_keeping(text, &|line| {
-            marks.is_separated && marks.could_be_row(line, self.size.columns)
-        })
+        let is_row = |line: &str| {
+            let cells = cells_of(line, Spacing::Words);
+            let is_known = |cell: &&str| !marks.is_piece(cell) || marks.piece_with(cell).is_some();
+            marks.is_separated && cells.len() == self.size.columns && cells.iter().all(is_known)
+        };
+        lines::lines_keeping(text, &is_row)
     }
 
     fn dialect_of_states(&self, own: Dialect, lines: &[Line], start: &[u16]) -> Dialect {
@@ -153,19 +171,17 @@ impl Notation for BlockRules {
         };
         let count = |bytes: &[u8]| first_state().filter(|byte| bytes.contains(byte)).count();
         // A puzzle's own marks may be digits too.
-        let reads_in_own = |count| {
-            self.read_states(own, &lines[..count], start)
-                .is_ok_and(|states| !states.is_empty())
-        };
-        let has_own_marks = || (1..=lines.len().min(1 + self.size.rows)).any(reads_in_own);
-        match own {
-            Dialect::Letters
-                if has_own_marks() || count(b"0123456789<>^") == 0 || !symbols::can_write(self) =>
-            {
-                Dialect::Letters
-            }
-            _ if count(b"034567") > count(b"<>^vV.") => Dialect::Digits,
-            _ => Dialect::Symbols,
+        if own == Dialect::Letters
+            && (self.begins_with_state(lines, start)
+                || count(b"0123456789<>^") == 0
+                || !write::has_course_shapes(self))
+        {
+            return Dialect::Letters;
+        }
+        if count(b"034567") > count(b"<>^vV.") {
+            Dialect::Digits
+        } else {
+            Dialect::Symbols
         }
     }
 
@@ -176,18 +192,34 @@ impl Notation for BlockRules {
         previous: &[u16],
     ) -> Reading<'a, States<'a>> {
         let mut states: States = Vec::new();
-        for rows in lines::boards(&lines::without_size_lines(lines, self.size))
-            .iter()
-            .flat_map(|rows| lines::states_of(rows, self.size.rows))
-        {
-            let previous = states.last().map_or(previous, |(_, position)| position);
-            states.push((rows[0], self.read_state(dialect, rows, previous)?));
+        for board in lines::boards(&size_line::strip_from_states(lines, self.size)) {
+            for rows in lines::states_of(&board, self.size.rows) {
+                let previous = states.last().map_or(previous, |(_, position)| position);
+                states.push((rows[0], self.read_state(dialect, rows, previous)?));
+            }
         }
         Ok(states)
     }
 }
 
 impl BlockRules {
+    /// Its mark, or else its shape.
+    pub fn piece_name(&self, piece: usize) -> String {
+        match &self.marks {
+            Some(marks) => marks.pieces[piece].clone(),
+            None => shape_name(&self.kind_of(piece).shape),
+        }
+    }
+
+    /// Whether the first lines are a state in the puzzle's own marks.
+    pub fn begins_with_state(&self, lines: &[Line], start: &[u16]) -> bool {
+        let is_a_state = |count: usize| {
+            self.read_states(Dialect::Letters, &lines[..count], start)
+                .is_ok_and(|states| !states.is_empty())
+        };
+        (1..=lines.len().min(1 + self.size.rows)).any(is_a_state)
+    }
+
     fn read_state<'a>(
         &self,
         dialect: Dialect,
@@ -195,33 +227,46 @@ impl BlockRules {
         previous: &[u16],
     ) -> Reading<'a, Position> {
         const WHAT: &str = "this state";
-        if let (Dialect::Letters, Some(marks)) = (dialect, &self.marks) {
-            let grid = MarkGrid::read(rows, marks.is_separated, Some(self.size))?;
-            return pieces::position(
+        if dialect == Dialect::Letters
+            && let Some(marks) = &self.marks
+        {
+            let spacing = if marks.is_separated {
+                Spacing::Words
+            } else {
+                Spacing::Tight
+            };
+            for row in rows {
+                grids::expect_marks(row, spacing)?;
+            }
+            let grid = Grid::read(rows, spacing, Some(self.size))?;
+            return assemble::position(
                 self,
                 previous,
-                &marks::pieces_on(self, &grid),
+                &grid,
+                &assemble::pieces_on(self, marks, &grid),
                 WHAT,
-                &|cell| grid.cells[usize::from(cell)],
             );
         }
-        let is_digits = dialect == Dialect::Digits;
-        let mut grid = Grid::read(
-            rows,
-            if is_digits {
-                &digits::ALPHABET
-            } else {
-                &symbols::ALPHABET
-            },
-            Some(self.size),
-        )?;
-        let found = if is_digits {
-            digits::pieces(&mut grid)?
+        let spelling = if dialect == Dialect::Digits {
+            &DIGITS
         } else {
-            symbols::pieces(&grid, &symbols::SPELLING)?
+            &SYMBOLS
         };
-        pieces::position(self, previous, &found, WHAT, &|cell| {
-            grid.place(cell.into())
-        })
+        let grid = Grid::read(rows, Spacing::Loose, Some(self.size)).or_else(|fault| {
+            spelling.expect_alphabet(rows, None)?;
+            Err(fault)
+        })?;
+        let mut symbols = spelling.symbols(&grid.cells, None)?;
+        // A state in digits may keep the puzzle's numbering.
+        if dialect == Dialect::Digits && symbols.iter().any(|&digit| digit > b'4') {
+            symbols = course::respelled(&grid, &symbols)?;
+        }
+        assemble::position(
+            self,
+            previous,
+            &grid,
+            &spelling.pieces(&grid, symbols)?,
+            WHAT,
+        )
     }
 }

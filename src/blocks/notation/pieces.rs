@@ -1,10 +1,10 @@
-//! From the pieces found on a grid to rules and positions.
+//! The fourth stage: from a grid of marks to the pieces on it.
 
-use crate::blocks::rules::{BIG, BlockRules, Kind, SINGLE, Shape, TALL, Terrain, WIDE};
-use crate::rules::{Metric, Position, Size};
-use crate::text::{Fault, Reading};
+use crate::blocks::marks::Marks;
+use crate::blocks::rules::Shape;
+use crate::rules::Direction;
+use crate::text::grid::Grid;
 use std::borrow::Cow;
-use std::cmp::Reverse;
 
 /// A piece as it was found on a grid.
 #[derive(Clone)]
@@ -18,152 +18,116 @@ pub struct Found<'a> {
 }
 
 impl Found<'_> {
-    /// Equal for interchangeable pieces. Larger pieces sort first.
-    fn kind(&self) -> (Reverse<usize>, &Shape, Option<&str>) {
-        (
-            Reverse(self.shape.len()),
-            &self.shape,
-            self.is_named.then_some(self.mark),
-        )
+    pub fn is_horizontal(&self) -> bool {
+        runs_along(&self.shape, (0, 1))
+    }
+
+    pub fn is_vertical(&self) -> bool {
+        runs_along(&self.shape, (1, 0))
+    }
+
+    pub fn is_car(&self) -> bool {
+        is_straight(&self.shape)
+    }
+
+    /// Whether it is a car that can drive that way.
+    pub fn points(&self, way: Direction) -> bool {
+        match way {
+            Direction::Left | Direction::Right => self.is_horizontal(),
+            Direction::Up | Direction::Down => self.is_vertical(),
+        }
     }
 }
 
-pub fn is_capital(mark: &str) -> bool {
-    mark.starts_with(char::is_uppercase)
+/// Whether a shape is a line of at least two cells.
+pub fn is_straight(shape: &Shape) -> bool {
+    runs_along(shape, (0, 1)) || runs_along(shape, (1, 0))
 }
 
-/// The rules, still without a goal or marks, and the start. It sorts the pieces into the start's order.
-pub fn assemble(size: Size, terrain: Vec<Terrain>, pieces: &mut [Found]) -> (BlockRules, Position) {
-    pieces.sort_by(|a, b| a.kind().cmp(&b.kind()));
-    let mut first = 0;
-    let kind = |alike: &[Found]| {
-        first += alike.len();
-        let Found {
-            shape,
-            mark,
-            is_named,
-            ..
-        } = alike[0].clone();
-        Kind {
-            is_named,
-            opens_doors: is_named && is_capital(mark),
-            ..Kind::new(shape, first - alike.len()..first)
+fn runs_along(shape: &Shape, (down, right): (i8, i8)) -> bool {
+    shape.len() > 1
+        && shape
+            .windows(2)
+            .all(|pair| pair[1] == (pair[0].0 + down, pair[0].1 + right))
+}
+
+/// Each mark that names a piece, with its cells, in the order of their first cells.
+pub fn regions<'a>(grid: &Grid<'a>, marks: &Marks) -> Vec<(&'a str, Vec<usize>)> {
+    let mut regions: Vec<(&str, Vec<usize>)> = Vec::new();
+    for (cell, &mark) in grid.cells.iter().enumerate() {
+        if !marks.is_piece(mark) {
+            continue;
         }
-    };
-    let kinds = pieces
-        .chunk_by(|a, b| a.kind() == b.kind())
-        .map(kind)
+        match regions.iter_mut().rfind(|(known, _)| *known == mark) {
+            Some((_, cells)) => cells.push(cell),
+            None => regions.push((mark, vec![cell])),
+        }
+    }
+    regions
+}
+
+/// Each mark on a grid as one piece, joined or not.
+pub fn whole_pieces<'a>(grid: &Grid<'a>, marks: &Marks) -> Vec<Found<'a>> {
+    regions(grid, marks)
+        .iter()
+        .map(|(_, cells)| piece_of(grid, cells))
+        .collect()
+}
+
+/// All the cells of one mark as a piece, if the grid has that mark.
+pub fn piece_marked<'a>(grid: &Grid<'a>, mark: &str) -> Option<Found<'a>> {
+    let cells: Vec<usize> = (0..grid.cells.len())
+        .filter(|&cell| grid.cells[cell] == mark)
         .collect();
-    let rules = BlockRules {
-        size,
-        terrain,
-        kinds,
-        marks: None,
-        metric: Metric::Step,
-    };
-    (rules, pieces.iter().map(|piece| piece.first).collect())
+    if cells.is_empty() {
+        return None;
+    }
+    Some(piece_of(grid, &cells))
 }
 
-/// The position that these pieces make, if they are exactly the puzzle's. Of pieces that look alike, those
-/// that stand as in `previous` keep their entries. `what` names the board, and `place_of` finds a cell of it.
-pub fn position<'a>(
-    rules: &BlockRules,
-    previous: &[u16],
-    pieces: &[Found],
-    what: &str,
-    place_of: &dyn Fn(u16) -> &'a str,
-) -> Reading<'a, Position> {
-    let mut was_here = vec![None; rules.size.cells()];
-    for (piece, &first) in previous.iter().enumerate() {
-        was_here[usize::from(first)] = Some(piece);
-    }
-    let mut position = vec![u16::MAX; previous.len()];
-    let mut moved = Vec::new();
-    for found in pieces {
-        match was_here[usize::from(found.first)].filter(|&piece| could_be(rules, piece, found)) {
-            Some(piece) => position[piece] = found.first,
-            None => moved.push(found),
-        }
-    }
-    let differ = |place, shape: &Shape| {
-        let name = shape_name(shape);
-        let found = pieces.iter().filter(|piece| *piece.shape == *shape).count();
-        let wanted: usize = rules
-            .kinds
-            .iter()
-            .filter(|kind| *kind.shape == *shape)
-            .map(|kind| kind.pieces.len())
-            .sum();
-        let plural = if found == 1 { "" } else { "s" };
-        Fault::at(
-            place,
-            format!(
-                "the pieces differ: {what} has {found} {name} piece{plural}, the start has {wanted}"
-            ),
-        )
+pub fn piece_of<'a>(grid: &Grid<'a>, cells: &[usize]) -> Found<'a> {
+    let (top, left) = grid.size.row_and_column(cells[0]);
+    let offset = |&cell: &usize| {
+        let (row, column) = grid.size.row_and_column(cell);
+        (row as i8 - top as i8, column as i8 - left as i8)
     };
-    for found in moved {
-        let place = place_of(found.first);
-        let mut alike = (0..position.len())
-            .filter(|&piece| could_be(rules, piece, found))
-            .peekable();
-        match alike.peek() {
-            None if found.mark.is_empty() => return Err(differ(place, &found.shape)),
-            None => {
-                return Err(Fault::at(
-                    place,
-                    format!("the start has no piece like this '{}'", found.mark),
-                ));
+    Found {
+        shape: cells.iter().map(offset).collect(),
+        mark: grid.cells[cells[0]],
+        is_named: false,
+        first: cells[0] as u16,
+    }
+}
+
+/// These cells as pieces of one shape, if they can be cut so. There is never more than one way.
+pub fn cut<'a>(grid: &Grid<'a>, cells: &[usize], shape: &Shape) -> Option<Vec<Found<'a>>> {
+    let mut left = cells.to_vec();
+    let mut pieces = Vec::new();
+    while let Some(&first) = left.first() {
+        let covered: Vec<usize> = shape
+            .iter()
+            .map(|&offset| grid.size.offset(first, offset))
+            .collect::<Option<_>>()?;
+        for cell in &covered {
+            left.remove(left.binary_search(cell).ok()?);
+        }
+        pieces.push(piece_of(grid, &covered));
+    }
+    Some(pieces)
+}
+
+/// Whether every cell of a shape can be reached from the first, side by side.
+pub fn is_connected(shape: &Shape) -> bool {
+    let mut reached = vec![shape[0]];
+    let mut next = 0;
+    while let Some(&(row, column)) = reached.get(next) {
+        for (down, right) in Direction::ALL.map(Direction::offset) {
+            let cell = (row + down, column + right);
+            if shape.binary_search(&cell).is_ok() && !reached.contains(&cell) {
+                reached.push(cell);
             }
-            Some(_) => {}
         }
-        let free: Vec<usize> = alike.filter(|&piece| position[piece] == u16::MAX).collect();
-        match free
-            .iter()
-            .find(|&&piece| rules.fits(rules.kind_of(piece), found.first.into()))
-        {
-            Some(&piece) => position[piece] = found.first,
-            None if free.is_empty() => return Err(differ(place_of(0), &found.shape)),
-            None => return Err(Fault::at(place, format!("this piece {}", misfit(rules)))),
-        }
+        next += 1;
     }
-    match position.iter().position(|&first| first == u16::MAX) {
-        Some(missing) => Err(differ(place_of(0), &rules.kind_of(missing).shape)),
-        None => Ok(position),
-    }
-}
-
-/// Why a piece may not stand where it does.
-pub fn misfit(rules: &BlockRules) -> &'static str {
-    if rules.has_lanes() {
-        "has left its row or column, or stands on a wall"
-    } else {
-        "stands on a wall, or on a door that it may not enter"
-    }
-}
-
-fn could_be(rules: &BlockRules, piece: usize, found: &Found) -> bool {
-    let kind = rules.kind_of(piece);
-    let Some(marks) = rules.marks.as_ref().filter(|_| !found.mark.is_empty()) else {
-        return kind.shape == found.shape;
-    };
-    let is_plain_mark = || match marks.pieces.iter().position(|mark| mark == found.mark) {
-        Some(namesake) => !rules.kind_of(namesake).is_named,
-        None => !is_capital(found.mark),
-    };
-    kind.shape == found.shape
-        && (marks.pieces[piece] == found.mark || (!kind.is_named && is_plain_mark()))
-}
-
-pub fn shape_name(shape: &Shape) -> String {
-    let names = [
-        (BIG, "2x2"),
-        (WIDE, "horizontal"),
-        (TALL, "vertical"),
-        (SINGLE, "single"),
-    ];
-    names
-        .into_iter()
-        .find(|&(known, _)| known == shape)
-        .map_or(format!("{}-cell", shape.len()), |(_, name)| name.into())
+    reached.len() == shape.len()
 }

@@ -1,27 +1,26 @@
-//! From the grids of a file to a block puzzle: which game they show, and what each mark is.
+//! Puzzles in letters or any other marks: which game the grids show, and what each mark is.
 
-use super::mark_grid::{MarkGrid, is_connected};
-use super::marks::{self, Marks};
-use super::packaging::{self, Grids};
-use super::pieces::{Found, is_capital};
-use super::{digits, hua_rong, rush_hour, symbols};
-use crate::blocks::rules::{BlockRules, COURSE_SIZE};
+use super::assemble::{assemble, with_lanes};
+use super::empty::{EMPTY_HINT, EMPTY_MARKS, find_empty};
+use super::goal::{Exit, aim_for_exit, aim_for_grid};
+use super::grids::{Assumptions, Body, Grids, plain_rows};
+use super::pieces::{Found, is_connected, whole_pieces};
+use super::read_course::read_if_course;
+use super::rush_hour::{could_be_rush_hour, read_if_rush_hour};
+use super::standard_set::{ambiguity, expect_one_big, standard_cuts};
+use super::{notes, target};
+use crate::blocks::marks::{EMPTY, Marks, is_capital};
+use crate::blocks::rules::{BIG, BlockRules, COURSE_SIZE, Terrain};
 use crate::family::Problem;
-use crate::rules::Position;
-use crate::text::lines::{self, Line, Rows};
-use crate::text::{Dialect, Fault, Reading, TITLE_LINES};
+use crate::rules::{Direction, Position};
+use crate::text::grid::{Grid, Spacing};
+use crate::text::lines::has_spaces_only_between_walls;
+use crate::text::{Dialect, Fault, Reading};
 
-/// In a grid without `.`, whichever one of these appears is the empty cell.
-const EMPTY_MARKS: [&str; 6] = ["0", "_", "@", "-1", "空", "口"];
-
-/// What the command line says of a puzzle before it is read.
-#[derive(Clone, Copy, Default)]
-pub struct Assumptions {
-    pub dialect: Option<Dialect>,
-    pub is_rush_hour: bool,
-    /// Whether a letter grid with no goal is of use as it stands.
-    pub may_lack_goal: bool,
-}
+/// A tile puzzle with a slip in it has nearly as many numbered singles as cells.
+const CELLS_SPOILED_BY_A_SLIP: usize = 3;
+/// A grid with so many joined pieces of several cells is a board, and no chance text.
+const PIECES_OF_A_BOARD: usize = 4;
 
 /// Why a text was not read as a grid of marks.
 pub enum Misreading<'a> {
@@ -31,333 +30,359 @@ pub enum Misreading<'a> {
     Doubtful(Fault<'a>),
 }
 
-/// Reads symbols, digits or plain letters.
-pub fn read_dialect<'a>(
-    dialect: Dialect,
-    boards: &[Rows<'a>],
-    assumptions: Assumptions,
-) -> Reading<'a, Problem> {
-    let (rules, start) = match dialect {
-        Dialect::Symbols => symbols::read(boards)?,
-        Dialect::Digits => digits::read(boards)?,
-        _ => {
-            Fault::unless_at_most_two(boards.len(), boards.get(2).map(|rows| rows[0]))?;
-            let read = |rows: &Rows<'a>| {
-                marks::expect_letters(rows).and_then(|()| MarkGrid::read(rows, false, None))
-            };
-            let start = read(&boards[0])?;
-            let goal = boards.get(1).map(read).transpose()?;
-            let grids = Grids {
-                start,
-                goal,
-                is_separated: false,
-                is_flat: false,
-            };
-            return interpret(grids, true, assumptions)
-                .map_err(|(Misreading::Certain(fault) | Misreading::Doubtful(fault))| fault);
-        }
-    };
-    finish(rules, start, dialect, assumptions.is_rush_hour)
-        .map_err(|cause| Fault::at(boards[0][0], cause))
+use Misreading::{Certain, Doubtful};
+
+/// Reads plain rows of ASCII letters, in which each letter is one piece unless the board is plainly Hua Rong Dao.
+pub fn read_letters<'a>(body: Body<'_, 'a>, assumptions: Assumptions<'a>) -> Reading<'a, Problem> {
+    let (rows, goal_rows) = plain_rows(body)?;
+    let mut grids = Grids::plain(
+        letter_grid(&rows)?,
+        goal_rows.as_deref().map(letter_grid).transpose()?,
+        body,
+    );
+    grids.take_goal_from(assumptions.goal)?;
+    interpret(grids, true, assumptions).map_err(|(Certain(fault) | Doubtful(fault))| fault)
 }
 
-/// Reads a grid of any marks, in any packaging. `is_title` says which leading lines may be passed over.
+/// Reads a grid of any marks, in any packaging.
 pub fn read_marks<'a>(
-    source: &'a str,
-    is_title: &dyn Fn(&Line, &[Line]) -> bool,
-    assumptions: Assumptions,
+    body: Body<'_, 'a>,
+    assumptions: Assumptions<'a>,
 ) -> Result<Problem, Misreading<'a>> {
-    // Between spaces a `#` is a wall, and starts no comment.
-    let spaced = lines::lines_keeping(source, &packaging::is_spaced_out);
-    let has_spaced_rows = 2 * spaced
-        .iter()
-        .filter(|line| packaging::is_spaced_out(line.text))
-        .count()
-        > spaced.len();
-    let lines = if has_spaced_rows {
-        spaced
-    } else {
-        lines::lines(source)
-    };
-    if lines.is_empty() {
-        return Err(Misreading::Doubtful(Fault::at(
-            source,
-            "there is no board here",
+    let mut grids = Grids::of_marks(body).map_err(Doubtful)?;
+    grids.take_goal_from(assumptions.goal).map_err(Doubtful)?;
+    match read_if_course(&grids, assumptions) {
+        Some(reading) => reading.map_err(Doubtful),
+        None => interpret(grids, false, assumptions),
+    }
+}
+
+fn letter_grid<'a>(rows: &[&'a str]) -> Reading<'a, Grid<'a>> {
+    for row in rows {
+        let is_cell = |c: char| {
+            c.is_ascii_alphabetic()
+                || ".#-".contains(c)
+                || (c == ' ' && has_spaces_only_between_walls(row))
+        };
+        if let Some(at) = row.find(|c| !is_cell(c)) {
+            let hint = if row[at..].starts_with(' ') {
+                "put spaces between all cells or none; a comment starts with '# '"
+            } else {
+                "a letter grid has letters and . # -"
+            };
+            return Err(Fault::unknown_character(&row[at..]).hint(hint));
+        }
+    }
+    Grid::read(rows, Spacing::Tight, None)
+}
+
+fn interpret<'a>(
+    mut grids: Grids<'a>,
+    is_letters: bool,
+    assumptions: Assumptions<'a>,
+) -> Result<Problem, Misreading<'a>> {
+    if assumptions.names_exit() {
+        grids.goal = None;
+    }
+    let mut marks = Marks::plain(grids.is_separated);
+    match assumptions.empty {
+        Some(empty) if grids.start.cells.contains(&empty) || empty == EMPTY => {
+            marks.empty = empty.into()
+        }
+        Some(empty) => {
+            return Err(Certain(Fault::at(
+                grids.start.cells[0],
+                format!("--empty: the board has no '{empty}'"),
+            )));
+        }
+        None => find_empty(&grids.start, grids.goal.is_some(), &mut marks).map_err(Doubtful)?,
+    }
+    if grids.goal.is_none()
+        && let Some(card) = read_if_rush_hour(&grids, &marks, assumptions)
+    {
+        return card.map_err(Certain);
+    }
+    if grids.has_outside_mark
+        && let Some(sign) = grids.exit_sign
+    {
+        return Err(Doubtful(
+            Fault::at(
+                sign.in_line_with,
+                "a mark stands outside the grid beside this row",
+            )
+            .hint("such a mark shows the exit only in Rush Hour; --exit does for any board"),
+        ));
+    }
+    let (pieces, is_hua_rong) = cut_into_pieces(&grids, &marks, is_letters, assumptions)?;
+    if pieces.is_empty() {
+        return Err(Doubtful(Fault::at(
+            grids.start.cells[0],
+            "the board has no pieces",
         )));
     }
-    let titles = (1..lines.len().min(TITLE_LINES + 1))
-        .take_while(|&next| is_title(&lines[next - 1], &lines[next..]))
-        .count();
-    let grids = packaging::unpack(&lines[titles..]).map_err(Misreading::Doubtful)?;
-    if let Some(reading) = as_course_board(&grids, assumptions) {
-        return reading.map_err(Misreading::Doubtful);
+    if !is_hua_rong && let Some(field) = grids.empty_field {
+        return Err(Certain(
+            Fault::at(field, "there is nothing between these two separators")
+                .hint("write . for an empty cell, or take the column out"),
+        ));
     }
-    interpret(grids, false, assumptions)
-}
 
-/// A board of the course's is read as one in any packaging, and one with a typo is never another puzzle.
-fn as_course_board<'a>(
-    grids: &Grids<'a>,
-    assumptions: Assumptions,
-) -> Option<Reading<'a, Problem>> {
-    let read = |dialect, start: &[&str]| {
-        let rows = |cells: &[&str]| {
-            cells
-                .chunks(grids.start.size.columns)
-                .map(<[_]>::concat)
-                .collect::<Vec<_>>()
-        };
-        let boards: Vec<_> = [start]
-            .into_iter()
-            .chain(grids.goal.as_ref().map(|goal| &*goal.cells))
-            .map(rows)
-            .collect();
-        let boards: Vec<Rows> = boards
-            .iter()
-            .map(|rows| rows.iter().map(String::as_str).collect())
-            .collect();
-        read_dialect(dialect, &boards, assumptions).map_err(Fault::into_cause)
-    };
-    let cells = || {
-        grids
-            .start
-            .cells
-            .iter()
-            .chain(grids.goal.iter().flat_map(|goal| &goal.cells))
-    };
-    let strangers = cells()
-        .filter(|cell| !matches!(**cell, "1" | "2" | "<" | ">" | "^" | "v" | "V" | "."))
-        .count();
-    let has_symbols = cells().any(|cell| matches!(*cell, "1" | "2" | "<" | "^"));
-    let is_a_slip_from_digits = || {
-        let mended = |cell: usize, digit: usize| {
-            let mut cells = grids.start.cells.clone();
-            // A digit beyond the course's is one slip, however many cells its piece covers.
-            let slip = cells[cell];
-            let meant = &"01234567"[digit..=digit];
-            for (index, mark) in cells.iter_mut().enumerate() {
-                if index == cell || (*mark == slip && matches!(slip, "8" | "9")) {
-                    *mark = meant;
-                }
-            }
-            read(Dialect::Digits, &cells).is_ok()
-        };
-        grids.start.size == COURSE_SIZE
-            && (0..COURSE_SIZE.cells()).any(|cell| (0..8).any(|digit| mended(cell, digit)))
-    };
-    let dialect = if strangers <= 2 && has_symbols {
-        Dialect::Symbols
+    let may_be_rush_hour =
+        !assumptions.is_rush_hour && could_be_rush_hour(grids.start.size, &pieces);
+    let has_exit = grids.goal.is_none()
+        && (is_hua_rong || assumptions.names_exit() || grids.exit_sign.is_some());
+    let mut notes = Vec::new();
+    let (mut rules, mut start) = if has_exit {
+        with_exit(&grids, pieces, marks, is_hua_rong, assumptions, &mut notes).map_err(Certain)?
+    } else if grids.goal.is_none() && may_be_rush_hour && !assumptions.may_lack_goal {
+        return Err(Certain(Fault::at(grids.start.cells[0], "this grid has no goal").hint("if it is Rush Hour, add --rush-hour --target MARK; if its pieces slide any way, add a goal grid")));
     } else {
-        is_a_slip_from_digits().then_some(Dialect::Digits)?
+        with_goal_grid(&mut grids, pieces, marks, &mut notes).map_err(Doubtful)?
     };
-    Some(read(dialect, &grids.start.cells).map_err(|cause| Fault::at(grids.start.cells[0], cause)))
-}
-
-/// With `is_letters` the grids hold only what letter grids do, and each letter is one piece unless the
-/// board is plainly Hua Rong Dao or Rush Hour.
-fn interpret<'a>(
-    grids: Grids<'a>,
-    is_letters: bool,
-    assumptions: Assumptions,
-) -> Result<Problem, Misreading<'a>> {
-    let Grids {
-        start,
-        mut goal,
-        is_separated,
-        is_flat,
-    } = grids;
-    let mut marks = Marks {
-        is_separated,
-        ..Marks::plain()
-    };
-    if let Some(empty) = empty_mark(&start).map_err(Misreading::Doubtful)? {
-        marks.empty = empty.into();
+    notes.extend(notes::scattered_pieces(&rules));
+    if may_be_rush_hour && !has_exit {
+        notes.push("warning: this looks like Rush Hour, but here pieces slide any way; --rush-hour keeps each to its own row or column".into());
     }
-    if goal.is_none()
-        && let Some(card) = rush_hour_card(&start, &marks, is_flat, assumptions.is_rush_hour)
-    {
-        return card.map_err(Misreading::Certain);
-    }
-    let mut pieces = marks.whole_pieces(&start);
-    let are_whole = pieces.iter().all(|piece| is_connected(&piece.shape));
-    let cuts = if start.size == COURSE_SIZE {
-        hua_rong::standard_cuts(&start, &marks)
-    } else {
-        Vec::new()
-    };
-    let serves_as_it_is = is_letters && assumptions.may_lack_goal && (are_whole || cuts.len() != 1);
-    let is_hua_rong = goal.is_none() && start.size == COURSE_SIZE && !serves_as_it_is;
-    match &cuts[..] {
-        [only] if is_hua_rong || (!is_letters && !are_whole) => pieces = only.clone(),
-        [one, other] if is_hua_rong => {
-            pieces = hua_rong::whole_pieces(&start, &marks)
-                .map_err(|_| Misreading::Certain(hua_rong::ambiguity(one, other)))?;
-        }
-        _ if is_hua_rong => {
-            pieces = hua_rong::whole_pieces(&start, &marks).map_err(Misreading::Doubtful)?
-        }
-        _ if !is_letters => {
-            expect_blocks(&start, &pieces, goal.is_some()).map_err(Misreading::Doubtful)?
-        }
-        _ => {}
-    }
-    if let Some(goal) = &mut goal {
-        let is_free = |cell: &str| {
-            (cell == "?" || EMPTY_MARKS.contains(&cell))
-                && pieces.iter().all(|piece| piece.mark != cell)
-        };
-        for cell in goal.cells.iter_mut().filter(|cell| is_free(cell)) {
-            *cell = ".";
-        }
-    }
-    for index in (0..pieces.len()).filter(|_| !is_hua_rong) {
-        // A mark with no case means that very piece only where the goal names it.
-        let mark = pieces[index].mark;
-        let is_wanted = !mark.starts_with(char::is_lowercase)
-            && goal.as_ref().is_some_and(|goal| goal.cells.contains(&mark));
-        pieces[index].is_named = (is_capital(mark) || is_wanted)
-            && pieces.iter().filter(|piece| piece.mark == mark).count() == 1;
-    }
-    let looks_like_rush_hour = !assumptions.is_rush_hour && rush_hour::is_a_card(&start, &pieces);
-    let (mut rules, position) =
-        marks::assemble(&start, pieces, goal.as_ref(), marks).map_err(Misreading::Doubtful)?;
-    let fault = |cause: &str| Misreading::Certain(Fault::at(start.cells[0], cause));
-    let mut notes = marks::warnings(&rules);
-    if is_hua_rong {
-        rules.aim_for_exit().map_err(fault)?;
-        notes.push(hua_rong::describe(&rules));
-    }
-    if looks_like_rush_hour {
-        notes.push(
-            "hint: this looks like Rush Hour; --rush-hour keeps each piece to its own row or column".into(),
-        );
+    if assumptions.is_rush_hour {
+        (rules, start) = with_lanes(&rules, &start)
+            .map_err(|cause| Certain(Fault::at(grids.start.cells[0], cause)))?;
     }
     Ok(Problem {
         notes,
-        ..finish(rules, position, Dialect::Letters, assumptions.is_rush_hour).map_err(fault)?
+        ..Problem::new(rules, start, Dialect::Letters)
     })
 }
 
-fn empty_mark<'a>(grid: &MarkGrid<'a>) -> Reading<'a, Option<&'a str>> {
-    let mut found = grid
-        .cells
-        .iter()
-        .copied()
-        .filter(|cell| EMPTY_MARKS.contains(cell) && !grid.cells.contains(&"."));
-    let Some(first) = found.next() else {
-        return Ok(None);
-    };
-    match found.find(|&other| other != first) {
-        Some(other) => Err(Fault::at(
-            other,
-            format!("either '{first}' or '{other}' could be the empty cell"),
-        )
-        .hint("write . for empty")),
-        None => Ok(Some(first)),
+/// The pieces of the start, and whether they make a lone board of Hua Rong Dao.
+fn cut_into_pieces<'a>(
+    grids: &Grids<'a>,
+    marks: &Marks,
+    is_letters: bool,
+    assumptions: Assumptions,
+) -> Result<(Vec<Found<'a>>, bool), Misreading<'a>> {
+    let grid = &grids.start;
+    let pieces = whole_pieces(grid, marks);
+    let are_whole = pieces.iter().all(|piece| is_connected(&piece.shape));
+    let has_goal = grids.goal.is_some() || assumptions.names_exit();
+    let serves_as_letters = is_letters && (grids.goal.is_some() || assumptions.may_lack_goal);
+    if !serves_as_letters {
+        expect_empty_cell(grid, marks, &pieces, has_goal)?;
     }
+
+    let mut cuts = if grid.size == COURSE_SIZE {
+        standard_cuts(grid, marks)
+    } else {
+        Vec::new()
+    };
+    let serves_as_it_is =
+        is_letters && assumptions.may_lack_goal && !has_goal && (are_whole || cuts.len() != 1);
+    let has_other_target = assumptions.target.is_some_and(|mark| {
+        pieces
+            .iter()
+            .any(|piece| piece.mark == mark && *piece.shape != *BIG)
+    });
+    let is_lone_4x5 = grids.goal.is_none() && grid.size == COURSE_SIZE && !serves_as_it_is;
+    let one_big = expect_one_big(grid, &pieces);
+    if cuts.len() == 1 && (is_lone_4x5 || (!is_letters && !are_whole)) {
+        return Ok((cuts.remove(0), is_lone_4x5));
+    }
+    if is_lone_4x5
+        && !(assumptions.target.is_some() && are_whole && (has_other_target || one_big.is_err()))
+    {
+        return match (one_big, &cuts[..]) {
+            (Ok(()), _) => Ok((pieces, true)),
+            (Err(_), [one, other]) => Err(Certain(ambiguity(one, other))),
+            (Err(fault), _) => Err(Doubtful(fault)),
+        };
+    }
+    if !is_letters {
+        expect_blocks(grid, &pieces, has_goal).map_err(Doubtful)?;
+    }
+    Ok((pieces, false))
+}
+
+/// On a board with no empty cell, some mark that we took for a piece is surely the empty one.
+fn expect_empty_cell<'a>(
+    grid: &Grid<'a>,
+    marks: &Marks,
+    pieces: &[Found<'a>],
+    has_goal: bool,
+) -> Result<(), Misreading<'a>> {
+    let is_room =
+        |cell: &&str| matches!(marks.terrain_of(cell), Some(Terrain::Floor | Terrain::Door));
+    if grid.cells.iter().any(is_room) {
+        return Ok(());
+    }
+    let is_a_block = |piece: &&Found| piece.shape.len() > 1 && is_connected(&piece.shape);
+    let blocks = pieces.iter().filter(is_a_block).count();
+    let stray = pieces
+        .iter()
+        .find(|piece| !is_connected(&piece.shape))
+        .or(pieces
+            .iter()
+            .find(|piece| !piece.mark.contains(char::is_alphanumeric)));
+    let fault = Fault::at(
+        stray.map_or(grid.cells[0], |piece| piece.mark),
+        "the board has no empty cell that we know",
+    )
+    .hint(EMPTY_HINT);
+    let has_big = pieces.iter().any(|piece| *piece.shape == *BIG);
+    let is_a_board = blocks >= PIECES_OF_A_BOARD
+        || (grid.size == COURSE_SIZE && has_big)
+        || (has_goal && blocks > 0);
+    Err(if is_a_board {
+        Certain(fault)
+    } else {
+        Doubtful(fault)
+    })
 }
 
 /// Almost any text is a grid of some marks, so this asks for more than letters must show.
-fn expect_blocks<'a>(grid: &MarkGrid<'a>, pieces: &[Found<'a>], has_goal: bool) -> Reading<'a, ()> {
+fn expect_blocks<'a>(grid: &Grid<'a>, pieces: &[Found<'a>], has_goal: bool) -> Reading<'a, ()> {
+    let is_single = |piece: &Found| piece.shape.len() == 1;
     let numbered_singles = pieces
         .iter()
-        .filter(|piece| piece.shape.len() == 1 && piece.mark.parse::<u32>().is_ok())
+        .filter(|piece| is_single(piece) && piece.mark.parse::<u32>().is_ok())
         .count();
-    if numbered_singles + 3 >= grid.cells.len()
-        || (!has_goal && pieces.iter().all(|piece| piece.shape.len() == 1))
+    if numbered_singles + CELLS_SPOILED_BY_A_SLIP >= grid.cells.len()
+        || (!has_goal && pieces.iter().all(is_single))
     {
         return Err(Fault::at(
             grid.cells[0],
             "these look like numbered tiles, but are not each number once",
         ));
     }
-    if pieces.iter().map(|piece| piece.shape.len()).sum::<usize>() == grid.cells.len() {
-        return Err(
-            Fault::at(grid.cells[0], "the board has no empty cell").hint("write . for empty")
-        );
-    }
-    match pieces
-        .iter()
-        .find(|piece| !has_goal && (grid.size.rows == 1 || !is_connected(&piece.shape)))
+    if !has_goal
+        && let Some(piece) = pieces
+            .iter()
+            .find(|piece| grid.size.rows == 1 || !is_connected(&piece.shape))
     {
-        Some(piece) => Err(Fault::at(
+        return Err(Fault::at(
             piece.mark,
             format!(
                 "the cells of '{}' are not one piece, and no goal grid follows",
                 piece.mark
             ),
-        )),
-        None => Ok(()),
+        ));
+    }
+    Ok(())
+}
+
+fn terrain_of(grid: &Grid, marks: &Marks) -> Vec<Terrain> {
+    grid.cells
+        .iter()
+        .map(|cell| marks.terrain_of(cell).unwrap_or(Terrain::Floor))
+        .collect()
+}
+
+/// A capital means that very piece, unless several share it.
+fn name_capitals(pieces: &mut [Found], is_also_named: impl Fn(&str) -> bool) {
+    for index in 0..pieces.len() {
+        let mark = pieces[index].mark;
+        let is_alone = pieces.iter().filter(|piece| piece.mark == mark).count() == 1;
+        pieces[index].is_named = is_alone && (is_capital(mark) || is_also_named(mark));
     }
 }
 
-/// A lone grid as Rush Hour, if it is a card or `is_certain`.
-fn rush_hour_card<'a>(
-    grid: &MarkGrid<'a>,
-    marks: &Marks,
-    is_flat: bool,
-    is_certain: bool,
-) -> Option<Reading<'a, Problem>> {
-    let mut grid = grid.clone();
-    let mut marks = Marks {
-        implies_goal: true,
-        ..marks.clone()
-    };
-    if grid.cells.contains(&"o") && !grid.cells.contains(&marks.empty.as_str()) {
-        (marks.empty, marks.wall) = ("o".into(), "x".into());
-    } else if is_flat {
-        grid.cells = grid
-            .cells
+fn with_exit<'a>(
+    grids: &Grids<'a>,
+    mut pieces: Vec<Found<'a>>,
+    marks: Marks,
+    is_hua_rong: bool,
+    assumptions: Assumptions,
+    notes: &mut Vec<String>,
+) -> Reading<'a, (BlockRules, Position)> {
+    let grid = &grids.start;
+    let target = match assumptions.target {
+        Some(mark) => target::piece_named(grid, &pieces, mark)?,
+        None if is_hua_rong => pieces
             .iter()
-            .map(|&cell| {
-                if cell == "x" {
-                    "#"
-                } else if cell == "o" {
-                    "."
-                } else {
-                    cell
-                }
-            })
-            .collect();
-    }
-    let mut pieces = marks.whole_pieces(&grid);
-    if !is_certain && !rush_hour::is_a_card(&grid, &pieces) {
-        return None;
-    }
-    let Some(car) = rush_hour::red_car(&grid, &pieces) else {
-        return Some(Err(Fault::at(
-            grid.cells[0],
-            "Rush Hour needs a horizontal piece X or A, or a goal grid",
-        )));
+            .position(|piece| *piece.shape == *BIG)
+            .expect("it has one 2x2"),
+        None => target::largest(grid, &pieces)?,
     };
-    pieces[car].is_named = true;
-    let note = format!(
-        "read as Rush Hour: pieces slide along their length, and {} must reach the right edge",
-        pieces[car].mark
-    );
-    Some(
-        marks::assemble(&grid, pieces, None, marks).and_then(|(mut rules, start)| {
-            rush_hour::aim_for_right_edge(&mut rules, &start);
-            let problem = finish(rules, start, Dialect::Letters, true)
-                .map_err(|cause| Fault::at(grid.cells[0], cause))?;
-            Ok(Problem {
-                notes: vec![note],
-                ..problem
-            })
-        }),
-    )
+    let Found { mark, first, .. } = pieces[target];
+    let is_big = *pieces[target].shape == *BIG;
+    let usual = (is_hua_rong && is_big).then_some(Exit {
+        side: Direction::Down,
+        lane: None,
+    });
+    let exit = Exit::asked_or_shown(assumptions.exit, grids).or(usual);
+    if could_be_rush_hour(grid.size, &pieces)
+        && exit.is_none_or(|exit| pieces[target].points(exit.side))
+    {
+        return Err(Fault::at(
+            mark,
+            "there are two readings: the pieces may keep to their lanes, or slide any way",
+        )
+        .hint("add --rush-hour, or else give --goal a board in place of --target and --exit"));
+    }
+    let exit = exit.ok_or_else(|| {
+        Fault::at(mark, format!("nothing tells where '{mark}' must get out"))
+            .hint("add --exit left, right, up or down")
+    })?;
+    if !is_hua_rong {
+        name_capitals(&mut pieces, |other| other == mark);
+    } else if !is_big {
+        pieces[target].is_named = true;
+    }
+
+    let (mut rules, start) = assemble(grid.size, terrain_of(grid, &marks), pieces, Some(marks));
+    let target = start
+        .iter()
+        .position(|&cell| cell == first)
+        .expect("it is one of the pieces");
+    aim_for_exit(&mut rules, target, exit).map_err(|cause| Fault::at(mark, cause))?;
+    notes.push(notes::reading_with_exit(
+        &rules,
+        mark,
+        exit.side,
+        is_hua_rong,
+    ));
+    Ok((rules, start))
 }
 
-fn finish(
-    rules: BlockRules,
-    start: Position,
-    dialect: Dialect,
-    has_lanes: bool,
-) -> Result<Problem, &'static str> {
-    let (rules, start) = if has_lanes {
-        rush_hour::with_lanes(&rules, &start)?
-    } else {
-        (rules, start)
+/// The goal may be missing, and then the puzzle has none.
+fn with_goal_grid<'a>(
+    grids: &mut Grids<'a>,
+    mut pieces: Vec<Found<'a>>,
+    marks: Marks,
+    notes: &mut Vec<String>,
+) -> Reading<'a, (BlockRules, Position)> {
+    let grid = &grids.start;
+    let mut terrain = terrain_of(grid, &marks);
+    if let Some(goal) = &mut grids.goal {
+        grid.expect_same_size(goal)?;
+        for (cell, mark) in goal.cells.iter_mut().enumerate() {
+            let is_free_mark = (*mark == "?" || EMPTY_MARKS.contains(mark))
+                && pieces.iter().all(|piece| piece.mark != *mark);
+            match marks.terrain_of(mark) {
+                None if is_free_mark => *mark = EMPTY,
+                None | Some(Terrain::Floor) => {}
+                // The start cannot show a door that a piece is standing in.
+                Some(Terrain::Door) if is_capital(grid.cells[cell]) => {
+                    terrain[cell] = Terrain::Door
+                }
+                Some(shown) if shown == terrain[cell] => {}
+                Some(_) => return Err(Fault::at(mark, format!("the start has no '{mark}' here"))),
+            }
+        }
+    }
+    // A mark with no case means that very piece only where the goal names it.
+    let is_in_goal = |mark: &str| {
+        grids
+            .goal
+            .as_ref()
+            .is_some_and(|goal| goal.cells.contains(&mark))
     };
-    Ok(Problem::new(rules, start, dialect))
+    name_capitals(&mut pieces, |mark| {
+        !mark.starts_with(char::is_lowercase) && is_in_goal(mark)
+    });
+    let (mut rules, start) = assemble(grid.size, terrain, pieces, Some(marks));
+    let marks = rules.marks.clone().expect("it was read from marks");
+    if let Some(goal) = &grids.goal {
+        aim_for_grid(&mut rules, &marks, goal)?;
+        notes.extend(notes::reading_with_goal(&rules, &start, grid, goal));
+    }
+    Ok((rules, start))
 }

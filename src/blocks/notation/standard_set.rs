@@ -1,58 +1,59 @@
-//! Reading a 4x5 grid of marks as Hua Rong Dao, by its shapes.
+//! The pieces of a 4x5 grid on which a mark may stand for several pieces: the standard ten of Hua Rong Dao.
 
-use super::mark_grid::{MarkGrid, is_connected};
-use super::marks::{Marks, marks_of};
-use super::pieces::{Found, shape_name};
-use crate::blocks::rules::{BIG, BlockRules, COURSE_SHAPES, Shape};
+use super::pieces::{Found, cut, is_connected, regions};
+use crate::blocks::marks::Marks;
+use crate::blocks::rules::{BIG, COURSE_SHAPES, shape_name};
+use crate::text::grid::Grid;
 use crate::text::{Fault, Reading};
 
 /// The standard ten pieces: how many cover four cells, two and one.
 const STANDARD_SET: [(usize, usize); 3] = [(4, 1), (2, 5), (1, 4)];
 
 /// The first two ways to cut a grid into the standard ten pieces, with one shape for each mark.
-pub fn standard_cuts<'a>(grid: &MarkGrid<'a>, marks: &Marks) -> Vec<Vec<Found<'a>>> {
-    fn extend<'a>(
-        grid: &MarkGrid<'a>,
-        regions: &[(&str, Vec<usize>)],
-        pieces: Vec<Found<'a>>,
-        cuts: &mut Vec<Vec<Found<'a>>>,
-    ) {
-        let count = |area: usize| {
-            pieces
-                .iter()
-                .filter(|piece| piece.shape.len() == area)
-                .count()
-        };
-        if cuts.len() == 2
-            || STANDARD_SET
-                .iter()
-                .any(|&(area, wanted)| count(area) > wanted)
-        {
-            return;
-        }
-        let Some(((_, cells), rest)) = regions.split_first() else {
-            return cuts.extend((pieces.len() == 10).then_some(pieces));
-        };
-        for parts in COURSE_SHAPES
-            .into_iter()
-            .filter_map(|shape| grid.cut(cells, shape))
-        {
-            extend(grid, rest, [pieces.as_slice(), &parts].concat(), cuts);
-        }
-    }
+pub fn standard_cuts<'a>(grid: &Grid<'a>, marks: &Marks) -> Vec<Vec<Found<'a>>> {
     let mut cuts = Vec::new();
-    extend(
-        grid,
-        &grid.regions(&|cell| marks.is_piece(cell)),
-        Vec::new(),
-        &mut cuts,
-    );
+    extend_cut(grid, &regions(grid, marks), Vec::new(), &mut cuts);
     cuts
 }
 
-/// Each mark as one piece, if that makes a board with one 2x2.
-pub fn whole_pieces<'a>(grid: &MarkGrid<'a>, marks: &Marks) -> Reading<'a, Vec<Found<'a>>> {
-    let pieces = marks.whole_pieces(grid);
+/// Tries each shape for the next mark, given the pieces of the marks before it.
+fn extend_cut<'a>(
+    grid: &Grid<'a>,
+    regions: &[(&str, Vec<usize>)],
+    pieces: Vec<Found<'a>>,
+    cuts: &mut Vec<Vec<Found<'a>>>,
+) {
+    let count = |area: usize| {
+        pieces
+            .iter()
+            .filter(|piece| piece.shape.len() == area)
+            .count()
+    };
+    if cuts.len() == 2
+        || STANDARD_SET
+            .iter()
+            .any(|&(area, wanted)| count(area) > wanted)
+    {
+        return;
+    }
+    let Some(((_, cells), rest)) = regions.split_first() else {
+        if STANDARD_SET
+            .iter()
+            .all(|&(area, wanted)| count(area) == wanted)
+        {
+            cuts.push(pieces);
+        }
+        return;
+    };
+    for shape in COURSE_SHAPES {
+        if let Some(parts) = cut(grid, cells, shape) {
+            extend_cut(grid, rest, [pieces.as_slice(), &parts].concat(), cuts);
+        }
+    }
+}
+
+/// Refuses pieces that are not each joined, or of which not just one is a 2x2.
+pub fn expect_one_big<'a>(grid: &Grid<'a>, pieces: &[Found<'a>]) -> Reading<'a, ()> {
     if let Some(piece) = pieces.iter().find(|piece| !is_connected(&piece.shape)) {
         return Err(Fault::at(
             piece.mark,
@@ -62,7 +63,7 @@ pub fn whole_pieces<'a>(grid: &MarkGrid<'a>, marks: &Marks) -> Reading<'a, Vec<F
     }
     let mut bigs = pieces.iter().filter(|piece| *piece.shape == *BIG);
     match (bigs.next(), bigs.next()) {
-        (Some(_), None) => Ok(pieces),
+        (Some(_), None) => Ok(()),
         (None, _) => Err(Fault::at(
             grid.cells[0],
             "the board has no 2x2 piece, and no goal grid follows",
@@ -102,21 +103,4 @@ pub fn ambiguity<'a>(one: &[Found<'a>], other: &[Found<'a>]) -> Fault<'a> {
         ),
     )
     .hint(hint)
-}
-
-/// Tells the user which mark was taken for which shape.
-pub fn describe(rules: &BlockRules) -> String {
-    let marks = marks_of(rules);
-    let with_shape =
-        |shape: &Shape, pieces: &[String]| format!("{} {}", shape_name(shape), pieces.join(" "));
-    let kinds: Vec<_> = rules
-        .kinds
-        .iter()
-        .map(|kind| with_shape(&kind.shape, &marks.pieces[kind.pieces.clone()]))
-        .collect();
-    format!(
-        "read as Hua Rong Dao, with the usual exit: {}; empty {}",
-        kinds.join("; "),
-        marks.empty
-    )
 }

@@ -147,7 +147,13 @@ impl Args {
         };
         let problem = match item.source.and_then(|source| self.puzzle.load(&source)) {
             Ok(problem) => problem,
-            Err(error) => return add_error(results, self.arguments.located(error, item.line)),
+            Err(error) => {
+                return add_error(
+                    results,
+                    self.arguments
+                        .located(error, item.line, &name, &self.puzzle),
+                );
+            }
         };
         input::print_reading(&problem);
         let _guard = interrupt::Guard::new();

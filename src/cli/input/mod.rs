@@ -1,66 +1,29 @@
-//! From an argument to a puzzle: a file, standard input, a built-in name or a board inline.
+//! From an argument to a puzzle, as the flags say it is to be read.
+
+mod lists;
+mod source;
+
+pub use lists::{Fields, fields_that_hold_boards};
+pub use source::Source;
 
 use super::console;
 use super::files::{self, MAX_PUZZLE_BYTES, display_name};
 use super::flags::PuzzleFlags;
-use crate::blocks::BlockRules;
+use crate::blocks::{BlockRules, EXIT_GOAL};
 use crate::family::{Problem, Variant};
 use crate::reader::{self, Assumptions};
 use crate::report::printable;
 use crate::rules::Rules;
 use crate::search::Limits;
-use crate::text::{self, Dialect};
-use anyhow::{Context, Result, anyhow, ensure};
-use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use crate::text::{self, Dialect, Located};
+use crate::tiles::StandardGoal;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use std::path::Path;
 
-/// A board may end in `.v` or `.ab`, so only these count as the extension of a file that is not there.
-const EXTENSIONS: &[&str] = &[
-    "txt", "text", "out", "in", "dat", "csv", "tsv", "json", "py", "md", "hrd", "puz", "sol", "svg",
-];
-
-/// Where a puzzle comes from.
-pub enum Source {
-    File(PathBuf),
-    /// A file, and the bytes that have been read from it.
-    Read(PathBuf, Vec<u8>),
-    /// A built-in name, or a board.
-    Text(String),
-}
-
-impl Source {
-    /// An existing file wins over a name or a board.
-    pub fn of(argument: &Path) -> Source {
-        let is_file = files::is_standard_input(argument)
-            || argument.metadata().is_ok_and(|found| !found.is_dir());
-        argument.to_str().filter(|_| !is_file).map_or_else(
-            || Source::File(argument.into()),
-            |text| Source::Text(text.into()),
-        )
-    }
-
-    /// The same, with a file's bytes in hand.
-    pub fn read(self) -> Result<Source> {
-        let Source::File(path) = self else {
-            return Ok(self);
-        };
-        files::read(&path, MAX_PUZZLE_BYTES).map(|bytes| Source::Read(path, bytes))
-    }
-
-    pub fn name(&self) -> Cow<'_, str> {
-        self.argument().to_string_lossy()
-    }
-
-    pub fn is_inline_board(&self) -> bool {
-        matches!(self, Source::Text(text) if reader::built_in(text).is_none())
-    }
-
-    fn argument(&self) -> &Path {
-        match self {
-            Source::File(path) | Source::Read(path, _) => path,
-            Source::Text(text) => text.as_ref(),
-        }
-    }
+/// What `--goal` gives, and what to call that in an error.
+struct Goal {
+    name: String,
+    text: String,
 }
 
 /// What standard error should say of how a puzzle was read.
@@ -85,52 +48,15 @@ pub fn print_notes(problem: &Problem) {
     }
 }
 
-fn has_extension(argument: &str) -> bool {
-    let extension = argument.rsplit_once('.').map(|(_, extension)| extension);
-    extension.is_some_and(|found| {
-        EXTENSIONS
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(found))
-    })
-}
-
-/// Whether an argument that names no file, and is no puzzle, was meant as a file.
-fn looks_like_path(argument: &str) -> bool {
-    let has_word = || {
-        argument.as_bytes().windows(3).any(|three| {
-            three
-                .iter()
-                .all(|&byte| byte.is_ascii_alphabetic() && byte != b'v')
-        })
-    };
-    let is_grid = || {
-        argument.split_once('/').is_some_and(|(first, _)| {
-            argument.contains("//")
-                || argument
-                    .split('/')
-                    .all(|row| row.chars().count() == first.chars().count())
-        })
-    };
-    !argument.contains(['<', '>', '^', '[', '\n'])
-        && (has_word() || !argument.contains(|c: char| c.is_ascii_digit()))
-        && !is_grid()
-}
-
 impl PuzzleFlags {
     /// A puzzle to solve, which must have a goal.
     pub fn load(&self, source: &Source) -> Result<Problem> {
-        let problem = self.read(source, false)?;
-        ensure!(
-            problem.family.has_goal(),
-            "{}: {}this grid has no goal; add an empty line and a grid with the pieces that matter",
-            display_name(source.argument()),
-            if let Source::Text(_) = source {
-                "there is no such file, and "
-            } else {
-                ""
-            }
-        );
-        Ok(problem)
+        self.read(source, false)
+    }
+
+    /// A board to move on, which need not have a goal.
+    pub fn load_board(&self, source: &Source) -> Result<Problem> {
+        self.read(source, self.goal.is_none())
     }
 
     /// That puzzle, or without one an example of each standard set of Hua Rong Dao pieces.
@@ -140,106 +66,183 @@ impl PuzzleFlags {
             print_reading(&problem);
             return Ok(vec![problem]);
         }
-        ensure!(!self.rush_hour, "--rush-hour needs a puzzle");
-        let example = |wide| {
+        let goal = self.read_goal()?;
+        let has_goal_grid = goal
+            .as_ref()
+            .is_some_and(|goal| !goal.text.eq_ignore_ascii_case(EXIT_GOAL));
+        ensure!(
+            !self.rush_hour
+                && !has_goal_grid
+                && self.target.is_none()
+                && self.exit.is_none()
+                && self.empty.is_none(),
+            "--rush-hour, --target, --exit, --empty and a board after --goal need a puzzle"
+        );
+        let mut examples = Vec::new();
+        for wide in 0..=5 {
             let rules = BlockRules::standard(wide, Default::default());
             let start = rules
                 .goals(usize::MAX, Limits::default())?
                 .unwrap_or_default()
                 .get(0)
                 .to_vec();
-            self.adjust(Problem::new(rules, start, Dialect::Symbols))
-                .context("the standard boards")
-        };
-        (0..=5).map(example).collect()
+            let example = self.adjust(Problem::new(rules, start, Dialect::Symbols), goal.as_ref());
+            examples.push(example.context("the standard boards")?);
+        }
+        Ok(examples)
     }
 
-    /// A board to move on, which need not have a goal.
-    pub fn load_board(&self, source: &Source) -> Result<Problem> {
-        self.read(source, self.goal.is_none())
+    /// The puzzle that a text holds, with no guess that it is a name or a file.
+    pub fn read_text(&self, text: &str) -> Result<Problem> {
+        let goal = self.read_goal()?;
+        let problem = self.adjust(self.parse(text, "", goal.as_ref(), false)?, goal.as_ref())?;
+        ensure!(problem.family.has_goal(), "it has no goal");
+        Ok(problem)
     }
 
     fn read(&self, source: &Source, may_lack_goal: bool) -> Result<Problem> {
-        let parse_file = |path: &Path, bytes: &[u8]| {
-            self.parse(&text::decode(bytes), &display_name(path), may_lack_goal)
-        };
-        let problem = match source {
-            Source::File(path) => parse_file(path, &files::read(path, MAX_PUZZLE_BYTES)?)?,
-            Source::Read(path, bytes) => parse_file(path, bytes)?,
-            Source::Text(argument) => self.parse_argument(argument, may_lack_goal)?,
-        };
-        self.adjust(problem)
-            .with_context(|| display_name(source.argument()))
+        match source {
+            Source::File(path) => {
+                self.read_file(path, &files::read(path, MAX_PUZZLE_BYTES)?, may_lack_goal)
+            }
+            Source::Read(path, bytes) => self.read_file(path, bytes, may_lack_goal),
+            Source::Text(argument) => self.read_argument(argument, may_lack_goal),
+        }
     }
 
-    /// A puzzle that we have written ourselves.
-    pub fn read_text(&self, text: &str) -> Result<Problem> {
-        self.adjust(self.parse(text, "", false)?)
+    fn read_file(&self, path: &Path, bytes: &[u8], may_lack_goal: bool) -> Result<Problem> {
+        let name = display_name(path);
+        let text = text::decode(bytes);
+        let goal = self.read_goal()?;
+        let parsed = self.parse(&text, &name, goal.as_ref(), may_lack_goal);
+        if !parsed
+            .as_ref()
+            .is_ok_and(|problem| problem.family.has_goal())
+            && let Some(flags) = lists::advice_for_list(&text, &|line| self.read_text(line).is_ok())
+        {
+            bail!(
+                "{name}: each of its lines is a puzzle; to solve them all, give it to `hrd solve` after {flags}"
+            );
+        }
+        let problem = self.adjust(parsed?, goal.as_ref()).context(name.clone())?;
+        ensure!(
+            may_lack_goal || problem.family.has_goal(),
+            "{name}: {NO_GOAL}"
+        );
+        Ok(problem)
     }
 
-    fn parse(&self, text: &str, name: &str, may_lack_goal: bool) -> Result<Problem> {
-        let assumptions = Assumptions {
-            dialect: self.input_format,
-            is_rush_hour: self.rush_hour,
-            may_lack_goal,
-        };
-        reader::read(text, assumptions).map_err(|fault| anyhow!("{name}:{fault}"))
-    }
-
-    fn parse_argument(&self, argument: &str, may_lack_goal: bool) -> Result<Problem> {
-        if let Some(problem) = reader::built_in(argument) {
+    fn read_argument(&self, argument: &str, may_lack_goal: bool) -> Result<Problem> {
+        let name = || printable(argument).into_owned();
+        let goal = self.read_goal()?;
+        let goal = goal.as_ref();
+        if let Some(problem) = reader::built_in(argument, self.assumptions(goal, false)) {
             ensure!(
                 !self.rush_hour,
                 "{}: --rush-hour is not for the built-in puzzles",
-                printable(argument)
+                name()
             );
-            return problem.map_err(|fault| anyhow!("<name>:{fault}"));
+            let problem = problem.map_err(|fault| located(fault, "<name>", goal))?;
+            return self.adjust(problem, goal).with_context(name);
         }
-        let problem = self.parse(argument, "<inline>", may_lack_goal);
-        if has_extension(argument)
-            || (looks_like_path(argument)
-                && !problem
-                    .as_ref()
-                    .is_ok_and(|problem| problem.family.has_goal()))
-        {
-            files::open(argument.as_ref()).map_err(|error| {
-                match argument.contains(['/', '.', '\\']) {
-                    true => error,
-                    false => anyhow!(
-                        "{}: no such file or built-in puzzle; `hrd list` shows those",
-                        printable(argument)
-                    ),
-                }
-            })?;
+        let parsed = self.parse(argument, "<inline>", goal, may_lack_goal);
+        let is_a_puzzle = parsed
+            .as_ref()
+            .is_ok_and(|problem| problem.family.has_goal());
+        if source::has_extension(argument) || (!is_a_puzzle && source::looks_like_path(argument)) {
+            let opened = files::open(argument.as_ref());
+            ensure!(
+                opened.is_ok() || argument.contains(['/', '.', '\\']),
+                "{}: no such file or built-in puzzle; `hrd list` shows those",
+                name()
+            );
+            opened?;
         }
-        problem
+        let problem = self.adjust(parsed?, goal).with_context(name)?;
+        ensure!(
+            may_lack_goal || problem.family.has_goal(),
+            "{}: there is no such file, and {NO_GOAL}",
+            name()
+        );
+        Ok(problem)
+    }
+
+    /// A name wins over a file, and a file over a board.
+    fn read_goal(&self) -> Result<Option<Goal>> {
+        let Some(argument) = &self.goal else {
+            return Ok(None);
+        };
+        let is_a_name =
+            argument.eq_ignore_ascii_case(EXIT_GOAL) || StandardGoal::named(argument).is_some();
+        if is_a_name || !Path::new(argument).is_file() {
+            return Ok(Some(Goal {
+                name: "--goal".into(),
+                text: argument.clone(),
+            }));
+        }
+        let bytes = files::read(argument.as_ref(), MAX_PUZZLE_BYTES)?;
+        Ok(Some(Goal {
+            name: printable(argument).into_owned(),
+            text: text::decode(&bytes).into_owned(),
+        }))
+    }
+
+    fn assumptions<'a>(&'a self, goal: Option<&'a Goal>, may_lack_goal: bool) -> Assumptions<'a> {
+        let goal_grid = goal
+            .map(|goal| goal.text.as_str())
+            .filter(|text| !text.eq_ignore_ascii_case(EXIT_GOAL));
+        Assumptions {
+            dialect: self.input_format,
+            is_rush_hour: self.rush_hour,
+            target: self.target.as_deref(),
+            exit: self.exit,
+            empty: self.empty.as_deref(),
+            goal: goal_grid,
+            may_lack_goal,
+        }
+    }
+
+    fn parse(
+        &self,
+        text: &str,
+        name: &str,
+        goal: Option<&Goal>,
+        may_lack_goal: bool,
+    ) -> Result<Problem> {
+        reader::read(text, self.assumptions(goal, may_lack_goal))
+            .map_err(|fault| located(fault, name, goal))
     }
 
     /// Applies the flags that change the rules.
-    fn adjust(&self, mut problem: Problem) -> Result<Problem> {
-        let mut variant = Variant {
+    fn adjust(&self, mut problem: Problem, goal: Option<&Goal>) -> Result<Problem> {
+        let variant = Variant {
             metric: self.metric.unwrap_or_default(),
-            goal: self.goal.as_deref().map(|goal| ("--goal", goal)),
+            goal: goal.map(|goal| (goal.name.as_str(), goal.text.as_str())),
+            empty: self.empty.as_deref(),
             wraps: self.wrap || self.free_shifts,
             free_shifts: self.free_shifts,
         };
-        let adjusted = problem.family.adjust(&variant);
-        // A goal that is no name and no board may be a file.
-        match self
-            .goal
-            .as_deref()
-            .filter(|goal| adjusted.is_err() && Path::new(goal).is_file())
-        {
-            Some(file) => {
-                let bytes = files::read(file.as_ref(), MAX_PUZZLE_BYTES)?;
-                let name = printable(file);
-                let text = text::decode(&bytes);
-                variant.goal = Some((&name, &text));
-                problem.family.adjust(&variant)?;
-            }
-            None => adjusted?,
+        problem.family.adjust(&variant)?;
+        if goal.is_some() {
+            problem.assumed_goal = None;
         }
-        problem.assumed_goal.take_if(|_| self.goal.is_some());
+        if self.metric.is_none()
+            && let Some(metric) = problem.family.customary_metric()
+        {
+            problem.notes.push(format!(
+                "each step counts as a move here; --metric {} counts as the cards do",
+                metric.name()
+            ));
+        }
         Ok(problem)
+    }
+}
+
+const NO_GOAL: &str = "this grid has no goal; add --target and --exit, or an empty line and a grid with the pieces that matter";
+
+fn located(fault: Located, name: &str, goal: Option<&Goal>) -> anyhow::Error {
+    match goal {
+        Some(goal) if fault.is_in_goal => anyhow!("{}:{fault}", goal.name),
+        _ => anyhow!("{name}:{fault}"),
     }
 }

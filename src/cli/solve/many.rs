@@ -197,7 +197,10 @@ impl Batch<'_> {
             let answer = self.flags.search(&self.solvers, &problem, &settings)?;
             Ok((problem, answer))
         });
-        let search = search.map_err(|error| self.arguments.located(error, item.line));
+        let search = search.map_err(|error| {
+            self.arguments
+                .located(error, item.line, &name, &self.flags.options.puzzle)
+        });
         let solved = Solved {
             number: item.number,
             name,

@@ -1,17 +1,18 @@
 //! Tiles as text: rows of numbers, and `N`, `W`, `E` or `S` for the way that the blank goes.
 
 mod boards;
-mod numbers;
+mod puzzle;
 
-pub use boards::{instance_line, label_of, read, read_instance};
-pub use numbers::BLANK_MARKS;
+pub use boards::BLANK_MARKS;
+pub use puzzle::{TilePuzzle, has_snail_header, instance_line, read, read_goal, read_instance};
 
 use super::rules::{StandardGoal, TileRules};
 use crate::family::{Notation, States};
-use crate::rules::{Move, Position, Size};
+use crate::rules::Move;
 use crate::text::lines::{self, Line};
-use crate::text::{self, Dialect, Fault, Located, Reading, one_line};
-use numbers::Draft;
+use crate::text::packaging::size_line;
+use crate::text::{Dialect, Reading, one_line};
+use boards::Draft;
 use std::fmt::Write;
 
 /// In move order.
@@ -19,54 +20,13 @@ pub const COMPASS: &str = "NWES";
 pub const SHIFTS: [(&str, Move); 2] =
     [("shift-up", Move::ShiftUp), ("shift-down", Move::ShiftDown)];
 
-/// Whether a file begins as those of a well-known generator do, whose goal is the snail.
-pub fn has_snail_header(source: &str) -> bool {
-    let first = source.trim_start().lines().next().unwrap_or("").trim_end();
-    matches!(
-        first,
-        "# This puzzle is solvable" | "# This puzzle is unsolvable"
-    )
-}
-
-/// A goal for tiles: the name of a standard one, or a board.
-pub fn read_goal(text: &str, size: Size) -> Result<Position, Located> {
-    if let Some(goal) = StandardGoal::ALL
-        .into_iter()
-        .find(|goal| goal.name().eq_ignore_ascii_case(text))
-    {
-        return Ok(goal.position(size));
-    }
-    let source = text::tidy(text)?;
-    let lines = lines::without_hashes(&lines::lines(&source));
-    let goal = match lines.first() {
-        Some(line)
-            if !line
-                .text
-                .starts_with(|c: char| c.is_alphabetic() && !numbers::BLANK_MARKS.contains(&c)) =>
-        {
-            boards::read_goal(&lines, size)
-        }
-        _ => Err(Fault::at(
-            &source,
-            "a goal is last, first, snail or a board",
-        )),
-    };
-    goal.map_err(|fault| fault.locate(&source))
-}
-
 impl TileRules {
     fn rows(&self, position: &[u16], width: usize) -> String {
         let mut text = String::with_capacity(3 * position.len());
         for (cell, tile) in position.iter().enumerate() {
-            let _ = write!(
-                text,
-                "{tile:width$}{}",
-                if (cell + 1) % self.size.columns == 0 {
-                    '\n'
-                } else {
-                    ' '
-                }
-            );
+            let ends_row = (cell + 1) % self.size.columns == 0;
+            let _ = write!(text, "{tile:width$}");
+            text.push(if ends_row { '\n' } else { ' ' });
         }
         text
     }
@@ -127,17 +87,24 @@ impl Notation for TileRules {
     ) -> Reading<'a, States<'a>> {
         let mut states = Vec::new();
         let cells = self.size.cells();
-        for Draft { rows, blank_at } in
-            numbers::drafts(&lines::without_size_lines(lines, self.size))?
+        for Draft { rows, blank_at, .. } in
+            boards::drafts(&size_line::strip_from_states(lines, self.size), None)?
         {
             let is_flat =
                 rows[0].len() == cells || (rows[0].len() == 1 && rows[0][0].len() == cells);
             for rows in lines::states_of(&rows, if is_flat { 1 } else { self.size.rows }) {
+                // No tile has the number of the cells, so that can only be the blank.
+                let empty = rows
+                    .iter()
+                    .flatten()
+                    .copied()
+                    .find(|cell| cell.parse() == Ok(cells));
                 let draft = Draft {
                     rows: rows.to_vec(),
                     blank_at,
+                    empty,
                 };
-                states.push((draft.place(), boards::board_of_size(&draft, self.size)?));
+                states.push((draft.place(), draft.position_of_size(self.size)?));
             }
         }
         Ok(states)

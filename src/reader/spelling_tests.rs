@@ -1,0 +1,328 @@
+//! Random puzzles in random spellings are read as the puzzles that they are, or refused.
+
+use super::{Assumptions, read};
+use crate::family::Problem;
+use crate::rules::Direction;
+use crate::solver::{Solvers, Truth};
+use crate::text::decode;
+use fastrand::Rng;
+use pathfinding::prelude::bfs;
+
+/// Its first piece is the target, and must cover `goal`. Each piece is its cells.
+struct Puzzle {
+    rows: i32,
+    columns: i32,
+    pieces: Vec<Vec<(i32, i32)>>,
+    goal: Vec<(i32, i32)>,
+    exit: Direction,
+    has_lanes: bool,
+}
+
+impl Puzzle {
+    fn random(rng: &mut Rng) -> Puzzle {
+        let has_lanes = rng.u8(..3) > 0;
+        let side = if has_lanes {
+            *rng.choice(&[6, 6, 6, 5, 7]).unwrap()
+        } else {
+            4
+        };
+        let exit = if rng.bool() && has_lanes {
+            Direction::Right
+        } else {
+            rng.choice(Direction::ALL).unwrap()
+        };
+        let lane = if rng.u8(..4) > 0 { 2 } else { rng.i32(0..side) };
+        let target_at = |along: i32| -> Vec<(i32, i32)> {
+            let lanes = if has_lanes { lane..lane + 1 } else { 1..3 };
+            let cells =
+                (along..along + 2).flat_map(|along| lanes.clone().map(move |lane| (lane, along)));
+            let is_sideways = matches!(exit, Direction::Left | Direction::Right);
+            let mut cells: Vec<_> = cells
+                .map(|(lane, along)| {
+                    if is_sideways {
+                        (lane, along)
+                    } else {
+                        (along, lane)
+                    }
+                })
+                .collect();
+            cells.sort();
+            cells
+        };
+        let (near, far) = if matches!(exit, Direction::Right | Direction::Down) {
+            (0, side - 2)
+        } else {
+            (side - 2, 0)
+        };
+        let mut puzzle = Puzzle {
+            rows: side,
+            columns: side,
+            pieces: vec![target_at(near)],
+            goal: target_at(far),
+            exit,
+            has_lanes,
+        };
+        for _ in 0..if has_lanes { 11 } else { 5 } {
+            let length = if has_lanes {
+                rng.i32(2..4)
+            } else {
+                rng.i32(1..3)
+            };
+            let (top, left, is_wide) = (rng.i32(0..side), rng.i32(0..side), rng.bool());
+            let cells: Vec<_> = (0..length)
+                .map(|along| {
+                    if is_wide {
+                        (top, left + along)
+                    } else {
+                        (top + along, left)
+                    }
+                })
+                .collect();
+            if cells
+                .iter()
+                .all(|&cell| puzzle.is_on_board(cell) && !puzzle.pieces.concat().contains(&cell))
+            {
+                puzzle.pieces.push(cells);
+            }
+        }
+        puzzle
+    }
+
+    fn is_on_board(&self, (row, column): (i32, i32)) -> bool {
+        (0..self.rows).contains(&row) && (0..self.columns).contains(&column)
+    }
+
+    /// In steps, by a search of this test's own.
+    fn truth(&self) -> Truth {
+        let successors = |pieces: &Vec<Vec<(i32, i32)>>| {
+            let covered = pieces.concat();
+            let mut successors = Vec::new();
+            for (index, piece) in pieces.iter().enumerate() {
+                for (down, right) in [(-1, 0), (1, 0), (0, -1), (0, 1)] {
+                    let keeps_lane = !self.has_lanes || (down == 0) == (piece[0].0 == piece[1].0);
+                    let moved: Vec<_> = piece
+                        .iter()
+                        .map(|&(row, column)| (row + down, column + right))
+                        .collect();
+                    if keeps_lane
+                        && moved.iter().all(|cell| {
+                            self.is_on_board(*cell)
+                                && (piece.contains(cell) || !covered.contains(cell))
+                        })
+                    {
+                        successors
+                            .push([&pieces[..index], &[moved], &pieces[index + 1..]].concat());
+                    }
+                }
+            }
+            successors
+        };
+        bfs(&self.pieces, successors, |pieces| pieces[0] == self.goal)
+            .map_or(Truth::Unsolvable, |path| Truth::Shortest(path.len() - 1))
+    }
+
+    fn rows(&self, marks: &[&str], empty: &str, separator: &str) -> Vec<String> {
+        let mark_at = |cell| {
+            self.pieces
+                .iter()
+                .position(|piece| piece.contains(&cell))
+                .map_or(empty, |piece| marks[piece])
+        };
+        (0..self.rows)
+            .map(|row| {
+                (0..self.columns)
+                    .map(|column| mark_at((row, column)))
+                    .collect::<Vec<_>>()
+                    .join(separator)
+            })
+            .collect()
+    }
+}
+
+/// With a gap in line with the exit, if it is at a side.
+fn framed(rows: &[String], gap: Option<(Direction, usize)>) -> Vec<String> {
+    let border = format!("+{}+", "-".repeat(rows[0].chars().count()));
+    let mut framed = vec![border.clone()];
+    for (index, row) in rows.iter().enumerate() {
+        let side = |side: Direction| if gap == Some((side, index)) { ' ' } else { '|' };
+        framed.push(format!(
+            "{}{row}{}",
+            side(Direction::Left),
+            side(Direction::Right)
+        ));
+    }
+    framed.push(border);
+    framed
+}
+
+fn truth_of(problem: &Problem) -> Truth {
+    Solvers::new(&())
+        .shortest(&*problem.family, &problem.start, Default::default())
+        .unwrap()
+        .truth()
+}
+
+#[test]
+fn a_puzzle_in_any_spelling_gets_its_own_answer_or_a_refusal() {
+    let alphabets = [
+        "X B C D E F G H I J K L",
+        "r b c d e f g h i j k l",
+        "* 1 2 3 4 5 6 7 8 9 B C",
+        "Z Y W U T S Q N M L K J",
+        "红 甲 乙 丙 丁 戊 己 庚 辛 壬 癸 子",
+        "red blue teal pink gold lime grey plum rust sage navy mint",
+        "P 11 12 13 14 15 16 17 18 19 20 21",
+    ];
+    let mut rng = Rng::with_seed(1);
+    let mut answered = 0;
+    for _ in 0..600 {
+        let puzzle = Puzzle::random(&mut rng);
+        let marks: Vec<&str> = rng.choice(alphabets).unwrap().split(' ').collect();
+        let empty = rng
+            .choice([".", ".", "-", "0", "_", "o", "~", "空"])
+            .unwrap();
+        let has_words = marks[1].chars().count() > 1;
+        let separator = rng
+            .choice(&[" ", ",", "\t", "; ", "", "", ""][..if has_words { 4 } else { 7 }])
+            .unwrap();
+        let mut rows = puzzle.rows(&marks, empty, separator);
+        let is_sideways = matches!(puzzle.exit, Direction::Left | Direction::Right);
+        let gap = (puzzle.has_lanes && is_sideways && rng.bool())
+            .then_some((puzzle.exit, puzzle.goal[0].0 as usize));
+        let has_frame = !has_words && rng.u8(..3) == 0;
+        if has_frame {
+            rows = framed(&rows, gap);
+        }
+        let heading = rng
+            .choice([
+                "",
+                "",
+                "% Start\n",
+                "Start:\n",
+                "# a card of mine\n",
+                "Level twelve, from the first box:\n\n",
+            ])
+            .unwrap();
+        let text = format!("{heading}{}\n", rows.join("\n"));
+
+        let truth = puzzle.truth();
+        let told = Assumptions {
+            is_rush_hour: puzzle.has_lanes,
+            target: Some(marks[0]),
+            exit: Some(puzzle.exit),
+            empty: Some(empty),
+            ..Assumptions::default()
+        };
+        let problem = read(&text, told).unwrap_or_else(|fault| panic!("{text}{fault}"));
+        assert_eq!(truth_of(&problem), truth, "{text}");
+
+        // By the documented rule, a card that shows no exit has it on the right.
+        let shows_exit = puzzle.exit == Direction::Right || (has_frame && gap.is_some());
+        if let Ok(problem) = read(&text, Assumptions::default())
+            && problem.family.has_goal()
+            && (shows_exit || !puzzle.has_lanes)
+        {
+            assert_eq!(truth_of(&problem), truth, "{text}");
+            answered += 1;
+        }
+    }
+    assert!(answered > 60, "{answered}");
+}
+
+/// Set `HRD_FUZZ_SECONDS` to let it run for longer. It tries both the reader and the parser of `check`.
+#[test]
+fn no_text_makes_a_panic_or_an_error_outside_itself() {
+    use crate::referee::check::Verdict;
+    use std::time::{Duration, Instant};
+    let seconds: u64 =
+        std::env::var("HRD_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
+    let deadline = Instant::now() + Duration::from_secs(seconds);
+    let mut samples = Vec::new();
+    for folder in ["typed", "misread"] {
+        let mut files: Vec<_> =
+            std::fs::read_dir(format!("{}/tests/{folder}", env!("CARGO_MANIFEST_DIR")))
+                .unwrap()
+                .map(|entry| entry.unwrap().path())
+                .collect();
+        files.sort();
+        samples.extend(
+            files
+                .iter()
+                .map(|file| std::fs::read_to_string(file).unwrap()),
+        );
+    }
+    let puzzles: Vec<Problem> = samples
+        .iter()
+        .filter_map(|text| read(text, Assumptions::default()).ok())
+        .collect();
+    let mut rng = Rng::with_seed(seconds);
+    let mut rounds = 0;
+    while rounds < 10_000 || Instant::now() < deadline {
+        rounds += 1;
+        let mutated =
+            |text: &str, rng: &mut Rng| decode(&super::tests::mutate(text, rng)).into_owned();
+        let text = mutated(rng.choice(&samples).unwrap(), &mut rng);
+        let goal = mutated(rng.choice(&samples).unwrap(), &mut rng);
+        let mut sometimes = |marks: &[&'static str]| {
+            if rng.u8(..6) == 0 {
+                rng.choice(marks).copied()
+            } else {
+                None
+            }
+        };
+        let mut assumptions = Assumptions {
+            target: sometimes(&["X", "1", "A", "曹"]),
+            empty: sometimes(&["0", "-", "#", "16"]),
+            ..Assumptions::default()
+        };
+        assumptions.is_rush_hour = rng.u8(..6) == 0;
+        assumptions.may_lack_goal = rng.bool();
+        if rng.u8(..6) == 0 {
+            assumptions.exit = rng.choice(Direction::ALL);
+        }
+        if rng.u8(..8) == 0 {
+            assumptions.goal = Some(&goal);
+        }
+        match read(&text, assumptions) {
+            Ok(problem) => assert!(
+                !problem.draw(&problem.start).is_empty()
+                    && !problem.family.scene().sprites.is_empty()
+            ),
+            Err(fault) => {
+                let source = if fault.is_in_goal { &goal } else { &text };
+                assert!(
+                    fault.line
+                        <= 1 + source
+                            .matches(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'])
+                            .count()
+                        && fault.column <= 1 + source.len(),
+                    "{source}{fault}"
+                );
+            }
+        }
+
+        let problem = rng.choice(&puzzles).unwrap();
+        let Some(step) = rng.choice(problem.family.moves(&problem.start)) else {
+            continue;
+        };
+        let forms = [
+            problem.draw(&problem.start),
+            problem.family.move_name(&problem.start, step),
+            format!("1. {}", problem.family.sentence(&problem.start, &[step]).0),
+            "AR1 X+2 B D 1".into(),
+        ];
+        let solution = mutated(rng.choice(&forms).unwrap(), &mut rng);
+        let verdict = Verdict::of(
+            problem,
+            Box::new(std::io::Cursor::new(solution.clone())),
+            Default::default(),
+        )
+        .unwrap();
+        assert!(
+            verdict
+                .mistake
+                .is_none_or(|mistake| mistake.line <= 1 + solution.len()),
+            "{solution}"
+        );
+    }
+}
