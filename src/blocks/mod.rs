@@ -7,6 +7,7 @@ mod drawing;
 mod engine;
 mod heuristics;
 mod judge;
+mod lanes;
 mod layout;
 mod marks;
 mod matching;

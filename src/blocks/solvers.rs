@@ -2,6 +2,7 @@
 
 use super::engine::{BlockEngine, Blocks};
 use super::heuristics::{self, NewEngine};
+use super::lanes::Lanes;
 use super::layout::Layout;
 use super::merged::{Merged, merge_like_pieces, reordered};
 use super::packed::Packed;
@@ -97,6 +98,13 @@ impl Engines for BlockRules {
 fn fastest(rules: &BlockRules, settings: &Settings, limits: Limits) -> Result<Box<dyn Solver>> {
     if Packed::can_hold(rules) {
         packed(rules, settings, limits)
+    } else if Lanes::can_hold(rules) && rules.only_goal().is_none() {
+        with_heuristic(
+            |rules, _| Arc::new(Lanes::new(rules)),
+            rules,
+            settings,
+            limits,
+        )
     } else {
         general(rules, settings, limits)
     }
