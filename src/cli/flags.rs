@@ -47,6 +47,16 @@ pub struct PuzzleFlags {
 }
 
 impl PuzzleFlags {
+    /// Whether a board's rules come from its pieces alone, wherever they stand.
+    pub fn reads_boards_plainly(&self) -> bool {
+        !self.rush_hour
+            && self.input_format.is_none()
+            && self.target.is_none()
+            && self.exit.is_none()
+            && self.empty.is_none()
+            && self.goal.is_none()
+    }
+
     /// Each flag, with the words that give it. One that is not given has none.
     fn each(&self) -> Vec<(&'static str, Vec<String>)> {
         let with_value = |flag: &'static str, value: Option<String>| {

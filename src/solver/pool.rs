@@ -77,12 +77,31 @@ impl Solvers {
         settings: &Settings,
         limits: Limits,
     ) -> Result<Answer> {
-        match self.get(family, settings, limits) {
-            Ok(solver) if settings.algo == Algo::Quick => {
-                Ok(quick(family, &*solver, start, settings, limits))
-            }
-            Ok(solver) => Ok(solver.solve(start, settings, limits)),
-            Err(error) => Ok(Answer::stopped(settings, error.downcast::<Limit>()?.into())),
+        self.solve_with(&mut None, family, start, settings, limits)
+    }
+
+    /// The same for a caller who keeps the solver from one start to the next, and so never waits for a lock.
+    pub fn solve_with(
+        &self,
+        kept: &mut Option<Arc<dyn Solver>>,
+        family: &dyn Engines,
+        start: &[u16],
+        settings: &Settings,
+        limits: Limits,
+    ) -> Result<Answer> {
+        let solver = match kept {
+            Some(solver) => solver,
+            None => match self.get(family, settings, limits) {
+                Ok(solver) => kept.insert(solver),
+                Err(error) => {
+                    return Ok(Answer::stopped(settings, error.downcast::<Limit>()?.into()));
+                }
+            },
+        };
+        if settings.algo == Algo::Quick {
+            Ok(quick(family, &**solver, start, settings, limits))
+        } else {
+            Ok(solver.solve(start, settings, limits))
         }
     }
 

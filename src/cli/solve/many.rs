@@ -1,11 +1,14 @@
 //! `hrd solve` for a batch: puzzles are solved on all cores, and their results stream out in order.
 
+use super::clean_boards::{CleanBoard, SpareJobs};
+use super::run::Job;
 use super::{Format, SolveFlags};
+use crate::cli::input::Source;
 use crate::cli::output::Output;
 use crate::cli::puzzle_list::{Item, PuzzleArguments};
 use crate::cli::row::{Search, SearchRow, exit_of};
 use crate::cli::{Exit, console, files, host};
-use crate::family::Problem;
+
 use crate::interrupt;
 use crate::report::{Row, RowEncoder, RowFormat, RowWriter, printable};
 use crate::rules::Move;
@@ -45,7 +48,7 @@ enum Part {
 struct Solved {
     number: usize,
     name: String,
-    search: Result<(Problem, Answer)>,
+    search: Result<(Box<Job>, Answer)>,
 }
 
 struct Batch<'a> {
@@ -102,7 +105,7 @@ impl Solved {
     fn search(&self) -> Search<'_> {
         self.search
             .as_ref()
-            .map(|(problem, answer)| (problem, answer))
+            .map(|(job, answer)| (&job.problem, answer))
     }
 
     fn moves(&self) -> &[Move] {
@@ -145,15 +148,20 @@ impl Batch<'_> {
             .format
             .as_rows()
             .map(|format| (format, RowEncoder::new(format, has_first_row)));
+        let mut spare_jobs = SpareJobs::default();
         for item in items {
-            let solved = self.solve_item(item, &mut chunk);
+            let board = self.clean_board(&item);
+            let spare_job = board.and_then(|board| spare_jobs.take_for(board));
+            let solved = self.solve_item(item, spare_job, &mut chunk);
             if self.is_long(&solved) {
                 if let Some((format, encoder)) = &mut encoder {
                     let rows_before = std::mem::replace(encoder, RowEncoder::new(*format, false));
                     chunk.parts.push(Part::Text(rows_before.finish()));
                 }
                 chunk.parts.push(Part::LongSolution(Box::new(solved)));
-            } else if let Some((format, encoder)) = &mut encoder {
+                continue;
+            }
+            if let Some((format, encoder)) = &mut encoder {
                 encoder
                     .add(&solved.row(*format))
                     .expect("writing to memory");
@@ -162,6 +170,9 @@ impl Batch<'_> {
                 self.write_solution(&solved, &mut text)
                     .expect("writing to memory");
                 chunk.parts.push(Part::Text(text));
+            }
+            if let (Some(board), Ok((job, _))) = (board, solved.search) {
+                spare_jobs.keep(board, job);
             }
         }
         if let Some((_, encoder)) = encoder {
@@ -184,18 +195,32 @@ impl Batch<'_> {
         self.format.has_path() && problem.start.len() * solved.moves().len() > LONG_SOLUTION
     }
 
-    fn solve_item(&self, item: Item, chunk: &mut Chunk) -> Solved {
+    fn clean_board(&self, item: &Item) -> Option<CleanBoard> {
+        if !self.flags.options.puzzle.reads_boards_plainly() {
+            return None;
+        }
+        CleanBoard::of(item.source.as_ref().ok()?)
+    }
+
+    fn new_job(&self, source: &Source, chunk: &mut Chunk) -> Result<Box<Job>> {
+        let job = self.flags.prepare(source, self.format)?;
+        for note in self.flags.notes(&job) {
+            if !chunk.notes.contains(&note) {
+                chunk.notes.push(note);
+            }
+        }
+        Ok(Box::new(job))
+    }
+
+    fn solve_item(&self, item: Item, spare_job: Option<Box<Job>>, chunk: &mut Chunk) -> Solved {
         let name = item.name();
         let search = item.source.and_then(|source| {
-            let problem = self.flags.load(&source)?;
-            let settings = self.flags.settings(&problem, self.format)?;
-            for note in self.flags.notes(&problem, &settings) {
-                if !chunk.notes.contains(&note) {
-                    chunk.notes.push(note);
-                }
-            }
-            let answer = self.flags.search(&self.solvers, &problem, &settings)?;
-            Ok((problem, answer))
+            let mut job = match spare_job {
+                Some(job) => job,
+                None => self.new_job(&source, chunk)?,
+            };
+            let answer = self.flags.search(&self.solvers, &mut job)?;
+            Ok((job, answer))
         });
         let search = search.map_err(|error| {
             self.arguments

@@ -1,5 +1,6 @@
 //! `hrd solve`: one puzzle or many.
 
+mod clean_boards;
 mod many;
 mod run;
 mod successors;
@@ -167,18 +168,17 @@ pub fn one(source: Source, flags: &SolveFlags, mut out: Output) -> Result<Exit> 
         input::print_reading(&problem);
         return successors::write(&problem, format, out);
     }
-    let search = flags.load(&source).and_then(|problem| {
-        let settings = flags.settings(&problem, format)?;
-        for note in flags.notes(&problem, &settings) {
+    let search = flags.prepare(&source, format).and_then(|mut job| {
+        for note in flags.notes(&job) {
             console::note(&note);
         }
         let _guard = interrupt::Guard::new();
-        let answer = flags.search(&host::solvers(), &problem, &settings)?;
-        if settings.algo == Algo::Quick && answer.outcome.is_ok() {
+        let answer = flags.search(&host::solvers(), &mut job)?;
+        if job.settings.algo == Algo::Quick && answer.outcome.is_ok() {
             // A signal has only ended the improving. It takes another to end the writing.
             interrupt::forget_signal();
         }
-        Ok((problem, answer))
+        Ok((job.problem, answer))
     });
     let search = search.as_ref().map(|(problem, answer)| (problem, answer));
     for message in flags.messages(&name, search, true) {

@@ -5,6 +5,8 @@ use crate::cli::host::System;
 use crate::cli::input::{self, Source};
 use crate::cli::row::{Search, complaint};
 use crate::family::Problem;
+use crate::solver::Solver;
+use std::sync::Arc;
 
 use crate::report::{Picture, printable, rounded};
 use crate::search::{Limits, Stop};
@@ -16,6 +18,14 @@ use std::time::{Duration, Instant};
 
 /// An optimal search with no time limit says after this long what would answer sooner.
 const HINT_AFTER: Duration = Duration::from_secs(3);
+
+/// A puzzle that is ready to be searched.
+pub struct Job {
+    pub problem: Problem,
+    pub settings: Settings,
+    /// Its solver, once a search has found it.
+    solver: Option<Arc<dyn Solver>>,
+}
 
 impl Options {
     pub fn in_dialect(&self, mut problem: Problem) -> Result<Problem> {
@@ -31,11 +41,8 @@ impl Options {
 }
 
 impl SolveFlags {
-    pub(super) fn load(&self, source: &Source) -> Result<Problem> {
-        self.options.in_dialect(self.options.puzzle.load(source)?)
-    }
-
-    pub(super) fn settings(&self, problem: &Problem, format: Format) -> Result<Settings> {
+    pub(super) fn prepare(&self, source: &Source, format: Format) -> Result<Job> {
+        let problem = self.options.in_dialect(self.options.puzzle.load(source)?)?;
         let mut settings = self.options.search.settings(&self.options.limits);
         settings.heuristic = self.options.heuristic;
         settings.wants_path = format.has_path();
@@ -44,14 +51,18 @@ impl SolveFlags {
             self.options.search.weight.is_none() || settings.algo.takes_weight(),
             "--weight is for --algo astar and idastar"
         );
-        Ok(settings)
+        Ok(Job {
+            problem,
+            settings,
+            solver: None,
+        })
     }
 
     /// What standard error says before the search: how the puzzle was read, and which flags have no effect.
-    pub(super) fn notes(&self, problem: &Problem, settings: &Settings) -> Vec<String> {
-        let mut notes = input::notes(problem);
+    pub(super) fn notes(&self, job: &Job) -> Vec<String> {
+        let mut notes = input::notes(&job.problem);
         let search = &self.options.search;
-        let algo = settings.algo;
+        let algo = job.settings.algo;
         for (flag, is_given, is_used) in [
             ("--max-steps", search.max_steps.is_some(), algo.is_local()),
             ("--seed", search.seed.is_some(), algo.takes_seed()),
@@ -72,12 +83,12 @@ impl SolveFlags {
         notes
     }
 
-    pub(super) fn search(
-        &self,
-        solvers: &Solvers,
-        problem: &Problem,
-        settings: &Settings,
-    ) -> Result<Answer> {
+    pub(super) fn search(&self, solvers: &Solvers, job: &mut Job) -> Result<Answer> {
+        let Job {
+            problem,
+            settings,
+            solver,
+        } = job;
         let family = &*problem.family;
         let limits = self.limits();
         let hint = || {
@@ -95,7 +106,8 @@ impl SolveFlags {
         if is_open_ended {
             host.hint = Some((Instant::now() + HINT_AFTER, &hint));
         }
-        solvers.solve(
+        solvers.solve_with(
+            solver,
             family,
             &problem.start,
             settings,
