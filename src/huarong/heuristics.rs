@@ -1,7 +1,7 @@
 //! The two heuristics for getting the 2x2 to its exit. `advanced.md` explains the second.
 
 use super::HuaRong;
-use super::board::{ALL_CELLS, Board, Piece, Plane, cells, empty};
+use super::board::{ALL_CELLS, Board, Piece, Plane, ROW, cells, empty};
 use super::moves::{destinations, room_for_big};
 use crate::rules::Metric;
 use crate::search::{Distances, Heuristic, Puzzle};
@@ -42,8 +42,13 @@ impl Heuristic<Board> for Manhattan {
 pub struct Advanced {
     puzzle: HuaRong,
     large_moves: Distances<Board>,
-    corridors: [Vec<Plane>; CELL_TABLE],
+    /// For each place of the 2x2, each row, and each set of singles in that row.
+    in_the_way: Vec<[[Counts; 1 << ROW]; ROWS]>,
 }
+
+/// A number of singles for each corridor. No place has more corridors than this.
+type Counts = [u8; 16];
+const ROWS: usize = 5;
 
 impl Advanced {
     /// `large_moves` are the distances of the boards without singles, folded as `puzzle` folds them.
@@ -51,7 +56,10 @@ impl Advanced {
         Advanced {
             puzzle,
             large_moves,
-            corridors: corridors_to(big_cell(puzzle.goal) as u32),
+            in_the_way: corridors_to(big_cell(puzzle.goal) as u32)
+                .iter()
+                .map(|corridors| singles_by_row(corridors))
+                .collect(),
         }
     }
 }
@@ -60,14 +68,39 @@ impl Heuristic<Board> for Advanced {
     #[inline]
     fn estimate(&self, board: Board) -> u32 {
         let singles = Piece::Single.on(board);
-        let mut single_moves = singles.count_ones();
-        for corridor in &self.corridors[big_cell(board)] {
-            single_moves = single_moves.min((corridor & singles).count_ones());
+        let mut counts = Counts::default();
+        for (row, by_singles) in self.in_the_way[big_cell(board)].iter().enumerate() {
+            let in_row = &by_singles[(singles >> (ROW as usize * row)) as usize % by_singles.len()];
+            for (count, more) in counts.iter_mut().zip(in_row) {
+                *count += more;
+            }
         }
-        self.large_moves
-            .at_least(self.puzzle.fold(board & !ALL_CELLS))
-            + single_moves
+        let single_moves = counts.into_iter().fold(u8::MAX, u8::min);
+
+        // A folded board stays folded without its singles, so the second lookup is seldom needed.
+        let lifted = board & !ALL_CELLS;
+        let large_moves = self
+            .large_moves
+            .exactly(lifted)
+            .unwrap_or_else(|_| self.large_moves.at_least(self.puzzle.fold(lifted)));
+        large_moves + u32::from(single_moves)
     }
+}
+
+/// Spare slots count the whole board, which never gives the least.
+fn singles_by_row(corridors: &[Plane]) -> [[Counts; 1 << ROW]; ROWS] {
+    let mut table = [[Counts::default(); 1 << ROW]; ROWS];
+    assert!(corridors.len() <= size_of::<Counts>());
+    for (row, by_singles) in table.iter_mut().enumerate() {
+        for (singles, counts) in by_singles.iter_mut().enumerate() {
+            let singles = (singles as Plane) << (ROW as usize * row);
+            counts.fill(singles.count_ones() as u8);
+            for (count, corridor) in counts.iter_mut().zip(corridors) {
+                *count = (corridor & singles).count_ones() as u8;
+            }
+        }
+    }
+    table
 }
 
 /// For each place of the 2x2, the sets of cells that it could sweep on its way out. One that contains
