@@ -1,8 +1,10 @@
 //! Moves for any board and any shapes. A set of cells takes `CELLS` words and a state `WORDS`.
 
-use super::layout::{Field, Layout};
-use super::rules::{BlockRules, Terrain};
-use super::symmetry::symmetries;
+mod expand;
+
+use crate::blocks::layout::{Field, Layout};
+use crate::blocks::rules::{BlockRules, Terrain};
+use crate::blocks::symmetry::symmetries;
 use crate::rules::{Direction, Metric, Move, Position};
 use crate::search::{Bits, Puzzle, State};
 use crate::solver::Engine;
@@ -25,12 +27,28 @@ type Place = usize;
 
 struct Kind<const CELLS: usize> {
     pieces: Range<usize>,
-    /// Its other cells, as bits after the first cell's.
-    offsets: Vec<usize>,
+    /// Its other cells, as bits after the first cell's. The first three are padded with zeros: most pieces
+    /// have no more, and a loop of one length is easy to predict.
+    offsets: [usize; 3],
+    more_offsets: Vec<usize>,
     body: Bits<CELLS>,
     /// The first cells that walls, doors and edges allow.
     allowed: Bits<CELLS>,
     goals: Bits<CELLS>,
+}
+
+/// A kind of one piece. Its `kind_bits` are its place at cell 0.
+struct InSlot {
+    piece: usize,
+    kind_bits: Place,
+    bit: usize,
+}
+
+/// A kind of several pieces.
+struct Coded {
+    pieces: Range<usize>,
+    kind_bits: Place,
+    code: usize,
 }
 
 /// What a piece does at one place.
@@ -47,6 +65,9 @@ struct Footprint<const CELLS: usize, const WORDS: usize> {
 pub struct Blocks<const CELLS: usize, const WORDS: usize> {
     layout: Layout,
     kinds: Vec<Kind<CELLS>>,
+    /// The same kinds by how a state holds them, so that decoding need not ask.
+    slots: Vec<InSlot>,
+    coded: Vec<Coded>,
     /// By place. On a large board this table would outgrow its use, and it is left empty.
     footprints: Vec<Footprint<CELLS, WORDS>>,
     /// For each symmetry but the identity, the image of each place.
@@ -77,10 +98,29 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
             kinds.push(Kind {
                 pieces: kind.pieces.clone(),
                 body: offsets.iter().copied().collect(),
-                offsets: offsets[1..].to_vec(),
+                offsets: std::array::from_fn(|index| offsets.get(index + 1).copied().unwrap_or(0)),
+                more_offsets: offsets.iter().skip(4).copied().collect(),
                 allowed: bits_where(&|cell| rules.fits(kind, cell)),
                 goals: window.set(&kind.goals),
             });
+        }
+        let mut slots = Vec::new();
+        let mut coded = Vec::new();
+        for (index, kind) in rules.kinds.iter().enumerate() {
+            let kind_bits = index << layout.cell_bits;
+            let pieces = kind.pieces.clone();
+            match layout.fields[index] {
+                Field::Slot(bit) => slots.push(InSlot {
+                    piece: pieces.start,
+                    kind_bits,
+                    bit,
+                }),
+                Field::Code(code) => coded.push(Coded {
+                    pieces,
+                    kind_bits,
+                    code,
+                }),
+            }
         }
         let empty_cells = rules.empty_cells();
         let most_of_one = match rules.metric {
@@ -90,6 +130,8 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
         };
         let mut engine = Blocks {
             kinds,
+            slots,
+            coded,
             footprints: Vec::new(),
             images: if use_symmetry {
                 symmetries(rules, &layout)
@@ -196,30 +238,27 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
         self.toggled(image, self.images[symmetry][place] as Place)
     }
 
-    /// Fills in the place of each piece, and returns the empty cells.
+    /// Fills in the place of each piece.
     #[inline(always)]
-    fn decode(&self, state: &Bits<WORDS>, places: &mut [Place]) -> Bits<CELLS> {
-        let mut empty = self.floor;
-        for (index, kind) in self.kinds.iter().enumerate() {
-            let mut put = |piece: usize, first: usize| {
-                places[piece] = self.place(index, first);
-                empty = empty
-                    ^ if Self::HAS_FOOTPRINTS {
-                        self.footprints[places[piece]].body
-                    } else {
-                        kind.body << first
-                    };
-            };
-            if let Field::Slot(slot) = self.layout.fields[index] {
-                put(kind.pieces.start, self.layout.in_slot(&state.0, slot));
-                continue;
-            }
-            let mut cells = self.cells_of(&state.0, index);
-            for piece in kind.pieces.clone() {
-                put(piece, cells.pop());
+    fn decode(&self, state: &Bits<WORDS>, places: &mut [Place]) {
+        for slot in &self.slots {
+            places[slot.piece] = slot.kind_bits | self.layout.in_slot(&state.0, slot.bit);
+        }
+        for coded in &self.coded {
+            let mut cells = self.layout.with_code(&state.0, coded.code, self.floor);
+            for place in &mut places[coded.pieces.clone()] {
+                *place = coded.kind_bits | cells.pop();
             }
         }
-        empty
+    }
+
+    #[inline(always)]
+    fn body(&self, place: Place) -> Bits<CELLS> {
+        if Self::HAS_FOOTPRINTS {
+            return self.footprints[place].body;
+        }
+        let (kind, first) = self.kind_and_cell(place);
+        self.kinds[kind].body << first
     }
 
     /// False only for a piece that cannot move.
@@ -243,10 +282,13 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
         let kind = &self.kinds[kind];
         let start = Bits::single(from);
         let free = empty | (kind.body << from);
-        let room = kind
-            .offsets
-            .iter()
-            .fold(kind.allowed & free, |room, &offset| room & (free >> offset));
+        let mut room = kind.allowed & free;
+        for offset in kind.offsets {
+            room = room & (free >> offset);
+        }
+        for &offset in &kind.more_offsets {
+            room = room & (free >> offset);
+        }
         let row = self.layout.window.size.columns;
         let above_and_below = |cells: Bits<CELLS>| (cells << row) | (cells >> row);
         let beside = |cells: Bits<CELLS>| {
@@ -262,68 +304,6 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
             }
             Metric::Piece => spread(start | steps, room, around) ^ start,
         }
-    }
-
-    #[inline(always)]
-    fn image(&self, symmetry: usize, places: &[Place]) -> Bits<WORDS> {
-        let mut image = Bits::EMPTY;
-        for &place in places {
-            image = self.image_toggled(symmetry, image, place);
-        }
-        image
-    }
-
-    /// Expands with so many symmetries. The loops over them are far quicker when their number is a constant.
-    #[inline(always)]
-    fn expand_with(
-        &self,
-        symmetries: usize,
-        batch: &[Bits<WORDS>],
-        out: &mut Vec<Bits<WORDS>>,
-    ) -> usize {
-        out.clear();
-        let mut places = vec![0; self.piece_count()];
-        let mut goal_piece_moves = Vec::new();
-        let places = places.as_mut_slice();
-        let mut images = [Bits::EMPTY; 3];
-        for &state in batch {
-            let empty = self.decode(&state, places);
-            for (symmetry, image) in images[..symmetries].iter_mut().enumerate() {
-                *image = self.image(symmetry, places);
-            }
-            // Compact the pieces that may move to the front, without a branch.
-            let mut movable = 0;
-            for index in 0..places.len() {
-                let place = places[index];
-                places[movable] = place;
-                movable += usize::from(self.may_move(place, empty));
-            }
-            for &from in &places[..movable] {
-                let kind = self.kind_and_cell(from).0;
-                let rest = self.toggled(state, from);
-                let list = if self.kinds[kind].goals.is_empty() {
-                    &mut *out
-                } else {
-                    &mut goal_piece_moves
-                };
-                let mut destinations = self.destinations(from, empty);
-                while !destinations.is_empty() {
-                    let to = self.place(kind, destinations.pop());
-                    let mut least = self.toggled(rest, to);
-                    for (symmetry, &image) in images[..symmetries].iter().enumerate() {
-                        least = least.least(self.image_toggled(
-                            symmetry,
-                            self.image_toggled(symmetry, image, from),
-                            to,
-                        ));
-                    }
-                    list.push(least);
-                }
-            }
-        }
-        let non_goal_moves = out.len();
-        out.append(&mut goal_piece_moves);
-        non_goal_moves
     }
 
     #[inline(always)]
@@ -386,13 +366,17 @@ impl<const CELLS: usize, const WORDS: usize> Puzzle<Bits<WORDS>> for Blocks<CELL
 
     fn successors(&self, state: Bits<WORDS>, out: &mut Vec<Bits<WORDS>>) {
         let mut places = vec![0; self.piece_count()];
-        let empty = self.decode(&state, &mut places);
+        self.decode(&state, &mut places);
+        let empty = places
+            .iter()
+            .fold(self.floor, |empty, &place| empty ^ self.body(place));
         let mut kind_at = [[0u16; 64]; CELLS];
         let kind_at = kind_at.as_flattened_mut();
         let mut firsts = Bits::<CELLS>::EMPTY;
         for &place in places.iter().filter(|&&place| self.may_move(place, empty)) {
             let (kind, first) = self.kind_and_cell(place);
-            (kind_at[first], firsts) = (kind as u16, firsts | Bits::single(first));
+            kind_at[first] = kind as u16;
+            firsts = firsts | Bits::single(first);
         }
         for from in firsts.iter() {
             let kind = kind_at[from].into();
@@ -415,12 +399,8 @@ impl<const CELLS: usize, const WORDS: usize> Puzzle<Bits<WORDS>> for Blocks<CELL
         }
     }
 
-    /// Makes each move on the state's images too, which is cheaper than flipping every successor.
     fn expand(&self, batch: &[Bits<WORDS>], out: &mut Vec<Bits<WORDS>>) -> usize {
-        match self.images.len() {
-            1 if WORDS <= 2 => self.expand_with(1, batch, out),
-            symmetries => self.expand_with(symmetries, batch, out),
-        }
+        self.expand_in_stages(batch, out)
     }
 }
 

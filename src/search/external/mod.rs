@@ -190,9 +190,7 @@ impl<S: State> Search<'_, S> {
             *result = self.store.of_parts(bits, parts, &mut |part, new| {
                 seen.clear();
                 for run in &older {
-                    for &state in run.around(bits, part) {
-                        seen.insert(state);
-                    }
+                    seen.extend(run.around(bits, part));
                 }
                 bucket.append_unseen(bits, part, &mut seen, new);
             });
