@@ -8,8 +8,8 @@ use crate::text::counted;
 use std::io::{self, Write};
 use std::time::Duration;
 
-const STYLE: &str = include_str!("page.css");
-const CONTROLS: &str = include_str!("page.html");
+const STYLE: &str = include_str!("style.css");
+const CONTROLS: &str = include_str!("controls.html");
 /// The width of a printed board is chosen so that it is about this many millimetres tall, within limits.
 const PRINTED_HEIGHT: usize = 40;
 
