@@ -10,7 +10,27 @@ impl Controls for BlockRules {
     }
 
     fn keys(&self) -> &'static str {
-        "arrows slide   Tab picks a piece"
+        if self.marks.is_some() {
+            "arrows slide   Tab, or its mark, picks a piece"
+        } else {
+            "arrows slide   Tab picks a piece"
+        }
+    }
+
+    /// The other case serves where no mark has the one typed.
+    fn pieces_marked(&self, typed: char) -> Vec<usize> {
+        let marks = self.marks.as_ref().map_or(&[][..], |marks| &marks.pieces);
+        let pieces_where = |fits: &dyn Fn(char) -> bool| -> Vec<usize> {
+            (0..marks.len())
+                .filter(|&piece| marks[piece].starts_with(fits))
+                .collect()
+        };
+        let exact = pieces_where(&|first| first == typed);
+        if exact.is_empty() {
+            pieces_where(&|first| first.eq_ignore_ascii_case(&typed))
+        } else {
+            exact
+        }
     }
 
     /// If the selected piece is blocked and just one other can go that way, that is the one meant.

@@ -4,14 +4,21 @@ use super::flags::{LimitFlags, PuzzleFlags, SpeedFlag};
 use super::host::{self, System};
 use super::input::Source;
 use super::{Exit, output};
-use crate::search::{Limit, Limits};
+use crate::play::Advice;
+use crate::search::{Limit, Limits, Stop};
+use crate::solver::{Algo, Answer, Settings};
 use anyhow::{Result, ensure};
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
+/// How long a proof may take after each move, unasked.
+const GLANCE: Duration = Duration::from_millis(150);
+/// How long a hint may look for a proof, and then again for any solution.
+const THOUGHT: Duration = Duration::from_secs(4);
+
 const EXAMPLES: &str = "\
-Keys: arrows or w a s d slide, Tab picks a piece, digits pick Hanoi's pegs,
+Keys: arrows or w a s d slide, Tab or its mark picks a piece, digits pick Hanoi's pegs,
 u undo, y redo, r restart, h hint, f finish it for me, q quit.
 
 Examples:
@@ -42,27 +49,53 @@ impl Args {
             "play needs a terminal, for both input and output"
         );
         let solvers = host::solvers();
+        let family = &*problem.family;
+        let quick = Settings::default().completed(family, Some(Algo::Quick))?;
         let advise = |position: &[u16], has_asked: bool| {
-            let limits = if has_asked {
-                self.limits.or_seconds(10)
+            let patience = if has_asked {
+                self.limits.time_limit.unwrap_or(THOUGHT)
             } else {
-                LimitFlags {
-                    time_limit: Some(Duration::from_millis(150)),
-                    ..self.limits
-                }
+                GLANCE
             };
-            let limits = Limits {
-                host: &System {
-                    is_quiet: true,
-                    hint: None,
-                },
-                ..limits.start()
-            };
-            solvers
-                .shortest(&*problem.family, position, limits)
-                .map_or(Err(Limit::Time.into()), |answer| answer.outcome)
+            let advice = advice_of(solvers.shortest(family, position, self.limits_for(patience)));
+            if has_asked && matches!(advice.outcome, Err(Stop::Limit(_))) {
+                return advice_of(solvers.solve(
+                    family,
+                    position,
+                    &quick,
+                    self.limits_for(patience),
+                ));
+            }
+            advice
         };
         let summary = crate::play::play(&problem, &source.name(), &advise, self.speed.pause())?;
         output::print(|out| writeln!(out, "{summary}"))
+    }
+
+    fn limits_for(&self, patience: Duration) -> Limits<'static> {
+        let flags = LimitFlags {
+            time_limit: Some(patience),
+            ..self.limits
+        };
+        Limits {
+            host: &System {
+                is_quiet: true,
+                hint: None,
+            },
+            ..flags.start()
+        }
+    }
+}
+
+fn advice_of(answer: Result<Answer>) -> Advice {
+    match answer {
+        Ok(answer) => Advice {
+            outcome: answer.outcome,
+            is_shortest: answer.is_shortest,
+        },
+        Err(_) => Advice {
+            outcome: Err(Limit::Time.into()),
+            is_shortest: false,
+        },
     }
 }

@@ -30,6 +30,11 @@ pub trait Controls: Notation {
         None
     }
 
+    /// The pieces whose mark begins with a typed character.
+    fn pieces_marked(&self, _typed: char) -> Vec<usize> {
+        Vec::new()
+    }
+
     /// A move in terms of the keys that make it.
     fn hint(&self, position: &[u16], step: Move) -> String {
         self.sentence(position, &[step]).0

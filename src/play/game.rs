@@ -9,6 +9,8 @@ pub enum Action {
     Push(Direction),
     NextPiece,
     PreviousPiece,
+    /// Select the piece with this mark, or the next of several.
+    Mark(char),
     /// Pick a disk up from this peg, or put it down there. Pegs count from 0.
     Peg(u16),
     Shift(Move),
@@ -58,6 +60,7 @@ impl<'a> Game<'a> {
                 .is_some_and(|step| self.try_move(step)),
             Action::NextPiece => self.select_next(false),
             Action::PreviousPiece => self.select_next(true),
+            Action::Mark(typed) => self.select_marked(typed),
             Action::Peg(peg) => self.touch_peg(peg),
             Action::Shift(step) => self.try_move(step),
             Action::Undo => self.undo(),
@@ -122,6 +125,16 @@ impl<'a> Game<'a> {
             .or(moves.first())
             .map(|&step| self.point_at(step))
             .is_some()
+    }
+
+    fn select_marked(&mut self, typed: char) -> bool {
+        let pieces = self.rules.pieces_marked(typed);
+        let next = pieces.iter().find(|&&piece| Some(piece) > self.selected);
+        let Some(&piece) = next.or(pieces.first()) else {
+            return false;
+        };
+        self.selected = Some(piece);
+        true
     }
 
     fn touch_peg(&mut self, peg: u16) -> bool {

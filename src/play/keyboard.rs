@@ -52,11 +52,7 @@ pub fn next_key(patience: Duration) -> Result<Option<KeyCode>, Limit> {
                 modifiers: KeyModifiers::CONTROL,
                 ..
             }) => Err(Limit::Interrupted),
-            Some(key) => {
-                Ok(Some(key.code.as_char().map_or(key.code, |c| {
-                    KeyCode::Char(c.to_ascii_lowercase())
-                })))
-            }
+            Some(key) => Ok(Some(key.code)),
             None => Ok(None),
         };
     }

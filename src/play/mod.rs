@@ -1,20 +1,26 @@
 //! The terminal: watching a solution, and playing.
 
+mod advice;
 mod game;
 mod keyboard;
+mod keys;
 mod screen;
 #[cfg(test)]
 mod tests;
 
+pub use advice::Advice;
+
 use crate::family::Problem;
 use crate::report::printable;
 use crate::report::scene::Scene;
-use crate::rules::{Direction, Move, cost_of};
+use crate::rules::{Move, cost_of};
 use crate::search::{Outcome, Stop};
 use crate::text::counted;
+use advice::Adviser;
 use anyhow::Result;
 use crossterm::event::KeyCode;
 use game::{Action, Game};
+use keys::{Command, command_of};
 use screen::{Frame, Screen};
 use std::io::IsTerminal;
 use std::time::Duration;
@@ -59,11 +65,11 @@ pub fn animate(problem: &Problem, title: &str, solution: &[Move], pause: Duratio
         if key == Some(KeyCode::Char(' ')) {
             show(format!("{status} (paused; Space goes on)"))?;
             key = None;
-            while !matches!(key, Some(KeyCode::Char(' ' | 'q') | KeyCode::Esc)) {
+            while !matches!(key, Some(KeyCode::Char(' ' | 'q' | 'Q') | KeyCode::Esc)) {
                 key = keyboard::next_key(Duration::MAX)?;
             }
         }
-        if matches!(key, Some(KeyCode::Char('q') | KeyCode::Esc)) {
+        if matches!(key, Some(KeyCode::Char('q' | 'Q') | KeyCode::Esc)) {
             break;
         }
         made += step.cost();
@@ -75,9 +81,6 @@ pub fn animate(problem: &Problem, title: &str, solution: &[Move], pause: Duratio
     }
     Ok(())
 }
-
-/// Looks for a shortest solution from a position: at a glance, or for longer if the player has asked.
-pub type Adviser<'a> = &'a dyn Fn(&[u16], bool) -> Outcome<Move>;
 
 /// Returns a line that sums the game up.
 pub fn play(problem: &Problem, title: &str, adviser: Adviser, pause: Duration) -> Result<String> {
@@ -108,7 +111,7 @@ struct Session<'a> {
     game: Game<'a>,
     adviser: Adviser<'a>,
     /// What the adviser said of the present position, once asked.
-    advice: Option<Outcome<Move>>,
+    advice: Option<Advice>,
     message: String,
 }
 
@@ -123,15 +126,12 @@ impl Session<'_> {
                 continue;
             };
             self.message.clear();
-            match key {
-                KeyCode::Char('q') | KeyCode::Esc => return Ok(()),
-                KeyCode::Char('h' | '?') => self.hint()?,
-                KeyCode::Char('f') => self.finish(pause)?,
-                other => {
-                    if let Some(action) = action_of(other) {
-                        self.act(action);
-                    }
-                }
+            match command_of(key, &*self.problem.family) {
+                Some(Command::Quit) => return Ok(()),
+                Some(Command::Hint) => self.hint()?,
+                Some(Command::Finish) => self.finish(pause)?,
+                Some(Command::Act(action)) => self.act(action),
+                None => {}
             }
         }
     }
@@ -150,27 +150,30 @@ impl Session<'_> {
         if self.game.position == before {
             return;
         }
-        // A player who follows the advice keeps the rest of it.
-        self.advice = self.advice.take().and_then(Result::ok).and_then(|moves| {
-            let (&first, rest) = moves.split_first()?;
-            (self.problem.family.after(&before, first) == self.game.position)
-                .then(|| Ok(rest.to_vec()))
+        let advice = self.advice.take();
+        self.advice = advice.and_then(|advice| {
+            advice.after_move(&*self.problem.family, &before, &self.game.position)
         });
     }
 
-    /// The rest of a shortest solution, searching for longer if need be.
+    /// The rest of a solution, searching for longer if need be.
     fn think(&mut self) -> Result<Vec<Move>> {
-        if matches!(self.advice, None | Some(Err(Stop::Limit(_)))) {
+        if matches!(self.outcome(), None | Some(Err(Stop::Limit(_)))) {
             self.message = "Thinking...".into();
             self.show()?;
             self.advice = Some((self.adviser)(&self.game.position, true));
         }
-        self.message = if let Some(Err(Stop::Limit(_))) = self.advice {
-            "No solution was found in time.".into()
-        } else {
-            String::new()
-        };
-        Ok(self.advice.clone().and_then(Result::ok).unwrap_or_default())
+        self.message.clear();
+        match self.outcome() {
+            Some(Ok(moves)) => return Ok(moves.clone()),
+            Some(Err(Stop::Unsolvable)) => {}
+            _ => self.message = "No solution was found in time.".into(),
+        }
+        Ok(Vec::new())
+    }
+
+    fn outcome(&self) -> Option<&Outcome<Move>> {
+        self.advice.as_ref().map(|advice| &advice.outcome)
     }
 
     fn hint(&mut self) -> Result<()> {
@@ -189,7 +192,9 @@ impl Session<'_> {
         let moves = self.think()?;
         for (index, &step) in moves.iter().enumerate() {
             self.game.try_move(step);
-            self.advice = Some(Ok(moves[index + 1..].to_vec()));
+            if let Some(advice) = &mut self.advice {
+                advice.outcome = Ok(moves[index + 1..].to_vec());
+            }
             if !self.game.is_won() && self.next_key(pause)?.is_some() {
                 break;
             }
@@ -199,14 +204,25 @@ impl Session<'_> {
 
     fn show(&mut self) -> Result<()> {
         let made = counted(self.game.moves_made(), "move");
-        let status = match &self.advice {
+        let is_shortest = self
+            .advice
+            .as_ref()
+            .is_some_and(|advice| advice.is_shortest);
+        let status = match self.outcome() {
             _ if self.game.is_won() => format!("Solved in {made}!"),
-            Some(Ok(moves)) => format!("{made} made, {} to go at best.", cost_of(moves)),
+            Some(Ok(moves)) if is_shortest => {
+                format!("{made} made, {} to go at best.", cost_of(moves))
+            }
+            Some(Ok(moves)) => format!(
+                "{made} made, {} to go; that may not be shortest.",
+                cost_of(moves)
+            ),
             Some(Err(Stop::Unsolvable)) => format!("{made} made. There is no solution."),
             _ => format!("{made} made."),
         };
         let below = [
-            format!("{status} {}", self.message),
+            status,
+            self.message.clone(),
             self.problem.family.keys().into(),
             "u undo   y redo   r restart   h hint   f finish it for me   q quit".into(),
         ];
@@ -222,22 +238,4 @@ impl Session<'_> {
         };
         Ok(self.screen.show(&self.scene, &frame)?)
     }
-}
-
-fn action_of(key: KeyCode) -> Option<Action> {
-    Some(match key {
-        KeyCode::Up | KeyCode::Char('w') => Action::Push(Direction::Up),
-        KeyCode::Left | KeyCode::Char('a') => Action::Push(Direction::Left),
-        KeyCode::Down | KeyCode::Char('s') => Action::Push(Direction::Down),
-        KeyCode::Right | KeyCode::Char('d') => Action::Push(Direction::Right),
-        KeyCode::Tab | KeyCode::Char(' ') => Action::NextPiece,
-        KeyCode::BackTab => Action::PreviousPiece,
-        KeyCode::Char(digit @ '1'..='8') => Action::Peg(digit as u16 - '1' as u16),
-        KeyCode::Char('[') => Action::Shift(Move::ShiftUp),
-        KeyCode::Char(']') => Action::Shift(Move::ShiftDown),
-        KeyCode::Char('u') | KeyCode::Backspace => Action::Undo,
-        KeyCode::Char('y') => Action::Redo,
-        KeyCode::Char('r') => Action::Restart,
-        _ => return None,
-    })
 }

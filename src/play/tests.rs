@@ -2,8 +2,8 @@ use super::screen::compose;
 use super::*;
 use crate::family::Variant;
 use crate::reader;
+use crate::rules::Direction::{Down, Left, Right, Up};
 use crate::rules::Metric;
-use Direction::{Down, Left, Right, Up};
 
 fn puzzle(text: &str) -> Problem {
     reader::built_in(text, Default::default())
@@ -157,4 +157,40 @@ fn wide_characters_line_up() {
             "{lines:#?}"
         );
     }
+}
+
+#[test]
+fn a_typed_mark_selects_its_piece_unless_it_is_a_command() {
+    let problem = puzzle("ABBC/ABBC/DEEF/DGHF/I..J");
+    let mut game = Game::new(&*problem.family, &problem.start);
+    let command = |typed: char| command_of(KeyCode::Char(typed), &*problem.family);
+    for (typed, first_cell) in [('H', 14), ('j', 19), ('A', 0)] {
+        assert_eq!(command(typed), Some(Command::Act(Action::Mark(typed))));
+        act_all(&mut game, &[Action::Mark(typed)]);
+        assert_eq!(game.position[game.selected.unwrap()], first_cell);
+    }
+    assert_eq!(command('h'), Some(Command::Hint));
+    assert_eq!(command('Q'), Some(Command::Quit));
+}
+
+#[test]
+fn unproven_advice_leads_back_to_its_one_solution() {
+    let problem = puzzle("1 2 3/4 5 6/0 7 8");
+    let rules = &*problem.family;
+    let solution = vec![Move::slide(6, 7), Move::slide(7, 8)];
+    let strayed = rules.after(&problem.start, Move::slide(6, 3));
+    let after_straying = |is_shortest: bool| {
+        let advice = Advice {
+            outcome: Ok(solution.clone()),
+            is_shortest,
+        };
+        advice
+            .after_move(rules, &problem.start, &strayed)
+            .map(|advice| advice.outcome)
+    };
+    assert_eq!(after_straying(true), None);
+    assert_eq!(
+        after_straying(false),
+        Some(Ok(vec![Move::slide(3, 6), solution[0], solution[1]]))
+    );
 }
