@@ -29,3 +29,11 @@ python_tools() {
   python3 -m venv "$TOOLS/python"
   "$TOOLS/python/bin/pip" install -q ruff mypy maturin
 }
+
+# node_tools: puts TypeScript, the linter and the browser's driver on the paths.
+node_tools() {
+  local modules="$TOOLS/node/node_modules"
+  [ -x "$modules/.bin/oxlint" ] ||
+    npm install --silent --prefix "$TOOLS/node" typescript@5.6.3 oxlint@1.12.0 playwright-core@1.48.2
+  export PATH="$modules/.bin:$PATH" NODE_PATH="$modules"
+}

@@ -2,7 +2,9 @@
 
 use super::rules::{BlockRules, COURSE_SHAPES, Terrain};
 
-use crate::report::scene::{Drawing, Ground, Scene, Sprite};
+use super::notation::edge_name;
+use crate::report::scene::{Drawing, Ground, Opening, Scene, Sprite};
+use crate::rules::Direction;
 
 impl Drawing for BlockRules {
     fn scene(&self) -> Scene {
@@ -30,7 +32,14 @@ impl Drawing for BlockRules {
                 .filter(|_| is_hero)
                 .flat_map(|&goal| self.cells(kind, goal.into()))
             {
-                scene.ground[cell] = Ground::Target;
+                scene.ground[cell] = if self.terrain(cell) == Terrain::Door {
+                    Ground::TargetOnDoor
+                } else {
+                    Ground::Target
+                };
+            }
+            for (piece, &goal) in kind.pieces.clone().zip(&kind.goals) {
+                scene.goal.push((piece, goal.into()));
             }
             for piece in kind.pieces.clone() {
                 let label = self
@@ -43,16 +52,25 @@ impl Drawing for BlockRules {
                     .push(if is_hero { sprite.into_hero() } else { sprite });
             }
         }
-        let goal_caption = if self.has_lanes() {
-            "Goal: the red car\nat the right edge"
-        } else {
-            "Goal: the 2x2\nat the exit"
+        scene.exit = self.opening();
+        scene.goal_caption = match &scene.exit {
+            Some(_) if self.has_course_goal() => "Goal: the red 2x2\nat the exit".into(),
+            Some(exit) if self.has_lanes() => {
+                format!("Goal: the red car\nat the {} edge", edge_name(exit.side))
+            }
+            Some(exit) => format!("Goal: the red piece\nat the {} edge", edge_name(exit.side)),
+            None if is_whole_goal => "Goal: every piece\nas on the small board".into(),
+            None if scene.goal.len() == 1 => "Goal: the red piece\non its marked place".into(),
+            None => "Goal: the red pieces\non their marked places".into(),
         };
-        Scene {
-            exit: self.has_course_goal().then_some(1..3),
-            goal_caption: goal_caption.into(),
-            ..scene
-        }
+        scene.title = if self.has_lanes() {
+            "Rush Hour".into()
+        } else if self.has_course_goal() {
+            "Hua Rong Dao".into()
+        } else {
+            format!("Sliding blocks, {}x{}", self.size.rows, self.size.columns)
+        };
+        scene
     }
 
     fn places(&self, position: &[u16]) -> Vec<usize> {
@@ -67,5 +85,38 @@ impl Drawing for BlockRules {
             self.size.offset(cell, ways.next()?.offset())
         })
         .collect()
+    }
+}
+
+impl BlockRules {
+    /// Where the frame is open, if the goal is to get one piece out.
+    fn opening(&self) -> Option<Opening> {
+        let mut wanted = self.kinds.iter().filter(|kind| !kind.goals.is_empty());
+        let kind = wanted.next()?;
+        let is_implied = self.marks.as_ref().is_none_or(|marks| marks.implies_goal);
+        if wanted.next().is_some()
+            || kind.goals.len() > 1
+            || !(is_implied || self.has_lanes() || self.has_course_goal())
+        {
+            return None;
+        }
+        let (extent, first_column) = kind.extent();
+        let (top, column) = self.size.row_and_column(kind.goals[0].into());
+        let rows = top..top + extent.rows;
+        let columns = column - first_column..column - first_column + extent.columns;
+        let may_go_across = kind.lane.is_none() || kind.is_horizontal();
+        let may_go_upright = kind.lane.is_none() || !kind.is_horizontal();
+        let (side, lanes) = if may_go_upright && rows.end == self.size.rows {
+            (Direction::Down, columns)
+        } else if may_go_across && columns.end == self.size.columns {
+            (Direction::Right, rows)
+        } else if may_go_across && columns.start == 0 {
+            (Direction::Left, rows)
+        } else if may_go_upright && rows.start == 0 {
+            (Direction::Up, columns)
+        } else {
+            return None;
+        };
+        Some(Opening { side, lanes })
     }
 }

@@ -11,6 +11,7 @@ pub use notation::{Notation, States};
 use crate::report::scene::Drawing;
 use crate::rules::{Metric, Move, Position, cost_of};
 use crate::solver::Engines;
+use crate::text::counted;
 use crate::text::{Dialect, one_line};
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
@@ -135,6 +136,16 @@ impl Problem {
         })
     }
 
+    /// The line that ends a solution in words.
+    pub fn total(&self, steps: usize, moves: &[Move]) -> String {
+        format!(
+            "{TOTAL_LABEL} {} and {}. {}",
+            counted(steps, "step"),
+            counted(cost_of(moves), "move"),
+            self.family.what_is_counted()
+        )
+    }
+
     /// The moves of a solution as text.
     pub fn move_names<'a>(&'a self, moves: &'a [Move]) -> impl Iterator<Item = String> + 'a {
         let mut position = self.start.clone();
@@ -145,3 +156,6 @@ impl Problem {
         })
     }
 }
+
+/// How [`Problem::total`] begins.
+pub const TOTAL_LABEL: &str = "Done in";

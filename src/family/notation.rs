@@ -49,6 +49,11 @@ pub trait Notation {
         (self.move_name(position, moves[0]), 1)
     }
 
+    /// What a step, which is one sentence, and a move each stand for.
+    fn what_is_counted(&self) -> &'static str {
+        "A step is one move."
+    }
+
     /// The lines of a solution, without its comments.
     fn solution_lines<'a>(&self, text: &'a str) -> Vec<Line<'a>> {
         lines::without_hashes(&lines::lines(text))

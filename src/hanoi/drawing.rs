@@ -1,6 +1,7 @@
 //! What the towers look like.
 
 use super::HanoiRules;
+use crate::text::counted;
 
 use crate::report::scene::{Drawing, Ground, Scene, Sprite};
 use crate::rules::Size;
@@ -34,9 +35,13 @@ impl Drawing for HanoiRules {
                 .sprites
                 .push(Sprite::new(&shape, disk.to_string(), disk as usize));
         }
+        let peg_label = |peg: usize| (peg * self.pitch() + self.disks, (peg + 1).to_string());
         Scene {
+            title: format!("The Towers of Hanoi, {}", counted(self.disks, "disk")),
+            column_labels: (0..self.pegs).map(peg_label).collect(),
+            goal: self.places(&self.goal()).into_iter().enumerate().collect(),
             has_narrow_cells: true,
-            goal_caption: format!("Goal: all\non peg {}", self.pegs),
+            goal_caption: format!("Goal: all disks\non peg {}", self.pegs),
             ..scene
         }
     }

@@ -3,7 +3,7 @@
 use super::check::{MAX_SOLUTION_BYTES, Mistake, MistakeKind, Verdict};
 use super::layout::Layout;
 use super::replay::Replay;
-use crate::family::{Mover, Problem, States};
+use crate::family::{Mover, Problem, States, TOTAL_LABEL};
 use crate::search::Limits;
 use crate::text::lines::Line;
 use crate::text::{self, Dialect, LineBlocks, NO_SOLUTION, Reading, Scanner, TITLE_LINES, counted};
@@ -105,7 +105,7 @@ impl Reader<'_> {
     /// Returns how many bytes it has dealt with. The rest begins a state that the next chunk ends.
     fn read(&mut self, chunk: &str, is_last: bool) -> usize {
         let mut lines = self.problem.family.solution_lines(chunk);
-        lines.retain(|line| !self.is_cost_line(chunk, line));
+        lines.retain(|line| !self.is_cost_line(chunk, line) && !line.text.starts_with(TOTAL_LABEL));
         let mut lines = lines.as_slice();
         if self.verdict.claim == Claim::Nothing && !lines.is_empty() {
             lines = self.read_heading(chunk, lines);

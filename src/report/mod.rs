@@ -1,10 +1,12 @@
 //! Results for people and programs: rows as a table, CSV or JSON, and pictures as SVG or in a terminal.
 
 mod fields;
+mod ground;
 mod page;
 mod picture;
 mod rows;
 pub mod scene;
+mod step;
 mod svg;
 mod table;
 pub mod terminal;

@@ -1,28 +1,39 @@
-//! The board, its pieces and the arrow of a move in SVG, for the animation, the sheet and the page.
+//! A puzzle's measures and its pieces in SVG, for the animation, the sheet and the page.
 
 use super::printable;
-use super::scene::{Drawing, Ground, Scene, Sprite};
-use crate::rules::Move;
+use super::scene::{Drawing, Scene, Sprite};
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 pub const FRAME: usize = 12;
 const GAP: usize = 2;
+/// The room under the frame for the labels of columns.
+pub const LABELS: usize = 18;
+/// Narrow cells shrink until the board is about as wide as a phone, so that its text stays readable there.
+const PHONE_WIDTH: usize = 340;
+const NARROW_CELL_WIDTHS: (usize, usize) = (5, 14);
+
+pub type Point = (i32, i32);
 
 pub struct Picture<'a> {
     pub drawing: &'a dyn Drawing,
     pub scene: Scene,
+    pub title: String,
     /// The width and the height of a cell.
-    cell: (usize, usize),
+    pub cell: (usize, usize),
     /// For each sprite, where its middle lies from the corner of its place.
-    middles: Vec<(i32, i32)>,
+    pub middles: Vec<Point>,
 }
 
 impl<'a> Picture<'a> {
-    pub fn new(drawing: &'a dyn Drawing) -> Self {
+    pub fn new(drawing: &'a dyn Drawing, name: Option<&str>) -> Self {
         let scene = drawing.scene();
         let cell = if scene.has_narrow_cells {
-            (14, 26)
+            let (narrowest, widest) = NARROW_CELL_WIDTHS;
+            (
+                (PHONE_WIDTH / scene.size.columns).clamp(narrowest, widest),
+                26,
+            )
         } else {
             (50, 50)
         };
@@ -34,6 +45,10 @@ impl<'a> Picture<'a> {
             )
         };
         Picture {
+            title: match name {
+                Some(name) => format!("{}: {name}", scene.title),
+                None => scene.title.clone(),
+            },
             middles: scene.sprites.iter().map(middle).collect(),
             drawing,
             scene,
@@ -42,13 +57,18 @@ impl<'a> Picture<'a> {
     }
 
     pub fn size(&self) -> (usize, usize) {
+        let labels = if self.scene.column_labels.is_empty() {
+            0
+        } else {
+            LABELS
+        };
         (
             self.scene.size.columns * self.cell.0 + 2 * FRAME,
-            self.scene.size.rows * self.cell.1 + 2 * FRAME,
+            self.scene.size.rows * self.cell.1 + 2 * FRAME + labels,
         )
     }
 
-    pub fn corner(&self, cell: usize) -> (i32, i32) {
+    pub fn corner(&self, cell: usize) -> Point {
         let (row, column) = self.scene.size.row_and_column(cell);
         (
             (FRAME + column * self.cell.0) as i32,
@@ -56,7 +76,7 @@ impl<'a> Picture<'a> {
         )
     }
 
-    /// Defines what [`step`](Self::step) uses.
+    /// Defines what [`write_step`](Self::write_step) uses.
     pub fn definitions(&self, out: &mut dyn Write) -> io::Result<()> {
         write!(out, r#"<defs><g id="board">"#)?;
         self.board(out)?;
@@ -65,127 +85,6 @@ impl<'a> Picture<'a> {
             self.sprite(index, out)?;
         }
         writeln!(out, "</g></defs>")
-    }
-
-    /// A position, with an outline and an arrow on whatever these moves shift. It then makes them.
-    pub fn step(
-        &self,
-        position: &mut [u16],
-        moves: &[Move],
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let places = self.drawing.places(position);
-        let mut journeys = vec![Vec::new(); places.len()];
-        for &step in moves {
-            for (sprite, cells) in self.drawing.journeys(position, step) {
-                journeys[sprite].pop();
-                journeys[sprite].extend(cells);
-            }
-            self.drawing.apply(position, step);
-        }
-        write!(out, r##"<use href="#board"/>"##)?;
-        for (sprite, (x, y)) in places.into_iter().map(|cell| self.corner(cell)).enumerate() {
-            // The piece covers the inner half of its outline, and so the seams between its rectangles.
-            if !journeys[sprite].is_empty() {
-                write!(
-                    out,
-                    r##"<use href="#p{sprite}" x="{x}" y="{y}" stroke="#111" stroke-width="6"/>"##
-                )?;
-            }
-            write!(out, r##"<use href="#p{sprite}" x="{x}" y="{y}"/>"##)?;
-        }
-        // When every row shifts, arrows would only hide the board.
-        let has_arrows = moves.iter().all(|step| step.ends().is_some());
-        let mut moved = journeys
-            .iter()
-            .enumerate()
-            .filter(|(_, cells)| has_arrows && cells.len() > 1);
-        moved.try_for_each(|(sprite, cells)| self.arrow(sprite, cells, out))
-    }
-
-    fn arrow(&self, sprite: usize, cells: &[usize], out: &mut dyn Write) -> io::Result<()> {
-        const CLEAR_OF_LABEL: i32 = 15;
-        const HEAD: i32 = 10;
-        let middle = |&cell: &usize| {
-            (
-                self.corner(cell).0 + self.middles[sprite].0,
-                self.corner(cell).1 + self.middles[sprite].1,
-            )
-        };
-        let mut points: Vec<(i32, i32)> = cells.iter().map(middle).collect();
-        let heading =
-            |from: (i32, i32), to: (i32, i32)| ((to.0 - from.0).signum(), (to.1 - from.1).signum());
-        let first = heading(points[0], points[1]);
-        let tip = points[points.len() - 1];
-        let (right, down) = heading(points[points.len() - 2], tip);
-        points[0] = (
-            points[0].0 + CLEAR_OF_LABEL * first.0,
-            points[0].1 + CLEAR_OF_LABEL * first.1,
-        );
-        let barb = |side: i32| {
-            (
-                tip.0 - HEAD * (right + side * down),
-                tip.1 - HEAD * (down + side * right),
-            )
-        };
-        let line = |points: &[(i32, i32)]| {
-            points
-                .iter()
-                .map(|(x, y)| format!(" {x} {y}"))
-                .collect::<String>()
-        };
-        let path = format!("M{}M{}", line(&points), line(&[barb(1), tip, barb(-1)]));
-        write!(
-            out,
-            r#"<g class="arrow" fill="none" stroke-linecap="round" stroke-linejoin="round">"#
-        )?;
-        write!(
-            out,
-            r##"<path d="{path}" stroke="#fff" stroke-width="9"/><path d="{path}" stroke="#111" stroke-width="5"/></g>"##
-        )
-    }
-
-    pub fn board(&self, out: &mut dyn Write) -> io::Result<()> {
-        const WOOD: &str = "#5b4636";
-        const TARGET: &str = "#f2b8b0";
-        let (width, height) = self.size();
-        let (cell_x, cell_y) = self.cell;
-        let mut rect = |x, y, width, height, fill| {
-            write!(
-                out,
-                r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{fill}"/>"#
-            )
-        };
-        rect(0, 0, width, height, WOOD)?;
-        rect(
-            FRAME,
-            FRAME,
-            width - 2 * FRAME,
-            height - 2 * FRAME,
-            "#f4ecdc",
-        )?;
-        for (cell, ground) in self.scene.ground.iter().enumerate() {
-            let (row, column) = self.scene.size.row_and_column(cell);
-            let x = FRAME + column * cell_x;
-            let y = FRAME + row * cell_y;
-            match ground {
-                Ground::Floor => {}
-                Ground::Wall => rect(x, y, cell_x, cell_y, WOOD)?,
-                Ground::Door => rect(x, y, cell_x, cell_y, "#cdb891")?,
-                Ground::Target => rect(x, y, cell_x, cell_y, TARGET)?,
-                Ground::Peg => rect(x + cell_x / 4, y, cell_x / 2, cell_y, WOOD)?,
-            }
-        }
-        if let Some(exit) = &self.scene.exit {
-            rect(
-                FRAME + exit.start * cell_x,
-                height - FRAME,
-                exit.len() * cell_x,
-                FRAME,
-                TARGET,
-            )?;
-        }
-        writeln!(out)
     }
 
     /// Any shape is the union of its largest rectangles, each rounded and set in by the gap.
@@ -210,7 +109,12 @@ impl<'a> Picture<'a> {
             let (x, y) = self.middles[index];
             // A long word shrinks to fit its piece.
             let room = i32::from(parts[0][3]) * cell_x - 2 * gap;
-            let size = (cell_y / 2).min(3 * room / (2 * sprite.label.width().max(1) as i32));
+            let largest = if self.scene.has_narrow_cells {
+                2 * cell_y / 3
+            } else {
+                cell_y / 2
+            };
+            let size = largest.min(3 * room / (2 * sprite.label.width().max(1) as i32));
             write!(
                 out,
                 r##"<text x="{x}" y="{y}" dy=".35em" font-size="{size}" fill="#fff" stroke="none">{}</text>"##,

@@ -1,6 +1,7 @@
 //! Any puzzle as sprites on a grid, so that the SVG and the terminal are each drawn once for all families.
 
-use crate::rules::{Move, Rules, Size};
+use crate::rules::{Direction, Move, Rules, Size};
+use std::ops::Range;
 
 /// What a family looks like.
 pub trait Drawing: Rules {
@@ -77,18 +78,33 @@ pub enum Ground {
     Door,
     /// Where a hero must get to.
     Target,
+    TargetOnDoor,
     Peg,
 }
 
+/// A gap in the frame.
+pub struct Opening {
+    pub side: Direction,
+    /// The rows or the columns that it spans.
+    pub lanes: Range<usize>,
+}
+
 pub struct Scene {
+    /// What kind of puzzle it is, such as `Rush Hour`.
+    pub title: String,
     pub size: Size,
     pub ground: Vec<Ground>,
     pub sprites: Vec<Sprite>,
-    /// The columns where the frame is open at the bottom.
-    pub exit: Option<std::ops::Range<usize>>,
+    pub exit: Option<Opening>,
+    /// Whether a sprite may leave by the top or the bottom edge and come in at the other.
+    pub wraps: bool,
+    /// Each sprite that the goal places, and its cell there.
+    pub goal: Vec<(usize, usize)>,
+    /// Text to stand under some columns.
+    pub column_labels: Vec<(usize, String)>,
     /// Whether cells are slivers, many to a sprite, rather than squares.
     pub has_narrow_cells: bool,
-    /// Two short lines, for a goal that is not shown as a board.
+    /// The goal in words, as two short lines.
     pub goal_caption: String,
 }
 
@@ -96,6 +112,10 @@ impl Scene {
     pub fn bare(size: Size) -> Self {
         let ground = vec![Ground::Floor; size.cells()];
         Scene {
+            title: String::new(),
+            wraps: false,
+            goal: Vec::new(),
+            column_labels: Vec::new(),
             size,
             ground,
             sprites: Vec::new(),
@@ -103,5 +123,19 @@ impl Scene {
             has_narrow_cells: false,
             goal_caption: String::new(),
         }
+    }
+
+    /// The edge by which a sprite leaves, if its way between two cells is round the back.
+    pub fn seam_between(&self, from: usize, to: usize) -> Option<Direction> {
+        let (from_row, _) = self.size.row_and_column(from);
+        let (to_row, _) = self.size.row_and_column(to);
+        if !self.wraps || from_row.abs_diff(to_row) <= 1 {
+            return None;
+        }
+        Some(if from_row == 0 {
+            Direction::Up
+        } else {
+            Direction::Down
+        })
     }
 }

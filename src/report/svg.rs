@@ -2,7 +2,7 @@
 //!
 //! The animation is SMIL, which plays inside an `<img>` and so in a README, with no script.
 
-use super::picture::{FRAME, Picture, escape};
+use super::picture::{FRAME, Picture, Point, escape};
 use crate::rules::{Move, cost_of};
 use crate::text::counted;
 use std::io::{self, Write};
@@ -23,7 +23,6 @@ const PAGE_WIDTH: usize = 680;
 impl Picture<'_> {
     pub fn animated(
         &self,
-        title: &str,
         start: &[u16],
         moves: &[Move],
         pause: Duration,
@@ -31,7 +30,7 @@ impl Picture<'_> {
     ) -> io::Result<()> {
         let (width, height) = self.size();
         open(
-            title,
+            &self.title,
             (width, height + CAPTION),
             &format!(r#"width="{width}" height="{}""#, height + CAPTION),
             out,
@@ -65,18 +64,13 @@ impl Picture<'_> {
                 };
                 let mut times = String::new();
                 let mut values = String::new();
-                let origin = self.corner(first);
-                for (beat, cell) in [(0.0, first)]
+                for (beat, (x, y)) in [(0.0, first)]
                     .into_iter()
                     .chain(track)
                     .chain([(beats, last)])
                 {
                     times += &format!(";{}", (beat / beats * 1e8).round() / 1e8);
-                    values += &format!(
-                        ";{} {}",
-                        self.corner(cell).0 - origin.0,
-                        self.corner(cell).1 - origin.1
-                    );
+                    values += &format!(";{} {}", x - first.0, y - first.1);
                 }
                 let times = &times[1..];
                 let values = &values[1..];
@@ -95,25 +89,26 @@ impl Picture<'_> {
         writeln!(out, "</svg>")
     }
 
-    /// Makes some moves, after `earlier` others. For each sprite, it gives the beat at which it is on each cell.
+    /// Makes some moves, after `earlier` others. For each sprite, it gives the beat at which it is at each point.
     fn tracks(
         &self,
         position: &mut [u16],
         moves: &[Move],
         earlier: usize,
-    ) -> Vec<Vec<(f64, usize)>> {
+    ) -> Vec<Vec<(f64, Point)>> {
         let mut tracks = vec![Vec::new(); self.scene.sprites.len()];
         for (index, &step) in (earlier..).zip(moves) {
             for (sprite, cells) in self.drawing.journeys(position, step) {
-                let beat = |leg: usize| {
-                    LEAD_IN + index as f64 + GLIDE * leg as f64 / (cells.len() - 1) as f64
-                };
-                tracks[sprite].extend(
-                    cells
-                        .iter()
-                        .enumerate()
-                        .map(|(leg, &cell)| (beat(leg), cell)),
-                );
+                let stretches = self.stretches(&cells);
+                let legs: usize = stretches.iter().map(|points| points.len() - 1).sum();
+                let mut legs_done = 0;
+                for points in stretches {
+                    for (leg, &point) in (legs_done..).zip(&points) {
+                        let beat = LEAD_IN + index as f64 + GLIDE * leg as f64 / legs as f64;
+                        tracks[sprite].push((beat, point));
+                    }
+                    legs_done += points.len() - 1;
+                }
             }
             self.drawing.apply(position, step);
         }
@@ -123,7 +118,6 @@ impl Picture<'_> {
     /// Each move, numbered, as an arrow on the position before it; and then the goal.
     pub fn sheet(
         &self,
-        title: &str,
         start: &[u16],
         moves: &[Move],
         names: &mut dyn Iterator<Item = String>,
@@ -141,7 +135,7 @@ impl Picture<'_> {
         // Without a height of its own, a browser would shrink the whole sheet onto one page.
         let printed = size.0.min(PAGE_WIDTH);
         open(
-            title,
+            &self.title,
             size,
             &format!(
                 r#"width="{printed}" height="{}""#,
@@ -158,11 +152,9 @@ impl Picture<'_> {
                 index % columns * pitch_x + FRAME,
                 index / columns * pitch_y + FRAME
             )?;
-            self.step(
-                &mut position,
-                moves.get(index..=index).unwrap_or_default(),
-                out,
-            )?;
+            let places = self.drawing.places(&position);
+            let step = self.step(&mut position, moves.get(index..=index).unwrap_or_default());
+            self.write_step(&places, &step, out)?;
             self.caption(
                 &names
                     .next()

@@ -1,6 +1,7 @@
 //! A position as lines for a terminal, as large as fits. Without colour, shading tells the pieces apart.
 
 use super::scene::{Colour, Ground, Scene};
+use crate::rules::Direction;
 use std::fmt::Write;
 use unicode_width::UnicodeWidthChar;
 
@@ -88,8 +89,29 @@ pub fn draw(scene: &Scene, places: &[usize], look: &Look) -> Option<Drawing> {
         canvas.paint_sprite(index, place, look);
     }
     let mut lines = vec![format!("┌{}┐", "─".repeat(width + 2))];
-    lines.extend(canvas.dots.iter().map(|row| format!("│ {} │", line(row))));
-    lines.push(match &scene.exit {
+    let gap_in = |side: Direction| {
+        let exit = scene.exit.as_ref().filter(|exit| exit.side == side)?;
+        Some(exit.lanes.clone())
+    };
+    for (y, row) in canvas.dots.iter().enumerate() {
+        let lane = y / (scale.cell.1 + scale.gap.1);
+        let is_inside_lane = y % (scale.cell.1 + scale.gap.1) < scale.cell.1;
+        let edge = |side: Direction| {
+            let is_open = gap_in(side).is_some_and(|lanes| lanes.contains(&lane));
+            if is_open && is_inside_lane {
+                ' '
+            } else {
+                '│'
+            }
+        };
+        lines.push(format!(
+            "{} {} {}",
+            edge(Direction::Left),
+            line(row),
+            edge(Direction::Right)
+        ));
+    }
+    lines.push(match gap_in(Direction::Down) {
         None => format!("└{}┘", "─".repeat(width + 2)),
         Some(exit) => {
             let pitch = scale.cell.0 + scale.gap.0;
@@ -98,7 +120,7 @@ pub fn draw(scene: &Scene, places: &[usize], look: &Look) -> Option<Drawing> {
             format!(
                 "└{}┘{:^opening$}└{}┘",
                 "─".repeat(before),
-                "EXIT",
+                if opening >= "EXIT".len() { "EXIT" } else { "" },
                 "─".repeat(width - before - opening)
             )
         }
@@ -154,6 +176,7 @@ impl Canvas<'_> {
             (Ground::Wall, '#'),
             (Ground::Door, '-'),
             (Ground::Target, '·'),
+            (Ground::TargetOnDoor, '÷'),
             (Ground::Peg, '│'),
         ] {
             let cells: Vec<usize> = (0..self.scene.ground.len())

@@ -10,6 +10,15 @@ impl Drawing for TileRules {
             Sprite::new(&[(0, 0)], tile.to_string(), home / self.size.columns)
         };
         Scene {
+            title: format!(
+                "The {}-puzzle, {}x{}",
+                self.size.cells() - 1,
+                self.size.rows,
+                self.size.columns
+            ),
+            wraps: self.wraps,
+            goal: self.places(&self.goal).into_iter().enumerate().collect(),
+            goal_caption: "Goal: every tile\nas on the small board".into(),
             sprites: self
                 .places(&self.goal)
                 .into_iter()

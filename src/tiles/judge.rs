@@ -1,6 +1,6 @@
 //! Judging one step of a tile solution.
 
-use super::notation::{BLANK_MARKS, COMPASS, SHIFTS};
+use super::notation::{BLANK_MARKS, COMPASS, SHIFTS, how_to_shift};
 use super::rules::{TileRules, blank_of};
 use crate::family::{IllegalStep, Judge, Judgement, Mover};
 use crate::rules::{Direction, Move, Rules};
@@ -42,6 +42,10 @@ impl Judge for TileRules {
             .into_iter()
             .find(|(name, _)| text.word(name).is_some())
         {
+            let mut rest = Scanner(text.0.trim_start());
+            if rest.word(how_to_shift(shift)).is_some() {
+                text.0 = rest.0;
+            }
             if self.free_shifts {
                 Ok(shift)
             } else {

@@ -183,37 +183,34 @@ fn a_sheet_numbers_every_state() {
 }
 
 #[test]
-fn the_page_has_a_figure_for_each_sentence_and_keeps_marks_as_text() {
+fn the_page_holds_each_sentence_and_keeps_marks_as_text() {
     let puzzle = "'<&&!/<&&!/d\"\"f/dghf/i..j'";
     let page = hrd(&format!("solve {puzzle} --format html")).exits(0).out;
     let words = hrd(&format!("solve {puzzle} --format words")).out;
-    let figures = format!(
-        "<main{}</main>",
-        page.split("<main")
-            .nth(1)
-            .unwrap()
-            .split("</main>")
-            .next()
-            .unwrap()
+    let (_, json) = page.split_once(r#"id="solution">"#).unwrap();
+    let (json, _) = json.split_once('<').unwrap();
+    let solution: serde_json::Value = serde_json::from_str(json).unwrap();
+    let mut lines = Vec::new();
+    for (number, index) in (1..).zip(solution["steps"].as_array().unwrap()) {
+        let step = &solution["distinct_steps"][index.as_u64().unwrap() as usize];
+        lines.push(format!("{number}. {}", step["words"].as_str().unwrap()));
+    }
+    lines.push(solution["total"].as_str().unwrap().into());
+    assert_eq!(lines, words.lines().collect::<Vec<_>>());
+    assert!(lines[100].starts_with("Done in 100 steps and 116 moves."));
+    assert!(
+        page.contains("<li>&lt; (row") && page.contains("<li>&amp; (row") && !page.contains("http")
     );
-    let document = roxmltree::Document::parse(&figures).unwrap();
-    let text_of = |node: roxmltree::Node| {
-        node.descendants()
-            .filter(|node| node.is_text())
-            .filter_map(|node| node.text())
-            .collect::<String>()
-    };
-    let captions: Vec<String> = document
-        .descendants()
-        .filter(|node| node.has_tag_name("figcaption"))
-        .map(text_of)
-        .collect();
-    assert_eq!(
-        captions,
-        words
-            .lines()
-            .chain(["Done in 116 moves"])
-            .collect::<Vec<_>>()
-    );
-    assert!(words.contains(". < (row") && words.contains(". & (row") && !page.contains("http"));
+}
+
+#[test]
+fn a_page_grows_by_little_for_each_step() {
+    for (puzzle, most_bytes) in [
+        ("classic", 60_000),
+        ("hanoi:14", 2_000_000),
+        ("'8 6 7/2 5 4/3 0 1' --algo dfs", 5_000_000),
+    ] {
+        let page = hrd(&format!("solve {puzzle} --format html")).exits(0).out;
+        assert!(page.len() < most_bytes, "{puzzle}: {} bytes", page.len());
+    }
 }

@@ -31,6 +31,7 @@ mod standard_set;
 mod target;
 mod write;
 
+pub use goal::edge_name;
 pub use grids::{Assumptions, Body};
 pub use read_course::{read_course, suits};
 pub use read_marks::{Misreading, read_letters, read_marks};
@@ -38,6 +39,7 @@ pub use read_marks::{Misreading, read_letters, read_marks};
 use super::EXIT_GOAL;
 use super::rules::{BlockRules, shape_name};
 use crate::family::{Notation, States};
+use crate::rules::Metric;
 use crate::rules::{Direction, Move, Position, Rules};
 use crate::text::grid::{Grid, Spacing, cells_of};
 use crate::text::lines::{self, Line};
@@ -119,6 +121,16 @@ impl Notation for BlockRules {
             .map(|way| &STEP_LETTERS[way as usize..][..1])
             .collect();
         format!("{},{} {route}", row + 1, column + 1)
+    }
+
+    fn what_is_counted(&self) -> &'static str {
+        match self.metric {
+            Metric::Step => "A step takes one piece any distance; a move takes it one cell.",
+            Metric::Line => {
+                "A step takes one piece any distance; a move takes it along one straight line."
+            }
+            Metric::Piece => "A step and a move each take one piece any distance.",
+        }
     }
 
     /// A piece's consecutive moves share a sentence.

@@ -5,7 +5,9 @@ use crate::cli::host::System;
 use crate::cli::input::{self, Source};
 use crate::cli::row::{Search, complaint};
 use crate::family::Problem;
+use crate::reader::named;
 use crate::solver::Solver;
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::report::{Picture, printable, rounded};
@@ -166,28 +168,43 @@ impl SolveFlags {
             Err(Stop::Unsolvable) => return writeln!(out, "{NO_SOLUTION}"),
             Err(_) => return Ok(()),
         };
-        let picture = || Picture::new(&*problem.family);
+        let picture = || Picture::new(&*problem.family, short_name(name).as_deref());
         let start = &problem.start;
         let speed = self.options.speed;
         match format {
             Format::Moves => problem
                 .move_names(moves)
                 .try_for_each(|name| writeln!(out, "{name}")),
-            Format::Words => (1..)
-                .zip(problem.sentences(moves))
-                .try_for_each(|(number, (sentence, _))| writeln!(out, "{number}. {sentence}")),
-            Format::Svg if self.options.sheet => {
-                picture().sheet(name, start, moves, &mut problem.move_names(moves), out)
+            Format::Words => {
+                let mut steps = 0;
+                for (sentence, _) in problem.sentences(moves) {
+                    steps += 1;
+                    writeln!(out, "{steps}. {sentence}")?;
+                }
+                writeln!(out, "{}", problem.total(steps, moves))
             }
-            Format::Svg => picture().animated(name, start, moves, speed.pause(), out),
+            Format::Svg if self.options.sheet => {
+                picture().sheet(start, moves, &mut problem.move_names(moves), out)
+            }
+            Format::Svg => picture().animated(start, moves, speed.pause(), out),
             Format::Html => picture().page(
-                name,
                 start,
                 &mut problem.sentences(moves),
+                &|steps| problem.total(steps, moves),
                 speed.pause_by_hand(),
                 out,
             ),
             _ => problem.write_states(moves, out),
         }
     }
+}
+
+/// What a picture calls a puzzle: its built-in name, or its file's. A board given inline has none.
+fn short_name(argument: &str) -> Option<String> {
+    if let Some(named) = named::find(argument) {
+        return Some(format!("{} ({})", named.title, named.name));
+    }
+    let path = Path::new(argument);
+    let stem = path.file_stem().filter(|_| path.is_file())?;
+    Some(stem.to_string_lossy().into_owned())
 }

@@ -64,19 +64,27 @@ impl Notation for TileRules {
     }
 
     fn sentence(&self, position: &[u16], moves: &[Move]) -> (String, usize) {
-        let slide = |(blank, tile): (usize, usize)| {
-            format!(
+        let sentence = match moves[0].ends() {
+            Some((blank, tile)) => format!(
                 "tile {} {}",
                 position[tile],
                 self.direction(blank, tile).opposite().name()
-            )
+            ),
+            None => format!(
+                "{} {}",
+                self.move_name(position, moves[0]),
+                how_to_shift(moves[0])
+            ),
         };
-        (
-            moves[0]
-                .ends()
-                .map_or_else(|| self.move_name(position, moves[0]), slide),
-            1,
-        )
+        (sentence, 1)
+    }
+
+    fn what_is_counted(&self) -> &'static str {
+        if self.free_shifts {
+            "A step slides a tile or shifts the rows; only a slide counts as a move."
+        } else {
+            "A step and a move each slide one tile."
+        }
     }
 
     fn read_states<'a>(
@@ -108,5 +116,14 @@ impl Notation for TileRules {
             }
         }
         Ok(states)
+    }
+}
+
+/// What a sentence adds to the name of a shift.
+pub fn how_to_shift(shift: Move) -> &'static str {
+    if shift == Move::ShiftUp {
+        "(move every row up, and the top row to the bottom)"
+    } else {
+        "(move every row down, and the bottom row to the top)"
     }
 }

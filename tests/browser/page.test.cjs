@@ -1,0 +1,204 @@
+// The page of `--format html` in headless Chromium. `.ci/browser` installs what this needs, and runs it.
+
+const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+const { after, before, test } = require("node:test");
+const { pathToFileURL } = require("node:url");
+const { chromium } = require("playwright-core");
+const rules = require("./rules.cjs");
+
+const CARD = "AA...O/P..Q.O/PXXQ.O/P..Q../B...CC/B.RRR.";
+const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true };
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), "hrd-page-"));
+let browser;
+let pages = 0;
+
+before(async () => {
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+});
+
+after(async () => {
+  await browser.close();
+  fs.rmSync(folder, { recursive: true });
+});
+
+function write(...puzzle) {
+  const file = path.join(folder, `${pages++}.html`);
+  const env = { ...process.env, HRD_CACHE_DIR: folder };
+  execFileSync(process.env.HRD_BINARY, ["solve", ...puzzle, "--format", "html", "-o", file], { env, stdio: "pipe" });
+  return file;
+}
+
+async function open(puzzle, options = {}) {
+  const page = await browser.newPage(options);
+  page.on("pageerror", (error) => assert.fail(error));
+  page.on("request", (request) => assert.match(request.url(), /^(file|data):/));
+  await page.goto(pathToFileURL(write(...puzzle)).href);
+  return page;
+}
+
+const counter = (page) => page.textContent("#count");
+
+// The board as the browser has laid it out: the mark of the piece that covers the middle of each cell.
+function readGrid([rows, columns]) {
+  const grid = Array.from({ length: rows }, () => Array(columns).fill("."));
+  const toScreen = document.getElementById("view").getScreenCTM();
+  for (let y = 0; y < rows; y++) {
+    for (let x = 0; x < columns; x++) {
+      const point = new DOMPoint(12 + 50 * x + 25, 12 + 50 * y + 25).matrixTransform(toScreen);
+      const piece = document.elementsFromPoint(point.x, point.y).find((element) => element.matches(".piece"));
+      if (piece) grid[y][x] = document.querySelector(piece.getAttribute("href")).textContent;
+    }
+  }
+  return grid;
+}
+
+function readPegs([count]) {
+  const pegs = Array.from({ length: count }, () => []);
+  const board = document.querySelector("#shown use").getBoundingClientRect();
+  const disks = [...document.querySelectorAll("#shown .piece")];
+  disks.sort((one, other) => other.getBoundingClientRect().y - one.getBoundingClientRect().y);
+  for (const disk of disks) {
+    const { x, width } = disk.getBoundingClientRect();
+    const peg = Math.floor(((x + width / 2 - board.x) / board.width) * count);
+    pegs[peg].push(document.querySelector(disk.getAttribute("href")).textContent);
+  }
+  return pegs;
+}
+
+const letters = (text) => text.split("/").map((row) => [...row]);
+const numbers = (text) => text.split("/").map((row) => row.split(" ").map((tile) => (tile === "0" ? "." : tile)));
+const isInOrder = (board) => board.flat().join("") === "12345678.";
+const MARKED = '<&&!/<&&!/d""f/dghf/i..j';
+const FAMILIES = [
+  [[MARKED], letters(MARKED), rules.blocks, (board) => board[4][1] + board[4][2] === "&&"],
+  [[CARD, "--metric", "line"], letters(CARD), rules.blocks, (board) => board[2][5] === "X"],
+  [["8 6 7/2 5 4/3 0 1"], numbers("8 6 7/2 5 4/3 0 1"), rules.tiles, isInOrder],
+  [["2 1 3/4 5 6/7 8 0", "--wrap"], numbers("2 1 3/4 5 6/7 8 0"), rules.tiles, isInOrder],
+  [["4 5 6/7 0 8/1 2 3", "--free-shifts"], numbers("4 5 6/7 0 8/1 2 3"), rules.tiles, isInOrder],
+  [["hanoi:4"], [["4", "3", "2", "1"], [], []], rules.hanoi, (pegs) => pegs[2].length === 4],
+];
+
+for (const [puzzle, board, makeStep, isGoal] of FAMILIES) {
+  test(`every step of ${puzzle.join(" ")} shows the board of the plain rules`, async () => {
+    const page = await open(puzzle);
+    const read = makeStep === rules.hanoi ? readPegs : readGrid;
+    for (let step = 1; ; step++) {
+      assert.deepEqual(await page.evaluate(read, [board.length, board[0].length]), board, `before step ${step}`);
+      const caption = await page.textContent("#caption");
+      if (caption.startsWith("Done")) break;
+      assert.ok(caption.startsWith(`${step}. `), caption);
+      makeStep(board, caption.slice(`${step}. `.length));
+      await page.keyboard.press("ArrowRight");
+    }
+    assert.ok(isGoal(board));
+  });
+}
+
+test("a reload and the browser's Back button keep the step", async () => {
+  const page = await open(["classic"]);
+  for (let step = 1; step < 40; step++) await page.keyboard.press("ArrowRight");
+  const board = await page.innerHTML("#shown");
+  const expectStep40 = async () => {
+    assert.equal(await counter(page), "40 of 100");
+    assert.equal(await page.inputValue("#slider"), "39");
+    assert.equal(await page.innerHTML("#shown"), board);
+  };
+  await page.reload();
+  await expectStep40();
+  await page.goto(pathToFileURL(write("hanoi:2")).href);
+  await page.goBack();
+  await expectStep40();
+});
+
+test("a drag of the slider goes steadily to the end", async () => {
+  const page = await open(["hanoi:14"], PHONE);
+  const box = await page.locator("#slider").boundingBox();
+  await page.mouse.move(box.x + 4, box.y + box.height / 2);
+  await page.mouse.down();
+  let last = 0;
+  for (let x = 4; x <= box.width; x += 4) {
+    await page.mouse.move(box.x + x, box.y + box.height / 2);
+    const value = Number(await page.inputValue("#slider"));
+    assert.ok(value >= last);
+    assert.deepEqual(await page.locator("#slider").boundingBox(), box);
+    last = value;
+  }
+  assert.equal(await counter(page), "done");
+});
+
+test("the keys and the buttons go where they say, and the buttons rest at the ends", async () => {
+  const page = await open(["classic"]);
+  assert.ok(await page.isDisabled("#back"));
+  await page.keyboard.press("End");
+  assert.ok(await page.isDisabled("#forward"));
+  assert.match(await page.textContent("#caption"), /^Done in 100 steps and 116 moves/);
+  await page.keyboard.press("ArrowLeft");
+  await page.focus("#back");
+  await page.keyboard.press("Space");
+  assert.equal(await counter(page), "99 of 100");
+  assert.equal(await page.textContent("#play"), "Play");
+  await page.keyboard.press("Home");
+  await page.click("h1");
+  await page.keyboard.press("Space");
+  await page.waitForFunction(() => document.getElementById("slider").value !== "0");
+  assert.equal(await page.textContent("#play"), "Pause");
+});
+
+test("one finger on the board moves a step, and nothing else does", async () => {
+  const page = await open(["classic"], { viewport: { width: 900, height: 700 }, hasTouch: true });
+  const screen = await page.context().newCDPSession(page);
+  const touch = async (...stages) => {
+    for (const [index, touchPoints] of stages.entries()) {
+      await screen.send("Input.dispatchTouchEvent", { type: index ? "touchMove" : "touchStart", touchPoints });
+    }
+    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    return counter(page);
+  };
+  const at = (x, id = 0) => ({ x, y: 300, id });
+  assert.equal(await touch([at(450)]), "2 of 100");
+  assert.equal(await touch([at(450)], [at(380)]), "3 of 100");
+  assert.equal(await touch([at(450)], [at(475)]), "2 of 100");
+  assert.equal(await touch([at(420), at(480, 1)]), "2 of 100");
+  assert.equal(await touch([at(40)]), "2 of 100");
+});
+
+test("printing lays out every step", async () => {
+  const page = await open([CARD, "--metric", "line"]);
+  await page.evaluate(() => {
+    addEventListener("beforeprint", () => {
+      window.printed = [...document.querySelectorAll("figcaption")].map((caption) => caption.textContent);
+    });
+  });
+  await page.pdf();
+  const printed = await page.evaluate(() => window.printed);
+  assert.equal(printed.length, 9);
+  assert.equal(printed[7], "8. X (row 3, column 2) right 3");
+  assert.equal(await page.locator("figure").count(), 0);
+});
+
+test("without scripts there are the start and the steps in words", async () => {
+  const page = await open([MARKED], { javaScriptEnabled: false });
+  assert.equal(await page.locator("#shown use").count(), 1 + 10);
+  const steps = await page.locator("li").allInnerTexts();
+  assert.equal(steps.length, 100);
+  assert.ok(['& (row', '< (row', '" (row'].every((start) => steps.some((step) => step.startsWith(start))));
+  assert.ok(await page.isHidden("nav"));
+});
+
+test("a move across the seam has an arrow out at one edge and another in at the other", async () => {
+  const page = await open(["1 2 0/4 5 6/7 8 3", "--wrap"]);
+  assert.equal(await page.textContent("#caption"), "1. tile 3 down");
+  const shafts = (await page.getAttribute("#shown .halo", "d")).split("M").filter((_, index) => index % 2 === 1);
+  const [out, back] = shafts.map((shaft) => shaft.trim().split(" ").map(Number));
+  assert.ok(out[1] < out[3] && out[3] > 162, `down and out: ${out}`);
+  assert.ok(back[1] < 12 && back[1] < back[3], `in and down: ${back}`);
+});
+
+test("on a phone held sideways the board has the whole height", async () => {
+  const page = await open(["classic"], { viewport: { width: 700, height: 340 } });
+  assert.ok((await page.locator("#shown").boundingBox()).height > 300);
+});
