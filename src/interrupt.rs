@@ -93,6 +93,13 @@ pub fn call_off() {
     IS_CALLED_OFF.store(true, SeqCst);
 }
 
+/// Whether a signal would now only make [`check`] fail.
+pub fn is_guarded() -> bool {
+    SIGNALS
+        .get()
+        .is_some_and(|signals| !signals.ends_process.load(SeqCst))
+}
+
 pub fn forget_signal() {
     if let Some(signals) = SIGNALS.get() {
         signals.has_come.store(false, SeqCst);

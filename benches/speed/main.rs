@@ -1,19 +1,22 @@
 //! `cargo bench` times the release binary beside its peers. `docs/performance.md` explains the parts.
 //!
-//!     cargo bench                          all but `grade`, with seeded random 15-puzzles
+//!     cargo bench                          the quick parts, with seeded 15-puzzles and cards
 //!     cargo bench -- tiles LIST [GOAL]     the 15-puzzles of a list; the goal is `first` unless given
 //!     cargo bench -- classic | course | heuristics | batch | idastar
+//!     cargo bench -- rush [LIST]           Rush Hour cards whose red car is `A`
+//!     cargo bench -- climb | memory        a deep search; the peaks under `--max-memory`
 //!     cargo bench -- grade [STUDENTS]      what grading a class adds to its programs' own time
 //!     cargo bench -- solve ARGUMENT...     any `hrd solve`, from an empty cache
 //!
 //! A machine's speed drifts, so the two sides of a ratio take turns, and the minima are compared.
 
+mod blocks;
 mod grading;
 mod peers;
 
 use serde_json::Value;
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
+
 use std::time::Instant;
 use std::{env, fs};
 use tempfile::TempDir;
@@ -42,27 +45,9 @@ fn minima<const N: usize>(rounds: usize, sides: [&dyn Fn() -> f64; N]) -> [f64; 
     best
 }
 
-/// This program in one of its roles as a peer. The release profile is tuned for `hrd` and would halve the peers'
-/// speed, so they get a build of their own.
+/// This program in one of its roles as a peer.
 fn peer(role: &str) -> Command {
-    static PROGRAM: LazyLock<String> = LazyLock::new(|| {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args("rustc --quiet --profile bench --bench speed --message-format json".split(' '));
-        cargo
-            .args(["--", "-Copt-level=3", "-Ccodegen-units=1"])
-            .stderr(Stdio::inherit());
-        let messages = String::from_utf8(cargo.output().unwrap().stdout).unwrap();
-        let mut messages = messages
-            .lines()
-            .map(|line| serde_json::from_str::<Value>(line).unwrap());
-        let built = messages
-            .find(|message| {
-                message["target"]["name"] == "speed" && message["executable"].is_string()
-            })
-            .expect("the peers build");
-        built["executable"].as_str().unwrap().into()
-    });
-    let mut command = Command::new(&*PROGRAM);
+    let mut command = Command::new(env::current_exe().unwrap());
     command.arg(role);
     command
 }
@@ -256,15 +241,12 @@ impl Bench {
     }
 
     fn heuristics(&self) {
-        let list = self.path("sample.txt");
-        self.output(&[
-            "generate", "--moves", "0..179", "--count", "1000", "--seed", "1", "-o", &list,
-        ]);
+        let list = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/expected/sample.txt");
         for name in ["manhattan", "advanced"] {
             let batch = [
                 "solve",
                 "--list",
-                &list,
+                list,
                 "--heuristic",
                 name,
                 "--threads",
@@ -382,6 +364,9 @@ fn main() {
     let bench = match arguments[..] {
         ["be-empty"] => return,
         ["be-pathfinding"] => return peers::classic(),
+        ["be-rush-hour", list] => {
+            return println!("{}", peers::rush_hour(&fs::read_to_string(list).unwrap()));
+        }
         ["time-pathfinding"] => {
             return println!("{}", minima(50, [&|| seconds(peers::classic)])[0]);
         }
@@ -395,6 +380,10 @@ fn main() {
         ["grade", students] => grading::overhead(&bench, students.parse().unwrap()),
         ["heuristics"] => bench.heuristics(),
         ["batch"] => bench.batch(),
+        ["rush"] => blocks::rush_hour(&bench, &blocks::dealt_cards(&bench)),
+        ["rush", list] => blocks::rush_hour(&bench, list),
+        ["climb"] => blocks::climb(&bench),
+        ["memory"] => blocks::memory(&bench),
         ["idastar"] => bench.manhattan_idastar(),
         ["tiles"] => bench.tiles(&bench.random_tiles(), "first"),
         ["tiles", list] => bench.tiles(list, "first"),
@@ -407,6 +396,7 @@ fn main() {
             bench.course();
             bench.heuristics();
             bench.batch();
+            blocks::rush_hour(&bench, &blocks::dealt_cards(&bench));
             bench.manhattan_idastar();
             bench.tiles(&bench.random_tiles(), "first");
         }

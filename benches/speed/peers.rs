@@ -120,3 +120,82 @@ pub fn unit() {
         Some(55)
     );
 }
+
+/// Breadth-first search for 6x6 Rush Hour alone, in line moves. Each card is a line of 36 cells, in which `A`
+/// is the red car and `.` is empty. It returns the sum of their lengths.
+pub fn rush_hour(cards: &str) -> usize {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let mut total = 0;
+    for card in cards.lines() {
+        let cells: Vec<u8> = card.bytes().filter(|&cell| cell != b'/').collect();
+        let cars: Vec<Car> = (b'A'..=b'Z')
+            .filter_map(|mark| Car::marked(mark, &cells))
+            .collect();
+        seen.clear();
+        total += moves_to_exit(&cars, &mut seen);
+    }
+    total
+}
+
+struct Car {
+    /// The cells that it covers at each offset from the left or the top.
+    bodies: Vec<u64>,
+    start: u64,
+}
+
+impl Car {
+    fn marked(mark: u8, cells: &[u8]) -> Option<Car> {
+        let first = cells.iter().position(|&cell| cell == mark)?;
+        let length = cells.iter().filter(|&&cell| cell == mark).count();
+        let (step, start) = if cells[first + 1] == mark {
+            (1, first % 6)
+        } else {
+            (6, first / 6)
+        };
+        let body_at = |offset: usize| {
+            (offset..offset + length)
+                .map(|along| 1 << (first - start * step + along * step))
+                .sum()
+        };
+        Some(Car {
+            bodies: (0..=6 - length).map(body_at).collect(),
+            start: start as u64,
+        })
+    }
+}
+
+/// A state has four bits for each car's offset, and the red car's are the lowest.
+fn moves_to_exit(cars: &[Car], seen: &mut rustc_hash::FxHashSet<u64>) -> usize {
+    let offset_of = |state: u64, index: usize| (state >> (4 * index) & 15) as usize;
+    let start = cars
+        .iter()
+        .rev()
+        .fold(0, |state, car| state << 4 | car.start);
+    let mut queue = std::collections::VecDeque::from([(start, 0)]);
+    seen.insert(start);
+    while let Some((state, moves)) = queue.pop_front() {
+        if offset_of(state, 0) == cars[0].bodies.len() - 1 {
+            return moves;
+        }
+        let covered: u64 = cars
+            .iter()
+            .enumerate()
+            .map(|(index, car)| car.bodies[offset_of(state, index)])
+            .sum();
+        for (index, car) in cars.iter().enumerate() {
+            let from = offset_of(state, index);
+            let others = covered - car.bodies[from];
+            for way in [-1, 1] {
+                let mut to = from.wrapping_add_signed(way);
+                while car.bodies.get(to).is_some_and(|body| body & others == 0) {
+                    let next = state & !(15 << (4 * index)) | (to as u64) << (4 * index);
+                    if seen.insert(next) {
+                        queue.push_back((next, moves + 1));
+                    }
+                    to = to.wrapping_add_signed(way);
+                }
+            }
+        }
+    }
+    panic!("a card has no solution");
+}

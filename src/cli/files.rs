@@ -1,5 +1,7 @@
 //! Opening the user's files. No output may be an input or another output, and this is where that is seen to.
 
+use super::pipe::Interruptible;
+use crate::interrupt;
 use crate::referee::submission::is_leftover;
 use crate::report::printable;
 use crate::search::parallel::lock;
@@ -31,18 +33,39 @@ pub fn display_name(path: &Path) -> String {
 }
 
 pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
-    expect_no_output(path)?;
-    if is_standard_input(path) {
-        return Ok(Box::new(io::stdin()));
+    if interrupt::is_guarded() && is_a_pipe(path) {
+        return open_pipe(path);
     }
+    expect_no_output(path)?;
     ensure!(
-        !path.is_dir(),
+        is_standard_input(path) || !path.is_dir(),
         "{}: this is a directory, not a file",
         display_name(path)
     );
-    Ok(Box::new(File::open(path).with_context(|| {
-        format!("{}: cannot open it", display_name(path))
-    })?))
+    open_source(path).with_context(|| format!("{}: cannot open it", display_name(path)))
+}
+
+/// Whether reading it may wait for somebody.
+pub fn is_a_pipe(path: &Path) -> bool {
+    is_standard_input(path)
+        || path
+            .metadata()
+            .is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// Opens a pipe so that a signal can end the wait for it.
+pub fn open_pipe(path: &Path) -> Result<Box<dyn Read + Send>> {
+    expect_no_output(path)?;
+    let path = path.to_owned();
+    Ok(Box::new(Interruptible::new(move || open_source(&path))?))
+}
+
+fn open_source(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+    if is_standard_input(path) {
+        Ok(Box::new(io::stdin()))
+    } else {
+        Ok(Box::new(File::open(path)?))
+    }
 }
 
 /// Stops just past the limit, so that an endless stream is refused too.

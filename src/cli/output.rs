@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 const BUFFER_BYTES: usize = 1 << 15;
-/// A draft this large takes long enough to write that a signal must not leave it behind.
-const LONG_DRAFT_BYTES: usize = 1 << 20;
+/// The main job writes this much in a few milliseconds, so it is spared the cost of catching signals.
+const SHORT_DRAFT_BYTES: usize = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct OutputFlag {
@@ -60,6 +60,8 @@ pub struct Output {
     target: Target,
     buffer: Vec<u8>,
     sent_bytes: usize,
+    /// How much is written before the draft is guarded.
+    unguarded_bytes: usize,
     /// The reader of a pipe has gone. Whatever is written now is dropped.
     is_closed: bool,
     guard: Option<interrupt::Guard>,
@@ -96,6 +98,7 @@ impl Output {
             target,
             buffer: Vec::new(),
             sent_bytes: 0,
+            unguarded_bytes: SHORT_DRAFT_BYTES,
             is_closed: false,
             guard: None,
             heeds_signals: true,
@@ -103,7 +106,8 @@ impl Output {
     }
 
     /// Finds out now, and not after a long search, that it cannot be written.
-    pub fn checked(self) -> Result<Output> {
+    pub fn checked(mut self) -> Result<Output> {
+        self.unguarded_bytes = 0;
         let tried = match &self.target {
             Target::File { existing, .. } => new_draft(&self.path, existing.as_ref()).map(drop),
             Target::Stream(_) if self.path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
@@ -235,7 +239,7 @@ impl Output {
         if self.heeds_signals && interrupt::has_signal_come() {
             return Err(io::Error::other(Limit::Interrupted));
         }
-        if self.sent_bytes > LONG_DRAFT_BYTES {
+        if self.sent_bytes >= self.unguarded_bytes {
             self.guard_draft();
         }
         self.send()

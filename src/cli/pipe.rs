@@ -15,9 +15,16 @@ pub struct Interruptible {
 }
 
 impl Interruptible {
-    pub fn new(mut source: Box<dyn Read + Send>) -> io::Result<Self> {
+    /// Opening a FIFO waits too, so `open` runs on that thread.
+    pub fn new(
+        open: impl FnOnce() -> io::Result<Box<dyn Read + Send>> + Send + 'static,
+    ) -> io::Result<Self> {
         let (sender, blocks) = mpsc::sync_channel(1);
         std::thread::Builder::new().spawn(move || {
+            let mut source = match open() {
+                Ok(source) => source,
+                Err(error) => return drop(sender.send(Err(error))),
+            };
             let mut buffer = vec![0; BLOCK_BYTES];
             loop {
                 let block = match source.read(&mut buffer) {

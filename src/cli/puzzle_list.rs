@@ -3,7 +3,7 @@
 use super::files::{self, MAX_PUZZLE_BYTES, display_name};
 use super::flags::PuzzleFlags;
 use super::input::{Fields, Source, fields_that_hold_boards};
-use super::pipe::Interruptible;
+
 use crate::interrupt;
 use crate::reader;
 use crate::search::Limits;
@@ -47,10 +47,11 @@ impl PuzzleArguments {
     pub fn open(&self, limits: Limits<'static>) -> Result<PuzzleList> {
         let mut blocks = None;
         if let Some(path) = &self.list {
-            let mut list = files::open(path)?;
-            if self.is_a_pipe() {
-                list = Box::new(Interruptible::new(list)?);
-            }
+            let list = if self.is_a_pipe() {
+                files::open_pipe(path)?
+            } else {
+                files::open(path)?
+            };
             let opened = LineBlocks::new(list, MAX_WIDE_LIST_BYTES, limits)
                 .with_context(|| display_name(path))?;
             blocks = Some(opened.with_longest_line(MAX_PUZZLE_BYTES));
@@ -76,9 +77,7 @@ impl PuzzleArguments {
 
     /// Whether the list's writer may be waiting for our replies.
     pub fn is_a_pipe(&self) -> bool {
-        self.list
-            .as_deref()
-            .is_some_and(|path| files::is_standard_input(path) || !path.is_file())
+        self.list.as_deref().is_some_and(files::is_a_pipe)
     }
 
     /// Adds to an error the line of the list that it is about, and the flag that would read that line.

@@ -27,6 +27,9 @@ mod regrade;
 mod replay;
 #[cfg(unix)]
 mod roster;
+mod same_path;
+#[cfg(unix)]
+mod signals;
 mod spaces;
 mod tables;
 mod tiles;

@@ -60,10 +60,8 @@ fn the_answer_is_in_the_users_own_marks() {
         .complains("2x2 曹; horizontal 关; vertical 张 马 赵 黄; single 卒 卒 卒 卒");
     assert!(ran.out.starts_with("张曹曹马\n张曹曹马\n赵关关黄\n赵卒卒黄\n卒空空卒\n\n张曹曹马\n张曹曹马\n赵关关黄\n赵卒卒黄\n空卒空卒\n"));
     hrd(&format!("solve {CHINESE} --format words")).says("1. 卒 (row 5, column 1) right\n");
-    assert_eq!(
-        hrd("solve X../##./...//.../##./.X. --format words").out,
-        "1. X (row 1, column 1) right 2, down 2, left\n"
-    );
+    hrd("solve X../##./...//.../##./.X. --format words")
+        .says("1. X (row 1, column 1) right 2, down 2, left\nDone in 1 step and 5 moves.");
     hrd("solve classic --format words").says("1. single (row 5, column 1) right\n");
     assert_eq!(
         hrd("solve 123456708 --format words").out,

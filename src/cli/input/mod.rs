@@ -145,10 +145,12 @@ impl PuzzleFlags {
             let problem = problem.map_err(|fault| located(fault, "<name>", goal))?;
             return self.adjust(problem, goal).with_context(name);
         }
-        let parsed = self.parse(argument, "<inline>", goal, may_lack_goal);
-        let is_a_puzzle = parsed
-            .as_ref()
-            .is_ok_and(|problem| problem.family.has_goal());
+        let reading = reader::read(argument, self.assumptions(goal, may_lack_goal));
+        let is_a_puzzle = match &reading {
+            Ok(problem) => problem.family.has_goal(),
+            Err(fault) => fault.is_in_goal,
+        };
+        let parsed = reading.map_err(|fault| located(fault, "<inline>", goal));
         if source::has_extension(argument) || (!is_a_puzzle && source::looks_like_path(argument)) {
             let opened = files::open(argument.as_ref());
             ensure!(
