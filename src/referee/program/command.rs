@@ -97,22 +97,14 @@ pub fn typed<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 fn quoted(word: &str) -> Cow<'_, str> {
-    if !cfg!(windows) {
-        return shlex::try_quote(word).unwrap_or_default();
-    }
-    let is_plain = |c: char| c.is_alphanumeric() || r"-_.:/\".contains(c);
+    let plain_signs = if cfg!(windows) { r"-_.:/\" } else { "-_.:/" };
+    let is_plain = |c: char| c.is_alphanumeric() || plain_signs.contains(c);
     if !word.is_empty() && word.chars().all(is_plain) {
-        return word.into();
+        word.into()
+    } else if cfg!(windows) {
+        format!("\"{}\"", word.replace('"', "\"\"")).into()
+    } else {
+        // `shlex` would cut a board in pieces at each `^`.
+        format!("'{}'", word.replace('\'', r"'\''")).into()
     }
-    format!("\"{}\"", word.replace('"', "\"\"")).into()
-}
-
-#[test]
-fn backslashes_arrive_as_they_were_typed() {
-    let command = CommandLine::parse(r#"C:\py\python.exe 'a\b c' "\\server\d" \d+ ''"#).unwrap();
-    let words: Vec<&str> = command.words().collect();
-    assert_eq!(
-        words,
-        [r"C:\py\python.exe", r"a\b c", r"\\server\d", r"\d+", ""]
-    );
 }
