@@ -245,3 +245,21 @@ fn rush_hour_moves_are_read_as_people_write_them() {
         check(moves).exits(1);
     }
 }
+
+#[test]
+fn generate_does_not_lose_an_exit_that_only_packaging_shows() {
+    let dir = TestDir::new();
+    dir.write(
+        "card.txt",
+        " ......\n ..B...\nK..BPP.\n ......\n ......\n ....CC\n",
+    );
+    dir.run("generate --like card.txt --moves 3")
+        .exits(2)
+        .complains("give --target and --exit");
+    let flags = "--target P --exit left";
+    let made = dir
+        .run(&format!("generate --like card.txt --moves 3 {flags}"))
+        .exits(0)
+        .out;
+    assert_eq!(length(&dir, &format!("{} {flags}", made.trim())), "3");
+}

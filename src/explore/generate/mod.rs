@@ -11,7 +11,7 @@ use crate::family::Problem;
 use crate::rules::Position;
 use crate::search::{Lease, Limits};
 use crate::solver::{Settings, Solvers};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 use std::ops::RangeInclusive;
@@ -49,6 +49,7 @@ struct Collection {
 
 impl Generator<'_> {
     pub fn solvable(&mut self, moves: RangeInclusive<u32>) -> Result<Vec<Made>> {
+        self.expect_writable()?;
         if self.can_deal() {
             return self.deal_until_enough(moves);
         }
@@ -59,6 +60,7 @@ impl Generator<'_> {
     }
 
     pub fn unsolvable(&mut self) -> Result<Vec<Made>> {
+        self.expect_writable()?;
         match self.examples[0].family.solvable_states() {
             Some(solvable) => self.shuffle_until_unsolvable(solvable),
             None => self.sample_unsolvable(),
@@ -67,6 +69,7 @@ impl Generator<'_> {
 
     /// The start that is farthest from the goal, and a warning if that is not proven.
     pub fn hardest(&mut self) -> Result<(Made, Option<&'static str>)> {
+        self.expect_writable()?;
         if self.can_deal() {
             return Ok((
                 self.hardest_dealt()?,
@@ -84,6 +87,17 @@ impl Generator<'_> {
                 ),
             )),
         }
+    }
+
+    /// Packaging is not written back, so an exit that only it shows would be lost.
+    fn expect_writable(&self) -> Result<()> {
+        for like in self.examples {
+            ensure!(
+                self.written(like, &like.start, None).is_some(),
+                "new boards could not show this puzzle's exit; give --target and --exit, here and when you solve them"
+            );
+        }
+        Ok(())
     }
 
     /// `None` if no file can hold this start: it would read back as another puzzle.
