@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+
 use tempfile::TempDir;
 
 pub const CLASSIC: &str = "^11^\nv11v\n^<>^\nv22v\n2..2\n";
@@ -38,8 +38,10 @@ pub fn project(path: &str) -> PathBuf {
 }
 
 /// Fails rather than wait for ever.
+#[cfg(unix)]
 #[track_caller]
 pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
+    use std::time::{Duration, Instant};
     let deadline = Instant::now() + Duration::from_secs(120);
     while !has_happened() {
         assert!(Instant::now() < deadline, "still waiting for {what}");
@@ -115,6 +117,7 @@ impl TestDir {
         Ran::of(&script, command.stdin(Stdio::null()).output().unwrap())
     }
 
+    #[cfg(unix)]
     #[track_caller]
     pub fn wait_for(&self, name: &str) {
         wait_until(name, || self.path(name).exists());

@@ -9,7 +9,11 @@ const CASES: &[(&str, &str)] = &[
     ("classic --metric piece", "astar dfs bfs greedy quick"),
     ("'ab../X.c./X...//..../...X/...X'", ALL),
     (
-        "AA...O/P..Q.O/PXXQ.O/P..Q../B...CC/B.RRR. --metric line",
+        "AA...O/P..Q.O/PXXQ.O/P..Q../B...CC/B.RRR.",
+        "astar dfs bfs greedy quick",
+    ),
+    (
+        ".....O/...Q.O/.XXQ.O/...Q../....CC/...... --metric line",
         ALL,
     ),
     ("'4 1 3/7 2 6/0 5 8'", ALL),

@@ -63,14 +63,9 @@ fn the_answer_is_in_the_users_own_marks() {
     hrd("solve X../##./...//.../##./.X. --format words")
         .says("1. X (row 1, column 1) right 2, down 2, left\nDone in 1 step and 5 moves.");
     hrd("solve classic --format words").says("1. single (row 5, column 1) right\n");
-    assert_eq!(
-        hrd("solve 123456708 --format words").out,
-        "1. tile 8 left\n"
-    );
-    assert_eq!(
-        hrd("solve hanoi:1 --format words").out,
-        "1. disk 1 from peg 1 to peg 3\n"
-    );
+    hrd("solve 123456708 --format words").says("1. tile 8 left\nDone in 1 step and 1 move.");
+    hrd("solve hanoi:1 --format words")
+        .says("1. disk 1 from peg 1 to peg 3\nDone in 1 step and 1 move.");
 }
 
 #[test]
