@@ -108,3 +108,21 @@ fn quoted(word: &str) -> Cow<'_, str> {
         format!("'{}'", word.replace('\'', r"'\''")).into()
     }
 }
+
+#[test]
+fn backslashes_arrive_as_they_were_typed() {
+    let command = CommandLine::parse(r#"C:\py\python.exe 'a\b c' "\\server\d" \d+ ''"#).unwrap();
+    let words: Vec<&str> = command.words().collect();
+    assert_eq!(
+        words,
+        [r"C:\py\python.exe", r"a\b c", r"\\server\d", r"\d+", ""]
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_printed_command_splits_into_the_same_words() {
+    let words = ["hrd", "^11^/v11v", "it's $HOME", ""];
+    assert_eq!(typed(words), r"hrd '^11^/v11v' 'it'\''s $HOME' ''");
+    assert_eq!(shlex::split(&typed(words)).unwrap(), words);
+}
