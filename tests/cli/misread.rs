@@ -206,6 +206,10 @@ fn packaging_shows_the_exit_and_changes_nothing_else() {
         ),
         ("# blue .\n. . .\nred . .\n\n# . .\n. . blue\n. . .\n", "2"),
         ("Goal:\n..X\n\nStart:\nX..\n", "2"),
+        (
+            "[[2,1,1,3],[2,1,1,3],[4,6,6,5],[4,7,7,5],[7,0,0,7]\n",
+            "116",
+        ),
     ] {
         assert_eq!(
             length(dir.write("board.txt", text), "board.txt"),

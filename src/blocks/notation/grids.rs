@@ -96,11 +96,23 @@ impl<'a> Grids<'a> {
     }
 
     fn below_size_line(body: Body<'_, 'a>, stated: Option<Size>) -> Reading<'a, Self> {
-        let boards = if brackets::is_one_list(body.lines) {
-            brackets::boards(body.lines)?
-        } else {
-            brackets::plain_boards(body.lines)
-        };
+        if !brackets::is_one_list(body.lines) {
+            return Grids::of_boards(brackets::plain_boards(body.lines), body, stated);
+        }
+        match brackets::boards(body.lines) {
+            Ok(boards) => Grids::of_boards(boards, body, stated),
+            Err(fault) => {
+                Grids::of_boards(brackets::boards_cut_at_brackets(body.lines), body, stated)
+                    .map_err(|_| fault)
+            }
+        }
+    }
+
+    fn of_boards(
+        boards: Vec<brackets::Board<'a>>,
+        body: Body<'_, 'a>,
+        stated: Option<Size>,
+    ) -> Reading<'a, Self> {
         let boards = boards
             .into_iter()
             .map(|board| rows_of(board.rows))

@@ -60,6 +60,24 @@ pub fn boards<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Board<'a>>> {
     Ok(boards)
 }
 
+/// For brackets that do not pair up: each merely ends a row. The rows must still make a grid.
+pub fn boards_cut_at_brackets<'a>(lines: &[Line<'a>]) -> Vec<Board<'a>> {
+    let mut boards = plain_boards(lines);
+    for board in &mut boards {
+        let parts = board
+            .rows
+            .concat()
+            .into_iter()
+            .flat_map(|row| row.split(|c| OPENING.contains(&c) || CLOSING.contains(&c)));
+        let rows = parts.filter(|part| !cells_of(part, Spacing::Words).is_empty());
+        board.rows = rows
+            .map(|row| vec![row.trim_matches([' ', '\t', ','])])
+            .collect();
+    }
+    boards.retain(|board| !board.rows.is_empty());
+    boards
+}
+
 fn add_to_boards<'a>(item: &Item<'a>, boards: &mut Vec<Board<'a>>) -> Reading<'a, ()> {
     let (follows_gap, items) = match item {
         Item::List {
