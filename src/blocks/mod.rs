@@ -8,6 +8,8 @@ mod engine;
 mod heuristics;
 mod judge;
 mod lanes;
+#[cfg(test)]
+mod lanes_tests;
 mod layout;
 mod marks;
 mod matching;
