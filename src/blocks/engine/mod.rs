@@ -1,11 +1,11 @@
 //! Moves for any board and any shapes. A set of cells takes `CELLS` words and a state `WORDS`.
 
+mod build;
 mod expand;
 
 use crate::blocks::layout::{Field, Layout};
-use crate::blocks::rules::{BlockRules, Terrain};
-use crate::blocks::symmetry::symmetries;
-use crate::rules::{Direction, Metric, Move, Position};
+
+use crate::rules::{Metric, Move, Position};
 use crate::search::{Bits, Puzzle, State};
 use crate::solver::Engine;
 use std::ops::Range;
@@ -82,120 +82,6 @@ pub struct Blocks<const CELLS: usize, const WORDS: usize> {
 
 impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
     const HAS_FOOTPRINTS: bool = CELLS <= 2;
-
-    pub fn new(rules: &BlockRules, use_symmetry: bool) -> Self {
-        let layout = Layout::of(rules);
-        let window = &layout.window;
-        let columns = layout.window.size.columns;
-        let bits_where = |test: &dyn Fn(usize) -> bool| {
-            (0..window.cells.len())
-                .filter(|&bit| test(window.cells[bit].into()))
-                .collect::<Bits<CELLS>>()
-        };
-        let mut kinds = Vec::new();
-        for kind in &rules.kinds {
-            let offsets = offsets_in_window(&kind.shape, columns);
-            kinds.push(Kind {
-                pieces: kind.pieces.clone(),
-                body: offsets.iter().copied().collect(),
-                offsets: std::array::from_fn(|index| offsets.get(index + 1).copied().unwrap_or(0)),
-                more_offsets: offsets.iter().skip(4).copied().collect(),
-                allowed: bits_where(&|cell| rules.fits(kind, cell)),
-                goals: window.set(&kind.goals),
-            });
-        }
-        let mut slots = Vec::new();
-        let mut coded = Vec::new();
-        for (index, kind) in rules.kinds.iter().enumerate() {
-            let kind_bits = index << layout.cell_bits;
-            let pieces = kind.pieces.clone();
-            match layout.fields[index] {
-                Field::Slot(bit) => slots.push(InSlot {
-                    piece: pieces.start,
-                    kind_bits,
-                    bit,
-                }),
-                Field::Code(code) => coded.push(Coded {
-                    pieces,
-                    kind_bits,
-                    code,
-                }),
-            }
-        }
-        let empty_cells = rules.empty_cells();
-        let most_of_one = match rules.metric {
-            Metric::Step => 4,
-            Metric::Line => window.size.rows + columns,
-            Metric::Piece => window.cells.len(),
-        };
-        let mut engine = Blocks {
-            kinds,
-            slots,
-            coded,
-            footprints: Vec::new(),
-            images: if use_symmetry {
-                symmetries(rules, &layout)
-            } else {
-                Vec::new()
-            },
-            floor: bits_where(&|cell| rules.terrain(cell) != Terrain::Wall),
-            after_first_column: (0..window.cells.len())
-                .filter(|bit| bit % columns != 0)
-                .collect(),
-            metric: rules.metric,
-            // A piece that has moved covers some cell that was empty.
-            most_successors: rules
-                .kinds
-                .iter()
-                .map(|kind| kind.pieces.len() * most_of_one.min(kind.shape.len() * empty_cells))
-                .sum(),
-            only_goal: if use_symmetry {
-                rules.only_goal()
-            } else {
-                None
-            },
-            layout,
-        };
-        if Self::HAS_FOOTPRINTS {
-            engine.footprints = (0..engine.place(rules.kinds.len(), 0))
-                .map(|place| engine.footprint(place))
-                .collect();
-        }
-        engine
-    }
-
-    fn footprint(&self, place: Place) -> Footprint<CELLS, WORDS> {
-        let (index, first) = self.kind_and_cell(place);
-        let mut footprint = Footprint {
-            body: Bits::EMPTY,
-            code: Bits::EMPTY,
-            image_code: Bits::EMPTY,
-            needs: [!Bits::EMPTY; 4],
-        };
-        let kind = &self.kinds[index];
-        let is_allowed = |&first: &usize| !(kind.allowed & Bits::single(first)).is_empty();
-        if is_allowed(&first) {
-            footprint.body = kind.body << first;
-            self.layout.toggle(&mut footprint.code.0, index, first);
-            if let Some(images) = self.images.first() {
-                let (index, first) = self.kind_and_cell(images[place] as Place);
-                self.layout
-                    .toggle(&mut footprint.image_code.0, index, first);
-            }
-            for way in Direction::ALL {
-                if let Some(next) = self
-                    .layout
-                    .window
-                    .size
-                    .offset(first, way.offset())
-                    .filter(is_allowed)
-                {
-                    footprint.needs[way as usize] = (kind.body << next) & !(kind.body << first);
-                }
-            }
-        }
-        footprint
-    }
 
     #[inline(always)]
     fn place(&self, kind: usize, first: usize) -> Place {
@@ -327,13 +213,6 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
     fn piece_count(&self) -> usize {
         self.kinds.last().map_or(0, |kind| kind.pieces.end)
     }
-}
-
-fn offsets_in_window(shape: &[(i8, i8)], columns: usize) -> Vec<usize> {
-    shape
-        .iter()
-        .map(|&(down, right)| (down as isize * columns as isize + right as isize) as usize)
-        .collect()
 }
 
 #[inline(always)]
