@@ -210,7 +210,7 @@ impl Output {
                 .and_then(|()| io::stdout().flush()),
             Target::Stream(Some(file)) => file.write_all(&self.buffer),
             Target::Stream(file) => file
-                .insert(File::create(&self.path)?)
+                .insert(open_stream(&self.path)?)
                 .write_all(&self.buffer),
             Target::File {
                 draft: Some(draft), ..
@@ -277,6 +277,14 @@ impl Write for Output {
             self.send()
         }
     }
+}
+
+fn open_stream(path: &Path) -> io::Result<File> {
+    // Windows refuses to truncate a device.
+    File::options()
+        .write(true)
+        .truncate(!cfg!(windows))
+        .open(path)
 }
 
 /// Whether a name stands for a stream, whatever the system says lies behind it.
