@@ -84,7 +84,7 @@ fn moves_are_those_of_the_plain_rules() {
         assert!(Lanes::can_hold(&rules));
         let engine = Lanes::new(&rules);
         for _ in 0..4 {
-            assert_moves_follow_rules(&engine, &rules, &position);
+            assert_moves_follow_rules(&engine, &rules, &rules.canonical(&position));
             if let Some(step) = rng.choice(rules.moves(&position)) {
                 rules.apply(&mut position, step);
             }

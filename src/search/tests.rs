@@ -370,23 +370,23 @@ fn novelty_search_is_complete_and_shortening_reaches_the_shortest() {
     assert!(shortened > 20, "{shortened}");
 }
 
-/// Vertex 0 has many dead ends that all look alike, and then the one way on, which looks new.
+/// Vertex 0 has many dead ends that all look alike, and among them the one way on, which looks new.
 #[test]
 fn novelty_search_tries_what_is_new_before_what_is_familiar() {
     let mut neighbours = vec![vec![0]; 102];
     neighbours[0] = (1..=100).collect();
-    neighbours[100].push(101);
-    neighbours[101] = vec![100];
+    neighbours[50].push(101);
+    neighbours[101] = vec![50];
     let graph = Graph {
         neighbours,
         goals: vec![101],
     };
     let describe =
-        |state: &[u64], features: &mut Features| features.places = vec![u32::from(state[0] == 100)];
+        |state: &[u64], features: &mut Features| features.places = vec![u32::from(state[0] == 50)];
     let mut meter = meter();
     assert_eq!(
         novelty_search(&graph, &describe, 0, 1, &mut meter),
-        Ok(vec![0, 100, 101])
+        Ok(vec![0, 50, 101])
     );
     assert_eq!(meter.counters.expanded, 2);
 }
@@ -454,4 +454,141 @@ fn a_job_that_ran_short_of_memory_beside_others_runs_again_alone() {
         (jobs, endings, meter.counters.expanded),
         ([11, 21, 31], vec![Ok(()); 3], 4)
     );
+}
+
+#[test]
+fn a_proven_bound_is_never_above_the_shortest_length() {
+    for graph in graphs(200, 60) {
+        let Ok(shortest) = graph.first_shortest(0) else {
+            continue;
+        };
+        let mut meters = [meter(), meter(), meter()];
+        bfs(&graph, 0, &mut meters[0]).unwrap();
+        astar(
+            &graph,
+            &graph.heuristic(2),
+            Priority::FIRST_SHORTEST,
+            0,
+            &mut meters[1],
+        )
+        .unwrap();
+        if let [goal] = graph.goals[..] {
+            bfs_from_both_ends(&graph, 0, goal, &mut meters[2]).unwrap();
+        }
+        for meter in meters {
+            assert!((meter.lower_bound as usize) < shortest.len(), "{graph:?}");
+        }
+    }
+}
+
+/// With exact estimates every state on a shortest solution has the same f, so only the rule for ties decides.
+#[test]
+fn astar_breaks_ties_so_that_it_sees_every_shortest_solution() {
+    for graph in graphs(200, 60) {
+        let found = astar(
+            &graph,
+            &graph.heuristic(1),
+            Priority::FIRST_SHORTEST,
+            0,
+            &mut meter(),
+        );
+        assert_eq!(found, graph.first_shortest(0), "{graph:?}");
+    }
+    // The first way, 0 1 3 5, looks worse at 1 than the second, 0 2 4 5, does anywhere.
+    let neighbours = vec![
+        vec![1, 2],
+        vec![0, 3],
+        vec![0, 4],
+        vec![1, 5],
+        vec![2, 5],
+        vec![3, 4],
+    ];
+    let graph = Graph {
+        neighbours,
+        goals: vec![5],
+    };
+    let heuristic = Estimate::new(Quality::Consistent, |state| {
+        [2, 2, 1, 1, 0, 0][state[0] as usize]
+    });
+    assert_eq!(
+        astar(
+            &graph,
+            &heuristic,
+            Priority::FIRST_SHORTEST,
+            0,
+            &mut meter()
+        ),
+        Ok(vec![0, 1, 3, 5])
+    );
+}
+
+#[test]
+fn a_flood_to_a_depth_holds_exactly_the_states_within_it() {
+    for (graph, depth) in graphs(40, 60).zip((0..5).cycle()) {
+        let flood = Flood::new(&graph, &mut graph.goals.iter().copied(), &mut meter()).unwrap();
+        let flood = flood.spread(depth, usize::MAX, &mut meter()).unwrap();
+        for state in 0..60 {
+            let truth = graph
+                .first_shortest(state)
+                .ok()
+                .map(|path| path.len() as u32 - 1);
+            assert_eq!(
+                flood.distance(&state),
+                truth.filter(|&moves| moves <= depth)
+            );
+        }
+    }
+}
+
+#[test]
+fn the_counters_of_two_searches_add_up() {
+    let graph = graphs(50, 60)
+        .find(|graph| graph.first_shortest(0).is_ok_and(|path| path.len() > 5))
+        .unwrap();
+    let mut once = meter();
+    bfs(&graph, 0, &mut once).unwrap();
+    let mut twice = once.counters;
+    twice.add(once.counters);
+    for with_moves_back in [false, true] {
+        assert_eq!(
+            twice.generated(with_moves_back),
+            2 * once.counters.generated(with_moves_back)
+        );
+    }
+}
+
+#[test]
+fn the_least_of_two_wide_states_is_the_lesser_number() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..1000 {
+        let mut random_words = || -> [u64; 3] { std::array::from_fn(|_| rng.u64(..3)) };
+        let pair = [random_words(), random_words()];
+        let least = pair
+            .into_iter()
+            .min_by_key(|&[low, middle, high]| (high, middle, low));
+        assert_eq!(Some(Bits(pair[0]).least(Bits(pair[1])).0), least);
+    }
+}
+
+/// Every place is old by the second layer, and only vertex 60 shows two of them together for the first time.
+#[test]
+fn novelty_search_takes_a_new_pair_of_old_places_for_new() {
+    let mut neighbours = vec![vec![0]; 102];
+    neighbours[0] = (1..=100).collect();
+    neighbours[60].push(101);
+    neighbours[101] = vec![60];
+    let graph = Graph {
+        neighbours,
+        goals: vec![101],
+    };
+    let describe = |state: &[u64], features: &mut Features| {
+        features.places = match state[0] {
+            0 => vec![0],
+            60 => vec![0, 1],
+            _ => vec![1],
+        };
+    };
+    let mut meter = meter();
+    novelty_search(&graph, &describe, 0, 1, &mut meter).unwrap();
+    assert!(meter.counters.expanded <= 5, "{}", meter.counters.expanded);
 }
