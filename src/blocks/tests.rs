@@ -319,3 +319,18 @@ fn the_deep_search_writes_what_astar_does_even_through_its_scratch_file() {
     }
     assert!(disk.0.into_inner() >= 5);
 }
+
+/// The engine treats a piece's first four cells apart from the rest, so each later one must block in its turn.
+#[test]
+fn every_cell_of_a_large_piece_can_be_blocked() {
+    for text in [
+        "XXXXX\n....a\n\n.....\nXXXXX",
+        "XXXXXX\n....a.\n\n......\nXXXXXX",
+        "XXX.\nXXXa\nXXX.\n\n.XXX\n.XXX\n.XXX",
+    ] {
+        let problem = crate::reader::read(text, Default::default()).unwrap();
+        let family: &dyn std::any::Any = &*problem.family;
+        let rules: &BlockRules = family.downcast_ref().unwrap();
+        assert_moves_follow_rules(&Blocks::<1, 2>::new(rules, true), rules, &problem.start);
+    }
+}
