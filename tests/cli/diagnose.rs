@@ -67,6 +67,14 @@ fn only_finding(mistake: &str, cause: &str, order: usize) -> Value {
 }
 
 #[test]
+fn a_heuristic_four_times_too_large_is_found() {
+    let finding = with_student("diagnose --algo astar --format json", "large-h", 1)
+        .exits(1)
+        .row();
+    assert_eq!(finding["cause"], "not-shortest");
+}
+
+#[test]
 fn a_correct_solver_gets_no_finding() {
     with_student("diagnose", "", 0)
         .exits(0)
@@ -118,7 +126,12 @@ fn every_mistake_is_one_finding_with_its_cause() {
         );
         for (mistake, cause) in MISTAKES {
             let finding = only_finding(mistake, cause, order);
-            assert!(finding["shortest"].as_u64() <= Some(40), "{finding}");
+            // No board of up to 40 moves misleads a heuristic that is four times too large.
+            let most_moves = if mistake == "large-h" { 60 } else { 40 };
+            assert!(
+                finding["shortest"].as_u64() <= Some(most_moves),
+                "{finding}"
+            );
         }
         for (shape, way) in SHAPES
             .into_iter()

@@ -19,6 +19,10 @@ use rustc_hash::FxHashMap;
 
 /// A student can still follow a solution of this length by hand.
 const MOST_MOVES: usize = 40;
+/// A heuristic of four times Manhattan misleads on no board that short. A sample of longer ones is tried for it.
+const SUBTLE_WEIGHT: u32 = 4;
+const MOST_MOVES_TO_MISLEAD: usize = 60;
+const LONGER_BOARDS_STRIDE: usize = 8;
 /// The lengths of the small boards, and the most states that each may reach.
 const SMALL_LENGTHS: [usize; 11] = [1, 2, 3, 4, 6, 9, 12, 16, 20, 26, 32];
 const SMALL_STATES: usize = 500;
@@ -116,11 +120,17 @@ fn boards_that_need_each_kind(entries: &[Entry]) -> Vec<Entry> {
 fn boards_that_mislead(entries: &[Entry], search: FaultyAstar) -> Vec<Entry> {
     let mut scored: Vec<(usize, Entry)> = Vec::new();
     // A mirror image is left out: the orders cover left and right alike.
-    let candidates = entries.iter().filter(|entry| {
-        (1..=MOST_MOVES).contains(&entry.distance)
-            && crate::huarong::board::mirrored(entry.board) >= entry.board
-    });
+    let up_to = |moves: usize| entries.partition_point(|entry| entry.distance <= moves);
+    let short = &entries[up_to(0)..up_to(MOST_MOVES)];
+    let longer = &entries[up_to(MOST_MOVES)..up_to(MOST_MOVES_TO_MISLEAD)];
+    let candidates = short
+        .iter()
+        .chain(longer.iter().step_by(LONGER_BOARDS_STRIDE))
+        .filter(|entry| crate::huarong::board::mirrored(entry.board) >= entry.board);
     for &entry in candidates {
+        if entry.distance > MOST_MOVES && search.weight != Some(SUBTLE_WEIGHT) {
+            break;
+        }
         let is_wrong = |order: &usize| search.length(entry.board, *order) != Some(entry.distance);
         // Few boards mislead any search, so two orders sift them.
         if !(0..2).any(|order| is_wrong(&order)) {
@@ -199,7 +209,7 @@ fn table() -> String {
             })),
         );
     }
-    let searches = [None, Some(2), Some(3), Some(4), Some(10)].map(|weight| FaultyAstar {
+    let searches = [Some(SUBTLE_WEIGHT), None, Some(10)].map(|weight| FaultyAstar {
         weight,
         key: Key::Whole,
     });
