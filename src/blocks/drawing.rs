@@ -1,6 +1,6 @@
 //! What blocks look like.
 
-use super::rules::{BlockRules, COURSE_SHAPES, Terrain};
+use super::rules::{BlockRules, COURSE_SHAPES, Kind, Terrain};
 
 use super::notation::edge_name;
 use crate::report::scene::{Drawing, Ground, Opening, Scene, Sprite};
@@ -26,17 +26,8 @@ impl Drawing for BlockRules {
             } else {
                 !kind.goals.is_empty()
             };
-            for cell in kind
-                .goals
-                .iter()
-                .filter(|_| is_hero)
-                .flat_map(|&goal| self.cells(kind, goal.into()))
-            {
-                scene.ground[cell] = if self.terrain(cell) == Terrain::Door {
-                    Ground::TargetOnDoor
-                } else {
-                    Ground::Target
-                };
+            if is_hero {
+                self.mark_targets(kind, &mut scene.ground);
             }
             for (piece, &goal) in kind.pieces.clone().zip(&kind.goals) {
                 scene.goal.push((piece, goal.into()));
@@ -89,6 +80,18 @@ impl Drawing for BlockRules {
 }
 
 impl BlockRules {
+    fn mark_targets(&self, kind: &Kind, ground: &mut [Ground]) {
+        for &goal in &kind.goals {
+            for cell in self.cells(kind, goal.into()) {
+                ground[cell] = if self.terrain(cell) == Terrain::Door {
+                    Ground::TargetOnDoor
+                } else {
+                    Ground::Target
+                };
+            }
+        }
+    }
+
     /// Where the frame is open, if the goal is to get one piece out.
     fn opening(&self) -> Option<Opening> {
         let mut wanted = self.kinds.iter().filter(|kind| !kind.goals.is_empty());

@@ -43,9 +43,12 @@ fn random_cars(rng: &mut Rng, metric: Metric) -> (BlockRules, Position) {
             .iter()
             .map(|&offset| size.offset(first, offset).filter(|&cell| is_free[cell]))
             .collect();
-        let Some(cells) = cells.filter(|_| kinds.len() < 16) else {
+        let Some(cells) = cells else {
             continue;
         };
+        if kinds.len() == 16 {
+            continue;
+        }
         for cell in cells {
             is_free[cell] = false;
         }

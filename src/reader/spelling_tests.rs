@@ -68,7 +68,9 @@ impl Puzzle {
             } else {
                 rng.i32(1..3)
             };
-            let (top, left, is_wide) = (rng.i32(0..side), rng.i32(0..side), rng.bool());
+            let top = rng.i32(0..side);
+            let left = rng.i32(0..side);
+            let is_wide = rng.bool();
             let cells: Vec<_> = (0..length)
                 .map(|along| {
                     if is_wide {

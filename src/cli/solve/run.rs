@@ -205,6 +205,9 @@ fn short_name(argument: &str) -> Option<String> {
         return Some(format!("{} ({})", named.title, named.name));
     }
     let path = Path::new(argument);
-    let stem = path.file_stem().filter(|_| path.is_file())?;
+    if !path.is_file() {
+        return None;
+    }
+    let stem = path.file_stem()?;
     Some(stem.to_string_lossy().into_owned())
 }
