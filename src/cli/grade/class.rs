@@ -1,7 +1,7 @@
 //! Who is graded: the folders that `--submissions`, `--student` and a stored grading point to.
 
 use super::plan::{Bytes, Class, Plan};
-use super::store::Store;
+use super::store::{Store, UNNAMED};
 use super::{Args, Format};
 use crate::cli::console;
 use crate::cli::files::display_name;
@@ -21,6 +21,17 @@ pub struct Student {
     pub submission: Option<Submission>,
 }
 
+impl Student {
+    fn is_called(&self, name: &str) -> bool {
+        self.name.as_deref() == Some(name)
+    }
+
+    /// The name under which the store knows the student.
+    pub fn key(&self) -> &str {
+        self.name.as_deref().unwrap_or(UNNAMED)
+    }
+}
+
 pub struct Roster {
     pub students: Vec<Student>,
     /// Whether these are everybody, so that the plan may change.
@@ -37,7 +48,7 @@ struct Listing {
 impl Roster {
     pub fn find(args: &Args, plan: &Plan, store: Option<&Store>) -> Result<Roster> {
         let stored_folder = plan.class.as_ref().map(|class| class.folder.to_path());
-        let Some(folder) = args.submissions.clone().or(stored_folder.clone()) else {
+        let Some(folder) = args.submissions.clone().or(stored_folder) else {
             ensure!(
                 args.student.is_empty() && store.is_none_or(Store::has_no_named_student),
                 "it is not known where the class is; add --submissions"
@@ -58,17 +69,14 @@ impl Roster {
             )
         })?;
         let listing = Listing::of(&folder)?;
-        let is_stored_folder = stored_folder.as_ref() == Some(&whole_path);
-        let is_one_submission = match &plan.class {
-            _ if args.format == Format::Gradescope => args.student.is_empty(),
-            Some(class) if is_stored_folder => class.is_one_submission,
-            Some(class)
-                if !class.is_one_submission && whole_path.parent() == stored_folder.as_deref() =>
-            {
-                true
-            }
-            _ if is_known_student(&folder, &listing, &plan.command, store) => true,
-            _ => args.student.is_empty() && listing.is_one_submission(&folder, &plan.command)?,
+        let is_one_submission = if args.format == Format::Gradescope {
+            args.student.is_empty()
+        } else if let Some(is_one) = is_one_submission_by_plan(&whole_path, plan) {
+            is_one
+        } else if is_known_student(&folder, &listing, &plan.command, store) {
+            true
+        } else {
+            args.student.is_empty() && listing.is_one_submission(&folder, &plan.command)?
         };
 
         let everybody = if is_one_submission {
@@ -76,54 +84,11 @@ impl Roster {
         } else {
             listing.students(&plan.command)
         };
-        let mut students = Vec::new();
-        for folder in &everybody {
-            let name = student_name(folder);
-            ensure!(
-                students
-                    .iter()
-                    .all(|other: &Student| other.name.as_ref() != Some(&name)),
-                "two submissions are both called {name}; rename one"
-            );
-            if args.student.is_empty() || args.student.contains(&name) {
-                students.push(Student {
-                    name: Some(name),
-                    submission: Some(Submission::read(folder, &plan.command)?),
-                });
-            }
-        }
-        for name in &args.student {
-            ensure!(
-                students
-                    .iter()
-                    .any(|student| student.name.as_ref() == Some(name)),
-                "--student {name}: there is no such submission in {}",
-                display_name(&folder)
-            );
-        }
-        ensure!(
-            !students.is_empty(),
-            "{}: there is no submission in it",
-            display_name(&folder)
-        );
-        ensure!(
-            args.format != Format::Gradescope || students.len() == 1,
-            "--format gradescope is for one submission, not a class"
-        );
+        let students = chosen_students(&everybody, &args.student, &plan.command)?;
+        expect_those_asked_for(&students, args, &folder)?;
 
-        let is_in_stored_class = plan
-            .class
-            .as_ref()
-            .is_some_and(|class| !class.is_one_submission);
-        let leaves_some_out = store.is_some_and(|store| {
-            store.names().any(|name| {
-                students
-                    .iter()
-                    .all(|student| student.name.as_deref() != Some(name))
-            })
-        });
         let is_whole_class = if is_one_submission {
-            !is_in_stored_class && !leaves_some_out
+            !has_classmates(&students[0], plan, store)
         } else {
             students.len() == everybody.len()
         };
@@ -141,6 +106,71 @@ impl Roster {
             class,
         })
     }
+}
+
+/// `None` if the folder is neither the stored one nor a subfolder of the stored class.
+fn is_one_submission_by_plan(whole_path: &Path, plan: &Plan) -> Option<bool> {
+    let class = plan.class.as_ref()?;
+    let stored_folder = class.folder.to_path();
+    if whole_path == stored_folder {
+        return Some(class.is_one_submission);
+    }
+    if !class.is_one_submission && whole_path.parent() == Some(&stored_folder) {
+        return Some(true);
+    }
+    None
+}
+
+/// Those whom `--student` names, or everybody if it names nobody.
+fn chosen_students(
+    folders: &[PathBuf],
+    wanted: &[String],
+    command: &CommandLine,
+) -> Result<Vec<Student>> {
+    let mut students: Vec<Student> = Vec::new();
+    for folder in folders {
+        let name = student_name(folder);
+        ensure!(
+            !students.iter().any(|other| other.is_called(&name)),
+            "two submissions are both called {name}; rename one"
+        );
+        if wanted.is_empty() || wanted.contains(&name) {
+            students.push(Student {
+                name: Some(name),
+                submission: Some(Submission::read(folder, command)?),
+            });
+        }
+    }
+    Ok(students)
+}
+
+fn expect_those_asked_for(students: &[Student], args: &Args, folder: &Path) -> Result<()> {
+    let folder = display_name(folder);
+    for name in &args.student {
+        ensure!(
+            students.iter().any(|student| student.is_called(name)),
+            "--student {name}: there is no such submission in {folder}"
+        );
+    }
+    ensure!(
+        !students.is_empty(),
+        "{folder}: there is no submission in it"
+    );
+    ensure!(
+        args.format != Format::Gradescope || students.len() == 1,
+        "--format gradescope is for one submission, not a class"
+    );
+    Ok(())
+}
+
+/// Whether the stored grading is of anybody else.
+fn has_classmates(student: &Student, plan: &Plan, store: Option<&Store>) -> bool {
+    if let Some(class) = &plan.class
+        && !class.is_one_submission
+    {
+        return true;
+    }
+    store.is_some_and(|store| store.names().any(|name| !student.is_called(name)))
 }
 
 /// Whether a folder has the name of somebody who has been graded, and is not itself a folder of such people.

@@ -199,13 +199,11 @@ impl Args {
         let mut next_task = || -> Option<Task<Result<Finished>>> {
             if jobs.len() == 0 {
                 let student = students.next()?;
-                let name = student.name.as_deref().unwrap_or(store::UNNAMED);
-                let finished_runs = match store
-                    .map(|store| lock(store).finished_runs(name))
-                    .transpose()
-                {
-                    Ok(runs) => runs.unwrap_or_default(),
-                    Err(error) => return Some(Box::new(|| (Err(error), 0))),
+                let stored_runs = store.map(|store| lock(store).finished_runs(student.key()));
+                let finished_runs = match stored_runs {
+                    None => Vec::new(),
+                    Some(Ok(runs)) => runs,
+                    Some(Err(error)) => return Some(Box::new(|| (Err(error), 0))),
                 };
                 jobs = jobs::jobs_for(student, exam, &finished_runs, &self.retry).into_iter();
             }
@@ -274,12 +272,7 @@ fn expect_one_plan(plan: &Plan, stored_plan: &Plan, roster: &Roster, store: &Sto
     console::note(&format!(
         "the stored grading differs in {changed}, so everybody is marked anew"
     ));
-    let is_graded = |name: &str| {
-        roster
-            .students
-            .iter()
-            .any(|student| student.name.as_deref().unwrap_or(store::UNNAMED) == name)
-    };
+    let is_graded = |name: &str| roster.students.iter().any(|student| student.key() == name);
     let absent: Vec<&str> = store.names().filter(|name| !is_graded(name)).collect();
     if !absent.is_empty() {
         console::warn(&format!(

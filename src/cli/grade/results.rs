@@ -3,7 +3,7 @@
 use super::jobs::Job;
 use super::plan::Plan;
 use super::record::{Record, Run};
-use super::store::{Store, UNNAMED};
+use super::store::Store;
 use super::{Args, Format, gradescope, report};
 use crate::cli::output::Output;
 use crate::cli::{Exit, console};
@@ -216,7 +216,7 @@ impl Receiver<Result<Finished<'_>>> for Results<'_> {
                 question.algo,
             )?);
             if let Some(store) = self.store {
-                let student = job.student.name.as_deref().unwrap_or(UNNAMED);
+                let student = job.student.key();
                 lock(store).save_run(student, &run, &question.exercise.file, evidence)?;
             }
             self.add(run)?;
