@@ -78,22 +78,19 @@ pub fn read(folder: &Path, args: &Args) -> Result<(Option<Plan>, Vec<Record>)> {
     Ok((Some(plan), records))
 }
 
-fn read_record(folder: &Path, table: &[TableRow]) -> Result<Record> {
-    let student = folder
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
+fn name_of(folder: &Path) -> String {
+    let name = folder.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
+}
+
+/// The finished runs in a student's folder, with what their own files tell of them.
+fn read_runs(folder: &Path) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     for run_folder in files::entries(folder, Path::is_dir)? {
         let Ok(Saved { fingerprint, mark }) = read_json(&run_folder.join(RESULT)) else {
             continue;
         };
-        let name = run_folder
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        let name = name_of(&run_folder);
         let algo = if name.ends_with("-dfs") {
             Algo::Dfs
         } else {
@@ -109,6 +106,12 @@ fn read_record(folder: &Path, table: &[TableRow]) -> Result<Record> {
             mark,
         });
     }
+    Ok(runs)
+}
+
+fn read_record(folder: &Path, table: &[TableRow]) -> Result<Record> {
+    let student = name_of(folder);
+    let mut runs = read_runs(folder)?;
 
     // The table has the puzzles' names and their order, and leaves out runs that no longer count. A row
     // is known by its time, which is exact to the nanosecond.
