@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::process::{Command, ExitStatus};
 use std::sync::RwLock;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
@@ -38,7 +39,7 @@ pub struct Evidence {
 }
 
 pub enum RunEnding {
-    Exited(std::process::ExitStatus),
+    Exited(ExitStatus),
     TimedOut(Duration),
     /// It wrote more than any solution takes.
     Flooded,
@@ -95,74 +96,50 @@ impl Runner {
         let (scratch, root) = self
             .prepare(submission, puzzle)
             .context("cannot prepare a scratch folder; see that TMPDIR has room")?;
-        let copy = root.join(COPY_FOLDER);
-        let working_folder = submission.map(|submission| copy.join(&submission.working_folder));
-        let program = match &working_folder {
-            Some(folder) if self.command.is_local() => folder.join(self.command.program()),
-            _ => self.command.program().into(),
-        };
-        let mut command = self.confinement.command(&program, &root);
-        command.args(self.command.solver_arguments(algo, &root));
-        if let Some(folder) = &working_folder {
-            command.current_dir(folder);
-        }
-
         let outputs = ALGOS.map(|algo| (algo, root.join(self.command.output_file(algo))));
-        let largest_output = || {
-            outputs
-                .iter()
-                .flat_map(|(_, path)| fs::metadata(path))
-                .map(|file| file.len())
-                .max()
-                .unwrap_or(0)
-        };
-        let is_flooded = || largest_output() > MAX_SOLUTION_BYTES as u64;
+        let is_flooded = || largest_file(&outputs) > MAX_SOLUTION_BYTES as u64;
+
         let started = Instant::now();
-        let (mut ending, mut streams) = match Supervised::start(command) {
-            Ok(mut program) => {
-                let ending = match program.wait(started.checked_add(time_limit), is_flooded)? {
-                    Ending::Exited(status) if !is_flooded() => RunEnding::Exited(status),
-                    Ending::TimedOut => RunEnding::TimedOut(time_limit),
-                    Ending::Exited(_) | Ending::Dismissed => RunEnding::Flooded,
-                };
-                (ending, program.into_streams())
-            }
-            Err(error)
-                if submission.is_some() && self.command.is_local() && is_fault_of_file(&error) =>
-            {
-                (
-                    RunEnding::NotStarted(error.root_cause().to_string()),
-                    Streams::default(),
-                )
-            }
-            Err(error) => return Err(error),
-        };
+        let (mut ending, mut streams) =
+            match Supervised::start(self.process(submission, algo, &root)) {
+                Ok(mut program) => {
+                    let ending = match program.wait(started.checked_add(time_limit), is_flooded)? {
+                        Ending::Exited(status) if !is_flooded() => RunEnding::Exited(status),
+                        Ending::TimedOut => RunEnding::TimedOut(time_limit),
+                        Ending::Exited(_) | Ending::Dismissed => RunEnding::Flooded,
+                    };
+                    (ending, program.into_streams())
+                }
+                Err(error) => {
+                    let is_students_program = submission.is_some() && self.command.is_local();
+                    if !is_students_program || !is_fault_of_file(&error) {
+                        return Err(error);
+                    }
+                    let cause = error.root_cause().to_string();
+                    (RunEnding::NotStarted(cause), Streams::default())
+                }
+            };
         let time = started.elapsed();
 
         self.expect_installed(&ending)?;
         if let Some(limit) = Confinement::largest_file() {
             ensure!(
-                largest_output() < limit,
+                largest_file(&outputs) < limit,
                 "`ulimit -f` leaves no room for the program's output"
             );
         }
         if is_disk_full(&root) {
             self.times_disk_was_full.fetch_add(1, SeqCst);
-            let handed_in = submission.map_or(0, |submission| bytes_below(&submission.folder));
-            if bytes_below(&root).saturating_sub(handed_in) <= MAX_SOLUTION_BYTES as u64 {
-                bail!(
-                    "the disk filled up while the program ran in {}; free some space, or set TMPDIR",
-                    root.display()
-                );
-            }
+            expect_filled_by_program(&root, submission)?;
             ending = RunEnding::Flooded;
         }
         // The next run may need the room, and only the outputs are evidence.
-        let _ = fs::remove_dir_all(if matches!(ending, RunEnding::Flooded) {
-            &root
-        } else {
-            &copy
-        });
+        let needless = match ending {
+            RunEnding::Flooded => root.clone(),
+            _ => root.join(COPY_FOLDER),
+        };
+        let _ = fs::remove_dir_all(needless);
+
         streams.stderr = with_familiar_names(&streams.stderr, &root);
         let outputs = outputs
             .into_iter()
@@ -175,6 +152,22 @@ impl Runner {
             time,
             streams,
         })
+    }
+
+    /// The process to start, for a scratch folder that has been prepared.
+    fn process(&self, submission: Option<&Submission>, algo: Algo, root: &Path) -> Command {
+        let copy = root.join(COPY_FOLDER);
+        let working_folder = submission.map(|submission| copy.join(&submission.working_folder));
+        let program = match &working_folder {
+            Some(folder) if self.command.is_local() => folder.join(self.command.program()),
+            _ => self.command.program().into(),
+        };
+        let mut process = self.confinement.command(&program, root);
+        process.args(self.command.solver_arguments(algo, root));
+        if let Some(folder) = &working_folder {
+            process.current_dir(folder);
+        }
+        process
     }
 
     fn prepare(
@@ -233,13 +226,25 @@ impl Evidence {
     }
 
     pub fn output_bytes(&self) -> u64 {
-        self.outputs
-            .iter()
-            .flat_map(|(_, path)| fs::metadata(path))
-            .map(|file| file.len())
-            .max()
-            .unwrap_or(0)
+        largest_file(&self.outputs)
     }
+}
+
+fn largest_file(outputs: &[(Algo, PathBuf)]) -> u64 {
+    let files = outputs.iter().flat_map(|(_, path)| fs::metadata(path));
+    files.map(|file| file.len()).max().unwrap_or(0)
+}
+
+/// A full disk is the program's fault only if it wrote more than any solution takes.
+fn expect_filled_by_program(root: &Path, submission: Option<&Submission>) -> Result<()> {
+    let handed_in = submission.map_or(0, |submission| bytes_below(&submission.folder));
+    let written = bytes_below(root).saturating_sub(handed_in);
+    ensure!(
+        written > MAX_SOLUTION_BYTES as u64,
+        "the disk filled up while the program ran in {}; free some space, or set TMPDIR",
+        root.display()
+    );
+    Ok(())
 }
 
 /// Whether a program failed to start because of what its file is, and not for want of processes or memory.
