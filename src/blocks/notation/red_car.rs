@@ -37,94 +37,120 @@ pub struct Choice {
     pub rival: Option<usize>,
 }
 
+/// The cars that point at the exit, by their indices among the pieces.
+struct Candidates<'p, 'a> {
+    pieces: &'p [Found<'a>],
+    cars: Vec<usize>,
+    /// Those of them that are in the exit's lane, in reading order.
+    in_lane: Vec<usize>,
+}
+
 /// `None` if nothing decides.
 pub fn choose(pieces: &[Found], size: Size, exit: Exit) -> Option<Choice> {
-    let cars: Vec<usize> = (0..pieces.len())
-        .filter(|&car| pieces[car].points(exit.side))
-        .collect();
-    let lane_of = |car: usize| exit.lane_of(size.row_and_column(pieces[car].first.into()));
-    let is_sideways = matches!(exit.side, Direction::Left | Direction::Right);
-    let usual_lane = (size == CARD_SIZE && is_sideways).then_some(EXIT_ROW);
-    let in_lane: Vec<usize> = cars
-        .iter()
-        .copied()
-        .filter(|&car| Some(lane_of(car)) == exit.lane.or(usual_lane))
-        .collect();
-    let convention = |car: usize| Convention::of(pieces[car].mark);
-    let marked =
-        |cars: &[usize], mark: &str| cars.iter().copied().find(|&car| pieces[car].mark == mark);
-    // In the usual sets of pieces a red car is two cells long, and the trucks have letters such as P and R.
-    let surer_than = |car: usize| {
-        cars.iter().copied().find(|&other| {
-            pieces[other].shape.len() == 2
-                && convention(other).is_some()
-                && convention(other) < convention(car)
-        })
-    };
-
-    if let [only] = in_lane[..] {
-        if exit.lane.is_some() {
-            return Some(Choice {
-                car: only,
-                rival: None,
-            });
-        }
-        if convention(only).is_some() {
-            return Some(Choice {
-                car: only,
-                rival: surer_than(only),
-            });
-        }
+    let candidates = Candidates::new(pieces, size, exit);
+    if let Some(choice) = candidates.choose_in_lane(exit) {
+        return Some(choice);
     }
-    // Of several cars in the lane, only the one nearest the exit can ever get out.
-    if let [first, .., last] = in_lane[..] {
-        let (foremost, hindmost) = if matches!(exit.side, Direction::Right | Direction::Down) {
-            (last, first)
-        } else {
-            (first, last)
-        };
-        if let Some(car) = marked(&in_lane, "X") {
-            return Some(Choice {
-                car,
-                rival: Some(if car == foremost { hindmost } else { foremost }),
-            });
-        }
-        if pieces[foremost].mark == "A" {
-            return Some(Choice {
-                car: foremost,
-                rival: Some(hindmost),
-            });
-        }
-    }
+    // The red car is in line with an exit that the board shows.
     if exit.lane.is_some() {
         return None;
     }
-    if let Some(car) = marked(&cars, "X") {
-        return Some(Choice {
-            car,
-            rival: in_lane.first().copied(),
-        });
-    }
-    if !in_lane.is_empty() {
-        return None;
+    candidates.choose_by_mark()
+}
+
+impl<'p, 'a> Candidates<'p, 'a> {
+    fn new(pieces: &'p [Found<'a>], size: Size, exit: Exit) -> Self {
+        let is_sideways = matches!(exit.side, Direction::Left | Direction::Right);
+        let exit_lane = match exit.lane {
+            None if size == CARD_SIZE && is_sideways => Some(EXIT_ROW),
+            shown => shown,
+        };
+        let mut cars = Vec::new();
+        let mut in_lane = Vec::new();
+        for (car, piece) in pieces.iter().enumerate() {
+            if !piece.points(exit.side) {
+                continue;
+            }
+            cars.push(car);
+            let lane = exit.lane_of(size.row_and_column(piece.first.into()));
+            if Some(lane) == exit_lane {
+                in_lane.push(car);
+            }
+        }
+        Candidates {
+            pieces,
+            cars,
+            in_lane,
+        }
     }
 
-    // No lane is special here, so the marks alone must decide.
-    let conventional: Vec<usize> = cars
-        .iter()
-        .copied()
-        .filter(|&car| convention(car).is_some())
-        .collect();
-    if let [only] = conventional[..] {
-        return Some(Choice {
-            car: only,
-            rival: None,
-        });
+    fn choose_in_lane(&self, exit: Exit) -> Option<Choice> {
+        match self.in_lane[..] {
+            [] => None,
+            [car] if exit.lane.is_some() => Some(Choice { car, rival: None }),
+            [car] if self.convention(car).is_some() => Some(Choice {
+                car,
+                rival: self.surer_than(car),
+            }),
+            [_] => None,
+            [first, .., last] => match exit.side {
+                Direction::Right | Direction::Down => self.choose_in_queue(last, first),
+                Direction::Left | Direction::Up => self.choose_in_queue(first, last),
+            },
+        }
     }
-    let car = marked(&cars, "A")?;
-    let rival = surer_than(car);
-    if rival.is_some_and(|rival| convention(rival) != Some(Convention::P)) {
-        return None;
+
+    /// Of several cars in the lane, only the one nearest the exit can ever get out.
+    fn choose_in_queue(&self, foremost: usize, hindmost: usize) -> Option<Choice> {
+        let car = match self.marked(&self.in_lane, "X") {
+            Some(car) => car,
+            None if self.pieces[foremost].mark == "A" => foremost,
+            None => return None,
+        };
+        let rival = if car == foremost { hindmost } else { foremost };
+        Some(Choice {
+            car,
+            rival: Some(rival),
+        })
     }
-    Some(Choice { car, rival })
+
+    fn choose_by_mark(&self) -> Option<Choice> {
+        if let Some(car) = self.marked(&self.cars, "X") {
+            let rival = self.in_lane.first().copied();
+            return Some(Choice { car, rival });
+        }
+        if !self.in_lane.is_empty() {
+            return None;
+        }
+        let mut conventional = self.cars.clone();
+        conventional.retain(|&car| self.convention(car).is_some());
+        if let [car] = conventional[..] {
+            return Some(Choice { car, rival: None });
+        }
+        let car = self.marked(&self.cars, "A")?;
+        let rival = self.surer_than(car);
+        if rival.is_some_and(|rival| self.convention(rival) != Some(Convention::P)) {
+            return None;
+        }
+        Some(Choice { car, rival })
+    }
+
+    fn convention(&self, car: usize) -> Option<Convention> {
+        Convention::of(self.pieces[car].mark)
+    }
+
+    fn marked(&self, cars: &[usize], mark: &str) -> Option<usize> {
+        cars.iter()
+            .copied()
+            .find(|&car| self.pieces[car].mark == mark)
+    }
+
+    /// In the usual sets of pieces a red car is two cells long, and the trucks have letters such as P and R.
+    fn surer_than(&self, car: usize) -> Option<usize> {
+        self.cars.iter().copied().find(|&other| {
+            self.pieces[other].shape.len() == 2
+                && self.convention(other).is_some()
+                && self.convention(other) < self.convention(car)
+        })
+    }
 }
