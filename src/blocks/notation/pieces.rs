@@ -1,7 +1,7 @@
 //! The fourth stage: from a grid of marks to the pieces on it.
 
 use crate::blocks::marks::Marks;
-use crate::blocks::rules::Shape;
+use crate::blocks::rules::{Shape, Terrain};
 use crate::rules::Direction;
 use crate::text::grid::Grid;
 use std::borrow::Cow;
@@ -130,4 +130,12 @@ pub fn is_connected(shape: &Shape) -> bool {
         next += 1;
     }
     reached.len() == shape.len()
+}
+
+/// What each cell is made of. Under a piece there is floor.
+pub fn terrain_of(grid: &Grid, marks: &Marks) -> Vec<Terrain> {
+    grid.cells
+        .iter()
+        .map(|cell| marks.terrain_of(cell).unwrap_or(Terrain::Floor))
+        .collect()
 }

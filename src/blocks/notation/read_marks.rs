@@ -4,7 +4,7 @@ use super::assemble::{assemble, with_lanes};
 use super::empty::{EMPTY_HINT, EMPTY_MARKS, find_empty};
 use super::goal::{Exit, aim_for_exit, aim_for_grid};
 use super::grids::{Assumptions, Body, Grids, plain_rows};
-use super::pieces::{Found, is_connected, whole_pieces};
+use super::pieces::{Found, is_connected, terrain_of, whole_pieces};
 use super::read_course::read_if_course;
 use super::rush_hour::{could_be_rush_hour, read_if_rush_hour};
 use super::standard_set::{ambiguity, expect_one_big, standard_cuts};
@@ -21,6 +21,10 @@ use crate::text::{Dialect, Fault, Reading};
 const CELLS_SPOILED_BY_A_SLIP: usize = 3;
 /// A grid with so many joined pieces of several cells is a board, and no chance text.
 const PIECES_OF_A_BOARD: usize = 4;
+
+const WAYS_TO_A_GOAL: &str = "if it is Rush Hour, add --rush-hour --target MARK; if its pieces slide any way, add a goal grid";
+const LOOKS_LIKE_RUSH_HOUR: &str = "warning: this looks like Rush Hour, but here pieces slide any way; \
+                                    --rush-hour keeps each to its own row or column";
 
 /// Why a text was not read as a grid of marks.
 pub enum Misreading<'a> {
@@ -135,13 +139,14 @@ fn interpret<'a>(
     let (mut rules, mut start) = if has_exit {
         with_exit(&grids, pieces, marks, is_hua_rong, assumptions, &mut notes).map_err(Certain)?
     } else if grids.goal.is_none() && may_be_rush_hour && !assumptions.may_lack_goal {
-        return Err(Certain(Fault::at(grids.start.cells[0], "this grid has no goal").hint("if it is Rush Hour, add --rush-hour --target MARK; if its pieces slide any way, add a goal grid")));
+        let fault = Fault::at(grids.start.cells[0], "this grid has no goal");
+        return Err(Certain(fault.hint(WAYS_TO_A_GOAL)));
     } else {
         with_goal_grid(&mut grids, pieces, marks, &mut notes).map_err(Doubtful)?
     };
     notes.extend(notes::scattered_pieces(&rules));
     if may_be_rush_hour && !has_exit {
-        notes.push("warning: this looks like Rush Hour, but here pieces slide any way; --rush-hour keeps each to its own row or column".into());
+        notes.push(LOOKS_LIKE_RUSH_HOUR.into());
     }
     if assumptions.is_rush_hour {
         (rules, start) = with_lanes(&rules, &start)
@@ -266,13 +271,6 @@ fn expect_blocks<'a>(grid: &Grid<'a>, pieces: &[Found<'a>], has_goal: bool) -> R
         ));
     }
     Ok(())
-}
-
-fn terrain_of(grid: &Grid, marks: &Marks) -> Vec<Terrain> {
-    grid.cells
-        .iter()
-        .map(|cell| marks.terrain_of(cell).unwrap_or(Terrain::Floor))
-        .collect()
 }
 
 /// A capital means that very piece, unless several share it.

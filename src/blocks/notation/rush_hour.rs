@@ -4,7 +4,7 @@ use super::assemble::{assemble, with_lanes};
 use super::empty::{EMPTY_HINT, as_on_a_card};
 use super::goal::{Exit, aim_for_exit, edge_name, gap_in_walls};
 use super::grids::{Assumptions, Grids};
-use super::pieces::{Found, whole_pieces};
+use super::pieces::{Found, terrain_of, whole_pieces};
 use super::red_car::{self, Choice};
 use crate::blocks::marks::Marks;
 use crate::blocks::rules::{CARD_SIZE, Terrain};
@@ -80,25 +80,7 @@ fn read<'a>(
     };
     let mark = pieces[car].mark;
     let edge = edge_name(way_out.side);
-    if !pieces[car].points(way_out.side) {
-        let ways = if pieces[car].is_horizontal() {
-            "--exit left or --exit right"
-        } else {
-            "--exit up or --exit down"
-        };
-        return Err(Fault::at(
-            mark,
-            format!("the car '{mark}' cannot drive to the {edge} edge"),
-        )
-        .hint(format!("add {ways}")));
-    }
-    let lane = way_out.lane_of(grid.size.row_and_column(pieces[car].first.into()));
-    if way_out.lane.is_some_and(|shown| shown != lane) {
-        return Err(Fault::at(
-            mark,
-            format!("the car '{mark}' is not in line with the exit that the board shows"),
-        ));
-    }
+    let lane = lane_to_exit(&pieces[car], grid.size, way_out)?;
 
     let mut notes = vec![format!(
         "read as Rush Hour: pieces slide along their length, and {mark} must reach the {edge} edge; empty is {}",
@@ -111,31 +93,44 @@ fn read<'a>(
         ));
     }
     pieces[car].is_named = true;
-    let terrain = grid
-        .cells
-        .iter()
-        .map(|cell| marks.terrain_of(cell).unwrap_or(Terrain::Floor))
-        .collect();
+    let terrain = terrain_of(grid, &marks);
     let (mut rules, start) = assemble(grid.size, terrain, pieces, Some(marks));
     let target = rules
         .marks
         .as_ref()
         .and_then(|marks| marks.piece_with(mark))
         .expect("it is one of the pieces");
-    aim_for_exit(
-        &mut rules,
-        target,
-        Exit {
-            lane: Some(lane),
-            ..way_out
-        },
-    )
-    .map_err(|cause| Fault::at(mark, cause))?;
+    let exit = Exit {
+        lane: Some(lane),
+        ..way_out
+    };
+    aim_for_exit(&mut rules, target, exit).map_err(|cause| Fault::at(mark, cause))?;
     let (rules, start) = with_lanes(&rules, &start).map_err(|cause| Fault::at(mark, cause))?;
     Ok(Problem {
         notes,
         ..Problem::new(rules, start, Dialect::Letters)
     })
+}
+
+/// The car's own lane, by which it must be able to leave.
+fn lane_to_exit<'a>(car: &Found<'a>, size: Size, exit: Exit) -> Reading<'a, usize> {
+    let mark = car.mark;
+    if !car.points(exit.side) {
+        let edge = edge_name(exit.side);
+        let hint = if car.is_horizontal() {
+            "add --exit left or --exit right"
+        } else {
+            "add --exit up or --exit down"
+        };
+        let cause = format!("the car '{mark}' cannot drive to the {edge} edge");
+        return Err(Fault::at(mark, cause).hint(hint));
+    }
+    let lane = exit.lane_of(size.row_and_column(car.first.into()));
+    if exit.lane.is_some_and(|shown| shown != lane) {
+        let cause = format!("the car '{mark}' is not in line with the exit that the board shows");
+        return Err(Fault::at(mark, cause));
+    }
+    Ok(lane)
 }
 
 fn expect_cars<'a>(grid: &Grid<'a>, marks: &Marks, pieces: &[Found<'a>]) -> Reading<'a, ()> {
