@@ -121,6 +121,25 @@ status";
 }
 
 #[test]
+fn an_exit_at_the_top_is_a_gap_in_the_frame() {
+    let assumptions = reader::Assumptions {
+        target: Some("X"),
+        exit: Some(Up),
+        ..Default::default()
+    };
+    let problem = reader::read("a..\n.X.", assumptions).unwrap();
+    let frame = Frame {
+        places: &problem.family.places(&problem.start),
+        selected: None,
+        above: "title",
+        beside: "",
+        below: &[],
+    };
+    let lines = compose(&problem.family.scene(), &frame, (80, 24), false);
+    assert_eq!(lines[1], "┌────────┐ EXIT ┌────────┐");
+}
+
+#[test]
 fn no_frame_overflows_its_window() {
     for name in ["classic", "pennant", "8 6 7/2 5 4/3 0 1", "hanoi:12"] {
         for window in (1..90)

@@ -1,8 +1,9 @@
 //! A position as lines for a terminal, as large as fits. Without colour, shading tells the pieces apart.
 
 use super::scene::{Colour, Ground, Scene};
-use crate::rules::Direction;
+use crate::rules::{Direction, Size};
 use std::fmt::Write;
+use std::ops::Range;
 use unicode_width::UnicodeWidthChar;
 
 /// The characters that a cell takes, and those between two cells: across, then down.
@@ -29,6 +30,11 @@ const FINE: Scale = Scale {
     gap: (0, 0),
 };
 
+/// The frame has a bar and a space at each side, and a line above and below.
+const FRAME_COLUMNS: usize = 4;
+const FRAME_ROWS: usize = 2;
+const EXIT_SIGN: &str = "EXIT";
+
 /// A dot that shows nothing, being under a wide character.
 const COVERED: char = '\0';
 const SELECTED: Colour = (0xF5, 0xF0, 0xE0);
@@ -51,15 +57,22 @@ pub struct Drawing {
     pub width: usize,
 }
 
+impl Scale {
+    /// The columns and rows that a board takes, without its frame.
+    fn extent(self, size: Size) -> (usize, usize) {
+        let width = size.columns * (self.cell.0 + self.gap.0) - self.gap.0;
+        let height = size.rows * (self.cell.1 + self.gap.1) - self.gap.1;
+        (width, height)
+    }
+
+    fn fits(self, size: Size, room: (usize, usize)) -> bool {
+        let (width, height) = self.extent(size);
+        width + FRAME_COLUMNS <= room.0 && height + FRAME_ROWS <= room.1
+    }
+}
+
 /// `None` if there is too little room.
 pub fn draw(scene: &Scene, places: &[usize], look: &Look) -> Option<Drawing> {
-    let extent = |scale: &Scale| {
-        let along = |cells: usize, cell: usize, gap: usize| cells * (cell + gap) - gap;
-        (
-            along(scene.size.columns, scale.cell.0, scale.gap.0),
-            along(scene.size.rows, scale.cell.1, scale.gap.1),
-        )
-    };
     let scales: &[Scale] = if scene.has_narrow_cells {
         &[FINE]
     } else {
@@ -67,20 +80,15 @@ pub fn draw(scene: &Scene, places: &[usize], look: &Look) -> Option<Drawing> {
     };
     let scale = *scales
         .iter()
-        .find(|scale| extent(scale).0 + 4 <= look.room.0 && extent(scale).1 + 2 <= look.room.1)?;
-    let (width, height) = extent(&scale);
+        .find(|scale| scale.fits(scene.size, look.room))?;
+    let (width, height) = scale.extent(scene.size);
 
+    let blank = Dot {
+        symbol: ' ',
+        background: None,
+    };
     let mut canvas = Canvas {
-        dots: vec![
-            vec![
-                Dot {
-                    symbol: ' ',
-                    background: None
-                };
-                width
-            ];
-            height
-        ],
+        dots: vec![vec![blank; width]; height],
         scale,
         scene,
     };
@@ -88,46 +96,17 @@ pub fn draw(scene: &Scene, places: &[usize], look: &Look) -> Option<Drawing> {
     for (index, &place) in places.iter().enumerate() {
         canvas.paint_sprite(index, place, look);
     }
-    let mut lines = vec![format!("┌{}┐", "─".repeat(width + 2))];
-    let gap_in = |side: Direction| {
-        let exit = scene.exit.as_ref().filter(|exit| exit.side == side)?;
-        Some(exit.lanes.clone())
-    };
+
+    let mut lines = vec![canvas.level_edge(Direction::Up, '┌', '┐')];
     for (y, row) in canvas.dots.iter().enumerate() {
-        let lane = y / (scale.cell.1 + scale.gap.1);
-        let is_inside_lane = y % (scale.cell.1 + scale.gap.1) < scale.cell.1;
-        let edge = |side: Direction| {
-            let is_open = gap_in(side).is_some_and(|lanes| lanes.contains(&lane));
-            if is_open && is_inside_lane {
-                ' '
-            } else {
-                '│'
-            }
-        };
-        lines.push(format!(
-            "{} {} {}",
-            edge(Direction::Left),
-            line(row),
-            edge(Direction::Right)
-        ));
+        let left = canvas.upright_edge(Direction::Left, y);
+        let right = canvas.upright_edge(Direction::Right, y);
+        lines.push(format!("{left} {} {right}", line(row)));
     }
-    lines.push(match gap_in(Direction::Down) {
-        None => format!("└{}┘", "─".repeat(width + 2)),
-        Some(exit) => {
-            let pitch = scale.cell.0 + scale.gap.0;
-            let before = exit.start * pitch;
-            let opening = exit.len() * pitch - scale.gap.0;
-            format!(
-                "└{}┘{:^opening$}└{}┘",
-                "─".repeat(before),
-                if opening >= "EXIT".len() { "EXIT" } else { "" },
-                "─".repeat(width - before - opening)
-            )
-        }
-    });
+    lines.push(canvas.level_edge(Direction::Down, '└', '┘'));
     Some(Drawing {
         lines,
-        width: width + 4,
+        width: width + FRAME_COLUMNS,
     })
 }
 
@@ -192,16 +171,54 @@ impl Canvas<'_> {
         }
     }
 
+    /// The rows or columns in which one side of the frame is open.
+    fn exit_lanes(&self, side: Direction) -> Option<Range<usize>> {
+        let exit = self.scene.exit.as_ref().filter(|exit| exit.side == side)?;
+        Some(exit.lanes.clone())
+    }
+
+    /// The left or the right side of the frame, on one line.
+    fn upright_edge(&self, side: Direction, y: usize) -> char {
+        let pitch = self.scale.cell.1 + self.scale.gap.1;
+        let is_beside_cell = y % pitch < self.scale.cell.1;
+        match self.exit_lanes(side) {
+            Some(lanes) if is_beside_cell && lanes.contains(&(y / pitch)) => ' ',
+            _ => '│',
+        }
+    }
+
+    /// The top or the bottom of the frame, between these corners.
+    fn level_edge(&self, side: Direction, left: char, right: char) -> String {
+        let wall = |length: usize| format!("{left}{}{right}", "─".repeat(length));
+        let (width, _) = self.scale.extent(self.scene.size);
+        let Some(lanes) = self.exit_lanes(side) else {
+            return wall(width + 2);
+        };
+        let pitch = self.scale.cell.0 + self.scale.gap.0;
+        let before = lanes.start * pitch;
+        let opening = lanes.len() * pitch - self.scale.gap.0;
+        let sign = if opening >= EXIT_SIGN.len() {
+            EXIT_SIGN
+        } else {
+            ""
+        };
+        format!(
+            "{}{sign:^opening$}{}",
+            wall(before),
+            wall(width - before - opening)
+        )
+    }
+
     fn paint_sprite(&mut self, index: usize, place: usize, look: &Look) {
         let sprite = &self.scene.sprites[index];
         let is_selected = look.selected == Some(index);
-        let background = look
-            .has_colour
-            .then_some(if is_selected && !sprite.is_hero {
-                SELECTED
-            } else {
-                sprite.colour
-            });
+        let background = if !look.has_colour {
+            None
+        } else if is_selected && !sprite.is_hero {
+            Some(SELECTED)
+        } else {
+            Some(sprite.colour)
+        };
         let symbol = match (look.has_colour, is_selected, sprite.is_hero) {
             (_, true, true) => '▓',
             (true, ..) => ' ',
@@ -223,32 +240,31 @@ impl Canvas<'_> {
         } else {
             sprite.label.clone()
         };
-        let mut label: Vec<(char, usize)> = label
-            .chars()
-            .map(|symbol| (symbol, symbol.width().unwrap_or(0)))
-            .collect();
-        let width_of =
-            |label: &[(char, usize)]| label.iter().map(|(_, width)| width).sum::<usize>();
-        while width_of(&label) > self.scale.cell.0.max(2) {
-            label.pop();
-        }
-        let width = width_of(&label);
-        for &cell in if self.scale.gap == TIGHT.gap {
-            &cells
-        } else {
-            std::slice::from_ref(&place)
-        } {
-            let (left, top) = self.corner(cell);
-            let mut dots = self.dots[top][left + self.scale.cell.0 / 2 - width / 2..].iter_mut();
-            // A wide character covers the dot after its own.
-            for symbol in label
-                .iter()
-                .flat_map(|&(symbol, width)| [symbol, COVERED].into_iter().take(width))
-            {
-                if let Some(dot) = dots.next() {
-                    dot.symbol = symbol;
-                }
+        if self.scale.gap == TIGHT.gap {
+            for cell in cells {
+                self.write_label(&label, cell);
             }
+        } else {
+            self.write_label(&label, place);
+        }
+    }
+
+    /// Centres as much of it as fits on the cell's first line.
+    fn write_label(&mut self, label: &str, cell: usize) {
+        let room = self.scale.cell.0.max(2);
+        let mut symbols = Vec::new();
+        for symbol in label.chars() {
+            let width = symbol.width().unwrap_or(0);
+            if symbols.len() + width > room {
+                break;
+            }
+            // A wide character covers the dot after its own.
+            symbols.extend([symbol, COVERED].into_iter().take(width));
+        }
+        let (left, top) = self.corner(cell);
+        let first = left + self.scale.cell.0 / 2 - symbols.len() / 2;
+        for (dot, symbol) in self.dots[top][first..].iter_mut().zip(symbols) {
+            dot.symbol = symbol;
         }
     }
 }
