@@ -64,8 +64,8 @@ impl<'a> Game<'a> {
             Action::Peg(peg) => self.touch_peg(peg),
             Action::Shift(step) => self.try_move(step),
             Action::Undo => self.undo(),
-            Action::Redo => self.undone.pop().map(|step| self.advance(step)).is_some(),
-            Action::Restart => std::iter::from_fn(|| self.undo().then_some(())).count() > 0,
+            Action::Redo => self.redo(),
+            Action::Restart => self.restart(),
         }
     }
 
@@ -104,8 +104,24 @@ impl<'a> Game<'a> {
         true
     }
 
+    fn redo(&mut self) -> bool {
+        let Some(step) = self.undone.pop() else {
+            return false;
+        };
+        self.advance(step);
+        true
+    }
+
+    fn restart(&mut self) -> bool {
+        let has_moved = !self.done.is_empty();
+        while self.undo() {}
+        has_moved
+    }
+
     fn put_disk_down(&mut self) {
-        self.selected.take_if(|_| self.rules.grip() == Grip::Disk);
+        if self.rules.grip() == Grip::Disk {
+            self.selected = None;
+        }
     }
 
     /// Goes round the pieces that can move, in reading order.
