@@ -1,6 +1,6 @@
 //! Dealing a Rush Hour car into another lane.
 
-use super::rules::{BlockRules, Kind};
+use super::rules::{BlockRules, Kind, straight};
 use crate::family::Problem;
 use crate::text::Dialect;
 use fastrand::Rng;
@@ -12,16 +12,7 @@ pub fn deal_one_car(rules: &BlockRules, position: &[u16], rng: &mut Rng) -> Opti
         .collect();
     let car = pick(&free_cars, rng)?;
     let is_horizontal = rng.bool();
-    let cells = 0..rules.kind_of(car).shape.len() as i8;
-    let shape: Vec<(i8, i8)> = cells
-        .map(|along| {
-            if is_horizontal {
-                (0, along)
-            } else {
-                (along, 0)
-            }
-        })
-        .collect();
+    let shape = straight(rules.kind_of(car).shape.len(), is_horizontal);
     let dealt = Kind::new(shape.into(), car..car + 1);
 
     let owners = rules.owners(position);
@@ -45,7 +36,13 @@ pub fn deal_one_car(rules: &BlockRules, position: &[u16], rng: &mut Rng) -> Opti
     let mut start = position.to_vec();
     start[car] = pick(&places, rng)? as u16;
 
-    // These rules serve only to draw the card.
+    let card = Problem::new(with_car(rules, &dealt), start, Dialect::Letters);
+    Some(card.puzzle_file(&card.start))
+}
+
+/// The rules with one car's kind replaced. They serve only to draw the card.
+fn with_car(rules: &BlockRules, dealt: &Kind) -> BlockRules {
+    let car = dealt.pieces.start;
     let mut kinds = Vec::new();
     for kind in &rules.kinds {
         if !kind.pieces.contains(&car) {
@@ -60,15 +57,10 @@ pub fn deal_one_car(rules: &BlockRules, position: &[u16], rng: &mut Rng) -> Opti
             });
         }
     }
-    let card = Problem::new(
-        BlockRules {
-            kinds,
-            ..rules.clone()
-        },
-        start,
-        Dialect::Letters,
-    );
-    Some(card.puzzle_file(&card.start))
+    BlockRules {
+        kinds,
+        ..rules.clone()
+    }
 }
 
 fn pick(choices: &[usize], rng: &mut Rng) -> Option<usize> {

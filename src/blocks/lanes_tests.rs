@@ -2,7 +2,7 @@
 
 use super::lanes::Lanes;
 use super::merged::{merge_like_pieces, reordered};
-use super::rules::{BlockRules, Kind, Shape, Terrain};
+use super::rules::{BlockRules, Kind, Terrain, straight};
 use super::tests::{METRICS, assert_moves_follow_rules};
 use crate::rules::{Metric, Position, Rules, Size};
 use fastrand::Rng;
@@ -30,15 +30,7 @@ fn random_cars(rng: &mut Rng, metric: Metric) -> (BlockRules, Position) {
         let (row, column) = size.row_and_column(first);
         let is_horizontal = rng.bool();
         let length = rng.choice([2, 2, 2, 3, 3, 4, 7]).unwrap();
-        let shape: Box<Shape> = (0..length)
-            .map(|along| {
-                if is_horizontal {
-                    (0, along)
-                } else {
-                    (along, 0)
-                }
-            })
-            .collect();
+        let shape = straight(length, is_horizontal);
         let cells: Option<Vec<usize>> = shape
             .iter()
             .map(|&offset| size.offset(first, offset).filter(|&cell| is_free[cell]))
@@ -59,7 +51,7 @@ fn random_cars(rng: &mut Rng, metric: Metric) -> (BlockRules, Position) {
             } else {
                 Vec::new()
             },
-            ..Kind::new(shape.into_vec().into(), start.len()..start.len() + 1)
+            ..Kind::new(shape.into(), start.len()..start.len() + 1)
         });
         start.push(first as u16);
     }

@@ -27,6 +27,16 @@ pub const TALL: &Shape = &[(0, 0), (1, 0)];
 pub const SINGLE: &Shape = &[(0, 0)];
 pub const COURSE_SHAPES: [&Shape; 4] = [BIG, WIDE, TALL, SINGLE];
 
+/// The shape of a car or a truck.
+pub fn straight(length: usize, is_horizontal: bool) -> Vec<(i8, i8)> {
+    let cells = 0..length as i8;
+    if is_horizontal {
+        cells.map(|right| (0, right)).collect()
+    } else {
+        cells.map(|down| (down, 0)).collect()
+    }
+}
+
 pub fn shape_name(shape: &Shape) -> String {
     for (known, name) in COURSE_SHAPES
         .into_iter()
