@@ -159,11 +159,12 @@ pub fn random_grid(
         };
         let is_whole = rng.u8(..4) == 0;
         for kind in &mut rules.kinds {
-            kind.goals = goal[kind.pieces.clone()]
-                .iter()
-                .copied()
-                .filter(|_| is_whole || rng.bool())
-                .collect();
+            kind.goals.clear();
+            for &cell in &goal[kind.pieces.clone()] {
+                if is_whole || rng.bool() {
+                    kind.goals.push(cell);
+                }
+            }
         }
         if rules.kinds.iter().any(|kind| !kind.goals.is_empty()) {
             return (rules, start);

@@ -604,12 +604,11 @@ fn a_typo_in_a_course_file_is_never_read_in_another_dialect() {
                 let mut text = file.clone();
                 let at = rng.usize(..file.len());
                 let removed = rng.usize(..2);
-                text.splice(
-                    at..at + removed,
-                    rng.choice(&typed)
-                        .copied()
-                        .filter(|_| removed == 0 || rng.u8(..8) > 0),
-                );
+                let mut inserted = rng.choice(&typed).copied();
+                if removed > 0 && rng.u8(..8) == 0 {
+                    inserted = None;
+                }
+                text.splice(at..at + removed, inserted);
                 let text = String::from_iter(text);
                 match read(
                     &text,
