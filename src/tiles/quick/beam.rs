@@ -50,6 +50,27 @@ impl Share {
     }
 }
 
+/// How a node was reached: its parent's place in the layer before, and where the blank went.
+type Link = (u32, u8);
+
+/// The newest layer, and the way back from it.
+struct Beam {
+    cells: usize,
+    shares: Vec<Share>,
+    layer: Vec<Node>,
+    /// The board of each node of the layer, one after another.
+    boards: Vec<u8>,
+    earlier_boards: Vec<u8>,
+    history: Vec<Vec<Link>>,
+}
+
+/// The node with the lowest score so far.
+struct Best {
+    score: u32,
+    depth: usize,
+    index: usize,
+}
+
 /// Brings the tiles of some cells home, or as near as it got before the beam stalled. It says which.
 pub fn bring_home(
     attempt: &mut Attempt,
@@ -57,91 +78,132 @@ pub fn bring_home(
     width: usize,
     meter: &mut Meter,
 ) -> Result<bool, Limit> {
-    let cells = attempt.size.cells();
     let neighbours = attempt.neighbours();
-    let shares = shares(attempt, targets);
-    let mut boards: Vec<u8> = attempt.board.iter().map(|&tile| tile as u8).collect();
-    let sum = (0..cells).fold(Share::default(), |sum, cell| {
-        sum.changed(
-            Share::default(),
-            shares[usize::from(boards[cell]) * cells + cell],
-        )
-    });
-    let mut layer = vec![Node {
-        sum,
-        parent: 0,
-        blank: attempt.blank() as u8,
-        blank_before: u8::MAX,
-    }];
+    let mut beam = Beam::new(attempt, targets);
     let seen_len = (REMEMBERED_LAYERS * width).next_power_of_two();
-    let fixed_bytes =
-        size_of::<u32>() * seen_len + width * (2 * cells + NODES_PER_BOARD * size_of::<Node>());
+    let bytes_per_board = 2 * beam.cells + NODES_PER_BOARD * size_of::<Node>();
+    let fixed_bytes = size_of::<u32>() * seen_len + width * bytes_per_board;
+    let bytes_per_layer = size_of::<Link>() * widest_layer(width);
     meter.reserve_memory(fixed_bytes)?;
     // Part of the hash of each board kept lately. A clash only loses a board, and is rare.
     let mut seen = vec![0u32; seen_len];
     let mut children = Vec::new();
-    let mut next_boards = Vec::new();
-    let mut history = Vec::<Vec<(u32, u8)>>::new();
-    let mut best_score = sum.score;
-    let mut best_depth = 0;
-    let mut best_index = 0;
-    let mut is_home = sum.astray == 0;
+    let mut best = Best {
+        score: beam.layer[0].sum.score,
+        depth: 0,
+        index: 0,
+    };
+    let mut is_home = beam.layer[0].sum.astray == 0;
 
-    while !is_home && !layer.is_empty() && history.len() < best_depth + PATIENCE {
+    while !is_home && !beam.layer.is_empty() && beam.depth() < best.depth + PATIENCE {
+        beam.expand(&neighbours, &mut children);
+        meter.count(beam.layer.len(), children.len() + beam.layer.len())?;
+        meter.reserve_memory(fixed_bytes + bytes_per_layer * beam.depth())?;
+        keep_best(&children, width, &mut seen, &mut beam.layer);
+        is_home = beam.layer.iter().any(|node| node.sum.astray == 0);
+        if is_home {
+            // A board that is home beats every earlier one, whatever its score.
+            beam.layer.retain(|node| node.sum.astray == 0);
+            best.score = u32::MAX;
+        }
+        beam.make_moves();
+        for (index, node) in beam.layer.iter().enumerate() {
+            if node.sum.score < best.score {
+                best = Best {
+                    score: node.sum.score,
+                    depth: beam.depth(),
+                    index,
+                };
+            }
+        }
+    }
+
+    for cell in beam.trail_to(&best) {
+        attempt.move_blank(cell.into());
+    }
+    Ok(is_home)
+}
+
+impl Beam {
+    fn new(attempt: &Attempt, targets: &[usize]) -> Beam {
+        let cells = attempt.size.cells();
+        let shares = shares(attempt, targets);
+        let board: Vec<u8> = attempt.board.iter().map(|&tile| tile as u8).collect();
+        let mut sum = Share::default();
+        for (cell, &tile) in board.iter().enumerate() {
+            sum = sum.changed(Share::default(), shares[usize::from(tile) * cells + cell]);
+        }
+        let start = Node {
+            sum,
+            parent: 0,
+            blank: attempt.blank() as u8,
+            blank_before: u8::MAX,
+        };
+        Beam {
+            cells,
+            shares,
+            layer: vec![start],
+            boards: board,
+            earlier_boards: Vec::new(),
+            history: Vec::new(),
+        }
+    }
+
+    fn depth(&self) -> usize {
+        self.history.len()
+    }
+
+    /// Replaces `children` with the layer's successors. Their boards are made only if they are kept.
+    fn expand(&self, neighbours: &[Vec<usize>], children: &mut Vec<Node>) {
         children.clear();
-        for (parent, node) in layer.iter().enumerate() {
-            let board = &boards[parent * cells..][..cells];
-            let parent = parent as u32;
-            for &from in neighbours[usize::from(node.blank)]
-                .iter()
-                .filter(|&&from| from as u8 != node.blank_before)
-            {
-                let tile = &shares[usize::from(board[from]) * cells..];
-                let sum = node.sum.changed(tile[from], tile[usize::from(node.blank)]);
+        for (parent, node) in self.layer.iter().enumerate() {
+            let board = &self.boards[parent * self.cells..][..self.cells];
+            let blank = usize::from(node.blank);
+            for &from in &neighbours[blank] {
+                if from as u8 == node.blank_before {
+                    continue;
+                }
+                let tile = &self.shares[usize::from(board[from]) * self.cells..];
                 children.push(Node {
-                    sum,
-                    parent,
+                    sum: node.sum.changed(tile[from], tile[blank]),
+                    parent: parent as u32,
                     blank: from as u8,
                     blank_before: node.blank,
                 });
             }
         }
-        meter.count(layer.len(), children.len() + layer.len())?;
-        meter.reserve_memory(
-            fixed_bytes + size_of::<(u32, u8)>() * (width + width / 4) * history.len(),
-        )?;
-        keep_best(&children, width, &mut seen, &mut layer);
-        is_home = layer.iter().any(|node| node.sum.astray == 0);
-        if is_home {
-            // A board that is home beats every earlier one, whatever its score.
-            layer.retain(|node| node.sum.astray == 0);
-            best_score = u32::MAX;
-        }
-        next_boards.resize(layer.len() * cells, 0);
-        for (index, node) in layer.iter().enumerate() {
-            let board = &mut next_boards[index * cells..][..cells];
-            board.copy_from_slice(&boards[node.parent as usize * cells..][..cells]);
-            board.swap(node.blank.into(), node.blank_before.into());
-            if node.sum.score < best_score {
-                best_score = node.sum.score;
-                best_depth = history.len() + 1;
-                best_index = index;
-            }
-        }
-        std::mem::swap(&mut boards, &mut next_boards);
-        history.push(layer.iter().map(|node| (node.parent, node.blank)).collect());
     }
 
-    let mut index = best_index;
-    let mut trail = Vec::new();
-    for layer in history[..best_depth].iter().rev() {
-        trail.push(layer[index].1);
-        index = layer[index].0 as usize;
+    /// Makes the boards of a new layer from those of the one before.
+    fn make_moves(&mut self) {
+        let cells = self.cells;
+        std::mem::swap(&mut self.boards, &mut self.earlier_boards);
+        self.boards.resize(self.layer.len() * cells, 0);
+        for (node, board) in self.layer.iter().zip(self.boards.chunks_exact_mut(cells)) {
+            board.copy_from_slice(&self.earlier_boards[node.parent as usize * cells..][..cells]);
+            board.swap(node.blank.into(), node.blank_before.into());
+        }
+        let links = self.layer.iter().map(|node| (node.parent, node.blank));
+        self.history.push(links.collect());
     }
-    for cell in trail.into_iter().rev() {
-        attempt.move_blank(cell.into());
+
+    /// The cells that the blank goes to, from the start to the best node.
+    fn trail_to(&self, best: &Best) -> Vec<u8> {
+        let mut index = best.index;
+        let mut trail = Vec::new();
+        for layer in self.history[..best.depth].iter().rev() {
+            let (parent, blank) = layer[index];
+            trail.push(blank);
+            index = parent as usize;
+        }
+        trail.reverse();
+        trail
     }
-    Ok(is_home)
+}
+
+/// Boards whose scores are nearly tied are kept together, up to a quarter more than were asked for.
+fn widest_layer(width: usize) -> usize {
+    width + width / 4
 }
 
 /// Fills `layer` with about `width` of the best children that are new.
@@ -169,7 +231,7 @@ fn keep_best(children: &[Node], width: usize, seen: &mut [u32], layer: &mut Vec<
     {
         let slot = child.sum.hash as usize & (seen.len() - 1);
         let tag = (child.sum.hash >> 32) as u32;
-        if std::mem::replace(&mut seen[slot], tag) != tag && layer.len() < width + width / 4 {
+        if std::mem::replace(&mut seen[slot], tag) != tag && layer.len() < widest_layer(width) {
             layer.push(*child);
         }
     }
