@@ -434,6 +434,38 @@ fn counters_are_those_of_a_count_by_hand() {
     }
 }
 
+/// In a full binary tree whose last leaf is the goal, each iteration expands every node within its bound.
+#[test]
+fn idastar_counts_every_node_once_on_any_number_of_threads() {
+    const DEPTH: u32 = 13;
+    let nodes_within = |depth: u32| (2u64 << depth) - 1;
+    let mut neighbours = vec![Vec::new(); nodes_within(DEPTH) as usize];
+    for child in 1..nodes_within(DEPTH) {
+        let parent = (child - 1) / 2;
+        neighbours[parent as usize].push(child);
+        neighbours[child as usize].push(parent);
+    }
+    let graph = Graph {
+        neighbours,
+        goals: vec![nodes_within(DEPTH) - 1],
+    };
+    let all_but_the_goal = (0..=DEPTH).map(nodes_within).sum::<u64>() - 1;
+    for threads in [1, 4] {
+        let limits = Limits {
+            threads: Some(threads),
+            ..Limits::default()
+        };
+        let tree = WholeStates {
+            puzzle: &graph,
+            heuristic: &Estimate::zero(),
+            limits,
+        };
+        let mut meter = Meter::new(limits);
+        idastar(&tree, Weight::ONE, 0, &mut meter).unwrap();
+        assert_eq!(meter.counters.expanded, all_but_the_goal, "{threads}");
+    }
+}
+
 #[test]
 fn a_job_that_ran_short_of_memory_beside_others_runs_again_alone() {
     let has_failed = std::sync::atomic::AtomicBool::new(false);
