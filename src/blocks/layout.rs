@@ -145,11 +145,42 @@ impl Layout {
         code: usize,
         mut cells: Bits<CELLS>,
     ) -> Bits<CELLS> {
-        for (index, plane) in self.planes.iter().enumerate() {
-            let flip = ((code >> index) as u64 & 1).wrapping_sub(1);
-            for word in 0..CELLS.min(state.len() - plane / 64) {
-                cells.0[word] &= (state[plane / 64 + word] >> (plane % 64)) ^ flip;
-            }
+        for digit in self.digits_of(code) {
+            cells = digit.matching(state, cells);
+        }
+        cells
+    }
+
+    #[inline(always)]
+    pub fn digits_of(&self, code: usize) -> impl Iterator<Item = Digit> {
+        let digit = move |(index, &plane): (usize, &usize)| Digit {
+            plane,
+            flip: ((code >> index) as u64 & 1).wrapping_sub(1),
+        };
+        self.planes.iter().enumerate().map(digit)
+    }
+}
+
+/// What one plane shows of a code.
+#[derive(Clone, Copy)]
+pub struct Digit {
+    /// The bit where the plane begins.
+    plane: usize,
+    /// All ones if the code has a zero here, and else zero.
+    flip: u64,
+}
+
+impl Digit {
+    /// Those of some cells at which the plane agrees with the code.
+    #[inline(always)]
+    pub fn matching<const CELLS: usize>(
+        self,
+        state: &[u64],
+        mut cells: Bits<CELLS>,
+    ) -> Bits<CELLS> {
+        let words = &state[self.plane / 64..];
+        for (cells, word) in cells.0.iter_mut().zip(words) {
+            *cells &= (word >> (self.plane % 64)) ^ self.flip;
         }
         cells
     }

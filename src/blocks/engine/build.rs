@@ -1,7 +1,7 @@
 //! Turning a puzzle's rules into the engine's tables.
 
-use super::{Blocks, Coded, Footprint, InSlot, Kind, Place};
-use crate::blocks::layout::{Field, Layout, Window};
+use super::{Blocks, Footprint, Kind, Place};
+use crate::blocks::layout::{Layout, Window};
 use crate::blocks::rules::{self, BlockRules, Terrain};
 use crate::blocks::symmetry::symmetries;
 use crate::rules::{Direction, Metric};
@@ -18,8 +18,6 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
                 .iter()
                 .map(|kind| Kind::new(kind, rules, window))
                 .collect(),
-            slots: Vec::new(),
-            coded: Vec::new(),
             footprints: Vec::new(),
             images: Vec::new(),
             floor: cells_where(window, &|cell| rules.terrain(cell) != Terrain::Wall),
@@ -33,31 +31,11 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
             engine.images = symmetries(rules, &engine.layout);
             engine.only_goal = rules.only_goal();
         }
-        engine.sort_kinds_by_field();
         if Self::HAS_FOOTPRINTS {
             let places = 0..engine.place(rules.kinds.len(), 0);
             engine.footprints = places.map(|place| engine.footprint(place)).collect();
         }
         engine
-    }
-
-    fn sort_kinds_by_field(&mut self) {
-        for (index, kind) in self.kinds.iter().enumerate() {
-            let kind_bits = self.place(index, 0);
-            let pieces = kind.pieces.clone();
-            match self.layout.fields[index] {
-                Field::Slot(bit) => self.slots.push(InSlot {
-                    piece: pieces.start,
-                    kind_bits,
-                    bit,
-                }),
-                Field::Code(code) => self.coded.push(Coded {
-                    pieces,
-                    kind_bits,
-                    code,
-                }),
-            }
-        }
     }
 
     fn footprint(&self, place: Place) -> Footprint<CELLS, WORDS> {

@@ -1,27 +1,29 @@
-//! Expanding a batch of states in three stages: the pieces that can move, where to, and the successors.
+//! Expanding a batch of states, a piece at a time.
 //!
-//! Each stage is a short loop whose turns do not wait for each other, so the processor overlaps them.
+//! Each stage takes one piece through a whole chunk of states. What depends only on the piece is then worked
+//! out once, and the turns of a loop do not wait for each other, so the processor overlaps them.
 
 use super::{Blocks, Place};
+use crate::blocks::layout::Field;
 use crate::search::Bits;
 
-/// The lists for this many states stay in the processor's first cache.
-const CHUNK_LEN: usize = 32;
+/// A word has a bit for each state of a chunk, and the chunk's lists stay in the processor's first cache.
+const CHUNK_LEN: usize = u64::BITS as usize;
 /// A rectangle has three flips.
 const MOST_SYMMETRIES: usize = 3;
 
 /// What is worked out once for each state.
+#[derive(Clone, Copy)]
 struct Parent<const CELLS: usize, const WORDS: usize> {
-    state: Bits<WORDS>,
     empty: Bits<CELLS>,
     /// A move is made on these too, which is cheaper than flipping every successor.
     images: [Bits<WORDS>; MOST_SYMMETRIES],
 }
 
-/// A piece that may move.
+/// A state in which a piece may move.
 struct Mover<const CELLS: usize> {
     parent: usize,
-    from: Place,
+    from: usize,
     destinations: Bits<CELLS>,
 }
 
@@ -48,30 +50,43 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
         batch: &[Bits<WORDS>],
         out: &mut Vec<Bits<WORDS>>,
     ) -> usize {
-        let mut places = vec![0; self.piece_count()];
-        let mut parents = Vec::with_capacity(batch.len().min(CHUNK_LEN));
-        let mut movers = Vec::with_capacity(parents.capacity() * places.len());
+        let longest_chunk = batch.len().min(CHUNK_LEN);
+        let bare_board = Parent {
+            empty: self.floor,
+            images: [Bits::EMPTY; MOST_SYMMETRIES],
+        };
+        let mut parents = Vec::with_capacity(longest_chunk);
+        let mut cell_sets = vec![Bits::EMPTY; longest_chunk];
+        // A row for each piece, with its first cell in each state of the chunk.
+        let mut first_cells = vec![0; self.piece_count() * longest_chunk];
+        let mut movers = Vec::with_capacity(longest_chunk);
         let mut goal_piece_moves = Vec::new();
         out.clear();
+
         for chunk in batch.chunks(CHUNK_LEN) {
+            let rows_of = |kind: usize| {
+                let pieces = &self.kinds[kind].pieces;
+                pieces.start * chunk.len()..pieces.end * chunk.len()
+            };
             parents.clear();
-            movers.clear();
-            for &state in chunk {
-                let parent = self.parent(symmetries, state, &mut places);
-                self.find_movers(parents.len(), parent.empty, &places, &mut movers);
-                parents.push(parent);
+            parents.resize(chunk.len(), bare_board);
+            for kind in 0..self.kinds.len() {
+                let rows = &mut first_cells[rows_of(kind)];
+                self.decode_kind(kind, chunk, &mut cell_sets, rows);
+                for row in rows.chunks_exact(chunk.len()) {
+                    self.put_down(symmetries, kind, row, &mut parents);
+                }
             }
-            for mover in &mut movers {
-                mover.destinations = self.destinations(mover.from, parents[mover.parent].empty);
-            }
-            for mover in &movers {
-                let (kind, _) = self.kind_and_cell(mover.from);
+            for kind in 0..self.kinds.len() {
                 let list = if self.kinds[kind].goals.is_empty() {
                     &mut *out
                 } else {
                     &mut goal_piece_moves
                 };
-                self.make_moves(symmetries, &parents[mover.parent], mover, list);
+                for row in first_cells[rows_of(kind)].chunks_exact(chunk.len()) {
+                    self.find_movers(kind, row, &parents, &mut movers);
+                    self.make_moves(symmetries, kind, &movers, chunk, &parents, list);
+                }
             }
         }
         let non_goal_moves = out.len();
@@ -79,50 +94,78 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
         non_goal_moves
     }
 
+    /// Fills in a row of first cells for each piece of the kind.
     #[inline(always)]
-    fn parent(
+    fn decode_kind(
         &self,
-        symmetries: usize,
-        state: Bits<WORDS>,
-        places: &mut [Place],
-    ) -> Parent<CELLS, WORDS> {
-        self.decode(&state, places);
-        let mut empty = self.floor;
-        let mut images = [Bits::EMPTY; MOST_SYMMETRIES];
-        for &place in places.iter() {
-            empty = empty ^ self.body(place);
-            for (symmetry, image) in images[..symmetries].iter_mut().enumerate() {
-                *image = self.image_toggled(symmetry, *image, place);
+        kind: usize,
+        chunk: &[Bits<WORDS>],
+        cell_sets: &mut [Bits<CELLS>],
+        rows: &mut [u16],
+    ) {
+        match self.layout.fields[kind] {
+            Field::Slot(slot) => {
+                for (first, state) in rows.iter_mut().zip(chunk) {
+                    *first = self.layout.in_slot(&state.0, slot) as u16;
+                }
             }
-        }
-        Parent {
-            state,
-            empty,
-            images,
+            Field::Code(code) => {
+                cell_sets.fill(self.floor);
+                for digit in self.layout.digits_of(code) {
+                    for (cells, state) in cell_sets.iter_mut().zip(chunk) {
+                        *cells = digit.matching(&state.0, *cells);
+                    }
+                }
+                for row in rows.chunks_exact_mut(chunk.len()) {
+                    for (first, cells) in row.iter_mut().zip(&mut *cell_sets) {
+                        *first = cells.pop() as u16;
+                    }
+                }
+            }
         }
     }
 
+    /// Takes one piece's cells from those that are empty, and adds the piece to the images.
+    #[inline(always)]
+    fn put_down(
+        &self,
+        symmetries: usize,
+        kind: usize,
+        row: &[u16],
+        parents: &mut [Parent<CELLS, WORDS>],
+    ) {
+        for (parent, &first) in parents.iter_mut().zip(row) {
+            let place: Place = self.place(kind, first.into());
+            parent.empty = parent.empty ^ self.body(place);
+            for (symmetry, image) in parent.images[..symmetries].iter_mut().enumerate() {
+                *image = self.image_toggled(symmetry, *image, place);
+            }
+        }
+    }
+
+    /// The states in which one piece may move, and where to.
     #[inline(always)]
     fn find_movers(
         &self,
-        parent: usize,
-        empty: Bits<CELLS>,
-        places: &[Place],
+        kind: usize,
+        row: &[u16],
+        parents: &[Parent<CELLS, WORDS>],
         movers: &mut Vec<Mover<CELLS>>,
     ) {
-        // Which pieces can move follows no pattern, so they are gathered as bits, without a branch.
-        for places in places.chunks(u64::BITS as usize) {
-            let mut movable: u64 = 0;
-            for &place in places.iter().rev() {
-                movable = 2 * movable + u64::from(self.may_move(place, empty));
-            }
-            for piece in Bits([movable]).iter() {
-                movers.push(Mover {
-                    parent,
-                    from: places[piece],
-                    destinations: Bits::EMPTY,
-                });
-            }
+        // Where it can move follows no pattern, so those states are gathered as bits, without a branch.
+        let mut movable: u64 = 0;
+        for (parent, &first) in parents.iter().zip(row).rev() {
+            let place = self.place(kind, first.into());
+            movable = 2 * movable + u64::from(self.may_move(place, parent.empty));
+        }
+        movers.clear();
+        for parent in Bits([movable]).iter() {
+            let from = usize::from(row[parent]);
+            movers.push(Mover {
+                parent,
+                from,
+                destinations: self.destinations(kind, from, parents[parent].empty),
+            });
         }
     }
 
@@ -130,21 +173,26 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
     fn make_moves(
         &self,
         symmetries: usize,
-        parent: &Parent<CELLS, WORDS>,
-        mover: &Mover<CELLS>,
+        kind: usize,
+        movers: &[Mover<CELLS>],
+        chunk: &[Bits<WORDS>],
+        parents: &[Parent<CELLS, WORDS>],
         out: &mut Vec<Bits<WORDS>>,
     ) {
-        let (kind, _) = self.kind_and_cell(mover.from);
-        let lifted = self.toggled(parent.state, mover.from);
-        let mut destinations = mover.destinations;
-        while !destinations.is_empty() {
-            let to = self.place(kind, destinations.pop());
-            let mut least = self.toggled(lifted, to);
-            for (symmetry, &image) in parent.images[..symmetries].iter().enumerate() {
-                let lifted = self.image_toggled(symmetry, image, mover.from);
-                least = least.least(self.image_toggled(symmetry, lifted, to));
+        for mover in movers {
+            let parent = &parents[mover.parent];
+            let from = self.place(kind, mover.from);
+            let lifted = self.toggled(chunk[mover.parent], from);
+            let mut destinations = mover.destinations;
+            while !destinations.is_empty() {
+                let to = self.place(kind, destinations.pop());
+                let mut least = self.toggled(lifted, to);
+                for (symmetry, &image) in parent.images[..symmetries].iter().enumerate() {
+                    let lifted = self.image_toggled(symmetry, image, from);
+                    least = least.least(self.image_toggled(symmetry, lifted, to));
+                }
+                out.push(least);
             }
-            out.push(least);
         }
     }
 }

@@ -4,7 +4,6 @@ mod build;
 mod expand;
 
 use crate::blocks::layout::{Field, Layout};
-
 use crate::rules::{Metric, Move, Position};
 use crate::search::{Bits, Puzzle, State};
 use crate::solver::Engine;
@@ -37,20 +36,6 @@ struct Kind<const CELLS: usize> {
     goals: Bits<CELLS>,
 }
 
-/// A kind of one piece. Its `kind_bits` are its place at cell 0.
-struct InSlot {
-    piece: usize,
-    kind_bits: Place,
-    bit: usize,
-}
-
-/// A kind of several pieces.
-struct Coded {
-    pieces: Range<usize>,
-    kind_bits: Place,
-    code: usize,
-}
-
 /// What a piece does at one place.
 #[derive(Clone, Copy)]
 struct Footprint<const CELLS: usize, const WORDS: usize> {
@@ -65,9 +50,6 @@ struct Footprint<const CELLS: usize, const WORDS: usize> {
 pub struct Blocks<const CELLS: usize, const WORDS: usize> {
     layout: Layout,
     kinds: Vec<Kind<CELLS>>,
-    /// The same kinds by how a state holds them, so that decoding need not ask.
-    slots: Vec<InSlot>,
-    coded: Vec<Coded>,
     /// By place. On a large board this table would outgrow its use, and it is left empty.
     footprints: Vec<Footprint<CELLS, WORDS>>,
     /// For each symmetry but the identity, the image of each place.
@@ -124,18 +106,14 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
         self.toggled(image, self.images[symmetry][place] as Place)
     }
 
-    /// Fills in the place of each piece.
-    #[inline(always)]
-    fn decode(&self, state: &Bits<WORDS>, places: &mut [Place]) {
-        for slot in &self.slots {
-            places[slot.piece] = slot.kind_bits | self.layout.in_slot(&state.0, slot.bit);
-        }
-        for coded in &self.coded {
-            let mut cells = self.layout.with_code(&state.0, coded.code, self.floor);
-            for place in &mut places[coded.pieces.clone()] {
-                *place = coded.kind_bits | cells.pop();
+    fn places_in(&self, state: &Bits<WORDS>) -> Vec<Place> {
+        let mut places = Vec::with_capacity(self.piece_count());
+        for kind in 0..self.kinds.len() {
+            for first in self.cells_of(&state.0, kind).iter() {
+                places.push(self.place(kind, first));
             }
         }
+        places
     }
 
     #[inline(always)]
@@ -163,8 +141,7 @@ impl<const CELLS: usize, const WORDS: usize> Blocks<CELLS, WORDS> {
 
     /// Everywhere that one move can take the piece's first cell.
     #[inline(always)]
-    fn destinations(&self, place: Place, empty: Bits<CELLS>) -> Bits<CELLS> {
-        let (kind, from) = self.kind_and_cell(place);
+    fn destinations(&self, kind: usize, from: usize, empty: Bits<CELLS>) -> Bits<CELLS> {
         let kind = &self.kinds[kind];
         let start = Bits::single(from);
         let free = empty | (kind.body << from);
@@ -244,8 +221,7 @@ impl<const CELLS: usize, const WORDS: usize> Puzzle<Bits<WORDS>> for Blocks<CELL
     }
 
     fn successors(&self, state: Bits<WORDS>, out: &mut Vec<Bits<WORDS>>) {
-        let mut places = vec![0; self.piece_count()];
-        self.decode(&state, &mut places);
+        let places = self.places_in(&state);
         let empty = places
             .iter()
             .fold(self.floor, |empty, &place| empty ^ self.body(place));
@@ -260,7 +236,7 @@ impl<const CELLS: usize, const WORDS: usize> Puzzle<Bits<WORDS>> for Blocks<CELL
         for from in firsts.iter() {
             let kind = kind_at[from].into();
             let rest = self.toggled(state, self.place(kind, from));
-            for to in self.destinations(self.place(kind, from), empty).iter() {
+            for to in self.destinations(kind, from, empty).iter() {
                 out.push(self.toggled(rest, self.place(kind, to)));
             }
         }
