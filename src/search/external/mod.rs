@@ -6,19 +6,20 @@
 //! parts that fit the processor's cache, on all cores. Older buckets serve only to find the path.
 
 mod archive;
+mod distinct;
 mod run;
 
 use super::parallel::{self, lock};
 use super::path::ShortestPaths;
 use super::{Consistent, DEAD_END, Heuristic, Limit, Limits, Meter, Outcome, Puzzle, State, Stop};
 use archive::Archive;
+use distinct::Distinct;
 use run::{PART_BITS, Run, Store};
-use rustc_hash::FxHashSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// A part is sized so that its successors, repeats included, take about this much.
-const PART_BYTES: usize = 256 << 10;
+const PART_BYTES: usize = 128 << 10;
 /// Less work than this is not worth a thread.
 const SHARED_FROM_STATES: usize = 2000;
 /// Beside looking a state up, which takes about an eighth of that measure, expanding one takes about four.
@@ -45,18 +46,6 @@ struct Bucket<S> {
 impl<S: State> Bucket<S> {
     fn len(&self) -> usize {
         self.runs.iter().map(|run| run.states.len()).sum()
-    }
-
-    /// Appends the states of one of 2^`bits` parts that have not been seen, and notes them as seen.
-    fn append_unseen(&self, bits: u32, part: usize, seen: &mut FxHashSet<S>, new: &mut Vec<S>) {
-        for run in &self.runs {
-            for &state in run.around(bits, part) {
-                let is_in_part = run.bits >= bits || run::part_of(state, bits) == part;
-                if is_in_part && seen.insert(state) {
-                    new.push(state);
-                }
-            }
-        }
     }
 }
 
@@ -172,27 +161,32 @@ impl<S: State> Search<'_, S> {
             .ilog2()
             .min(PART_BITS);
         let parts_in_task = 1 << bits.saturating_sub(TASK_BITS);
-        let _lease = self
-            .limits
-            .lease(threads * 4 * size_of::<S>() * (len >> bits))?;
+        let part_len = len >> bits;
+        // The list of a part's states may double when the part is longer than most.
+        let bytes_per_state = 2 * size_of::<S>() + Distinct::<S>::BYTES_PER_STATE;
+        let _lease = self.limits.lease(threads * part_len * bytes_per_state)?;
 
         let mut results: Vec<_> = (0..(1 << bits) / parts_in_task)
             .map(|_| Err(Limit::Interrupted))
             .collect();
         parallel::for_each_mut(threads, &mut results, &|task, result| {
             let parts = task * parts_in_task..(task + 1) * parts_in_task;
-            let mut seen =
-                FxHashSet::with_capacity_and_hasher((len >> bits) / 2, Default::default());
+            let mut states = Vec::with_capacity(part_len + part_len / 8);
+            let mut distinct = Distinct::new();
             if let Err(limit) = self.limits.check() {
                 *result = Err(limit);
                 return;
             }
             *result = self.store.of_parts(bits, parts, &mut |part, new| {
-                seen.clear();
+                states.clear();
                 for run in &older {
-                    seen.extend(run.around(bits, part));
+                    run.append_part(bits, part, &mut states);
                 }
-                bucket.append_unseen(bits, part, &mut seen, new);
+                let old = states.len();
+                for run in &bucket.runs {
+                    run.append_part(bits, part, &mut states);
+                }
+                distinct.append_new(&states, old, new);
             });
         });
         self.store.recycle(std::mem::take(&mut bucket.runs));

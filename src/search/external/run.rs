@@ -8,7 +8,7 @@ use std::sync::Mutex;
 /// There are at most 2^this parts.
 pub const PART_BITS: u32 = 11;
 /// A run is sorted inside the processor's cache.
-const LONGEST_RUN_BYTES: usize = 2 << 20;
+const LONGEST_RUN_BYTES: usize = 1 << 20;
 /// Every thread has some runs half filled, so each must be a small part of the memory.
 const FEWEST_RUNS: usize = 256;
 /// With fewer, the index of a run's parts would outweigh its states.
@@ -28,10 +28,21 @@ pub struct Run<S> {
     starts: Vec<u32>,
 }
 
-impl<S> Run<S> {
+impl<S: State> Run<S> {
+    /// Appends the states of one of 2^`bits` parts.
+    #[inline]
+    pub fn append_part(&self, bits: u32, part: usize, out: &mut Vec<S>) {
+        let states = self.around(bits, part);
+        if self.bits >= bits {
+            out.extend_from_slice(states);
+        } else {
+            out.extend(states.iter().filter(|&&state| part_of(state, bits) == part));
+        }
+    }
+
     /// The states of one of 2^`bits` parts, and some others if the run is sorted by fewer bits.
     #[inline]
-    pub fn around(&self, bits: u32, part: usize) -> &[S] {
+    fn around(&self, bits: u32, part: usize) -> &[S] {
         let start = |own_part: usize| {
             self.starts[own_part
                 .saturating_sub(self.first_part)
@@ -88,9 +99,13 @@ impl<'a, S: State> Store<'a, S> {
             .next_power_of_two()
             .ilog2()
             .min(PART_BITS);
+        let parts: Vec<u16> = states
+            .iter()
+            .map(|&state| part_of(state, bits) as u16)
+            .collect();
         let mut starts = vec![0u32; (1 << bits) + 2];
-        for &state in states {
-            starts[part_of(state, bits) + 2] += 1;
+        for &part in &parts {
+            starts[usize::from(part) + 2] += 1;
         }
         for part in 2..starts.len() {
             starts[part] += starts[part - 1];
@@ -100,9 +115,12 @@ impl<'a, S: State> Store<'a, S> {
         } else {
             None
         };
-        let mut sorted = spare.unwrap_or_else(|| vec![S::ZERO; states.len()]);
-        for &state in states {
-            let next = &mut starts[part_of(state, bits) + 1];
+        // Filling the list in order brings it into the cache, so the scattered stores below do not wait.
+        let mut sorted = spare.unwrap_or_else(|| Vec::with_capacity(states.len()));
+        sorted.clear();
+        sorted.resize(states.len(), S::ZERO);
+        for (&state, &part) in states.iter().zip(&parts) {
+            let next = &mut starts[usize::from(part) + 1];
             sorted[*next as usize] = state;
             *next += 1;
         }
