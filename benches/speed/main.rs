@@ -143,7 +143,11 @@ impl Bench {
             prepare();
             process_seconds(self.hrd(arguments))
         };
-        let [ours, unit] = minima(rounds, [&ours, &unit_seconds]);
+        // One slow reading of the unit would flatter a long run, so it is read on both sides.
+        let unit_before = unit_seconds();
+        let [ours, unit_between] = minima(rounds, [&ours, &unit_seconds]);
+        let unit_after = unit_seconds();
+        let unit = unit_before.min(unit_between).min(unit_after);
         prepare();
         println!(
             "{label}: {ours:.3} s = {:.2} units of {unit:.3} s, {}",
