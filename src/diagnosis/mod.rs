@@ -81,7 +81,11 @@ impl Diagnosis<'_> {
                 break;
             }
             for algos in algos.chunks(if is_one_run { self.algos.len() } else { 1 }) {
-                let tried = self.try_board(probe, &exercise, algos, reachable, &trials)?;
+                let mut tried = self.try_board(probe, &exercise, algos, reachable, &trials)?;
+                if probe.purpose == Purpose::Deep {
+                    // Its time limit is too short for some right solvers, so running out shows no mistake.
+                    tried.retain(|trial| trial.mark.grade != Grade::Timeout);
+                }
                 trials.extend(tried);
             }
         }
@@ -112,7 +116,13 @@ impl Diagnosis<'_> {
         reachable: usize,
         earlier: &[Trial],
     ) -> Result<Vec<Trial>> {
-        let generous = BASE_TIME + TIME_PER_STATE * reachable as u32;
+        // A recursive DFS overflows early, so a deep board's many states are not waited for.
+        let states_allowed = if probe.purpose == Purpose::Deep {
+            MOST_STATES_FOR_DFS
+        } else {
+            reachable
+        };
+        let generous = BASE_TIME + TIME_PER_STATE * states_allowed as u32;
         let relative = if probe.purpose == Purpose::Permuting {
             time_like_control(probe, exercise, earlier)?
         } else {

@@ -67,6 +67,16 @@ fn only_finding(mistake: &str, cause: &str, order: usize) -> Value {
 }
 
 #[test]
+fn a_recursive_dfs_is_found_in_every_move_order() {
+    for order in 0..3 {
+        let finding = with_student("diagnose --algo dfs --format json", "recursion", order)
+            .exits(1)
+            .row();
+        assert_eq!(finding["cause"], "crash");
+    }
+}
+
+#[test]
 fn a_heuristic_four_times_too_large_is_found() {
     let finding = with_student("diagnose --algo astar --format json", "large-h", 1)
         .exits(1)

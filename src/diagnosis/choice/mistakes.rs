@@ -86,26 +86,83 @@ impl FaultyAstar {
     }
 }
 
-/// How deep a recursive DFS goes before it finds a goal.
-pub fn dfs_depth(start: Board, order: usize) -> usize {
-    let mut stack = vec![(start, 0)];
-    let mut entered = FxHashSet::default();
-    let mut deepest = 0;
-    while let Some((board, depth)) = stack.pop() {
-        if !entered.insert(board) {
-            continue;
+/// A move order for DFS, whose depth depends on it far more than A*'s result does.
+#[derive(Clone, Copy)]
+pub struct DfsOrder {
+    /// Each way's place in the order.
+    ranks: [usize; 4],
+    is_last_piece_first: bool,
+    /// All moves one way come before any move another way.
+    is_way_by_way: bool,
+}
+
+impl DfsOrder {
+    pub fn all() -> Vec<DfsOrder> {
+        let mut orders = Vec::new();
+        for digits in 0..4_usize.pow(4) {
+            let ranks = [digits % 4, digits / 4 % 4, digits / 16 % 4, digits / 64];
+            let is_permutation = (0..4).all(|rank| ranks.contains(&rank));
+            if !is_permutation {
+                continue;
+            }
+            for is_last_piece_first in [false, true] {
+                for is_way_by_way in [false, true] {
+                    orders.push(DfsOrder {
+                        ranks,
+                        is_last_piece_first,
+                        is_way_by_way,
+                    });
+                }
+            }
         }
-        deepest = deepest.max(depth);
-        if HuaRong::course().is_goal(board) {
-            break;
-        }
-        stack.extend(
-            successors(board, order)
-                .into_iter()
-                .map(|next| (next, depth + 1)),
-        );
+        orders
     }
-    deepest
+
+    fn successors(self, board: Board) -> Vec<Board> {
+        let mut successors = successors(board, 0);
+        successors.sort_by_cached_key(|&next| {
+            let way = self.ranks[StepKind::between(board, next).way() as usize];
+            let mut moved = first_cells(board) & !first_cells(next);
+            if self.is_last_piece_first {
+                moved = moved.reverse_bits();
+            }
+            let piece = moved.trailing_zeros() as usize;
+            if self.is_way_by_way {
+                (way, piece)
+            } else {
+                (piece, way)
+            }
+        });
+        successors
+    }
+
+    /// Whether a recursive DFS goes past a depth before it finds a goal.
+    pub fn goes_deeper(self, start: Board, most_depth: usize) -> bool {
+        let mut stack = vec![(start, 0)];
+        let mut entered = FxHashSet::default();
+        while let Some((board, depth)) = stack.pop() {
+            if !entered.insert(board) {
+                continue;
+            }
+            if depth > most_depth {
+                return true;
+            }
+            if HuaRong::course().is_goal(board) {
+                break;
+            }
+            for next in self.successors(board) {
+                stack.push((next, depth + 1));
+            }
+        }
+        false
+    }
+}
+
+/// The first cell of every piece.
+fn first_cells(board: Board) -> u64 {
+    Piece::ALL
+        .into_iter()
+        .fold(0, |all, piece| all | piece.on(board))
 }
 
 /// The cells along the top or the left edge, and how far it is to those across the board.
@@ -125,19 +182,14 @@ pub fn wrapping_is_shorter(start: Board, distance: usize, (edge, across): (u64, 
 
 /// How many states lie within so many moves, if every piece has a name.
 pub fn states_with_identity(start: Board, moves: usize) -> usize {
-    let firsts = |board: Board| {
-        Piece::ALL
-            .into_iter()
-            .fold(0, |all, piece| all | piece.on(board))
-    };
-    let named: Vec<u8> = cells(firsts(start)).map(|cell| cell as u8).collect();
+    let named: Vec<u8> = cells(first_cells(start)).map(|cell| cell as u8).collect();
     let mut layer = vec![(start, named)];
     let mut seen = FxHashSet::from_iter(layer.clone());
     for _ in 0..moves {
         for (board, named) in std::mem::take(&mut layer) {
             for next in successors(board, 0) {
-                let from = (firsts(board) & !firsts(next)).trailing_zeros() as u8;
-                let to = (firsts(next) & !firsts(board)).trailing_zeros() as u8;
+                let from = (first_cells(board) & !first_cells(next)).trailing_zeros() as u8;
+                let to = (first_cells(next) & !first_cells(board)).trailing_zeros() as u8;
                 let renamed: Vec<u8> = named
                     .iter()
                     .map(|&cell| if cell == from { to } else { cell })

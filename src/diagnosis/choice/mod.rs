@@ -14,7 +14,7 @@ use crate::rules::{Metric, Rules};
 use crate::search::{Flood, Limits, Meter, parallel};
 use crate::text::{Dialect, one_line};
 use clap::ValueEnum;
-use mistakes::{FaultyAstar, Key, ORDERS};
+use mistakes::{DfsOrder, FaultyAstar, Key, ORDERS};
 use rustc_hash::FxHashMap;
 
 /// A student can still follow a solution of this length by hand.
@@ -27,7 +27,10 @@ const LONGER_BOARDS_STRIDE: usize = 8;
 const SMALL_LENGTHS: [usize; 11] = [1, 2, 3, 4, 6, 9, 12, 16, 20, 26, 32];
 const SMALL_STATES: usize = 500;
 /// Python stops recursing at a depth of 1,000.
-const DEEP: usize = 1500;
+const DEEP: usize = 1100;
+/// Boards that reach fewer states than this are deep under few move orders.
+const LEAST_STATES_OF_DEEP_BOARD: usize = 10_000;
+const DEEP_BOARDS_SAMPLED: usize = 400;
 /// The control and the permuting board have within their length so many states: enough to time, and few enough to be quick.
 const TIMED_STATES: std::ops::Range<usize> = 400..3000;
 /// How many boards are kept for each faulty search.
@@ -154,6 +157,49 @@ fn boards_that_mislead(entries: &[Entry], search: FaultyAstar) -> Vec<Entry> {
         .collect()
 }
 
+/// On any one board DFS is lucky under some move orders. So each board is the one that is deep under most of the
+/// orders that are left, and then under most orders of all.
+fn deep_boards(entries: &[Entry]) -> Vec<Entry> {
+    let fitting: Vec<Entry> = entries
+        .iter()
+        .copied()
+        .filter(|entry| {
+            entry.distance <= MOST_MOVES && entry.reachable >= LEAST_STATES_OF_DEEP_BOARD
+        })
+        .collect();
+    let stride = fitting.len().div_ceil(DEEP_BOARDS_SAMPLED);
+    let sample: Vec<Entry> = fitting.into_iter().step_by(stride).collect();
+    let orders = DfsOrder::all();
+    // Each board gets a set of the orders under which it is deep, with a bit for each.
+    let mut candidates = parallel::map(parallel::cores(), sample.len(), &|index| {
+        let entry = sample[index];
+        let mut deep_orders: u128 = 0;
+        for (bit, order) in orders.iter().enumerate() {
+            if order.goes_deeper(entry.board, DEEP) {
+                deep_orders |= 1 << bit;
+            }
+        }
+        (entry, deep_orders)
+    });
+    let mut orders_left: u128 = (1 << orders.len()) - 1;
+    let mut chosen = Vec::new();
+    while orders_left != 0 {
+        candidates.sort_by_key(|(_, deep_orders)| {
+            let newly_deep = deep_orders & orders_left;
+            std::cmp::Reverse((newly_deep.count_ones(), deep_orders.count_ones()))
+        });
+        let (entry, deep_orders) = candidates.remove(0);
+        assert_ne!(
+            deep_orders & orders_left,
+            0,
+            "some move order is deep on no board"
+        );
+        chosen.push(entry);
+        orders_left &= !deep_orders;
+    }
+    chosen
+}
+
 /// The boards whose states grow least and most when like pieces are told apart.
 fn control_and_permuting(entries: &[Entry]) -> [Entry; 2] {
     // Boards of one length and one component are much alike, so a sample will do.
@@ -229,14 +275,7 @@ fn table() -> String {
             .concat(),
         );
     }
-    let is_deep = |entry: &&Entry| {
-        entry.reachable > DEEP
-            && (0..ORDERS).all(|order| mistakes::dfs_depth(entry.board, order) > DEEP)
-    };
-    add(
-        Purpose::Deep,
-        entries.iter().find(is_deep).into_iter().copied().collect(),
-    );
+    add(Purpose::Deep, deep_boards(&entries));
     rest.sort_by_key(|(_, entry)| entry.distance);
     let place = rest.partition_point(|(_, entry)| entry.distance <= permuting.distance);
     rest.splice(
