@@ -26,6 +26,7 @@ const BASE_TIME: Duration = Duration::from_secs(3);
 const TIME_PER_STATE: Duration = Duration::from_millis(10);
 /// DFS may visit every state that it can reach, so it is tried only where those are few.
 const MOST_STATES_FOR_DFS: usize = 2000;
+const PYTHON_RECURSION_LIMIT: usize = 1000;
 /// A board with more states than this within reach of A* is spared, once the moves that it needs are seen.
 const MOST_STATES_FOR_CERTAIN: usize = 3000;
 /// On the permuting board a state may take this many times as long as on the control board.
@@ -61,8 +62,12 @@ pub struct Diagnosis<'a> {
 impl Diagnosis<'_> {
     pub fn run(&self) -> Result<Vec<Trial>> {
         let mut trials: Vec<Trial> = Vec::new();
+        let mut has_gone_deep = false;
         for (done, probe) in probes::all().into_iter().enumerate() {
             self.limits.tick(done as u64, "boards tried")?;
+            if probe.purpose == Purpose::Deep && has_gone_deep {
+                continue;
+            }
             let exercise = self.exercise(probe)?;
             let reachable = states_within(probe.board, u32::MAX)?;
             let mut algos = Vec::new();
@@ -83,6 +88,7 @@ impl Diagnosis<'_> {
             for algos in algos.chunks(if is_one_run { self.algos.len() } else { 1 }) {
                 let mut tried = self.try_board(probe, &exercise, algos, reachable, &trials)?;
                 if probe.purpose == Purpose::Deep {
+                    has_gone_deep |= tried.iter().any(Trial::has_gone_deep);
                     // Its time limit is too short for some right solvers, so running out shows no mistake.
                     tried.retain(|trial| trial.mark.grade != Grade::Timeout);
                 }
@@ -255,6 +261,11 @@ fn time_like_control(
 }
 
 impl Trial {
+    /// Whether the search went as deep as Python recurses, so that another deep board would show nothing new.
+    fn has_gone_deep(&self) -> bool {
+        self.mark.grade == Grade::Timeout || self.path.len() > PYTHON_RECURSION_LIMIT
+    }
+
     /// The states that the solver itself wrote, without a goal that we supplied.
     fn own_path(&self) -> &[Board] {
         &self.path[..self.path.len() - usize::from(self.reading.mending.lacks_goal)]

@@ -2,6 +2,7 @@
 
 mod mistakes;
 
+use super::PYTHON_RECURSION_LIMIT;
 use super::probes::{Purpose, TABLE};
 use crate::blocks::BlockRules;
 use crate::explore::step_kinds::{
@@ -26,8 +27,8 @@ const LONGER_BOARDS_STRIDE: usize = 8;
 /// The lengths of the small boards, and the most states that each may reach.
 const SMALL_LENGTHS: [usize; 11] = [1, 2, 3, 4, 6, 9, 12, 16, 20, 26, 32];
 const SMALL_STATES: usize = 500;
-/// Python stops recursing at a depth of 1,000.
-const DEEP: usize = 1100;
+/// A little to spare, for a student who raises the limit slightly.
+const DEEP: usize = PYTHON_RECURSION_LIMIT + 100;
 /// Boards that reach fewer states than this are deep under few move orders.
 const LEAST_STATES_OF_DEEP_BOARD: usize = 10_000;
 const DEEP_BOARDS_SAMPLED: usize = 400;
