@@ -1,8 +1,7 @@
 //! What blocks look like.
 
-use super::rules::{BlockRules, COURSE_SHAPES, Kind, Terrain};
-
 use super::notation::edge_name;
+use super::rules::{BlockRules, COURSE_SHAPES, Kind, Terrain};
 use crate::report::scene::{Drawing, Ground, Opening, Scene, Sprite};
 use crate::rules::Direction;
 

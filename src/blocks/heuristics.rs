@@ -2,7 +2,7 @@
 //!
 //! A move shifts one piece, so bounds on the moves of different kinds of piece may be added.
 
-use super::engine::{BlockEngine, Pieces};
+use super::general::{BlockEngine, Pieces};
 use super::matching::cheapest_assignment;
 use super::rules::{BlockRules, Kind};
 use crate::rules::{Position, Rules};

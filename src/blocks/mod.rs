@@ -1,16 +1,13 @@
 //! Sliding blocks of any size and shape.
 
 mod arrangements;
+mod bit_layout;
 mod controls;
 mod deal;
 mod drawing;
-mod engine;
+mod general;
 mod heuristics;
 mod judge;
-mod lanes;
-#[cfg(test)]
-mod lanes_tests;
-mod layout;
 mod marks;
 mod matching;
 mod merged;
@@ -20,6 +17,9 @@ mod packed;
 mod packed_tests;
 mod quick;
 mod rules;
+mod rush_hour;
+#[cfg(test)]
+mod rush_hour_tests;
 mod solvers;
 mod symmetry;
 #[cfg(test)]

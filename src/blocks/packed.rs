@@ -1,6 +1,6 @@
 //! The main job's `u64` board as an engine, for any block puzzle that it can hold.
 
-use super::engine::{BlockEngine, Pieces};
+use super::general::{BlockEngine, Pieces};
 use super::rules::{BlockRules, COURSE_SHAPES, COURSE_SIZE, Kind, Terrain};
 use crate::huarong::HuaRong;
 use crate::huarong::board::{Board, Piece, cells};

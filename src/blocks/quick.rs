@@ -3,7 +3,7 @@
 //! Solutions that are found apart often go different ways, and shortening seldom turns one into another.
 //! So several candidates are found, and each round of shortening keeps the better half.
 
-use super::engine::BlockEngine;
+use super::general::BlockEngine;
 use super::heuristics::{NewEngine, manhattan};
 use super::rules::BlockRules;
 use crate::rules::{Direction, Metric, Move, Rules};

@@ -1,13 +1,13 @@
 //! Which engine and which heuristic serve a block puzzle.
 
-use super::engine::{BlockEngine, Blocks};
+use super::bit_layout::Layout;
+use super::general::{BlockEngine, Blocks};
 use super::heuristics::{self, NewEngine};
-use super::lanes::Lanes;
-use super::layout::Layout;
 use super::merged::{Merged, merge_like_pieces, reordered};
 use super::packed::Packed;
 use super::quick;
 use super::rules::{BlockRules, COURSE_SIZE, SINGLE};
+use super::rush_hour::Lanes;
 use crate::huarong;
 use crate::rules::{Move, Rules};
 use crate::search::{Bits, Estimate, Heuristic, Limits, Meter, State, Stop};

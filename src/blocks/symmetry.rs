@@ -1,6 +1,6 @@
 //! The flips of a board that leave its walls, its set of pieces and its goal as they are.
 
-use super::layout::{Layout, Window};
+use super::bit_layout::{Layout, Window};
 use super::rules::{BlockRules, Kind};
 
 /// For each symmetry but the identity, the image of each place: a kind, above the bit of a first cell.

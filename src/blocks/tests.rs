@@ -1,5 +1,5 @@
-use super::engine::{BlockEngine, Blocks};
-use super::layout::Layout;
+use super::bit_layout::Layout;
+use super::general::{BlockEngine, Blocks};
 use super::rules::{BlockRules, COURSE_SIZE, EXIT, Kind, Terrain};
 use super::solvers::general;
 use crate::rules::{Metric, Move, Position, Rules, Size};

@@ -9,7 +9,6 @@ use crate::family::Mover;
 use crate::referee::check::{Form, Verdict};
 use crate::referee::grade::Grade;
 use crate::report::{List, RowFormat, RowWriter, Text, indented, printable};
-
 use crate::solver::Truth;
 use crate::text::counted;
 use anyhow::{Context, Result, ensure};

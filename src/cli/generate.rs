@@ -7,9 +7,9 @@ use super::{Exit, console, host};
 use crate::explore::exam::{self, BOARDS_PER_LEVEL, LEVELS};
 use crate::explore::generate::{Generator, Made};
 use crate::report::{RowFormat, RowWriter, Text};
+use crate::text::one_line;
 use std::hash::{BuildHasher, RandomState};
 
-use crate::text::one_line;
 use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::io::Write;

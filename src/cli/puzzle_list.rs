@@ -3,11 +3,9 @@
 use super::files::{self, MAX_PUZZLE_BYTES, display_name};
 use super::flags::PuzzleFlags;
 use super::input::{Fields, Source, fields_that_hold_boards};
-
-use crate::interrupt;
-use crate::reader;
 use crate::search::Limits;
 use crate::text::LineBlocks;
+use crate::{interrupt, reader};
 use anyhow::{Context, Result, anyhow};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;

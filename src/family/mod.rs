@@ -11,8 +11,7 @@ pub use notation::{Notation, States};
 use crate::report::scene::Drawing;
 use crate::rules::{Metric, Move, Position, cost_of};
 use crate::solver::Engines;
-use crate::text::counted;
-use crate::text::{Dialect, one_line};
+use crate::text::{Dialect, counted, one_line};
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
 

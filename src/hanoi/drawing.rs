@@ -1,10 +1,9 @@
 //! What the towers look like.
 
 use super::HanoiRules;
-use crate::text::counted;
-
 use crate::report::scene::{Drawing, Ground, Scene, Sprite};
 use crate::rules::Size;
+use crate::text::counted;
 
 impl HanoiRules {
     /// The columns from one peg to the next.

@@ -8,8 +8,8 @@ use super::HuaRong;
 use super::board::{
     ALL_CELLS, Board, COLUMN, Piece, ROW, TALL_SHIFT, WIDE_SHIFT, big_at, empty, mirrored,
 };
-use super::lanes::{BATCH_LANES, FourLanes, Lanes, Task};
 use super::moves::{Movable, destinations, room_for_big, room_for_small};
+use super::simd::{BATCH_LANES, FourLanes, Lanes, Task};
 use crate::rules::Metric;
 
 /// Successors gather until there are this many, and are then handed on in one copy.

@@ -14,7 +14,7 @@
 //! from bit 40. The 2x2 is a wide piece laid over two tall ones, which no other pieces could be. Like
 //! pieces have no names, so boards that look the same are the same number.
 
-use super::lanes::Lanes;
+use super::simd::Lanes;
 
 pub type Board = u64;
 pub type Plane = u64;

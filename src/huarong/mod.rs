@@ -3,9 +3,9 @@
 mod batch;
 pub mod board;
 mod heuristics;
-mod lanes;
 mod moves;
 mod ordered;
+mod simd;
 #[cfg(test)]
 mod tests;
 pub mod text;
@@ -87,7 +87,7 @@ impl Puzzle<Board> for HuaRong {
 
     fn expand(&self, boards: &[Board], out: &mut Vec<Board>) -> usize {
         out.clear();
-        let small_piece_moves = lanes::run_fastest(batch::Expansion {
+        let small_piece_moves = simd::run_fastest(batch::Expansion {
             boards,
             puzzle: self,
             out,

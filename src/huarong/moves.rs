@@ -1,7 +1,7 @@
 //! The legal moves on a packed board, by bit operations.
 
 use super::board::{COLUMN, HAS_RIGHT, Piece, ROW, TALL_SHIFT, WIDE_SHIFT, empty};
-use super::lanes::Lanes;
+use super::simd::Lanes;
 use crate::rules::Metric;
 
 const FIRST_TWO_COLUMNS: u64 = 0x3_3333;

@@ -4,8 +4,8 @@ use super::HuaRong;
 use super::board::{
     ALL_CELLS, Board, COLUMN, Piece, Plane, ROW, TALL_SHIFT, WIDE_SHIFT, cells, empty,
 };
-use super::lanes::Lanes;
 use super::moves::{Movable, destinations, room_for_big, room_for_small};
+use super::simd::Lanes;
 use crate::rules::Metric;
 use crate::search::{MoveOrder, Puzzle};
 

@@ -1,4 +1,4 @@
-use super::lanes::Task;
+use super::simd::Task;
 use super::*;
 use pathfinding::prelude::bfs_reach;
 
@@ -39,7 +39,7 @@ fn every_kind_of_lanes_agrees_with_the_ordered_moves() {
                 puzzle,
                 out: &mut portable,
             }
-            .run(lanes::Portable::default());
+            .run(simd::Portable::default());
             puzzle.expand(&boards, &mut fastest);
             assert!(portable == fastest, "the order depends on the processor");
             fastest.sort_unstable();

@@ -1,7 +1,7 @@
 //! From the course's text to a board, and back.
 
 use super::board::{Board, COLUMN, Piece, Plane, ROW, big_at};
-use super::lanes::Lanes;
+use super::simd::Lanes;
 use std::io::{self, Write};
 
 /// The four cells of a 2x2 whose first is cell 0.

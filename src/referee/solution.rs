@@ -1,8 +1,8 @@
 //! Reading somebody's solution as a stream: states, moves, or the claim that there is none.
 
 use super::check::{MAX_SOLUTION_BYTES, Mistake, MistakeKind, Verdict};
-use super::layout::Layout;
 use super::replay::Replay;
+use super::strict_format::Layout;
 use crate::family::{Mover, Problem, States, TOTAL_LABEL};
 use crate::search::Limits;
 use crate::text::lines::Line;

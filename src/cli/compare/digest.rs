@@ -2,8 +2,7 @@
 
 use crate::cli::row::{Repeats, Search, Status};
 use crate::family::Problem;
-use crate::report::seconds;
-use crate::report::{BAR_WIDTH, Cell, Table, printable};
+use crate::report::{BAR_WIDTH, Cell, Table, printable, seconds};
 use crate::solver::Answer;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;

@@ -8,7 +8,6 @@ use crate::cli::output::Output;
 use crate::cli::puzzle_list::{Item, PuzzleArguments};
 use crate::cli::row::{Search, SearchRow, exit_of};
 use crate::cli::{Exit, console, files, host};
-
 use crate::interrupt;
 use crate::report::{Row, RowEncoder, RowFormat, RowWriter, printable};
 use crate::rules::Move;

@@ -6,14 +6,13 @@ use crate::cli::input::{self, Source};
 use crate::cli::row::{Search, complaint};
 use crate::family::Problem;
 use crate::reader::named;
-use crate::solver::Solver;
+use crate::report::{Picture, printable, rounded};
+use crate::search::{Limits, Stop};
+use crate::solver::{Answer, Settings, Solver, Solvers, faster_ways};
+use crate::text::NO_SOLUTION;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::report::{Picture, printable, rounded};
-use crate::search::{Limits, Stop};
-use crate::solver::{Answer, Settings, Solvers, faster_ways};
-use crate::text::NO_SOLUTION;
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
 use std::time::{Duration, Instant};

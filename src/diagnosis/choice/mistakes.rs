@@ -1,8 +1,7 @@
 //! Searches with a student's mistakes in them, under several move orders and tie-breaks.
 
 use crate::explore::step_kinds::StepKind;
-use crate::huarong::board::EXIT;
-use crate::huarong::board::{Board, COLUMN, Piece, ROW, cells, empty};
+use crate::huarong::board::{Board, COLUMN, EXIT, Piece, ROW, cells, empty};
 use crate::huarong::{HuaRong, Manhattan};
 use crate::rules::Metric;
 use crate::search::{Heuristic, Puzzle, State};

@@ -1,8 +1,8 @@
 //! The engine for Rush Hour against the plain rules.
 
-use super::lanes::Lanes;
 use super::merged::{merge_like_pieces, reordered};
 use super::rules::{BlockRules, Kind, Terrain, straight};
+use super::rush_hour::Lanes;
 use super::tests::{METRICS, assert_moves_follow_rules};
 use crate::rules::{Metric, Position, Rules, Size};
 use fastrand::Rng;

@@ -3,7 +3,7 @@
 mod build;
 mod expand;
 
-use crate::blocks::layout::{Field, Layout};
+use super::bit_layout::{Field, Layout};
 use crate::rules::{Metric, Move, Position};
 use crate::search::{Bits, Puzzle, State};
 use crate::solver::Engine;

@@ -1,7 +1,7 @@
 //! Turning a puzzle's rules into the engine's tables.
 
 use super::{Blocks, Footprint, Kind, Place};
-use crate::blocks::layout::{Layout, Window};
+use crate::blocks::bit_layout::{Layout, Window};
 use crate::blocks::rules::{self, BlockRules, Terrain};
 use crate::blocks::symmetry::symmetries;
 use crate::rules::{Direction, Metric};

@@ -4,7 +4,7 @@
 //! out once, and the turns of a loop do not wait for each other, so the processor overlaps them.
 
 use super::{Blocks, Place};
-use crate::blocks::layout::Field;
+use crate::blocks::bit_layout::Field;
 use crate::search::Bits;
 
 /// A word has a bit for each state of a chunk, and the chunk's lists stay in the processor's first cache.

@@ -2,7 +2,7 @@
 //!
 //! The moves of all cars are found at once, in a number with a byte for each car and a bit for each place.
 
-use super::engine::{BlockEngine, Pieces};
+use super::general::{BlockEngine, Pieces};
 use super::rules::{BlockRules, Terrain};
 use crate::rules::{Metric, Move, Position};
 use crate::search::Puzzle;
