@@ -2,7 +2,7 @@
 
 use super::notation::edge_name;
 use super::rules::{BlockRules, COURSE_SHAPES, Kind, Terrain};
-use crate::report::scene::{Drawing, Ground, Opening, Scene, Sprite};
+use crate::picture::scene::{Drawing, Ground, Opening, Scene, Sprite};
 use crate::rules::Direction;
 
 impl Drawing for BlockRules {

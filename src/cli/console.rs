@@ -1,7 +1,7 @@
 //! Standard error: messages, and one line of progress when it is a terminal.
 
-use crate::report::printable;
 use crate::search::Progress;
+use crate::text::printable;
 use std::io::{IsTerminal, Write, stderr};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};

@@ -3,9 +3,8 @@
 use super::pipe::Interruptible;
 use crate::interrupt;
 use crate::referee::submission::is_leftover;
-use crate::report::printable;
 use crate::search::parallel::lock;
-use crate::text::expect_size;
+use crate::text::{expect_size, printable};
 use anyhow::{Context, Result, bail, ensure};
 use std::ffi::OsString;
 use std::fs::{self, File};

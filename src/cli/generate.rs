@@ -6,7 +6,7 @@ use super::output::{self, OutputFlag};
 use super::{Exit, console, host};
 use crate::explore::exam::{self, BOARDS_PER_LEVEL, LEVELS};
 use crate::explore::generate::{Generator, Made};
-use crate::report::{RowFormat, RowWriter, Text};
+use crate::rows::{RowFormat, RowWriter, Text};
 use crate::text::one_line;
 use std::hash::{BuildHasher, RandomState};
 

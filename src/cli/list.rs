@@ -2,7 +2,7 @@
 
 use super::{Exit, output};
 use crate::reader::named::{NAMED, Named};
-use crate::report::{RowFormat, RowWriter};
+use crate::rows::{RowFormat, RowWriter};
 use crate::text::one_line;
 use anyhow::Result;
 use std::io::Write;

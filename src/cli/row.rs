@@ -2,7 +2,7 @@
 
 use super::Exit;
 use crate::family::Problem;
-use crate::report::{Decimal, RowFormat, Text, rounded, seconds};
+use crate::rows::{Decimal, RowFormat, Text, rounded, seconds};
 use crate::rules::Move;
 use crate::search::{Limit, Stop};
 use crate::solver::{Answer, advice};

@@ -1,8 +1,9 @@
 //! A state graph as DOT or as a CSV edge list. Every move can be undone, so each edge is written once.
 
-use crate::report::{RowFormat, RowWriter, Text, printable};
+use crate::rows::{RowFormat, RowWriter, Text};
 use crate::search::Limits;
 use crate::solver::Space;
+use crate::text::printable;
 use anyhow::Result;
 use std::io::Write;
 

@@ -8,7 +8,7 @@ pub use controls::{Controls, Grip};
 pub use judge::{IllegalStep, Judge, Judgement, MoveKind, Mover};
 pub use notation::{Notation, States};
 
-use crate::report::scene::Drawing;
+use crate::picture::scene::Drawing;
 use crate::rules::{Metric, Move, Position, cost_of};
 use crate::solver::Engines;
 use crate::text::{Dialect, counted, one_line};

@@ -1,7 +1,7 @@
 //! What the towers look like.
 
 use super::HanoiRules;
-use crate::report::scene::{Drawing, Ground, Scene, Sprite};
+use crate::picture::scene::{Drawing, Ground, Scene, Sprite};
 use crate::rules::Size;
 use crate::text::counted;
 

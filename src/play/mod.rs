@@ -11,11 +11,10 @@ mod tests;
 pub use advice::Advice;
 
 use crate::family::Problem;
-use crate::report::printable;
-use crate::report::scene::Scene;
+use crate::picture::scene::Scene;
 use crate::rules::{Move, cost_of};
 use crate::search::{Outcome, Stop};
-use crate::text::counted;
+use crate::text::{counted, printable};
 use advice::Adviser;
 use anyhow::Result;
 use crossterm::event::KeyCode;

@@ -2,8 +2,8 @@
 
 use super::keyboard;
 use crate::interrupt;
-use crate::report::scene::Scene;
-use crate::report::terminal::{self, Look};
+use crate::picture::scene::Scene;
+use crate::picture::terminal::{self, Look};
 use crossterm::terminal::{self as tty, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
 use std::io::{self, Write};

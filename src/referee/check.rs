@@ -2,11 +2,10 @@
 
 use super::solution::{self, Claim};
 use crate::family::{Mover, Problem};
-use crate::report::{indented, side_by_side};
 use crate::rules::Position;
 use crate::search::Limits;
 use crate::solver::{Solvers, Truth};
-use crate::text::{LineBlocks, counted};
+use crate::text::{LineBlocks, counted, indented, side_by_side};
 use anyhow::Result;
 use std::io::Read;
 use std::time::{Duration, Instant};

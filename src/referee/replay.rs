@@ -2,9 +2,8 @@
 
 use super::check::{Mistake, MistakeKind};
 use crate::family::{Mover, Problem};
-use crate::report::side_by_side;
 use crate::rules::Position;
-use crate::text::{Dialect, Scanner, counted};
+use crate::text::{Dialect, Scanner, counted, side_by_side};
 use rustc_hash::FxHashMap;
 use std::hash::{BuildHasher, RandomState};
 

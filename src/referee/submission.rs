@@ -1,7 +1,7 @@
 //! One student's folder: what it holds, where the command runs in it, and whether that can start at all.
 
 use super::program::{CommandLine, has_placeholder, is_executable};
-use crate::report::printable;
+use crate::text::printable;
 use anyhow::{Context, Result, bail, ensure};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

@@ -1,9 +1,9 @@
 //! Testing somebody's move generator on every state, against the plain rules.
 
 use crate::family::{IllegalStep, MoveKind, Problem};
-use crate::report::side_by_side;
 use crate::rules::Move;
 use crate::text::lines::lines;
+use crate::text::side_by_side;
 
 /// With more kinds of missing move than this, naming them would say nothing.
 const MOST_KINDS_NAMED: usize = 4;

@@ -3,6 +3,7 @@
 //! Each stage hands on slices of the one source text, so an error at any of them knows its place.
 
 mod decode;
+mod display;
 mod fault;
 pub mod grid;
 pub mod lines;
@@ -11,6 +12,7 @@ mod scanner;
 mod stream;
 
 pub use decode::{decode, tidy};
+pub use display::{indented, is_command, printable, side_by_side, wrapped};
 pub use fault::{Fault, Located, Reading, line_number, offset};
 pub use scanner::Scanner;
 pub use stream::{LineBlocks, expect_size};

@@ -1,7 +1,7 @@
 //! What tiles look like.
 
 use super::rules::TileRules;
-use crate::report::scene::{Drawing, Scene, Sprite};
+use crate::picture::scene::{Drawing, Scene, Sprite};
 
 impl Drawing for TileRules {
     /// A tile has the colour of its home row.

@@ -1,12 +1,11 @@
 //! The grids of a text, and what the command line says of them.
 
 use crate::blocks::rules::{CARD_SIZE, COURSE_SIZE};
-use crate::report::is_command;
 use crate::rules::{Direction, Size};
 use crate::text::grid::{Grid, Spacing, cells_of, unquoted};
 use crate::text::lines::{self, Line, Rows, has_spaces_only_between_walls};
 use crate::text::packaging::{ExitSign, brackets, outside_mark, size_line};
-use crate::text::{Dialect, Fault, Reading};
+use crate::text::{Dialect, Fault, Reading, is_command};
 
 /// What a flat line is taken for, when its length fits.
 const USUAL_SIZES: [Size; 2] = [COURSE_SIZE, CARD_SIZE];

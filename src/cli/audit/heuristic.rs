@@ -2,8 +2,8 @@
 
 use crate::family::Problem;
 use crate::referee::audit::{Audit, Failures, Witness};
-use crate::report::{Decimal, RowFormat, Text, indented, rounded, side_by_side};
-use crate::text::counted;
+use crate::rows::{Decimal, RowFormat, Text, rounded};
+use crate::text::{counted, indented, side_by_side};
 use std::io::{self, Write};
 
 #[derive(serde::Serialize)]

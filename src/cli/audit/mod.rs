@@ -12,7 +12,7 @@ use crate::family::Problem;
 use crate::referee::audit::Audit;
 use crate::referee::oracle::Question;
 use crate::referee::program::CommandLine;
-use crate::report::{RowFormat, RowWriter};
+use crate::rows::{RowFormat, RowWriter};
 use crate::search::Limits;
 use crate::solver::{Algo, HeuristicName, Settings, Solvers};
 use anyhow::Result;

@@ -6,10 +6,10 @@ use crate::cli::output::Output;
 use crate::referee::oracle::Question;
 use crate::referee::program::CommandLine;
 use crate::referee::successors::{Example, SuccessorAudit};
-use crate::report::{RowFormat, RowWriter, Text, indented, printable};
+use crate::rows::{RowFormat, RowWriter, Text};
 use crate::search::Limits;
 use crate::solver::Solvers;
-use crate::text::counted;
+use crate::text::{counted, indented, printable};
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
 

@@ -2,8 +2,9 @@
 
 use crate::cli::row::{Repeats, Search, Status};
 use crate::family::Problem;
-use crate::report::{BAR_WIDTH, Cell, Table, printable, seconds};
+use crate::rows::{BAR_WIDTH, Cell, Table, seconds};
 use crate::solver::Answer;
+use crate::text::printable;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 

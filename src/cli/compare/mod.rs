@@ -9,7 +9,7 @@ use super::row::{Repeats, SearchRow};
 use super::{Exit, console, host, input};
 use crate::family::Problem;
 use crate::interrupt;
-use crate::report::{RowFormat, RowWriter, seconds};
+use crate::rows::{RowFormat, RowWriter, seconds};
 use crate::search::Limit;
 use crate::solver::{Algo, Answer, HeuristicName, Solvers};
 use anyhow::Result;

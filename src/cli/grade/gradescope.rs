@@ -6,8 +6,8 @@ use super::report::{how_to_repeat, in_reading_order, marks_in_words, what_went_w
 use crate::cli::Exit;
 use crate::cli::output::Output;
 use crate::referee::grade::Grade;
-use crate::report::{Row, indented, rounded};
-use crate::text::{counted, decode};
+use crate::rows::{Row, rounded};
+use crate::text::{counted, decode, indented};
 use anyhow::Result;
 use serde::Serialize;
 

@@ -4,7 +4,7 @@ use super::exam::Question;
 use super::plan::{Marks, Plan};
 use crate::referee::grade::{Grade, Mark};
 use crate::referee::submission::{Submission, hash_of};
-use crate::report::{Decimal, RowFormat, Text, rounded};
+use crate::rows::{Decimal, RowFormat, Text, rounded};
 use crate::solver::Algo;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};

@@ -5,9 +5,9 @@ use super::record::{Record, Run};
 use crate::referee::grade::Grade;
 use crate::referee::program::{ALGOS, typed};
 use crate::referee::submission::Submission;
-use crate::report::{indented, printable, rounded};
+use crate::rows::rounded;
 use crate::solver::Algo;
-use crate::text::counted;
+use crate::text::{counted, indented, printable};
 use std::ffi::OsStr;
 
 pub fn remark_on_folder(submission: Option<&Submission>) -> Option<String> {

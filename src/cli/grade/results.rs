@@ -11,7 +11,7 @@ use crate::interrupt;
 use crate::referee::grade::{Examiner, Grade};
 use crate::referee::program::ALGOS;
 use crate::referee::runner::Evidence;
-use crate::report::{RowFormat, RowWriter};
+use crate::rows::{RowFormat, RowWriter};
 use crate::search::parallel::{Receiver, lock};
 use crate::search::{Limit, Progress};
 use crate::solver::Algo;

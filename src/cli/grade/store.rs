@@ -10,7 +10,7 @@ use crate::cli::Exit;
 use crate::cli::files::display_name;
 use crate::cli::output::{Output, write_file};
 use crate::referee::runner::Evidence;
-use crate::report::{RowFormat, RowWriter};
+use crate::rows::{RowFormat, RowWriter};
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

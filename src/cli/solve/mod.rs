@@ -12,7 +12,7 @@ use super::puzzle_list::PuzzleArguments;
 use super::row::{SearchRow, exit_of};
 use super::{Exit, console, host};
 use crate::interrupt;
-use crate::report::{RowFormat, RowWriter};
+use crate::rows::{RowFormat, RowWriter};
 use crate::search::Limits;
 use crate::solver::{Algo, HeuristicName};
 use crate::text::Dialect;

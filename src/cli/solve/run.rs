@@ -5,11 +5,12 @@ use crate::cli::host::System;
 use crate::cli::input::{self, Source};
 use crate::cli::row::{Search, complaint};
 use crate::family::Problem;
+use crate::picture::Picture;
 use crate::reader::named;
-use crate::report::{Picture, printable, rounded};
+use crate::rows::rounded;
 use crate::search::{Limits, Stop};
 use crate::solver::{Answer, Settings, Solver, Solvers, faster_ways};
-use crate::text::NO_SOLUTION;
+use crate::text::{NO_SOLUTION, printable};
 use std::path::Path;
 use std::sync::Arc;
 

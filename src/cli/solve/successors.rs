@@ -4,7 +4,7 @@ use super::Format;
 use crate::cli::Exit;
 use crate::cli::output::Output;
 use crate::family::Problem;
-use crate::report::{RowWriter, Text};
+use crate::rows::{RowWriter, Text};
 use anyhow::{Result, ensure};
 use std::io::Write;
 

@@ -5,11 +5,10 @@ use crate::family::Problem;
 use crate::referee::check::{Form, MistakeKind, Verdict};
 use crate::referee::grade::Exercise;
 use crate::referee::runner::Evidence;
-use crate::report::side_by_side;
 use crate::rules::Position;
 use crate::search::Limits;
 use crate::solver::Algo;
-use crate::text::{NO_SOLUTION, decode, lines, tidy};
+use crate::text::{NO_SOLUTION, decode, lines, side_by_side, tidy};
 use anyhow::Result;
 use std::io::{Cursor, Read};
 

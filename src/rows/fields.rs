@@ -1,7 +1,8 @@
 //! The values of a row that JSON and CSV write differently. Whole numbers, truth values and our own fixed
 //! words need none of this.
 
-use super::{RowFormat, printable};
+use super::RowFormat;
+use crate::text::printable;
 use serde::Serialize;
 use std::borrow::Cow;
 use std::fmt::Display;

@@ -2,7 +2,7 @@
 //!
 //! The animation is SMIL, which plays inside an `<img>` and so in a README, with no script.
 
-use super::picture::{FRAME, Picture, Point, escape};
+use super::geometry::{FRAME, Picture, Point, escape};
 use crate::rules::{Move, cost_of};
 use crate::text::counted;
 use std::io::{self, Write};

@@ -1,7 +1,7 @@
 //! A puzzle's measures and its pieces in SVG, for the animation, the sheet and the page.
 
-use super::printable;
 use super::scene::{Drawing, Scene, Sprite};
+use crate::text::printable;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 

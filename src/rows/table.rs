@@ -1,6 +1,6 @@
 //! Aligned columns for people.
 
-use super::printable;
+use crate::text::printable;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 

@@ -1,6 +1,6 @@
 //! The empty board in SVG: its frame, the gaps in that, and the kinds of floor.
 
-use super::picture::{FRAME, LABELS, Picture, escape};
+use super::geometry::{FRAME, LABELS, Picture, escape};
 use super::scene::{Ground, Opening};
 use crate::rules::Direction;
 use std::io::{self, Write};

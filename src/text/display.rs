@@ -1,20 +1,4 @@
-//! Results for people and programs: rows as a table, CSV or JSON, and pictures as SVG or in a terminal.
-
-mod fields;
-mod ground;
-mod page;
-mod picture;
-mod rows;
-pub mod scene;
-mod step;
-mod svg;
-mod table;
-pub mod terminal;
-
-pub use fields::{Decimal, List, Text};
-pub use picture::Picture;
-pub use rows::{Row, RowEncoder, RowFormat, RowWriter, rounded, seconds};
-pub use table::{BAR_WIDTH, Cell, Table};
+//! Text as a terminal shows it: made harmless, indented, wrapped or set side by side.
 
 use std::borrow::Cow;
 use unicode_width::UnicodeWidthStr;

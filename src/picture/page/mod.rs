@@ -3,10 +3,10 @@
 //! The page holds each piece once, the start, and then the steps, from which `script.js` draws the board.
 //! Without scripts it shows the start and the steps in words.
 
-use super::picture::{Picture, Point, escape};
-use super::printable;
+use super::geometry::{Picture, Point, escape};
 use super::step::Step;
 use crate::rules::Move;
+use crate::text::printable;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::io::{self, Write};

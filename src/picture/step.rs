@@ -1,6 +1,6 @@
 //! One step of a solution in a picture: the pieces that it shifts, and the arrow that shows their way.
 
-use super::picture::{FRAME, Picture, Point};
+use super::geometry::{FRAME, Picture, Point};
 use crate::rules::{Direction, Move};
 use serde::Serialize;
 use std::io::{self, Write};
