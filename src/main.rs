@@ -2,14 +2,12 @@
 //! `docs/architecture.md` is the map of the rest.
 
 mod blocks;
-mod cache;
 mod cli;
-mod diagnosis;
+mod course;
 mod explore;
 mod family;
 mod hanoi;
 mod huarong;
-mod interrupt;
 mod picture;
 mod play;
 mod reader;
@@ -18,6 +16,7 @@ mod rows;
 mod rules;
 mod search;
 mod solver;
+mod system;
 mod text;
 mod tiles;
 

@@ -1,17 +1,19 @@
 //! `hrd census`: measure a state space.
 
-use super::files::display_name;
+use super::Exit;
 use super::flags::{LimitFlags, PuzzleFlags};
-use super::input::{self, Source};
-use super::output::{Output, OutputFlag};
-use super::{Exit, host};
 use crate::blocks::BlockRules;
 use crate::explore::{census, graph};
 use crate::family::Problem;
+use crate::reader::load;
+use crate::reader::source::Source;
 use crate::rows::{List, RowFormat, RowWriter, Text};
 use crate::rules::{Metric, Positions, Rules};
 use crate::search::{Limit, Limits};
 use crate::solver::Space;
+use crate::system::files::display_name;
+use crate::system::host;
+use crate::system::output::{Output, OutputFlag};
 use crate::text::{counted, printable};
 use anyhow::{Context, Result, bail, ensure};
 use std::io::Write;
@@ -101,7 +103,7 @@ impl Args {
             .map(|file| graph_output(file, &out))
             .transpose()?;
         let problem = self.puzzle.load_board(&Source::of(path))?;
-        input::print_reading(&problem);
+        load::print_reading(&problem);
         if let Some(states) = problem
             .family
             .solvable_states()

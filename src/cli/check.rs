@@ -1,15 +1,17 @@
 //! `hrd check`: is this solution valid, and is it shortest?
 
-use super::files::{self, display_name};
+use super::Exit;
 use super::flags::{LimitFlags, PuzzleFlags};
-use super::input::{self, Source};
-use super::output::OutputFlag;
-use super::{Exit, console, host};
+use crate::course::examiner::Grade;
 use crate::family::Mover;
+use crate::reader::load;
+use crate::reader::source::Source;
 use crate::referee::check::{Form, Verdict};
-use crate::referee::grade::Grade;
 use crate::rows::{List, RowFormat, RowWriter, Text};
 use crate::solver::Truth;
+use crate::system::files::{self, display_name};
+use crate::system::output::OutputFlag;
+use crate::system::{console, host};
 use crate::text::{counted, indented, printable};
 use anyhow::{Context, Result, ensure};
 use std::io::{self, Write};
@@ -69,7 +71,7 @@ impl Args {
         );
         let mut out = self.output.open()?;
         let problem = self.puzzle.load(&Source::of(&self.source))?;
-        input::print_notes(&problem);
+        load::print_notes(&problem);
         let mut limits = self.limits.start();
         let verdict = Verdict::of(&problem, files::open(&self.solution)?, limits)
             .with_context(|| display_name(&self.solution))?;

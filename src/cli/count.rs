@@ -1,7 +1,8 @@
 //! `hrd count`: the number of distinct states of a game or a pattern.
 
-use super::{Exit, console, output};
+use super::Exit;
 use crate::explore::counting::{self, TRITACTOE_MAX_MOVES};
+use crate::system::{console, output};
 use anyhow::Result;
 use clap::value_parser;
 use std::io::Write;

@@ -1,17 +1,18 @@
 //! `hrd diagnose`: find the smallest boards on which somebody's solver fails, and say why.
 
+use super::Exit;
 use super::flags::{self, LimitFlags};
-use super::output::OutputFlag;
-use super::{Exit, files, host};
-use crate::diagnosis::{Diagnosis, Finding, Trial, findings};
-use crate::interrupt;
-use crate::referee::cause::Cause;
-use crate::referee::grade::{Examiner, Grade, too_many_moves};
-use crate::referee::program::{ALGOS, CommandLine, typed};
-use crate::referee::runner::Runner;
-use crate::referee::submission::{expect_startable, named_files};
+use crate::course::cause::Cause;
+use crate::course::diagnosis::{Diagnosis, Finding, Trial, findings};
+use crate::course::examiner::{Examiner, Grade, too_many_moves};
+use crate::course::interface::ALGOS;
+use crate::course::runner::Runner;
+use crate::course::submission::{expect_startable, named_files};
 use crate::rows::{RowFormat, RowWriter, Text};
 use crate::solver::Algo;
+use crate::system::output::OutputFlag;
+use crate::system::program::{CommandLine, typed};
+use crate::system::{files, host, interrupt};
 use crate::text::{counted, indented, printable, wrapped};
 use anyhow::{Result, ensure};
 use std::io::{self, Write};

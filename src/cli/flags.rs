@@ -1,9 +1,9 @@
 //! The groups of flags that several verbs take, and how their values are read.
 
-use super::host::System;
 use crate::rules::{Direction, Metric};
 use crate::search::{Limits, Weight};
 use crate::solver::{Algo, Settings};
+use crate::system::host::System;
 use crate::text::{Dialect, tidy};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};

@@ -1,12 +1,13 @@
 //! `hrd generate`: make puzzles of an exact difficulty.
 
-use super::files::display_name;
+use super::Exit;
 use super::flags::{LimitFlags, PuzzleFlags};
-use super::output::{self, OutputFlag};
-use super::{Exit, console, host};
-use crate::explore::exam::{self, BOARDS_PER_LEVEL, LEVELS};
+use crate::course::exam::{self, BOARDS_PER_LEVEL, LEVELS};
 use crate::explore::generate::{Generator, Made};
 use crate::rows::{RowFormat, RowWriter, Text};
+use crate::system::files::display_name;
+use crate::system::output::{self, OutputFlag};
+use crate::system::{console, host};
 use crate::text::one_line;
 use std::hash::{BuildHasher, RandomState};
 

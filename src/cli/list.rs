@@ -1,8 +1,9 @@
 //! `hrd list`: the built-in puzzles.
 
-use super::{Exit, output};
+use super::Exit;
 use crate::reader::named::{NAMED, Named};
 use crate::rows::{RowFormat, RowWriter};
+use crate::system::output;
 use crate::text::one_line;
 use anyhow::Result;
 use std::io::Write;

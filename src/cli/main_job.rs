@@ -1,13 +1,14 @@
 //! The main job: `hrd --algo astar --inputfile hrd5.txt --outputfile sol.txt`.
 
-use super::files::{self, MAX_PUZZLE_BYTES};
+use super::Exit;
 use super::flags::LimitFlags;
-use super::input::Source;
 use super::solve::{self, MainFlags, Options, SolveFlags};
-use super::{Exit, console};
 use crate::huarong::{HuaRong, text};
+use crate::reader::source::Source;
 use crate::search::{Meter, Stop};
 use crate::solver::Algo;
+use crate::system::console;
+use crate::system::files::{self, MAX_PUZZLE_BYTES};
 use crate::text::NO_SOLUTION;
 use anyhow::Result;
 use std::io::Write;

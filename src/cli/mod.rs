@@ -2,31 +2,24 @@
 
 mod audit;
 mod census;
-mod check;
+pub mod check;
 mod compare;
-mod console;
 mod count;
 mod diagnose;
-mod files;
-mod flags;
+pub mod flags;
 mod generate;
-mod grade;
-mod host;
-mod input;
 mod list;
 mod main_job;
-mod memory;
-mod output;
-mod pipe;
 mod play;
-mod puzzle_list;
 mod row;
 mod solve;
 mod tables;
 
-use crate::interrupt;
+use crate::course::grading as grade;
 use crate::search::Limit;
 use crate::solver::way_out;
+use crate::system::interrupt;
+use crate::system::{console, output};
 use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{Args, Command, CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -107,7 +100,7 @@ pub enum Exit {
 }
 
 impl Exit {
-    fn unless(fails: bool) -> Exit {
+    pub fn unless(fails: bool) -> Exit {
         if fails { Exit::ProvenNo } else { Exit::Yes }
     }
 

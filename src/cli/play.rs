@@ -1,12 +1,13 @@
 //! `hrd play`: play a puzzle in the terminal.
 
+use super::Exit;
 use super::flags::{LimitFlags, PuzzleFlags, SpeedFlag};
-use super::host::{self, System};
-use super::input::Source;
-use super::{Exit, output};
 use crate::play::Advice;
+use crate::reader::source::Source;
 use crate::search::{Limit, Limits, Stop};
 use crate::solver::{Algo, Answer, Settings};
+use crate::system::host::{self, System};
+use crate::system::output;
 use anyhow::{Result, ensure};
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;

@@ -1,11 +1,12 @@
 //! `hrd tables`: manage the pattern databases on disk.
 
+use super::Exit;
 use super::flags::LimitFlags;
-use super::host::CACHE;
-use super::{Exit, output};
-use crate::cache::Entry;
 use crate::rows::{RowFormat, RowWriter, Text};
 use crate::rules::Size;
+use crate::system::cache::Entry;
+use crate::system::host::CACHE;
+use crate::system::output;
 use crate::text::{counted, printable};
 use crate::tiles::pdb::{Partition, STORED_FROM_CELLS, Scale, Tables};
 use crate::tiles::{SIDES, TileRules, notation};

@@ -2,9 +2,9 @@
 //!
 //! crossterm's own wait spins for ever once its terminal is gone, so it is left to a thread of its own.
 
-use crate::interrupt;
 use crate::search::Limit;
 use crate::search::parallel::lock;
+use crate::system::interrupt;
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};

@@ -1,9 +1,9 @@
 //! Taking over the terminal, and giving it back as it was whatever happens.
 
 use super::keyboard;
-use crate::interrupt;
 use crate::picture::scene::Scene;
 use crate::picture::terminal::{self, Look};
+use crate::system::interrupt;
 use crossterm::terminal::{self as tty, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
 use std::io::{self, Write};

@@ -1,7 +1,11 @@
 //! From text to a puzzle of any family: the content tells the dialect.
 
+pub mod batch;
 mod detect;
+pub mod lists;
+pub mod load;
 pub mod named;
+pub mod source;
 #[cfg(test)]
 mod spelling_tests;
 #[cfg(test)]

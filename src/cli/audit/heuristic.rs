@@ -1,7 +1,7 @@
 //! `hrd audit` for a heuristic: the row and the sentences that tell how it did.
 
 use crate::family::Problem;
-use crate::referee::audit::{Audit, Failures, Witness};
+use crate::referee::audit::heuristic::{Audit, Failures, Witness};
 use crate::rows::{Decimal, RowFormat, Text, rounded};
 use crate::text::{counted, indented, side_by_side};
 use std::io::{self, Write};

@@ -1,22 +1,22 @@
 //! `hrd audit`: prove or refute a heuristic, or a move generator, on every state.
 
-mod boards;
 mod heuristic;
 mod successors;
 
+use super::Exit;
 use super::flags::{LimitFlags, PuzzleFlags};
-use super::output::OutputFlag;
-use super::{Exit, files, host};
 use crate::explore::census::population;
 use crate::family::Problem;
-use crate::referee::audit::Audit;
-use crate::referee::oracle::Question;
-use crate::referee::program::CommandLine;
+use crate::referee::audit::boards::Boards;
+use crate::referee::audit::heuristic::Audit;
+use crate::referee::audit::oracle::Question;
 use crate::rows::{RowFormat, RowWriter};
 use crate::search::Limits;
 use crate::solver::{Algo, HeuristicName, Settings, Solvers};
+use crate::system::output::OutputFlag;
+use crate::system::program::CommandLine;
+use crate::system::{files, host};
 use anyhow::Result;
-use boards::Boards;
 use heuristic::AuditRow;
 use std::path::PathBuf;
 

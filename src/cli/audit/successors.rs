@@ -1,14 +1,14 @@
 //! `hrd audit --successors`: test a move generator.
 
-use super::boards::Boards;
 use crate::cli::Exit;
-use crate::cli::output::Output;
-use crate::referee::oracle::Question;
-use crate::referee::program::CommandLine;
-use crate::referee::successors::{Example, SuccessorAudit};
+use crate::referee::audit::boards::Boards;
+use crate::referee::audit::oracle::Question;
+use crate::referee::audit::successors::{Example, SuccessorAudit};
 use crate::rows::{RowFormat, RowWriter, Text};
 use crate::search::Limits;
 use crate::solver::Solvers;
+use crate::system::output::Output;
+use crate::system::program::CommandLine;
 use crate::text::{counted, indented, printable};
 use anyhow::{Result, ensure};
 use std::io::{self, Write};

@@ -2,16 +2,17 @@
 
 mod digest;
 
+use super::Exit;
 use super::flags::{LimitFlags, PuzzleFlags, SearchFlags};
-use super::output::{Output, OutputFlag};
-use super::puzzle_list::{Item, PuzzleArguments};
 use super::row::{Repeats, SearchRow};
-use super::{Exit, console, host, input};
 use crate::family::Problem;
-use crate::interrupt;
+use crate::reader::batch::{Item, PuzzleArguments};
+use crate::reader::load;
 use crate::rows::{RowFormat, RowWriter, seconds};
 use crate::search::Limit;
 use crate::solver::{Algo, Answer, HeuristicName, Solvers};
+use crate::system::output::{Output, OutputFlag};
+use crate::system::{console, host, interrupt};
 use anyhow::Result;
 use digest::{Counts, Digest, Entry};
 use std::io::Write;
@@ -155,7 +156,7 @@ impl Args {
                 );
             }
         };
-        input::print_reading(&problem);
+        load::print_reading(&problem);
         let _guard = interrupt::Guard::new();
         for (algo, heuristic) in self.combinations(&problem) {
             let repeated = self.repeat(solvers, &problem, algo, heuristic);

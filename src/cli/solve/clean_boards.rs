@@ -4,9 +4,9 @@
 //! the others take over its rules, its settings and its solver.
 
 use super::run::Job;
-use crate::cli::input::Source;
 use crate::huarong::board::{Board, Piece, cells};
 use crate::huarong::text;
+use crate::reader::source::Source;
 
 /// Five rows of four, and a `/` between each two.
 const LINE_LEN: usize = 24;

@@ -5,16 +5,17 @@ mod many;
 mod run;
 mod successors;
 
+use super::Exit;
 use super::flags::{LimitFlags, PuzzleFlags, SearchFlags, SpeedFlag};
-use super::input::{self, Source};
-use super::output::{Output, OutputFlag};
-use super::puzzle_list::PuzzleArguments;
 use super::row::{SearchRow, exit_of};
-use super::{Exit, console, host};
-use crate::interrupt;
+use crate::reader::batch::PuzzleArguments;
+use crate::reader::load;
+use crate::reader::source::Source;
 use crate::rows::{RowFormat, RowWriter};
 use crate::search::Limits;
 use crate::solver::{Algo, HeuristicName};
+use crate::system::output::{Output, OutputFlag};
+use crate::system::{console, host, interrupt};
 use crate::text::Dialect;
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -165,7 +166,7 @@ pub fn one(source: Source, flags: &SolveFlags, mut out: Output) -> Result<Exit> 
     );
     if options.successors {
         let problem = options.in_dialect(options.puzzle.load_board(&source)?)?;
-        input::print_reading(&problem);
+        load::print_reading(&problem);
         return successors::write(&problem, format, out);
     }
     let search = flags.prepare(&source, format).and_then(|mut job| {

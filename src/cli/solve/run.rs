@@ -1,15 +1,15 @@
 //! What `solve` does with each puzzle: load it, search, and tell what came of that.
 
 use super::{Format, Options, SolveFlags};
-use crate::cli::host::System;
-use crate::cli::input::{self, Source};
 use crate::cli::row::{Search, complaint};
 use crate::family::Problem;
 use crate::picture::Picture;
-use crate::reader::named;
+use crate::reader::source::Source;
+use crate::reader::{load, named};
 use crate::rows::rounded;
 use crate::search::{Limits, Stop};
 use crate::solver::{Answer, Settings, Solver, Solvers, faster_ways};
+use crate::system::host::System;
 use crate::text::{NO_SOLUTION, printable};
 use std::path::Path;
 use std::sync::Arc;
@@ -62,7 +62,7 @@ impl SolveFlags {
 
     /// What standard error says before the search: how the puzzle was read, and which flags have no effect.
     pub(super) fn notes(&self, job: &Job) -> Vec<String> {
-        let mut notes = input::notes(&job.problem);
+        let mut notes = load::notes(&job.problem);
         let search = &self.options.search;
         let algo = job.settings.algo;
         for (flag, is_given, is_used) in [

@@ -2,9 +2,9 @@
 
 use super::Format;
 use crate::cli::Exit;
-use crate::cli::output::Output;
 use crate::family::Problem;
 use crate::rows::{RowWriter, Text};
+use crate::system::output::Output;
 use anyhow::{Result, ensure};
 use std::io::Write;
 

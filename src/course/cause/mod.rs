@@ -1,0 +1,102 @@
+//! The likely cause of a failed run, in a student's terms. `grade` and `diagnose` both use it.
+
+mod reading;
+
+pub use reading::{Reading, has_printed_solution};
+
+use super::examiner::{Exercise, Grade};
+use super::runner::Evidence;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    MissingMove,
+    IllegalMove,
+    WrongGoal,
+    SolvedStart,
+    Path,
+    Format,
+    NotShortest,
+    Crash,
+    Slow,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Explanation {
+    pub cause: Cause,
+    pub advice: String,
+}
+
+impl Cause {
+    pub fn name(self) -> &'static str {
+        match self {
+            Cause::MissingMove => "missing-move",
+            Cause::IllegalMove => "illegal-move",
+            Cause::WrongGoal => "wrong-goal",
+            Cause::SolvedStart => "solved-start",
+            Cause::Path => "path",
+            Cause::Format => "format",
+            Cause::NotShortest => "not-shortest",
+            Cause::Crash => "crash",
+            Cause::Slow => "slow",
+        }
+    }
+
+    pub fn because(self, advice: impl Into<String>) -> Explanation {
+        Explanation {
+            cause: self,
+            advice: advice.into(),
+        }
+    }
+}
+
+/// What one run shows by itself.
+pub fn explain(
+    reading: &Reading,
+    grade: Grade,
+    evidence: &Evidence,
+    exercise: &Exercise,
+) -> Option<Explanation> {
+    match grade {
+        Grade::Pass | Grade::Timeout => None,
+        Grade::Crash => Some(known_crash(evidence).unwrap_or(other_crash())),
+        Grade::Invalid | Grade::NoOutput | Grade::NotOptimal => {
+            if let Some(explanation) = reading.faults().into_iter().next() {
+                return Some(explanation);
+            }
+            if exercise.truth.shortest() == Some(0) {
+                return Some(solved_start());
+            }
+            (grade == Grade::NotOptimal).then(not_shortest)
+        }
+    }
+}
+
+/// The crashes that this assignment is known for, by what Python says of them.
+pub fn known_crash(evidence: &Evidence) -> Option<Explanation> {
+    let last_line = evidence.streams.stderr_tail();
+    if last_line.contains("RecursionError") {
+        return Some(Cause::Crash.because("A path here can be thousands of moves long, which is too deep for recursion. Keep the frontier in a list that you use as a stack, and follow the parents in a loop."));
+    }
+    if last_line.contains("TypeError: '<' not supported") {
+        return Some(Cause::Crash.because("The heap likely holds tuples such as (f, state), and compares the states when two have the same f. Put a counter between them: (f, count, state)."));
+    }
+    None
+}
+
+pub fn other_crash() -> Explanation {
+    Cause::Crash.because("The program ended with an error. The end of what it printed says where.")
+}
+
+pub fn wrong_goal() -> Explanation {
+    Cause::WrongGoal.because("The path stops before the goal. The goal test likely accepts too much, such as any place in the bottom two rows: the 2x2 must cover their two middle columns.")
+}
+
+pub fn solved_start() -> Explanation {
+    Cause::SolvedStart.because("This start is a goal already, so the answer is that one state. The goal is likely tested when a state is generated. Test it when a state is taken off the frontier, which tests the start too.")
+}
+
+pub fn not_shortest() -> Explanation {
+    Cause::NotShortest.because("A* must find a shortest solution. Likely the frontier is ordered by h where it should be f = g + h, or h can exceed the moves that are left, or the closed set's key is the same for different boards, as when it forgets which way a piece lies.")
+}

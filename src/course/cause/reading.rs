@@ -1,0 +1,266 @@
+//! Reading a solver's output charitably: what would have to be mended to make it a solution.
+
+use super::{Cause, Explanation};
+use crate::course::examiner::Exercise;
+use crate::course::runner::Evidence;
+use crate::family::Problem;
+use crate::referee::check::{Form, MistakeKind, Verdict};
+use crate::rules::Position;
+use crate::search::Limits;
+use crate::solver::Algo;
+use crate::text::{NO_SOLUTION, decode, lines, side_by_side, tidy};
+use anyhow::Result;
+use std::io::{Cursor, Read};
+
+/// A longer output is left unexplained. The longest DFS on a standard board writes a tenth of this.
+const LONGEST_OUTPUT: u64 = 4 << 20;
+
+/// What is wrong with a list of states, though each step in it is legal.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mending {
+    pub is_reversed: bool,
+    pub lacks_start: bool,
+    pub lacks_goal: bool,
+}
+
+#[derive(Default)]
+pub struct Reading {
+    /// Why a grader refuses its form, though the states in it can be read.
+    pub format: Option<Explanation>,
+    /// With the two states side by side.
+    pub illegal_move: Option<(Explanation, String)>,
+    pub mending: Mending,
+    /// Its legal states from the start on, once mended. There are none if it gave no path.
+    pub path: Vec<Position>,
+    /// The path is legal, and ends at no goal.
+    pub stops_early: bool,
+    /// Some of it could not be read, for no reason that we know.
+    pub is_unclear: bool,
+}
+
+pub fn has_printed_solution(evidence: &Evidence, problem: &Problem) -> bool {
+    let printed = evidence.streams.stdout.replace('\r', "");
+    printed.contains(problem.draw(&problem.start).trim()) || printed.contains(NO_SOLUTION)
+}
+
+impl Reading {
+    pub fn of(evidence: &Evidence, exercise: &Exercise, algo: Algo) -> Result<Reading> {
+        let problem = &exercise.problem;
+        let mut reading = Reading::default();
+        let mut bytes = Vec::new();
+        if let Some(file) = evidence.open_output(algo)? {
+            file.take(LONGEST_OUTPUT).read_to_end(&mut bytes)?;
+        } else if has_printed_solution(evidence, problem) {
+            reading.format = Some(Cause::Format.because(
+                "The states were printed. Write them to the output file that the command names.",
+            ));
+            // Only the head and the tail of a long printout are kept, and other lines may be among the states.
+            reading.read_states(&evidence.streams.stdout, problem);
+            if reading.illegal_move.is_some() || reading.is_unclear || reading.stops_early {
+                return Ok(Reading {
+                    format: reading.format,
+                    is_unclear: true,
+                    ..Reading::default()
+                });
+            }
+            return Ok(reading);
+        }
+        let text = decode(&bytes);
+        if bytes.len() as u64 == LONGEST_OUTPUT {
+            reading.is_unclear = true;
+            return Ok(reading);
+        }
+        if text.trim().is_empty() {
+            return Ok(reading);
+        }
+        let Ok(verdict) = Verdict::of(
+            problem,
+            Box::new(Cursor::new(bytes.clone())),
+            Limits::default(),
+        ) else {
+            reading.is_unclear = true;
+            return Ok(reading);
+        };
+        let layout_mistake = verdict.layout_mistake.clone();
+        let mistake = verdict
+            .concluded(problem, exercise.truth, Form::Course)
+            .mistake;
+        if mistake
+            .as_ref()
+            .is_some_and(|mistake| mistake.kind == MistakeKind::FalselyUnsolvable)
+        {
+            return Ok(reading);
+        }
+        if let Some(mistake) = mistake
+            .filter(|mistake| mistake.kind == MistakeKind::Form)
+            .or(layout_mistake)
+        {
+            reading.format = Some(Cause::Format.because(format!(
+                "A grader refuses the file's form: {}.",
+                mistake.cause
+            )));
+        }
+        reading.read_states(&text, problem);
+        Ok(reading)
+    }
+
+    /// The faults that the output shows by itself, the gravest first.
+    pub fn faults(&self) -> Vec<Explanation> {
+        let mut faults = Vec::new();
+        if let Some((explanation, _)) = &self.illegal_move {
+            faults.push(explanation.clone());
+        }
+        if self.stops_early {
+            faults.push(super::wrong_goal());
+        }
+        faults.extend(self.mending.explanation());
+        faults.extend(self.format.clone());
+        faults
+    }
+
+    fn read_states(&mut self, text: &str, problem: &Problem) {
+        let family = &*problem.family;
+        let text = tidy(text).unwrap_or_default();
+        let mut solution_lines = family.solution_lines(&text);
+        if let Some(label) = family.cost_label(problem.dialect) {
+            solution_lines.retain(|line| !line.text.starts_with(label));
+        }
+        if solution_lines.is_empty() {
+            return;
+        }
+        match family.read_states(problem.dialect, &solution_lines, &problem.start) {
+            Ok(states) if !states.is_empty() => self.follow(
+                states.into_iter().map(|(_, state)| state).collect(),
+                problem,
+            ),
+            _ => self.find_broken_state(&solution_lines, problem),
+        }
+    }
+
+    /// A state of the right size and symbols that is no board comes of a move that no piece can make.
+    fn find_broken_state(&mut self, lines: &[lines::Line], problem: &Problem) {
+        let mut before = problem.draw(&problem.start);
+        let model = before.clone();
+        let widths: Vec<usize> = model.lines().map(|row| row.chars().count()).collect();
+        for rows in lines.chunks(widths.len()) {
+            let drawing: String = rows.iter().map(|row| format!("{}\n", row.text)).collect();
+            if problem
+                .family
+                .read_states(problem.dialect, rows, &problem.start)
+                .is_ok()
+            {
+                before = drawing;
+                continue;
+            }
+            let has_right_size = rows
+                .iter()
+                .map(|row| row.text.chars().count())
+                .eq(widths.iter().copied());
+            let has_right_symbols = drawing
+                .chars()
+                .all(|c| model.contains(c) || problem.dialect.has_symbol(c));
+            if has_right_size && has_right_symbols {
+                self.note_illegal_move(
+                    "a piece is broken, lost or doubled",
+                    side_by_side(&before, &drawing),
+                );
+                return;
+            }
+            break;
+        }
+        self.is_unclear = true;
+    }
+
+    fn follow(&mut self, mut states: Vec<Position>, problem: &Problem) {
+        let family = &*problem.family;
+        let is_start =
+            |state: &Position| family.canonical(state) == family.canonical(&problem.start);
+        let first_is_start = is_start(&states[0]);
+        let last = &states[states.len() - 1];
+        let is_next_to_start =
+            |state: &Position| step_between(problem, &problem.start, state).is_ok();
+        let begins_nearer = first_is_start
+            || (!is_start(last) && is_next_to_start(&states[0]) && !family.is_goal(&states[0]));
+        if states.len() > 1 && !begins_nearer && (is_start(last) || is_next_to_start(last)) {
+            self.mending.is_reversed = true;
+            states.reverse();
+        }
+        if !is_start(&states[0]) {
+            self.mending.lacks_start = true;
+            states.insert(0, problem.start.clone());
+        }
+
+        for (index, pair) in states.windows(2).enumerate() {
+            if let Err(fault) = step_between(problem, &pair[0], &pair[1]) {
+                self.note_illegal_move(
+                    &fault,
+                    side_by_side(&problem.draw(&pair[0]), &problem.draw(&pair[1])),
+                );
+                // A path that does not hold together says nothing of its order.
+                self.mending = Mending::default();
+                self.path = states[..=index].to_vec();
+                return;
+            }
+        }
+        let last = &states[states.len() - 1];
+        if !family.is_goal(last) {
+            let mut successors = family
+                .moves(last)
+                .into_iter()
+                .map(|step| family.after(last, step));
+            match successors.find(|next| family.is_goal(next)) {
+                Some(goal) => {
+                    self.mending.lacks_goal = true;
+                    states.push(goal);
+                }
+                None => self.stops_early = true,
+            }
+        }
+        self.path = states;
+    }
+
+    fn note_illegal_move(&mut self, fault: &str, drawing: String) {
+        let advice = format!(
+            "No move leads from the one state to the other: {fault}. Likely a piece goes off the edge (in Python an index of -1 is the far side), or onto another piece, or a board that several states share is changed in place."
+        );
+        self.illegal_move = Some((Cause::IllegalMove.because(advice), drawing));
+    }
+}
+
+/// Why one state is not a move away from another, however each numbers its like pieces.
+fn step_between(problem: &Problem, before: &[u16], after: &[u16]) -> Result<(), String> {
+    let family = &*problem.family;
+    let drawing = problem.draw(after);
+    let states = family
+        .read_states(problem.dialect, &family.solution_lines(&drawing), before)
+        .map_err(|fault| fault.into_cause())?;
+    let Some((_, after)) = states.first().filter(|(_, after)| after != before) else {
+        return Err("nothing moved".into());
+    };
+    family
+        .judge_step(before, after)
+        .map(drop)
+        .map_err(|illegal| illegal.kind)
+}
+
+impl Mending {
+    pub fn explanation(self) -> Option<Explanation> {
+        let mut faults = Vec::new();
+        if self.is_reversed {
+            faults.push("it runs from the goal back to the start, so reverse it");
+        }
+        if self.lacks_start {
+            faults.push("the start is left out");
+        }
+        if self.lacks_goal {
+            faults.push("the goal is likely left out");
+        }
+        if faults.is_empty() {
+            return None;
+        }
+        Some(Cause::Path.because(format!(
+            "The path must hold every state from the start to the goal, and {}.",
+            faults.join(", and ")
+        )))
+    }
+}

@@ -1,0 +1,226 @@
+//! The puzzles of a batch: the arguments, and then one on each line of `--list`, which is streamed.
+
+use super::lists::{Fields, fields_that_hold_boards};
+use super::source::Source;
+use crate::cli::flags::PuzzleFlags;
+use crate::reader;
+use crate::search::Limits;
+use crate::system::files::{self, MAX_PUZZLE_BYTES, display_name};
+use crate::system::interrupt;
+use crate::text::LineBlocks;
+use anyhow::{Context, Result, anyhow};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+
+/// A list in UTF-16 is read whole, up to this size. Any other may be endless.
+const MAX_WIDE_LIST_BYTES: usize = 64 << 20;
+const REMEMBERED_FOLDERS: usize = 4096;
+
+#[derive(clap::Args)]
+pub struct PuzzleArguments {
+    /// A file, a folder of them, - for standard input, a built-in name, or a board with / between its rows
+    #[arg(value_name = "PUZZLE", required_unless_present = "list")]
+    puzzles: Vec<PathBuf>,
+    /// Also take the PUZZLE on each line of this file
+    #[arg(long, value_name = "FILE")]
+    list: Option<PathBuf>,
+    /// With --list: which of a line's fields are the board, counted from 1
+    #[arg(long, value_name = "N-M", requires = "list", value_parser = Fields::parse)]
+    fields: Option<Fields>,
+}
+
+/// A built-in name wins over a folder.
+fn is_folder(argument: &Path) -> bool {
+    argument.is_dir() && !argument.to_str().is_some_and(reader::is_built_in)
+}
+
+impl PuzzleArguments {
+    /// The one puzzle, if it is no batch.
+    pub fn only(&self) -> Option<Source> {
+        match (&self.puzzles[..], &self.list) {
+            ([only], None) if !is_folder(only) => Some(Source::of(only)),
+            _ => None,
+        }
+    }
+
+    pub fn open(&self, limits: Limits<'static>) -> Result<PuzzleList> {
+        let mut blocks = None;
+        if let Some(path) = &self.list {
+            let list = if self.is_a_pipe() {
+                files::open_pipe(path)?
+            } else {
+                files::open(path)?
+            };
+            let opened = LineBlocks::new(list, MAX_WIDE_LIST_BYTES, limits)
+                .with_context(|| display_name(path))?;
+            blocks = Some(opened.with_longest_line(MAX_PUZZLE_BYTES));
+        }
+        let mut waiting = VecDeque::new();
+        for argument in &self.puzzles {
+            let paths = if is_folder(argument) {
+                files::files_in(argument)?
+            } else {
+                vec![argument.clone()]
+            };
+            waiting.extend(paths.iter().map(|path| (Ok(Source::of(path)), None)));
+        }
+        Ok(PuzzleList {
+            waiting,
+            blocks,
+            fields: self.fields.clone(),
+            taken: 0,
+            lines: 0,
+            folders: FxHashMap::default(),
+        })
+    }
+
+    /// Whether the list's writer may be waiting for our replies.
+    pub fn is_a_pipe(&self) -> bool {
+        self.list.as_deref().is_some_and(files::is_a_pipe)
+    }
+
+    /// Adds to an error the line of the list that it is about, and the flag that would read that line.
+    pub fn located(
+        &self,
+        error: anyhow::Error,
+        item_line: Option<usize>,
+        name: &str,
+        flags: &PuzzleFlags,
+    ) -> anyhow::Error {
+        let (Some(list), Some(line)) = (&self.list, item_line) else {
+            return error;
+        };
+        let place = format!("{}:{line}", display_name(list));
+        if self.fields.is_none()
+            && flags.read_text(name).is_err()
+            && let Some(fields) =
+                fields_that_hold_boards(&[name], &|board| flags.read_text(board).is_ok())
+        {
+            return anyhow!("{place}: this line has other fields beside its board; add {fields}");
+        }
+        error.context(place)
+    }
+
+    pub fn empty_list_error(&self) -> anyhow::Error {
+        anyhow!(
+            "{}: the list is empty",
+            self.list.as_deref().map(display_name).unwrap_or_default()
+        )
+    }
+}
+
+pub struct Item {
+    /// From 1.
+    pub number: usize,
+    pub source: Result<Source>,
+    /// Its line, if it came from the list.
+    pub line: Option<usize>,
+}
+
+impl Item {
+    pub fn name(&self) -> String {
+        self.source
+            .as_ref()
+            .map_or(String::new(), |source| source.name().into_owned())
+    }
+}
+
+pub struct PuzzleList {
+    waiting: VecDeque<(Result<Source>, Option<usize>)>,
+    blocks: Option<LineBlocks<'static>>,
+    fields: Option<Fields>,
+    taken: usize,
+    lines: usize,
+    /// Whether each beginning of a line, up to a `/`, is a folder. If it is not, the line names no file,
+    /// and a list of inline boards is spared a system call for each.
+    folders: FxHashMap<String, bool>,
+}
+
+impl PuzzleList {
+    /// Whether a line of the list has been read and not yet taken, so that asking for it cannot block.
+    pub fn has_line_at_hand(&self) -> bool {
+        self.waiting.front().is_some_and(|(_, line)| line.is_some())
+    }
+
+    fn read_block(&mut self, block: &str) {
+        for line in block.replace("\r\n", "\n").split_terminator(['\n', '\r']) {
+            self.lines += 1;
+            let source = match line
+                .trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}' || c == '\x1A')
+            {
+                "" | "#" => continue,
+                comment if comment.starts_with("# ") => continue,
+                binary if binary.contains('\0') => {
+                    return self.fail(anyhow!("this is binary data, not a list of puzzles"));
+                }
+                line => self.source_in(line),
+            };
+            self.waiting.push_back((source, Some(self.lines)));
+        }
+    }
+
+    fn fail(&mut self, error: anyhow::Error) {
+        self.waiting.push_back((Err(error), Some(self.lines)));
+        self.blocks = None;
+    }
+
+    fn source_in(&mut self, line: &str) -> Result<Source> {
+        let Some(fields) = &self.fields else {
+            return Ok(self.source(line));
+        };
+        let board = fields
+            .of(line)
+            .with_context(|| format!("this line has too few fields for {fields}"))?;
+        Ok(self.source(&board))
+    }
+
+    fn is_folder(&mut self, name: &str) -> bool {
+        if let Some(&is_folder) = self.folders.get(name) {
+            return is_folder;
+        }
+        if self.folders.len() == REMEMBERED_FOLDERS {
+            self.folders.clear();
+        }
+        let is_folder = Path::new(name).is_dir();
+        self.folders.insert(name.into(), is_folder);
+        is_folder
+    }
+
+    fn source(&mut self, argument: &str) -> Source {
+        let may_exist = match argument.split_once('/') {
+            None | Some(("", _)) => true,
+            Some((folder, _)) => self.is_folder(folder),
+        };
+        // Standard input may be the list itself, so `-` means nothing here.
+        if may_exist && argument != "-" {
+            Source::of(argument.as_ref())
+        } else {
+            Source::Text(argument.into())
+        }
+    }
+}
+
+impl Iterator for PuzzleList {
+    type Item = Item;
+
+    fn next(&mut self) -> Option<Item> {
+        while self.waiting.is_empty() {
+            match self.blocks.as_mut()?.next_block() {
+                Ok(Some(block)) => self.read_block(&block),
+                Ok(None) => self.blocks = None,
+                Err(_) if interrupt::check().is_err() => return None,
+                Err(error) => {
+                    self.lines += 1;
+                    self.fail(error);
+                }
+            }
+        }
+        self.taken += 1;
+        self.waiting.pop_front().map(|(source, line)| Item {
+            number: self.taken,
+            source,
+            line,
+        })
+    }
+}

@@ -1,0 +1,87 @@
+//! What an argument stands for: a file, standard input, a built-in name or a board inline.
+
+use crate::reader;
+use crate::system::files::{self, MAX_PUZZLE_BYTES};
+use anyhow::Result;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+/// A board may end in `.v` or `.ab`, so only these count as the extension of a file that is not there.
+const EXTENSIONS: &[&str] = &[
+    "txt", "text", "out", "in", "dat", "csv", "tsv", "json", "py", "md", "hrd", "puz", "sol", "svg",
+];
+
+/// Where a puzzle comes from.
+pub enum Source {
+    File(PathBuf),
+    /// A file, and the bytes that have been read from it.
+    Read(PathBuf, Vec<u8>),
+    /// A built-in name, or a board.
+    Text(String),
+}
+
+impl Source {
+    /// An existing file wins over a name or a board.
+    pub fn of(argument: &Path) -> Source {
+        let is_file = files::is_standard_input(argument)
+            || argument.metadata().is_ok_and(|found| !found.is_dir());
+        match argument.to_str() {
+            Some(text) if !is_file => Source::Text(text.into()),
+            _ => Source::File(argument.into()),
+        }
+    }
+
+    /// The same, with a file's bytes in hand.
+    pub fn read(self) -> Result<Source> {
+        let Source::File(path) = self else {
+            return Ok(self);
+        };
+        files::read(&path, MAX_PUZZLE_BYTES).map(|bytes| Source::Read(path, bytes))
+    }
+
+    pub fn name(&self) -> Cow<'_, str> {
+        self.argument().to_string_lossy()
+    }
+
+    pub fn is_inline_board(&self) -> bool {
+        matches!(self, Source::Text(text) if !reader::is_built_in(text))
+    }
+
+    pub fn argument(&self) -> &Path {
+        match self {
+            Source::File(path) | Source::Read(path, _) => path,
+            Source::Text(text) => text.as_ref(),
+        }
+    }
+}
+
+pub fn has_extension(argument: &str) -> bool {
+    let extension = argument.rsplit_once('.').map(|(_, extension)| extension);
+    extension.is_some_and(|found| {
+        EXTENSIONS
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(found))
+    })
+}
+
+/// Whether an argument that names no file, and is no puzzle, was meant as a file.
+pub fn looks_like_path(argument: &str) -> bool {
+    let has_word = || {
+        argument.as_bytes().windows(3).any(|three| {
+            three
+                .iter()
+                .all(|&byte| byte.is_ascii_alphabetic() && byte != b'v')
+        })
+    };
+    let is_grid = || {
+        argument.split_once('/').is_some_and(|(first, _)| {
+            argument.contains("//")
+                || argument
+                    .split('/')
+                    .all(|row| row.chars().count() == first.chars().count())
+        })
+    };
+    !argument.contains(['<', '>', '^', '[', '\n'])
+        && (has_word() || !argument.contains(|c: char| c.is_ascii_digit()))
+        && !is_grid()
+}

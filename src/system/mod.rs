@@ -1,0 +1,12 @@
+//! What the operating system provides: files, pipes, the console, memory, signals, the cache, and starting
+//! and confining other programs.
+
+pub mod cache;
+pub mod console;
+pub mod files;
+pub mod host;
+pub mod interrupt;
+mod memory;
+pub mod output;
+mod pipe;
+pub mod program;
