@@ -2,11 +2,11 @@
 
 use super::Exit;
 use super::flags::{LimitFlags, PuzzleFlags};
-use crate::course::examiner::Grade;
+use crate::course::examiner::Verdict;
 use crate::family::Mover;
 use crate::reader::load;
 use crate::reader::source::Source;
-use crate::referee::check::{Form, Verdict};
+use crate::referee::check::{Form, Review};
 use crate::rows::{List, RowFormat, RowWriter, Text};
 use crate::solver::Truth;
 use crate::system::files::{self, display_name};
@@ -73,7 +73,7 @@ impl Args {
         let problem = self.puzzle.load(&Source::of(&self.source))?;
         load::print_notes(&problem);
         let mut limits = self.limits.start();
-        let verdict = Verdict::of(&problem, files::open(&self.solution)?, limits)
+        let review = Review::of(&problem, files::open(&self.solution)?, limits)
             .with_context(|| display_name(&self.solution))?;
         let solvers = host::solvers();
         if limits.deadline.is_none() {
@@ -83,8 +83,8 @@ impl Args {
             .shortest(&*problem.family, &problem.start, limits)?
             .truth();
         let form = if self.strict { Form::Course } else { Form::Any };
-        let verdict = verdict.concluded(&problem, truth, form);
-        if let Some(mover) = verdict.mover {
+        let review = review.concluded(&problem, truth, form);
+        if let Some(mover) = review.mover {
             let mover = match mover {
                 Mover::Tile => "tile",
                 Mover::Blank => "blank",
@@ -96,43 +96,43 @@ impl Args {
 
         match self.format {
             None => self.explain(
-                &verdict,
+                &review,
                 truth,
-                verdict.first_detour(&problem, truth, &solvers, limits),
+                review.first_detour(&problem, truth, &solvers, limits),
                 &mut out,
             )?,
             Some(format) => {
                 let row = CheckRow {
-                    valid: verdict.is_valid(truth),
-                    moves: verdict.moves,
+                    valid: review.is_valid(truth),
+                    moves: review.moves,
                     shortest: truth.shortest(),
-                    optimal: verdict.is_shortest(truth),
-                    fault: verdict
+                    optimal: review.is_shortest(truth),
+                    fault: review
                         .mistake
                         .as_ref()
                         .map(|mistake| format.text(mistake.summary())),
-                    warnings: format.list(&verdict.warnings),
+                    warnings: format.list(&review.warnings),
                     goal: format.text(problem.goal_name()),
                 };
                 RowWriter::write_only(format, &row, &mut out)?;
             }
         }
         let passes = match (self.strict, self.optimal) {
-            (true, _) => Some(Grade::of(&verdict, truth, self.optimal) == Grade::Pass),
-            (false, true) => verdict.is_shortest(truth),
-            (false, false) => verdict.is_valid(truth),
+            (true, _) => Some(Verdict::of(&review, truth, self.optimal) == Verdict::Pass),
+            (false, true) => review.is_shortest(truth),
+            (false, false) => review.is_valid(truth),
         };
         out.finish(passes.map_or(Exit::GaveUp, |passes| Exit::unless(!passes)))
     }
 
     fn explain(
         &self,
-        verdict: &Verdict,
+        review: &Review,
         truth: Truth,
         detour: Option<String>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        if let Some(mistake) = &verdict.mistake {
+        if let Some(mistake) = &review.mistake {
             writeln!(
                 out,
                 "invalid: {}, {}",
@@ -141,10 +141,10 @@ impl Args {
             )?;
             write!(out, "{}", indented(&mistake.drawing))?;
         } else {
-            writeln!(out, "{}", judgement_of_length(verdict.moves, truth))?;
+            writeln!(out, "{}", judgement_of_length(review.moves, truth))?;
         }
         write!(out, "{}", detour.unwrap_or_default())?;
-        for warning in &verdict.warnings {
+        for warning in &review.warnings {
             writeln!(out, "warning: {}", printable(warning))?;
         }
         Ok(())

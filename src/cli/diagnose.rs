@@ -4,10 +4,10 @@ use super::Exit;
 use super::flags::{self, LimitFlags};
 use crate::course::cause::Cause;
 use crate::course::diagnosis::{Diagnosis, Finding, Trial, findings};
-use crate::course::examiner::{Examiner, Grade, too_many_moves};
+use crate::course::examiner::{Examiner, Verdict, too_many_moves};
 use crate::course::interface::ALGOS;
 use crate::course::runner::Runner;
-use crate::course::submission::{expect_startable, named_files};
+use crate::course::submission::{check_startable, named_files};
 use crate::rows::{RowFormat, RowWriter, Text};
 use crate::solver::Algo;
 use crate::system::output::OutputFlag;
@@ -52,7 +52,7 @@ struct FindingRow<'a> {
     algo: Algo,
     puzzle: &'a str,
     shortest: usize,
-    verdict: Grade,
+    verdict: Verdict,
     cause: Option<Cause>,
     advice: Option<Text<'a>>,
 }
@@ -61,9 +61,9 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let mut out = self.output.open()?;
         for word in self.command.words() {
-            files::expect_no_output(word.as_ref())?;
+            files::check_no_output(word.as_ref())?;
         }
-        expect_startable(&self.command, &[])?;
+        check_startable(&self.command, &[])?;
         if let Some(file) = named_files(&self.command).next() {
             ensure!(
                 Path::new(file).exists(),
@@ -147,7 +147,7 @@ impl Args {
         match (cause, trial.illegal_move(), trial.mended_moves()) {
             (Some(Cause::IllegalMove), Some(drawing), _) => text += &indented(drawing),
             (Some(Cause::NotShortest | Cause::MissingMove), _, Some(moves))
-                if trial.mark.grade != Grade::NotOptimal =>
+                if trial.mark.grade != Verdict::NotOptimal =>
             {
                 text += &format!(
                     "With that mended: {}\n",
@@ -179,7 +179,7 @@ impl Args {
             "--command",
             &command,
         ];
-        if trial.mark.grade == Grade::Timeout {
+        if trial.mark.grade == Verdict::Timeout {
             words.extend(["--time-limit", &seconds]);
         }
         typed(words)

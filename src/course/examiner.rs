@@ -4,7 +4,7 @@ use super::cause::{self, Explanation};
 use super::runner::{Evidence, RunEnding, Runner};
 use super::submission::{self, Submission};
 use crate::family::Problem;
-use crate::referee::check::{Form, MAX_SOLUTION_BYTES, Verdict};
+use crate::referee::check::{Form, MAX_SOLUTION_BYTES, Review};
 use crate::rows::seconds;
 use crate::search::{Limit, Limits};
 use crate::solver::{Algo, Solvers, Truth};
@@ -25,7 +25,7 @@ pub struct Exercise {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-pub enum Grade {
+pub enum Verdict {
     Pass,
     Invalid,
     NotOptimal,
@@ -34,31 +34,31 @@ pub enum Grade {
     NoOutput,
 }
 
-impl Grade {
+impl Verdict {
     /// Of a file that has been judged in the course's form.
-    pub fn of(verdict: &Verdict, truth: Truth, must_be_shortest: bool) -> Grade {
-        match verdict.mistake {
-            Some(_) => Grade::Invalid,
-            None if must_be_shortest && verdict.is_too_long(truth) => Grade::NotOptimal,
-            None => Grade::Pass,
+    pub fn of(review: &Review, truth: Truth, must_be_shortest: bool) -> Verdict {
+        match review.mistake {
+            Some(_) => Verdict::Invalid,
+            None if must_be_shortest && review.is_too_long(truth) => Verdict::NotOptimal,
+            None => Verdict::Pass,
         }
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Grade::Pass => "pass",
-            Grade::Invalid => "invalid",
-            Grade::NotOptimal => "not-optimal",
-            Grade::Timeout => "timeout",
-            Grade::Crash => "crash",
-            Grade::NoOutput => "no-output",
+            Verdict::Pass => "pass",
+            Verdict::Invalid => "invalid",
+            Verdict::NotOptimal => "not-optimal",
+            Verdict::Timeout => "timeout",
+            Verdict::Crash => "crash",
+            Verdict::NoOutput => "no-output",
         }
     }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Mark {
-    pub grade: Grade,
+pub struct RunResult {
+    pub grade: Verdict,
     pub moves: Option<usize>,
     pub seconds: f64,
     /// In one line.
@@ -70,9 +70,9 @@ pub struct Mark {
     pub explanation: Option<Explanation>,
 }
 
-impl Mark {
-    fn failed(grade: Grade, fault: String) -> Mark {
-        Mark {
+impl RunResult {
+    fn failed(grade: Verdict, fault: String) -> RunResult {
+        RunResult {
             grade,
             moves: None,
             seconds: 0.0,
@@ -98,11 +98,11 @@ impl Examiner<'_> {
         submission: Option<&Submission>,
         exercise: &Exercise,
         algo: Algo,
-    ) -> Result<Mark> {
+    ) -> Result<RunResult> {
         let mut mark = match &evidence.ending {
             RunEnding::Exited(status) => {
                 let mark = self.mark_file(evidence, exercise, algo)?;
-                let has_no_solution = matches!(mark.grade, Grade::Invalid | Grade::NoOutput);
+                let has_no_solution = matches!(mark.grade, Verdict::Invalid | Verdict::NoOutput);
                 if has_no_solution && !status.success() {
                     self.crashed(*status, evidence)
                 } else {
@@ -111,30 +111,33 @@ impl Examiner<'_> {
             }
             RunEnding::TimedOut(limit) => self
                 .mark_unfinished(evidence, exercise, algo)?
-                .unwrap_or(Mark::failed(
-                    Grade::Timeout,
+                .unwrap_or(RunResult::failed(
+                    Verdict::Timeout,
                     format!("still running after {} s", limit.as_secs_f64()),
                 )),
-            RunEnding::Flooded => Mark::failed(
-                Grade::Invalid,
+            RunEnding::Flooded => RunResult::failed(
+                Verdict::Invalid,
                 format!("it wrote over {} MiB", MAX_SOLUTION_BYTES >> 20),
             ),
-            RunEnding::NotStarted(reason) => Mark::failed(
-                Grade::Crash,
+            RunEnding::NotStarted(reason) => RunResult::failed(
+                Verdict::Crash,
                 format!("cannot run {}: {reason}", self.runner.command.program()),
             ),
         };
         mark.seconds = seconds(evidence.time);
-        if matches!(mark.grade, Grade::Crash | Grade::Timeout | Grade::NoOutput) {
+        if matches!(
+            mark.grade,
+            Verdict::Crash | Verdict::Timeout | Verdict::NoOutput
+        ) {
             mark.evidence = traceback(&evidence.streams.stderr);
         }
-        if matches!(mark.grade, Grade::Crash | Grade::NoOutput)
+        if matches!(mark.grade, Verdict::Crash | Verdict::NoOutput)
             && let Some(fault) =
                 submission.and_then(|submission| self.missing_file(submission, evidence))
         {
             mark.fault = Some(fault);
-        } else if mark.grade != Grade::Pass && self.solvers.is_some() {
-            let reading = cause::Reading::of(evidence, exercise, algo)?;
+        } else if mark.grade != Verdict::Pass && self.solvers.is_some() {
+            let reading = cause::MendedOutput::of(evidence, exercise, algo)?;
             mark.explanation = cause::explain(&reading, mark.grade, evidence, exercise);
         }
         Ok(mark)
@@ -146,15 +149,15 @@ impl Examiner<'_> {
         evidence: &Evidence,
         exercise: &Exercise,
         algo: Algo,
-    ) -> Result<Option<Mark>> {
+    ) -> Result<Option<RunResult>> {
         if !self.runner.command.runs_searches_together() {
             return Ok(None);
         }
         let mark = self.mark_file(evidence, exercise, algo)?;
-        Ok(matches!(mark.grade, Grade::Pass | Grade::NotOptimal).then_some(mark))
+        Ok(matches!(mark.grade, Verdict::Pass | Verdict::NotOptimal).then_some(mark))
     }
 
-    fn crashed(&self, status: ExitStatus, evidence: &Evidence) -> Mark {
+    fn crashed(&self, status: ExitStatus, evidence: &Evidence) -> RunResult {
         let mut fault = format!("{status}{}", evidence.streams.stderr_tail());
         let was_killed = status.code().is_none();
         if let Some(bytes) = self.runner.max_bytes()
@@ -162,10 +165,10 @@ impl Examiner<'_> {
         {
             fault += &format!(" (memory is limited to {}M)", bytes >> 20);
         }
-        Mark::failed(Grade::Crash, fault)
+        RunResult::failed(Verdict::Crash, fault)
     }
 
-    fn mark_file(&self, evidence: &Evidence, exercise: &Exercise, algo: Algo) -> Result<Mark> {
+    fn mark_file(&self, evidence: &Evidence, exercise: &Exercise, algo: Algo) -> Result<RunResult> {
         let Exercise { problem, truth, .. } = exercise;
         let Some(file) = evidence
             .open_output(algo)
@@ -175,10 +178,10 @@ impl Examiner<'_> {
             if cause::has_printed_solution(evidence, problem) {
                 fault += "; the solution went to standard output, not to the file";
             }
-            return Ok(Mark::failed(Grade::NoOutput, fault));
+            return Ok(RunResult::failed(Verdict::NoOutput, fault));
         };
-        let verdict = match Verdict::of(problem, Box::new(file), self.limits) {
-            Ok(verdict) => verdict.concluded(problem, *truth, Form::Course),
+        let review = match Review::of(problem, Box::new(file), self.limits) {
+            Ok(review) => review.concluded(problem, *truth, Form::Course),
             Err(error)
                 if error.is::<std::io::Error>()
                     || error.downcast_ref() == Some(&Limit::Interrupted) =>
@@ -186,31 +189,31 @@ impl Examiner<'_> {
                 return Err(error);
             }
             Err(error) => {
-                return Ok(Mark::failed(
-                    Grade::Invalid,
+                return Ok(RunResult::failed(
+                    Verdict::Invalid,
                     format!("the file cannot be judged: {error}"),
                 ));
             }
         };
-        let mut mark = Mark {
-            grade: Grade::of(&verdict, *truth, algo.is_optimal()),
-            moves: verdict.moves,
+        let mut mark = RunResult {
+            grade: Verdict::of(&review, *truth, algo.is_optimal()),
+            moves: review.moves,
             seconds: 0.0,
             fault: None,
             evidence: String::new(),
             explanation: None,
         };
-        if let Some(mistake) = &verdict.mistake {
+        if let Some(mistake) = &review.mistake {
             mark.fault = Some(mistake.summary());
             mark.evidence = indented(&mistake.drawing);
-        } else if let (Grade::NotOptimal, Some(moves), Some(shortest)) =
-            (mark.grade, verdict.moves, truth.shortest())
+        } else if let (Verdict::NotOptimal, Some(moves), Some(shortest)) =
+            (mark.grade, review.moves, truth.shortest())
         {
             mark.fault = Some(too_many_moves(moves, shortest));
             let detour = self
                 .solvers
                 .as_ref()
-                .and_then(|solvers| verdict.first_detour(problem, *truth, solvers, self.limits));
+                .and_then(|solvers| review.first_detour(problem, *truth, solvers, self.limits));
             mark.evidence = indented(&detour.unwrap_or_default());
         }
         Ok(mark)

@@ -51,7 +51,7 @@ impl CommandLine {
         !self.runs_searches_together() || self.has(own_output)
     }
 
-    pub fn expect_solver_interface(&self) -> Result<()> {
+    pub fn check_solver_interface(&self) -> Result<()> {
         if self.takes_course_flags() {
             return Ok(());
         }

@@ -54,7 +54,7 @@ impl Runner {
         max_bytes: Option<usize>,
         user: Option<&str>,
     ) -> Result<Runner> {
-        command.expect_solver_interface()?;
+        command.check_solver_interface()?;
         Ok(Runner {
             command,
             confinement: Confinement::new(max_bytes, user)?,
@@ -122,7 +122,7 @@ impl Runner {
             };
         let time = started.elapsed();
 
-        self.expect_installed(&ending)?;
+        self.check_installed(&ending)?;
         if let Some(limit) = Confinement::largest_file() {
             ensure!(
                 largest_file(&outputs) < limit,
@@ -131,7 +131,7 @@ impl Runner {
         }
         if is_disk_full(&root) {
             self.times_disk_was_full.fetch_add(1, SeqCst);
-            expect_filled_by_program(&root, submission)?;
+            check_filled_by_program(&root, submission)?;
             ending = RunEnding::Flooded;
         }
         // The next run may need the room, and only the outputs are evidence.
@@ -196,7 +196,7 @@ impl Runner {
         Ok((scratch, root))
     }
 
-    fn expect_installed(&self, ending: &RunEnding) -> Result<()> {
+    fn check_installed(&self, ending: &RunEnding) -> Result<()> {
         if let RunEnding::Exited(status) = ending
             && status.code() == Some(NOT_INSTALLED)
             && !self.command.is_local()
@@ -237,7 +237,7 @@ fn largest_file(outputs: &[(Algo, PathBuf)]) -> u64 {
 }
 
 /// A full disk is the program's fault only if it wrote more than any solution takes.
-fn expect_filled_by_program(root: &Path, submission: Option<&Submission>) -> Result<()> {
+fn check_filled_by_program(root: &Path, submission: Option<&Submission>) -> Result<()> {
     let handed_in = submission.map_or(0, |submission| bytes_below(&submission.folder));
     let written = bytes_below(root).saturating_sub(handed_in);
     ensure!(

@@ -190,7 +190,7 @@ pub fn listed(paths: &[PathBuf]) -> String {
 
 /// Refuses a command that would fail for everybody, for a reason that is the grader's. `folders` are those
 /// that it will run in, and there are none if it runs here.
-pub fn expect_startable(command: &CommandLine, folders: &[PathBuf]) -> Result<()> {
+pub fn check_startable(command: &CommandLine, folders: &[PathBuf]) -> Result<()> {
     let program = command.program();
     if let Some(word) = command.words().find(|word| word.starts_with("~/")) {
         bail!(

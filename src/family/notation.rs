@@ -32,7 +32,7 @@ pub trait Notation {
     fn goal_name(&self, dialect: Dialect) -> String;
 
     /// Refuses a dialect of the course that cannot show its states, or cannot show them as `starts`.
-    fn expect_writable_in(&self, _dialect: Dialect, _starts: bool) -> Result<()> {
+    fn check_writable_in(&self, _dialect: Dialect, _starts: bool) -> Result<()> {
         bail!("--dialect is for blocks in the course's four shapes, without walls")
     }
 

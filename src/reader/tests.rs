@@ -1,7 +1,7 @@
 use super::*;
 use crate::blocks::BlockRules;
 use crate::family::Notation;
-use crate::referee::check::Verdict;
+use crate::referee::check::Review;
 use crate::rules::{Move, Position, Rules, Size};
 use crate::solver::{Engines, Solvers};
 use crate::text::{decode, one_line};
@@ -438,13 +438,13 @@ fn mutated_solutions_are_refused_or_read_without_panic() {
         ];
         for round in 0..5_000 {
             let bytes = mutate(&forms[round % 2], &mut rng);
-            let verdict = Verdict::of(
+            let review = Review::of(
                 &problem,
                 Box::new(std::io::Cursor::new(bytes)),
                 Default::default(),
             )
             .unwrap();
-            *if verdict.moves.is_some() {
+            *if review.moves.is_some() {
                 &mut accepted
             } else {
                 &mut refused
@@ -468,7 +468,7 @@ fn writing_and_reading_back_is_the_identity_in_every_dialect() {
     {
         let family = &problem.family;
         let mut position = problem.start.clone();
-        let is_writable = |dialect: &Dialect| family.expect_writable_in(*dialect, false).is_ok();
+        let is_writable = |dialect: &Dialect| family.check_writable_in(*dialect, false).is_ok();
         let dialects: Vec<_> = [Dialect::Symbols, Dialect::Digits]
             .into_iter()
             .filter(is_writable)

@@ -55,7 +55,7 @@ impl Mistake {
 }
 
 #[derive(Debug, Default)]
-pub struct Verdict {
+pub struct Review {
     pub claim: Claim,
     pub mistake: Option<Mistake>,
     /// How its states depart from the layout that a grader's script expects.
@@ -76,9 +76,9 @@ pub enum Form {
     Course,
 }
 
-impl Verdict {
+impl Review {
     /// All that the file alone tells.
-    pub fn of(problem: &Problem, file: Box<dyn Read + Send>, limits: Limits) -> Result<Verdict> {
+    pub fn of(problem: &Problem, file: Box<dyn Read + Send>, limits: Limits) -> Result<Review> {
         solution::follow(
             problem,
             LineBlocks::new(file, MAX_SOLUTION_BYTES, limits)?,
@@ -87,7 +87,7 @@ impl Verdict {
     }
 
     /// Adds what our own search tells, and what the form demands. Where it demands nothing, that is a warning.
-    pub fn concluded(mut self, problem: &Problem, truth: Truth, form: Form) -> Verdict {
+    pub fn concluded(mut self, problem: &Problem, truth: Truth, form: Form) -> Review {
         if let (Claim::NoSolution, Truth::Shortest(moves), None) =
             (self.claim, truth, &self.mistake)
         {

@@ -118,7 +118,7 @@ impl<'a> Replay<'a> {
         }
     }
 
-    pub fn expect_goal(&mut self, line: usize) {
+    pub fn check_goal(&mut self, line: usize) {
         if self.mistake.is_none() && !self.problem.family.is_goal(&self.position) {
             self.fail(
                 MistakeKind::NotAGoal,

@@ -1,6 +1,6 @@
 //! Reading somebody's solution as a stream: states, moves, or the claim that there is none.
 
-use super::check::{MAX_SOLUTION_BYTES, Mistake, MistakeKind, Verdict};
+use super::check::{MAX_SOLUTION_BYTES, Mistake, MistakeKind, Review};
 use super::replay::Replay;
 use super::strict_format::Layout;
 use crate::family::{Mover, Problem, States, TOTAL_LABEL};
@@ -29,12 +29,12 @@ pub enum Claim {
     Moves,
 }
 
-pub fn follow(problem: &Problem, mut blocks: LineBlocks, limits: Limits) -> Result<Verdict> {
+pub fn follow(problem: &Problem, mut blocks: LineBlocks, limits: Limits) -> Result<Review> {
     let mut reader = Reader {
         problem,
         replay: Replay::new(problem, Mover::Blank),
         other_reading: None,
-        verdict: Verdict::default(),
+        review: Review::default(),
         first_line: 1,
         last_line: 1,
         state_lines: None,
@@ -51,7 +51,7 @@ pub fn follow(problem: &Problem, mut blocks: LineBlocks, limits: Limits) -> Resu
         }
         bytes += block.len();
         is_last = block.is_empty();
-        text::expect_size(bytes, MAX_SOLUTION_BYTES)?;
+        text::check_size(bytes, MAX_SOLUTION_BYTES)?;
         match text::tidy(&block) {
             Ok(block) => {
                 layout.read(&block);
@@ -59,7 +59,7 @@ pub fn follow(problem: &Problem, mut blocks: LineBlocks, limits: Limits) -> Resu
             }
             Err(fault) => {
                 let line = reader.line_of(&chunk, &chunk[chunk.len()..]) + fault.line - 1;
-                reader.verdict.mistake =
+                reader.review.mistake =
                     Some(Mistake::new(MistakeKind::Unreadable, line, fault.cause));
             }
         }
@@ -69,7 +69,7 @@ pub fn follow(problem: &Problem, mut blocks: LineBlocks, limits: Limits) -> Resu
             chunk.drain(..used);
         }
     }
-    Ok(reader.into_verdict(layout))
+    Ok(reader.into_review(layout))
 }
 
 struct Reader<'a> {
@@ -78,7 +78,7 @@ struct Reader<'a> {
     /// Of moves whose directions may be the tile's, not the blank's.
     other_reading: Option<Replay<'a>>,
     /// Its mistake is one that ends the reading.
-    verdict: Verdict,
+    review: Review,
     /// The numbers of the chunk's first line, and of the line of the last state or move.
     first_line: usize,
     last_line: usize,
@@ -89,8 +89,8 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn is_settled(&self) -> bool {
-        self.verdict.mistake.is_some()
-            || (self.verdict.claim == Claim::Moves
+        self.review.mistake.is_some()
+            || (self.review.claim == Claim::Moves
                 && self.replay.mistake.is_some()
                 && self
                     .other_reading
@@ -107,13 +107,13 @@ impl Reader<'_> {
         let mut lines = self.problem.family.solution_lines(chunk);
         lines.retain(|line| !self.is_cost_line(chunk, line) && !line.text.starts_with(TOTAL_LABEL));
         let mut lines = lines.as_slice();
-        if self.verdict.claim == Claim::Nothing && !lines.is_empty() {
+        if self.review.claim == Claim::Nothing && !lines.is_empty() {
             lines = self.read_heading(chunk, lines);
         }
         let Some(last) = lines.last() else {
             return chunk.len();
         };
-        match self.verdict.claim {
+        match self.review.claim {
             Claim::States(dialect) => return self.read_states(dialect, chunk, lines, is_last),
             Claim::Moves => {
                 let first_line = self.first_line;
@@ -131,7 +131,7 @@ impl Reader<'_> {
             }
             Claim::Nothing | Claim::NoSolution => {
                 let cause = format!("the file says `{NO_SOLUTION}`, and then goes on");
-                self.verdict.mistake = Some(Mistake::new(
+                self.review.mistake = Some(Mistake::new(
                     MistakeKind::Unreadable,
                     self.line_of(chunk, lines[0].text),
                     cause,
@@ -163,7 +163,7 @@ impl Reader<'_> {
                 break;
             }
             let line = self.line_of(chunk, title.text);
-            self.verdict.warnings.push(format!(
+            self.review.warnings.push(format!(
                 "line {line}: '{:.40}' is taken for a title, and skipped",
                 title.text
             ));
@@ -176,17 +176,17 @@ impl Reader<'_> {
             ..
         } = self.problem;
         if is_no_solution(&lines[0]) {
-            self.verdict.claim = Claim::NoSolution;
+            self.review.claim = Claim::NoSolution;
             return &lines[1..];
         }
         if family.is_list_of_moves(lines, start) {
-            self.verdict.claim = Claim::Moves;
+            self.review.claim = Claim::Moves;
             self.other_reading = family
                 .has_two_readings(lines[0].text)
                 .then(|| Replay::new(self.problem, Mover::Tile));
         } else {
             self.replay.dialect = family.dialect_of_states(*dialect, lines, start);
-            self.verdict.claim = Claim::States(self.replay.dialect);
+            self.review.claim = Claim::States(self.replay.dialect);
         }
         lines
     }
@@ -237,7 +237,7 @@ impl Reader<'_> {
                     fault.line - 1,
                     self.problem.draw(&self.problem.start).lines().count(),
                 );
-                self.verdict.mistake = Some(Mistake {
+                self.review.mistake = Some(Mistake {
                     kind: MistakeKind::Unreadable,
                     line: self.first_line + fault.line - 1,
                     cause: fault.cause,
@@ -290,10 +290,10 @@ impl Reader<'_> {
         })
     }
 
-    fn into_verdict(self, layout: Layout) -> Verdict {
+    fn into_review(self, layout: Layout) -> Review {
         let Reader {
             mut replay,
-            mut verdict,
+            mut review,
             ..
         } = self;
         if let Some(other) = self.other_reading {
@@ -308,13 +308,13 @@ impl Reader<'_> {
             if merit(&other) > merit(&replay) {
                 replay = other;
             }
-            verdict.mover = Some(replay.mover);
+            review.mover = Some(replay.mover);
         }
-        if verdict.mistake.is_some() {
-            return verdict;
+        if review.mistake.is_some() {
+            return review;
         }
-        match verdict.claim {
-            Claim::NoSolution => return verdict,
+        match review.claim {
+            Claim::NoSolution => return review,
             Claim::Nothing if !self.problem.family.is_goal(&replay.position) => {
                 replay.mistake = Some(Mistake::new(MistakeKind::Unreadable, 1, EMPTY));
             }
@@ -326,8 +326,8 @@ impl Reader<'_> {
                 ));
             }
             Claim::States(_) => {
-                verdict.moves = Some(replay.steps - 1);
-                verdict.layout_mistake = layout.mistake;
+                review.moves = Some(replay.steps - 1);
+                review.layout_mistake = layout.mistake;
                 if replay.is_at_start()
                     && let Some(mistake) = &mut replay.mistake
                     && mistake.kind == MistakeKind::WrongStart
@@ -338,29 +338,29 @@ impl Reader<'_> {
                 }
             }
             Claim::Nothing | Claim::Moves => {
-                verdict.moves = replay.mistake.is_none().then_some(replay.cost)
+                review.moves = replay.mistake.is_none().then_some(replay.cost)
             }
         }
         if replay.mistake.is_none() {
-            verdict.warnings.extend(replay.warning.take());
+            review.warnings.extend(replay.warning.take());
         }
-        replay.expect_goal(self.last_line);
+        replay.check_goal(self.last_line);
         if replay.mistake.is_none() {
-            verdict.moves = Some(replay.cost);
+            review.moves = Some(replay.cost);
             if let Some((line, stated)) = self
                 .stated_cost
                 .filter(|(_, stated)| stated.parse() != Ok(replay.cost))
             {
                 let moves = counted(replay.cost, "move");
-                verdict.warnings.push(format!(
+                review.warnings.push(format!(
                     "line {line}: the cost is given as {stated:.20}, but the solution has {moves}"
                 ));
             }
         }
-        Verdict {
+        Review {
             mistake: replay.mistake,
             opening: replay.opening,
-            ..verdict
+            ..review
         }
     }
 }

@@ -4,7 +4,7 @@ use super::interrupt;
 use super::pipe::Interruptible;
 use crate::course::submission::is_leftover;
 use crate::search::parallel::lock;
-use crate::text::{expect_size, printable};
+use crate::text::{check_size, printable};
 use anyhow::{Context, Result, bail, ensure};
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -35,7 +35,7 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
     if interrupt::is_guarded() && is_a_pipe(path) {
         return open_pipe(path);
     }
-    expect_no_output(path)?;
+    check_no_output(path)?;
     ensure!(
         is_standard_input(path) || !path.is_dir(),
         "{}: this is a directory, not a file",
@@ -54,7 +54,7 @@ pub fn is_a_pipe(path: &Path) -> bool {
 
 /// Opens a pipe so that a signal can end the wait for it.
 pub fn open_pipe(path: &Path) -> Result<Box<dyn Read + Send>> {
-    expect_no_output(path)?;
+    check_no_output(path)?;
     let path = path.to_owned();
     Ok(Box::new(Interruptible::new(move || open_source(&path))?))
 }
@@ -72,7 +72,7 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(256);
     let read = open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes);
     read.with_context(|| format!("{}: cannot read it", display_name(path)))?;
-    expect_size(bytes.len(), limit).with_context(|| display_name(path))?;
+    check_size(bytes.len(), limit).with_context(|| display_name(path))?;
     Ok(bytes)
 }
 
@@ -82,7 +82,7 @@ pub fn will_replace(path: &Path) {
 }
 
 /// Refuses an input that an output would replace.
-pub fn expect_no_output(input: &Path) -> Result<()> {
+pub fn check_no_output(input: &Path) -> Result<()> {
     let replaced = lock(&REPLACED).clone();
     let path = if is_standard_input(input) {
         Path::new("/dev/stdin")
@@ -101,11 +101,11 @@ pub fn expect_no_output(input: &Path) -> Result<()> {
 /// Fails, and keeps every output from being put in place.
 pub fn refuse_output(complaint: &str) -> Result<()> {
     CLASH.get_or_init(|| complaint.into());
-    expect_no_clash()
+    check_no_clash()
 }
 
 /// A batch goes on after a bad input, so this is asked again before a file is replaced.
-pub fn expect_no_clash() -> Result<()> {
+pub fn check_no_clash() -> Result<()> {
     CLASH.get().map_or(Ok(()), |complaint| bail!("{complaint}"))
 }
 

@@ -150,7 +150,7 @@ impl Output {
 
     /// Writes what is left, and passes `exit` on. The file is made even if there is nothing to put in it.
     pub fn finish(mut self, exit: Exit) -> Result<Exit> {
-        files::expect_no_clash()?;
+        files::check_no_clash()?;
         self.send()?;
         if let Target::File { existing, draft } = &mut self.target {
             let draft = draft.take().expect("sending makes it");

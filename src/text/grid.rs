@@ -136,7 +136,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Refuses a goal whose size is not this start's.
-    pub fn expect_same_size(&self, goal: &Grid<'a>) -> Reading<'a, ()> {
+    pub fn check_same_size(&self, goal: &Grid<'a>) -> Reading<'a, ()> {
         if goal.size == self.size {
             return Ok(());
         }

@@ -15,7 +15,7 @@ pub use decode::{decode, tidy};
 pub use display::{indented, is_command, printable, side_by_side, wrapped};
 pub use fault::{Fault, Located, Reading, line_number, offset};
 pub use scanner::Scanner;
-pub use stream::{LineBlocks, expect_size};
+pub use stream::{LineBlocks, check_size};
 
 pub const NO_SOLUTION: &str = "No solution";
 /// The most lines that may stand above a board as its title.

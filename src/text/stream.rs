@@ -10,7 +10,7 @@ const BLOCK_BYTES: usize = 1 << 16;
 const BYTES_WHEN_PARSED: usize = 48;
 
 /// Refuses a file of which more than `limit` bytes have been read.
-pub fn expect_size(bytes: usize, limit: usize) -> Result<()> {
+pub fn check_size(bytes: usize, limit: usize) -> Result<()> {
     ensure!(
         bytes <= limit,
         "the file is too large: the limit is {} MiB",
@@ -45,7 +45,7 @@ impl<'a> LineBlocks<'a> {
                 .read_to_end(&mut bytes)?
                 > 0
             {
-                expect_size(bytes.len(), most_wide_bytes)?;
+                check_size(bytes.len(), most_wide_bytes)?;
                 lease.resize(3 * bytes.len(), &limits)?;
             }
             let text = decode(&bytes).into_owned();

@@ -67,7 +67,7 @@ impl Spelling {
     }
 
     /// A strange character is a better clue than the wrong width that it may cause, so it is looked for first.
-    pub fn expect_alphabet<'a>(&self, rows: &[&'a str], empty: Option<&str>) -> Reading<'a, ()> {
+    pub fn check_alphabet<'a>(&self, rows: &[&'a str], empty: Option<&str>) -> Reading<'a, ()> {
         for row in rows {
             self.symbols(&cells_of(row, Spacing::Loose), empty)?;
         }

@@ -11,28 +11,28 @@ use std::ops::Range;
 
 /// The way out.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Exit {
+pub struct BoardExit {
     pub side: Direction,
     /// The first row or column of the opening, where that is known.
     pub lane: Option<usize>,
 }
 
-impl Exit {
+impl BoardExit {
     /// The side that the user has named, or else the one that a sign shows.
-    pub fn asked_or_shown(side: Option<Direction>, grids: &Grids) -> Option<Exit> {
+    pub fn asked_or_shown(side: Option<Direction>, grids: &Grids) -> Option<BoardExit> {
         let shown = grids.exit_sign.map(|sign| {
-            let exit = Exit {
+            let exit = BoardExit {
                 side: sign.side,
                 lane: None,
             };
-            Exit {
+            BoardExit {
                 lane: Some(exit.lane_of(grids.start.row_and_column_at(sign.in_line_with))),
                 ..exit
             }
         });
         match side {
             Some(side) if shown.is_none_or(|shown| shown.side != side) => {
-                Some(Exit { side, lane: None })
+                Some(BoardExit { side, lane: None })
             }
             _ => shown,
         }
@@ -84,7 +84,7 @@ pub fn aim_for_grid<'a>(rules: &mut BlockRules, marks: &Marks, goal: &Grid<'a>) 
 
 /// Makes the goal that of bringing a piece, which is the only one of its kind, to an edge: in the exit's lane,
 /// or else at the middle. A row or a column that is all wall is a frame, and the edge is inside it.
-pub fn aim_for_exit(rules: &mut BlockRules, target: usize, exit: Exit) -> Result<(), String> {
+pub fn aim_for_exit(rules: &mut BlockRules, target: usize, exit: BoardExit) -> Result<(), String> {
     let index = rules
         .kinds
         .partition_point(|kind| kind.pieces.end <= target);
@@ -131,7 +131,7 @@ fn inside_walls(rules: &BlockRules) -> (Range<usize>, Range<usize>) {
 }
 
 /// The one opening in a ring of walls round the grid.
-pub fn gap_in_walls(grid: &Grid, marks: &Marks) -> Option<Exit> {
+pub fn gap_in_walls(grid: &Grid, marks: &Marks) -> Option<BoardExit> {
     let Size { rows, columns } = grid.size;
     let mut gaps = Vec::new();
     for (cell, mark) in grid.cells.iter().enumerate() {
@@ -144,8 +144,8 @@ pub fn gap_in_walls(grid: &Grid, marks: &Marks) -> Option<Exit> {
         ];
         for (is_on_side, side) in sides {
             if is_on_side && marks.terrain_of(mark) != Some(Terrain::Wall) {
-                let exit = Exit { side, lane: None };
-                gaps.push(Exit {
+                let exit = BoardExit { side, lane: None };
+                gaps.push(BoardExit {
                     side,
                     lane: Some(exit.lane_of((row, column))),
                 });

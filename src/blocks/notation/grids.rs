@@ -158,7 +158,7 @@ impl<'a> Grids<'a> {
         if goal.size.rows == 1 && goal.cells.len() == self.start.cells.len() {
             goal.size = self.start.size;
         }
-        self.start.expect_same_size(&goal).map_err(|fault| {
+        self.start.check_same_size(&goal).map_err(|fault| {
             fault.hint("for sliding blocks, --goal is exit, a board, or a file that holds one")
         })?;
         self.goal = Some(goal);
@@ -219,7 +219,7 @@ fn spacing_of(rows: &[&str], is_framed: bool) -> Spacing {
 
 fn grid_of<'a>(rows: &[&'a str], spacing: Spacing, stated: Option<Size>) -> Reading<'a, Grid<'a>> {
     for row in rows {
-        expect_marks(row, spacing)?;
+        check_marks(row, spacing)?;
     }
     if let [line] = rows {
         let cells = cells_of(line, spacing);
@@ -235,7 +235,7 @@ fn grid_of<'a>(rows: &[&'a str], spacing: Spacing, stated: Option<Size>) -> Read
 }
 
 /// Refuses what cannot be a cell, or stand between two.
-pub fn expect_marks(row: &str, spacing: Spacing) -> Reading<'_, ()> {
+pub fn check_marks(row: &str, spacing: Spacing) -> Reading<'_, ()> {
     let is_separated = spacing == Spacing::Words;
     let allows_spaces = is_separated || has_spaces_only_between_walls(row);
     let is_wrong = |c: char| match c {

@@ -94,7 +94,7 @@ impl Notation for BlockRules {
             .map_or_else(|| EXIT_GOAL.into(), |goal| one_line(&goal))
     }
 
-    fn expect_writable_in(&self, dialect: Dialect, starts: bool) -> Result<()> {
+    fn check_writable_in(&self, dialect: Dialect, starts: bool) -> Result<()> {
         ensure!(
             write::has_course_shapes(self),
             "--dialect is for blocks in the course's four shapes, without walls"
@@ -247,7 +247,7 @@ impl BlockRules {
                 Spacing::Tight
             };
             for row in rows {
-                grids::expect_marks(row, spacing)?;
+                grids::check_marks(row, spacing)?;
             }
             let grid = Grid::read(rows, spacing, Some(self.size))?;
             return assemble::position(
@@ -264,7 +264,7 @@ impl BlockRules {
             &SYMBOLS
         };
         let grid = Grid::read(rows, Spacing::Loose, Some(self.size)).or_else(|fault| {
-            spelling.expect_alphabet(rows, None)?;
+            spelling.check_alphabet(rows, None)?;
             Err(fault)
         })?;
         let mut symbols = spelling.symbols(&grid.cells, None)?;

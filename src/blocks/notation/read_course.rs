@@ -2,7 +2,7 @@
 
 use super::assemble::{assemble, position, with_lanes};
 use super::course::{DIGITS, SYMBOLS, Spelling, respelled};
-use super::goal::{Exit, aim_for_exit, edge_name};
+use super::goal::{BoardExit, aim_for_exit, edge_name};
 use super::grids::{Assumptions, Body, Grids, plain_rows};
 use super::pieces::Found;
 use crate::blocks::rules::{BIG, BlockRules, COURSE_SIZE};
@@ -42,7 +42,7 @@ pub fn read_course<'a>(
     let has_any_size = dialect == Dialect::Symbols
         && (goal_rows.is_some() || assumptions.goal.is_some() || assumptions.exit.is_some());
     let grid_of = |rows: &[&'a str], size| {
-        spelling_of(dialect).expect_alphabet(rows, assumptions.empty)?;
+        spelling_of(dialect).check_alphabet(rows, assumptions.empty)?;
         Grid::read(rows, Spacing::Loose, size)
     };
     let start = grid_of(
@@ -115,7 +115,7 @@ fn is_near_digits(grid: &Grid) -> bool {
             return false;
         };
         let pieces = respelled(grid, &digits).and_then(|symbols| DIGITS.pieces(grid, symbols));
-        pieces.is_ok_and(|pieces| expect_one_big(grid, &pieces).is_ok())
+        pieces.is_ok_and(|pieces| check_one_big(grid, &pieces).is_ok())
     };
     grid.size == COURSE_SIZE
         && (0..grid.cells.len()).any(|cell| (b'0'..=b'7').any(|meant| is_valid_with(cell, meant)))
@@ -160,7 +160,7 @@ fn with_goal<'a>(
     goal: &Grid<'a>,
     empty: Option<&str>,
 ) -> Reading<'a, (BlockRules, Position)> {
-    grid.expect_same_size(goal)?;
+    grid.check_same_size(goal)?;
     if pieces.is_empty() {
         return Err(Fault::at(grid.cells[0], "the board has no pieces"));
     }
@@ -195,9 +195,9 @@ fn with_exit<'a>(
             "a mark stands outside the board here",
         ));
     }
-    expect_one_big(grid, &pieces)?;
+    check_one_big(grid, &pieces)?;
     let (mut rules, start) = assemble(grid.size, Vec::new(), pieces, None);
-    let exit = Exit::asked_or_shown(side, grids).unwrap_or(Exit {
+    let exit = BoardExit::asked_or_shown(side, grids).unwrap_or(BoardExit {
         side: Direction::Down,
         lane: None,
     });
@@ -211,7 +211,7 @@ fn with_exit<'a>(
     Ok((rules, start))
 }
 
-fn expect_one_big<'a>(grid: &Grid<'a>, pieces: &[Found]) -> Reading<'a, ()> {
+fn check_one_big<'a>(grid: &Grid<'a>, pieces: &[Found]) -> Reading<'a, ()> {
     let mut bigs = pieces.iter().filter(|piece| *piece.shape == *BIG);
     if bigs.next().is_none() {
         return Err(Fault::at(

@@ -2,12 +2,12 @@
 
 use super::assemble::{assemble, with_lanes};
 use super::empty::{EMPTY_HINT, EMPTY_MARKS, find_empty};
-use super::goal::{Exit, aim_for_exit, aim_for_grid};
+use super::goal::{BoardExit, aim_for_exit, aim_for_grid};
 use super::grids::{Assumptions, Body, Grids, plain_rows};
 use super::pieces::{Found, is_connected, terrain_of, whole_pieces};
 use super::read_course::read_if_course;
 use super::rush_hour::{could_be_rush_hour, read_if_rush_hour};
-use super::standard_set::{ambiguity, expect_one_big, standard_cuts};
+use super::standard_set::{ambiguity, check_one_big, standard_cuts};
 use super::{notes, target};
 use crate::blocks::marks::{EMPTY, Marks, is_capital};
 use crate::blocks::rules::{BIG, BlockRules, COURSE_SIZE, Terrain};
@@ -171,7 +171,7 @@ fn cut_into_pieces<'a>(
     let has_goal = grids.goal.is_some() || assumptions.names_exit();
     let serves_as_letters = is_letters && (grids.goal.is_some() || assumptions.may_lack_goal);
     if !serves_as_letters {
-        expect_empty_cell(grid, marks, &pieces, has_goal)?;
+        check_empty_cell(grid, marks, &pieces, has_goal)?;
     }
 
     let mut cuts = if grid.size == COURSE_SIZE {
@@ -187,7 +187,7 @@ fn cut_into_pieces<'a>(
             .any(|piece| piece.mark == mark && *piece.shape != *BIG)
     });
     let is_lone_4x5 = grids.goal.is_none() && grid.size == COURSE_SIZE && !serves_as_it_is;
-    let one_big = expect_one_big(grid, &pieces);
+    let one_big = check_one_big(grid, &pieces);
     if cuts.len() == 1 && (is_lone_4x5 || (!is_letters && !are_whole)) {
         return Ok((cuts.remove(0), is_lone_4x5));
     }
@@ -201,13 +201,13 @@ fn cut_into_pieces<'a>(
         };
     }
     if !is_letters {
-        expect_blocks(grid, &pieces, has_goal).map_err(Doubtful)?;
+        check_blocks(grid, &pieces, has_goal).map_err(Doubtful)?;
     }
     Ok((pieces, false))
 }
 
 /// On a board with no empty cell, some mark that we took for a piece is surely the empty one.
-fn expect_empty_cell<'a>(
+fn check_empty_cell<'a>(
     grid: &Grid<'a>,
     marks: &Marks,
     pieces: &[Found<'a>],
@@ -243,7 +243,7 @@ fn expect_empty_cell<'a>(
 }
 
 /// Almost any text is a grid of some marks, so this asks for more than letters must show.
-fn expect_blocks<'a>(grid: &Grid<'a>, pieces: &[Found<'a>], has_goal: bool) -> Reading<'a, ()> {
+fn check_blocks<'a>(grid: &Grid<'a>, pieces: &[Found<'a>], has_goal: bool) -> Reading<'a, ()> {
     let is_single = |piece: &Found| piece.shape.len() == 1;
     let numbered_singles = pieces
         .iter()
@@ -301,11 +301,11 @@ fn with_exit<'a>(
     };
     let Found { mark, first, .. } = pieces[target];
     let is_big = *pieces[target].shape == *BIG;
-    let usual = (is_hua_rong && is_big).then_some(Exit {
+    let usual = (is_hua_rong && is_big).then_some(BoardExit {
         side: Direction::Down,
         lane: None,
     });
-    let exit = Exit::asked_or_shown(assumptions.exit, grids).or(usual);
+    let exit = BoardExit::asked_or_shown(assumptions.exit, grids).or(usual);
     if could_be_rush_hour(grid.size, &pieces)
         && exit.is_none_or(|exit| pieces[target].points(exit.side))
     {
@@ -350,7 +350,7 @@ fn with_goal_grid<'a>(
     let grid = &grids.start;
     let mut terrain = terrain_of(grid, &marks);
     if let Some(goal) = &mut grids.goal {
-        grid.expect_same_size(goal)?;
+        grid.check_same_size(goal)?;
         for (cell, mark) in goal.cells.iter_mut().enumerate() {
             let is_free_mark = (*mark == "?" || EMPTY_MARKS.contains(mark))
                 && pieces.iter().all(|piece| piece.mark != *mark);

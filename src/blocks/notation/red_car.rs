@@ -1,6 +1,6 @@
 //! Which car of a Rush Hour board must get out, where the user has not said.
 
-use super::goal::Exit;
+use super::goal::BoardExit;
 use super::pieces::Found;
 use crate::blocks::rules::CARD_SIZE;
 use crate::rules::{Direction, Size};
@@ -46,7 +46,7 @@ struct Candidates<'p, 'a> {
 }
 
 /// `None` if nothing decides.
-pub fn choose(pieces: &[Found], size: Size, exit: Exit) -> Option<Choice> {
+pub fn choose(pieces: &[Found], size: Size, exit: BoardExit) -> Option<Choice> {
     let candidates = Candidates::new(pieces, size, exit);
     if let Some(choice) = candidates.choose_in_lane(exit) {
         return Some(choice);
@@ -59,7 +59,7 @@ pub fn choose(pieces: &[Found], size: Size, exit: Exit) -> Option<Choice> {
 }
 
 impl<'p, 'a> Candidates<'p, 'a> {
-    fn new(pieces: &'p [Found<'a>], size: Size, exit: Exit) -> Self {
+    fn new(pieces: &'p [Found<'a>], size: Size, exit: BoardExit) -> Self {
         let is_sideways = matches!(exit.side, Direction::Left | Direction::Right);
         let exit_lane = match exit.lane {
             None if size == CARD_SIZE && is_sideways => Some(EXIT_ROW),
@@ -84,7 +84,7 @@ impl<'p, 'a> Candidates<'p, 'a> {
         }
     }
 
-    fn choose_in_lane(&self, exit: Exit) -> Option<Choice> {
+    fn choose_in_lane(&self, exit: BoardExit) -> Option<Choice> {
         match self.in_lane[..] {
             [] => None,
             [car] if exit.lane.is_some() => Some(Choice { car, rival: None }),

@@ -2,7 +2,7 @@
 
 use super::assemble::{assemble, with_lanes};
 use super::empty::{EMPTY_HINT, as_on_a_card};
-use super::goal::{Exit, aim_for_exit, edge_name, gap_in_walls};
+use super::goal::{BoardExit, aim_for_exit, edge_name, gap_in_walls};
 use super::grids::{Assumptions, Grids};
 use super::pieces::{Found, terrain_of, whole_pieces};
 use super::red_car::{self, Choice};
@@ -39,7 +39,8 @@ pub fn read_if_rush_hour<'a>(
     let grid = &grids.start;
     let marks = as_on_a_card(grid, marks, grids.is_flat, assumptions.target);
     let pieces = whole_pieces(grid, &marks);
-    let exit = Exit::asked_or_shown(assumptions.exit, grids).or_else(|| gap_in_walls(grid, &marks));
+    let exit =
+        BoardExit::asked_or_shown(assumptions.exit, grids).or_else(|| gap_in_walls(grid, &marks));
     let is_shown =
         exit.is_some_and(|exit| exit.lane.is_some()) && could_be_rush_hour(grid.size, &pieces);
     if !assumptions.is_rush_hour && !is_shown && !is_a_card(grid.size, &pieces) {
@@ -62,11 +63,11 @@ fn read<'a>(
     grid: &Grid<'a>,
     marks: Marks,
     mut pieces: Vec<Found<'a>>,
-    exit: Option<Exit>,
+    exit: Option<BoardExit>,
     target: Option<&str>,
 ) -> Reading<'a, Problem> {
-    expect_cars(grid, &marks, &pieces)?;
-    let way_out = exit.unwrap_or(Exit {
+    check_cars(grid, &marks, &pieces)?;
+    let way_out = exit.unwrap_or(BoardExit {
         side: Direction::Right,
         lane: None,
     });
@@ -100,7 +101,7 @@ fn read<'a>(
         .as_ref()
         .and_then(|marks| marks.piece_with(mark))
         .expect("it is one of the pieces");
-    let exit = Exit {
+    let exit = BoardExit {
         lane: Some(lane),
         ..way_out
     };
@@ -113,7 +114,7 @@ fn read<'a>(
 }
 
 /// The car's own lane, by which it must be able to leave.
-fn lane_to_exit<'a>(car: &Found<'a>, size: Size, exit: Exit) -> Reading<'a, usize> {
+fn lane_to_exit<'a>(car: &Found<'a>, size: Size, exit: BoardExit) -> Reading<'a, usize> {
     let mark = car.mark;
     if !car.points(exit.side) {
         let edge = edge_name(exit.side);
@@ -133,7 +134,7 @@ fn lane_to_exit<'a>(car: &Found<'a>, size: Size, exit: Exit) -> Reading<'a, usiz
     Ok(lane)
 }
 
-fn expect_cars<'a>(grid: &Grid<'a>, marks: &Marks, pieces: &[Found<'a>]) -> Reading<'a, ()> {
+fn check_cars<'a>(grid: &Grid<'a>, marks: &Marks, pieces: &[Found<'a>]) -> Reading<'a, ()> {
     let has_empty_cell = grid
         .cells
         .iter()
@@ -157,7 +158,7 @@ fn expect_cars<'a>(grid: &Grid<'a>, marks: &Marks, pieces: &[Found<'a>]) -> Read
     }
 }
 
-fn no_red_car<'a>(grid: &Grid<'a>, pieces: &[Found<'a>], exit: Exit) -> Fault<'a> {
+fn no_red_car<'a>(grid: &Grid<'a>, pieces: &[Found<'a>], exit: BoardExit) -> Fault<'a> {
     let lane = exit.lane.unwrap_or(red_car::EXIT_ROW);
     let is_in_lane = |piece: &&Found| {
         piece.points(exit.side)

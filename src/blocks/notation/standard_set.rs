@@ -53,7 +53,7 @@ fn extend_cut<'a>(
 }
 
 /// Refuses pieces that are not each joined, or of which not just one is a 2x2.
-pub fn expect_one_big<'a>(grid: &Grid<'a>, pieces: &[Found<'a>]) -> Reading<'a, ()> {
+pub fn check_one_big<'a>(grid: &Grid<'a>, pieces: &[Found<'a>]) -> Reading<'a, ()> {
     if let Some(piece) = pieces.iter().find(|piece| !is_connected(&piece.shape)) {
         return Err(Fault::at(
             piece.mark,

@@ -75,7 +75,7 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let mut out = self.output.open()?;
         for word in self.command.iter().flat_map(CommandLine::words) {
-            files::expect_no_output(word.as_ref())?;
+            files::check_no_output(word.as_ref())?;
         }
         let problems = self.puzzle.load_or_standard(self.source.as_deref())?;
         let solvers = host::solvers();
@@ -120,7 +120,7 @@ impl Args {
         let audit = judge(&boards, &values, &solvers, limits)?;
         let overestimates = audit.overestimates.count > 0;
         if let Some(asked) = asked {
-            asked.expect_decided(
+            asked.check_decided(
                 overestimates || (self.dominates && audit.below_baseline.count > 0),
             )?;
         }

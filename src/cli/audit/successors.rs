@@ -54,7 +54,7 @@ pub fn run(
         let (problem, position) = boards.get(id);
         audit.add(problem, &position, answer);
     }
-    asked.expect_decided(audit.wrong_boards > 0)?;
+    asked.check_decided(audit.wrong_boards > 0)?;
     match format {
         None => explain(&audit, &mut out)?,
         Some(format) => {

@@ -264,7 +264,7 @@ impl Batch<'_> {
 
 impl Receiver<Chunk> for Results<'_> {
     fn receive(&mut self, chunk: Chunk) -> Result<()> {
-        files::expect_no_clash()?;
+        files::check_no_clash()?;
         for note in chunk.notes {
             if self.told.len() < REMEMBERED_NOTES && !self.told.contains(&note) {
                 console::note(&note);
@@ -292,12 +292,12 @@ impl Receiver<Chunk> for Results<'_> {
         if chunk.is_awaited {
             self.flush()?;
         }
-        self.expect_to_go_on()
+        self.check_to_go_on()
     }
 
     fn while_waiting(&mut self) -> Result<()> {
         self.flush()?;
-        self.expect_to_go_on()
+        self.check_to_go_on()
     }
 
     fn call_off(&mut self) {
@@ -313,7 +313,7 @@ impl Results<'_> {
         self.out.flush()
     }
 
-    fn expect_to_go_on(&self) -> Result<()> {
+    fn check_to_go_on(&self) -> Result<()> {
         if self.out.is_closed() || interrupt::has_signal_come() {
             return Err(Limit::Interrupted.into());
         }

@@ -35,7 +35,7 @@ impl Options {
             && dialect != problem.dialect
         {
             let writes_starts = self.successors && self.format.and_then(Format::as_rows).is_some();
-            problem.family.expect_writable_in(dialect, writes_starts)?;
+            problem.family.check_writable_in(dialect, writes_starts)?;
             problem.dialect = dialect;
         }
         Ok(problem)

@@ -2,9 +2,9 @@
 
 mod reading;
 
-pub use reading::{Reading, has_printed_solution};
+pub use reading::{MendedOutput, has_printed_solution};
 
-use super::examiner::{Exercise, Grade};
+use super::examiner::{Exercise, Verdict};
 use super::runner::Evidence;
 use serde::{Deserialize, Serialize};
 
@@ -53,22 +53,22 @@ impl Cause {
 
 /// What one run shows by itself.
 pub fn explain(
-    reading: &Reading,
-    grade: Grade,
+    reading: &MendedOutput,
+    grade: Verdict,
     evidence: &Evidence,
     exercise: &Exercise,
 ) -> Option<Explanation> {
     match grade {
-        Grade::Pass | Grade::Timeout => None,
-        Grade::Crash => Some(known_crash(evidence).unwrap_or(other_crash())),
-        Grade::Invalid | Grade::NoOutput | Grade::NotOptimal => {
+        Verdict::Pass | Verdict::Timeout => None,
+        Verdict::Crash => Some(known_crash(evidence).unwrap_or(other_crash())),
+        Verdict::Invalid | Verdict::NoOutput | Verdict::NotOptimal => {
             if let Some(explanation) = reading.faults().into_iter().next() {
                 return Some(explanation);
             }
             if exercise.truth.shortest() == Some(0) {
                 return Some(solved_start());
             }
-            (grade == Grade::NotOptimal).then(not_shortest)
+            (grade == Verdict::NotOptimal).then(not_shortest)
         }
     }
 }

@@ -4,7 +4,7 @@ use super::{Cause, Explanation};
 use crate::course::examiner::Exercise;
 use crate::course::runner::Evidence;
 use crate::family::Problem;
-use crate::referee::check::{Form, MistakeKind, Verdict};
+use crate::referee::check::{Form, MistakeKind, Review};
 use crate::rules::Position;
 use crate::search::Limits;
 use crate::solver::Algo;
@@ -24,7 +24,7 @@ pub struct Mending {
 }
 
 #[derive(Default)]
-pub struct Reading {
+pub struct MendedOutput {
     /// Why a grader refuses its form, though the states in it can be read.
     pub format: Option<Explanation>,
     /// With the two states side by side.
@@ -43,10 +43,10 @@ pub fn has_printed_solution(evidence: &Evidence, problem: &Problem) -> bool {
     printed.contains(problem.draw(&problem.start).trim()) || printed.contains(NO_SOLUTION)
 }
 
-impl Reading {
-    pub fn of(evidence: &Evidence, exercise: &Exercise, algo: Algo) -> Result<Reading> {
+impl MendedOutput {
+    pub fn of(evidence: &Evidence, exercise: &Exercise, algo: Algo) -> Result<MendedOutput> {
         let problem = &exercise.problem;
-        let mut reading = Reading::default();
+        let mut reading = MendedOutput::default();
         let mut bytes = Vec::new();
         if let Some(file) = evidence.open_output(algo)? {
             file.take(LONGEST_OUTPUT).read_to_end(&mut bytes)?;
@@ -57,10 +57,10 @@ impl Reading {
             // Only the head and the tail of a long printout are kept, and other lines may be among the states.
             reading.read_states(&evidence.streams.stdout, problem);
             if reading.illegal_move.is_some() || reading.is_unclear || reading.stops_early {
-                return Ok(Reading {
+                return Ok(MendedOutput {
                     format: reading.format,
                     is_unclear: true,
-                    ..Reading::default()
+                    ..MendedOutput::default()
                 });
             }
             return Ok(reading);
@@ -73,7 +73,7 @@ impl Reading {
         if text.trim().is_empty() {
             return Ok(reading);
         }
-        let Ok(verdict) = Verdict::of(
+        let Ok(review) = Review::of(
             problem,
             Box::new(Cursor::new(bytes.clone())),
             Limits::default(),
@@ -81,8 +81,8 @@ impl Reading {
             reading.is_unclear = true;
             return Ok(reading);
         };
-        let layout_mistake = verdict.layout_mistake.clone();
-        let mistake = verdict
+        let layout_mistake = review.layout_mistake.clone();
+        let mistake = review
             .concluded(problem, exercise.truth, Form::Course)
             .mistake;
         if mistake

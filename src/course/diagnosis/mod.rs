@@ -7,8 +7,8 @@ mod probes;
 
 pub use findings::{Finding, findings};
 
-use super::cause::{self, Explanation, Reading};
-use super::examiner::{Examiner, Exercise, Grade, Mark};
+use super::cause::{self, Explanation, MendedOutput};
+use super::examiner::{Examiner, Exercise, RunResult, Verdict};
 use super::runner::Evidence;
 use super::step_kinds::{StepKinds, needed_kinds, states_within};
 use crate::huarong::board::Board;
@@ -40,8 +40,8 @@ pub struct Trial {
     pub algo: Algo,
     pub shortest: usize,
     pub time_limit: Duration,
-    pub mark: Mark,
-    reading: Reading,
+    pub mark: RunResult,
+    reading: MendedOutput,
     /// The legal part of its path.
     path: Vec<Board>,
     known_crash: Option<Explanation>,
@@ -81,7 +81,7 @@ impl Diagnosis<'_> {
             if is_one_run
                 && trials
                     .iter()
-                    .any(|trial| trial.mark.grade == Grade::Timeout)
+                    .any(|trial| trial.mark.grade == Verdict::Timeout)
             {
                 break;
             }
@@ -90,7 +90,7 @@ impl Diagnosis<'_> {
                 if probe.purpose == Purpose::Deep {
                     has_gone_deep |= tried.iter().any(Trial::has_gone_deep);
                     // Its time limit is too short for some right solvers, so running out shows no mistake.
-                    tried.retain(|trial| trial.mark.grade != Grade::Timeout);
+                    tried.retain(|trial| trial.mark.grade != Verdict::Timeout);
                 }
                 trials.extend(tried);
             }
@@ -148,7 +148,7 @@ impl Diagnosis<'_> {
         let trials = run()?;
         let has_timed_out = trials
             .iter()
-            .any(|trial| trial.mark.grade == Grade::Timeout);
+            .any(|trial| trial.mark.grade == Verdict::Timeout);
         if has_timed_out && relative.is_some() {
             run()
         } else {
@@ -166,7 +166,7 @@ impl Diagnosis<'_> {
         reachable: usize,
     ) -> Result<Trial> {
         let mark = self.examiner.mark(evidence, None, exercise, algo)?;
-        let mut reading = Reading::of(evidence, exercise, algo)?;
+        let mut reading = MendedOutput::of(evidence, exercise, algo)?;
         let drawings = std::mem::take(&mut reading.path)
             .into_iter()
             .map(|state| exercise.problem.draw(&state));
@@ -198,7 +198,7 @@ fn is_worth_trying(
     // A search that is too slow for one board would only be slower on those that follow.
     if earlier
         .iter()
-        .any(|trial| trial.algo == algo && trial.mark.grade == Grade::Timeout)
+        .any(|trial| trial.algo == algo && trial.mark.grade == Verdict::Timeout)
     {
         return Ok(false);
     }
@@ -263,7 +263,7 @@ fn time_like_control(
 impl Trial {
     /// Whether the search went as deep as Python recurses, so that another deep board would show nothing new.
     fn has_gone_deep(&self) -> bool {
-        self.mark.grade == Grade::Timeout || self.path.len() > PYTHON_RECURSION_LIMIT
+        self.mark.grade == Verdict::Timeout || self.path.len() > PYTHON_RECURSION_LIMIT
     }
 
     /// The states that the solver itself wrote, without a goal that we supplied.

@@ -85,7 +85,7 @@ impl Roster {
             listing.students(&plan.command)
         };
         let students = chosen_students(&everybody, &args.student, &plan.command)?;
-        expect_those_asked_for(&students, args, &folder)?;
+        check_those_asked_for(&students, args, &folder)?;
 
         let is_whole_class = if is_one_submission {
             !has_classmates(&students[0], plan, store)
@@ -144,7 +144,7 @@ fn chosen_students(
     Ok(students)
 }
 
-fn expect_those_asked_for(students: &[Student], args: &Args, folder: &Path) -> Result<()> {
+fn check_those_asked_for(students: &[Student], args: &Args, folder: &Path) -> Result<()> {
     let folder = display_name(folder);
     for name in &args.student {
         ensure!(

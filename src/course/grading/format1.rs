@@ -4,10 +4,10 @@
 
 use super::Args;
 use super::exam::Question;
-use super::plan::{Bytes, DEFAULT_MARKS, Marks, Plan, Puzzle};
+use super::plan::{Bytes, DEFAULT_MARKS, Plan, Points, Puzzle};
 use super::record::{Fingerprint, Record, Run};
 use super::store::{REPORT, RESULT, RUNS_TABLE, read_json};
-use crate::course::examiner::Mark;
+use crate::course::examiner::RunResult;
 use crate::course::interface::ALGOS;
 use crate::course::submission::Submission;
 use crate::solver::Algo;
@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 #[derive(Deserialize)]
 struct Saved {
     fingerprint: u64,
-    mark: Mark,
+    mark: RunResult,
 }
 
 #[derive(Deserialize)]
@@ -146,7 +146,7 @@ fn read_record(folder: &Path, table: &[TableRow]) -> Result<Record> {
         .map(|&algo| listed.iter().filter(|run| run.algo == algo).count())
         .max()
         .unwrap_or(0);
-    let marks = Marks {
+    let marks = Points {
         dfs: marks_in_report(&report, "DFS").unwrap_or(DEFAULT_MARKS.dfs),
         astar: marks_in_report(&report, "A*").unwrap_or(DEFAULT_MARKS.astar),
     };

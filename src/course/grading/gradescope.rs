@@ -4,7 +4,7 @@ use super::plan::Plan;
 use super::record::{Record, Run};
 use super::report::{how_to_repeat, in_reading_order, marks_in_words, what_went_wrong};
 use crate::cli::Exit;
-use crate::course::examiner::Grade;
+use crate::course::examiner::Verdict;
 use crate::rows::{Row, rounded};
 use crate::system::output::Output;
 use crate::text::{counted, decode, indented};
@@ -92,7 +92,7 @@ fn test(run: &Run, plan: &Plan, visibility: Visibility) -> Test {
         output_format: "text",
         visibility,
     };
-    if run.mark.grade == Grade::Pass {
+    if run.mark.grade == Verdict::Pass {
         test.score = max_score;
         test.output = match run.mark.moves {
             Some(moves) => format!("pass: {}", counted(moves, "move")),

@@ -4,7 +4,7 @@ use super::class::Student;
 use super::exam::{Exam, Question};
 use super::format1;
 use super::record::{Fingerprint, Run, program_hash};
-use crate::course::examiner::{Grade, Mark};
+use crate::course::examiner::{RunResult, Verdict};
 use crate::course::runner::{Evidence, Runner};
 use anyhow::{Context, Result};
 use std::time::Duration;
@@ -20,14 +20,14 @@ pub struct Part<'a> {
     pub question: Question<'a>,
     pub fingerprint: Fingerprint,
     /// A saved mark that still holds.
-    pub known: Option<Mark>,
+    pub known: Option<RunResult>,
 }
 
 pub fn jobs_for<'a>(
     student: &'a Student,
     exam: &'a Exam,
     finished_runs: &[Run],
-    retry: &[Grade],
+    retry: &[Verdict],
 ) -> Vec<Job<'a>> {
     let submission = student.submission.as_ref();
     let hash = program_hash(exam.plan, submission);

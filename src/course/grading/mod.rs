@@ -13,9 +13,9 @@ mod report;
 mod results;
 mod store;
 
-use super::examiner::{Examiner, Grade};
+use super::examiner::{Examiner, Verdict};
 use super::runner::Runner;
-use super::submission::expect_startable;
+use super::submission::check_startable;
 use crate::cli::Exit;
 use crate::cli::flags::{self, LimitFlags, PuzzleFlags};
 use crate::search::parallel::{self, Task, lock};
@@ -27,7 +27,7 @@ use anyhow::{Result, bail, ensure};
 use class::Roster;
 use exam::Exam;
 use gradescope::Visibility;
-use plan::{Marks, Plan};
+use plan::{Plan, Points};
 use results::{Finished, Results};
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -81,7 +81,7 @@ pub struct Args {
         value_delimiter = ',',
         requires = "resume"
     )]
-    retry: Vec<Grade>,
+    retry: Vec<Verdict>,
     /// Let each graded program allocate no more than this
     #[arg(long, value_name = "SIZE", value_parser = flags::bytes)]
     student_memory: Option<usize>,
@@ -95,8 +95,8 @@ pub struct Args {
     #[arg(long)]
     summary: bool,
     /// The marks for DFS and for A*, each shared over the puzzles [default: 30,60]
-    #[arg(long, value_name = "DFS,ASTAR", value_parser = Marks::parse)]
-    marks: Option<Marks>,
+    #[arg(long, value_name = "DFS,ASTAR", value_parser = Points::parse)]
+    marks: Option<Points>,
     #[command(flatten)]
     output: OutputFlag,
     #[arg(long, default_value = "table", help_heading = "Output")]
@@ -133,7 +133,7 @@ impl Args {
         let _guard = interrupt::Guard::new();
         let is_file = out.is_file();
         let graded = self.grade(out);
-        if graded.is_err() && is_file && files::expect_no_clash().is_ok() {
+        if graded.is_err() && is_file && files::check_no_clash().is_ok() {
             gradescope::write_failure(self.output.open_unchecked())?;
         }
         graded
@@ -150,9 +150,9 @@ impl Args {
         let roster = Roster::find(self, &plan, store.as_ref())?;
         plan.class = roster.class.clone();
         if let (Some(stored_plan), Some(store)) = (&stored_plan, &store) {
-            expect_one_plan(&plan, stored_plan, &roster, store)?;
+            check_one_plan(&plan, stored_plan, &roster, store)?;
         }
-        self.expect_separate_places(&plan, &roster, &out)?;
+        self.check_separate_places(&plan, &roster, &out)?;
         let runner = Runner::new(
             plan.command.clone(),
             plan.student_memory,
@@ -165,7 +165,7 @@ impl Args {
         let working_folders: Vec<PathBuf> = submissions
             .map(|submission| submission.folder.join(&submission.working_folder))
             .collect();
-        expect_startable(&plan.command, &working_folders)?;
+        check_startable(&plan.command, &working_folders)?;
         let exam = Exam::solve(&plan, self.limits)?;
 
         let _guard = interrupt::Guard::new();
@@ -226,9 +226,9 @@ impl Args {
     }
 
     /// Nothing that a grading writes may lie in what it reads.
-    fn expect_separate_places(&self, plan: &Plan, roster: &Roster, out: &Output) -> Result<()> {
+    fn check_separate_places(&self, plan: &Plan, roster: &Roster, out: &Output) -> Result<()> {
         for word in plan.command.words() {
-            files::expect_no_output(word.as_ref())?;
+            files::check_no_output(word.as_ref())?;
         }
         for submission in roster
             .students
@@ -259,7 +259,7 @@ impl Args {
 }
 
 /// A plan may change only for everybody at once.
-fn expect_one_plan(plan: &Plan, stored_plan: &Plan, roster: &Roster, store: &Store) -> Result<()> {
+fn check_one_plan(plan: &Plan, stored_plan: &Plan, roster: &Roster, store: &Store) -> Result<()> {
     let changed = plan.differences(stored_plan).join(" and ");
     if changed.is_empty() {
         return Ok(());

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 pub const FORMAT_VERSION: u32 = 2;
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(300);
-pub const DEFAULT_MARKS: Marks = Marks {
+pub const DEFAULT_MARKS: Points = Points {
     dfs: 30.0,
     astar: 60.0,
 };
@@ -26,7 +26,7 @@ pub struct Plan {
     pub version: u32,
     pub command: CommandLine,
     pub algos: Vec<Algo>,
-    pub marks: Marks,
+    pub marks: Points,
     pub time_limit: Duration,
     pub student_memory: Option<usize>,
     pub student_user: Option<String>,
@@ -38,7 +38,7 @@ pub struct Plan {
 
 /// The marks for each search, shared over the puzzles.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Marks {
+pub struct Points {
     pub dfs: f64,
     pub astar: f64,
 }
@@ -94,7 +94,7 @@ impl Bytes {
     }
 }
 
-impl Marks {
+impl Points {
     pub fn of(self, algo: Algo) -> f64 {
         if algo == Algo::Dfs {
             self.dfs
@@ -103,14 +103,14 @@ impl Marks {
         }
     }
 
-    pub fn parse(text: &str) -> Result<Marks, &'static str> {
+    pub fn parse(text: &str) -> Result<Points, &'static str> {
         const EXPECTED: &str = "expected two numbers, such as 30,60";
         let number = |part: &str| match part.trim().parse() {
             Ok(marks) if (0.0..1e9).contains(&marks) => Ok(marks),
             _ => Err(EXPECTED),
         };
         let (dfs, astar) = text.split_once(',').ok_or(EXPECTED)?;
-        Ok(Marks {
+        Ok(Points {
             dfs: number(dfs)?,
             astar: number(astar)?,
         })

@@ -1,8 +1,8 @@
 //! One student's finished runs. The tables and the reports are views of these.
 
 use super::exam::Question;
-use super::plan::{Marks, Plan};
-use crate::course::examiner::{Grade, Mark};
+use super::plan::{Plan, Points};
+use crate::course::examiner::{RunResult, Verdict};
 use crate::course::submission::{Submission, hash_of};
 use crate::rows::{Decimal, RowFormat, Text, rounded};
 use crate::solver::Algo;
@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_128;
 pub struct Record {
     pub student: Option<String>,
     pub puzzles: usize,
-    pub marks: Marks,
+    pub marks: Points,
     /// False only for a grading of format 1 that was cut short.
     pub is_complete: bool,
     pub runs: Vec<Run>,
@@ -29,7 +29,7 @@ pub struct Run {
     pub algo: Algo,
     pub shortest: Option<usize>,
     pub fingerprint: Fingerprint,
-    pub mark: Mark,
+    pub mark: RunResult,
 }
 
 /// A hash of everything that a mark depends on.
@@ -82,7 +82,7 @@ pub struct RunRow<'a> {
     submission: Option<Text<'a>>,
     puzzle: Text<'a>,
     algo: Algo,
-    verdict: Grade,
+    verdict: Verdict,
     moves: Option<usize>,
     shortest: Option<usize>,
     seconds: Decimal,
@@ -101,7 +101,7 @@ pub struct MarksRow<'a> {
 }
 
 impl Run {
-    pub fn new(question: &Question, fingerprint: Fingerprint, mark: Mark) -> Run {
+    pub fn new(question: &Question, fingerprint: Fingerprint, mark: RunResult) -> Run {
         Run {
             name: question.name(),
             puzzle: question.puzzle.name.clone(),
@@ -140,7 +140,7 @@ impl Record {
     pub fn passed(&self, algo: Algo) -> usize {
         self.runs
             .iter()
-            .filter(|run| run.algo == algo && run.mark.grade == Grade::Pass)
+            .filter(|run| run.algo == algo && run.mark.grade == Verdict::Pass)
             .count()
     }
 

@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use super::record::{Record, Run};
-use crate::course::examiner::Grade;
+use crate::course::examiner::Verdict;
 use crate::course::interface::ALGOS;
 use crate::course::submission::Submission;
 use crate::rows::rounded;
@@ -111,7 +111,7 @@ pub fn for_student(record: &Record, plan: &Plan, remark: Option<&str>) -> String
         text += &format!("{}\n\n", escaped(remark));
     }
     let runs = in_reading_order(record);
-    text += "| Run | Verdict | Moves | Shortest | Seconds |\n|---|---|---|---|---|\n";
+    text += "| Run | Review | Moves | Shortest | Seconds |\n|---|---|---|---|---|\n";
     for run in &runs {
         let number = |count: Option<usize>| count.map_or("-".into(), |count| count.to_string());
         text += &format!(
@@ -139,7 +139,7 @@ fn like_failures<'a>(runs: &[&'a Run]) -> Vec<Vec<&'a Run>> {
             .as_ref()
             .map(|explanation| explanation.cause);
         // Two crashes are alike if they end with the same error, and two unexplained faults if only their numbers differ.
-        let is_told_by_fault = run.mark.grade == Grade::Crash || cause.is_none();
+        let is_told_by_fault = run.mark.grade == Verdict::Crash || cause.is_none();
         let fault = if is_told_by_fault {
             run.mark.fault.as_deref().unwrap_or_default()
         } else {
@@ -152,7 +152,7 @@ fn like_failures<'a>(runs: &[&'a Run]) -> Vec<Vec<&'a Run>> {
         )
     };
     let mut groups: Vec<Vec<&Run>> = Vec::new();
-    for &run in runs.iter().filter(|run| run.mark.grade != Grade::Pass) {
+    for &run in runs.iter().filter(|run| run.mark.grade != Verdict::Pass) {
         match groups
             .iter_mut()
             .find(|group| likeness(group[0]) == likeness(run))

@@ -6,7 +6,7 @@ use super::record::{Record, Run};
 use super::store::Store;
 use super::{Args, Format, gradescope, report};
 use crate::cli::Exit;
-use crate::course::examiner::{Examiner, Grade};
+use crate::course::examiner::{Examiner, Verdict};
 use crate::course::interface::ALGOS;
 use crate::course::runner::Evidence;
 use crate::rows::{RowFormat, RowWriter};
@@ -76,7 +76,7 @@ impl<'a> Results<'a> {
     fn add(&mut self, run: Run) -> Result<()> {
         if self.args.algo.is_empty() || self.args.algo.contains(&run.algo) {
             self.outcomes
-                .push((run.algo, run.mark.grade == Grade::Pass));
+                .push((run.algo, run.mark.grade == Verdict::Pass));
             if !self.args.summary && self.args.format != Format::Gradescope {
                 let row = run.row(self.record.student.as_deref(), self.rows.format());
                 self.rows.write(&row, &mut self.out)?;

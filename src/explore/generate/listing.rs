@@ -142,7 +142,7 @@ impl Generator<'_> {
         )
     }
 
-    pub(super) fn expect_supply(&self, supply: f64) -> Result<()> {
+    pub(super) fn check_supply(&self, supply: f64) -> Result<()> {
         let in_lanes = if self.can_deal() {
             " with the cars in these lanes"
         } else {
@@ -197,7 +197,7 @@ impl Generator<'_> {
         mut pools: Vec<Pool>,
         start_of: &dyn Fn(usize, usize) -> Position,
     ) -> Result<Vec<Made>> {
-        self.expect_supply(
+        self.check_supply(
             pools
                 .iter()
                 .map(|pool| pool.candidates.len())
@@ -241,7 +241,7 @@ impl Generator<'_> {
             mirror_images,
             ..
         } = collection;
-        self.expect_supply((made.len() + mirror_images.len()) as f64)?;
+        self.check_supply((made.len() + mirror_images.len()) as f64)?;
         if made.len() < self.count {
             self.limits.host.note(&format!("warning: only {} such puzzles exist that are no mirror images of each other, so the rest are", made.len()));
             made.extend(mirror_images);

@@ -49,7 +49,7 @@ struct Collection {
 
 impl Generator<'_> {
     pub fn solvable(&mut self, moves: RangeInclusive<u32>) -> Result<Vec<Made>> {
-        self.expect_writable()?;
+        self.check_writable()?;
         if self.can_deal() {
             return self.deal_until_enough(moves);
         }
@@ -60,7 +60,7 @@ impl Generator<'_> {
     }
 
     pub fn unsolvable(&mut self) -> Result<Vec<Made>> {
-        self.expect_writable()?;
+        self.check_writable()?;
         match self.examples[0].family.solvable_states() {
             Some(solvable) => self.shuffle_until_unsolvable(solvable),
             None => self.sample_unsolvable(),
@@ -69,7 +69,7 @@ impl Generator<'_> {
 
     /// The start that is farthest from the goal, and a warning if that is not proven.
     pub fn hardest(&mut self) -> Result<(Made, Option<&'static str>)> {
-        self.expect_writable()?;
+        self.check_writable()?;
         if self.can_deal() {
             return Ok((
                 self.hardest_dealt()?,
@@ -90,7 +90,7 @@ impl Generator<'_> {
     }
 
     /// Packaging is not written back, so an exit that only it shows would be lost.
-    fn expect_writable(&self) -> Result<()> {
+    fn check_writable(&self) -> Result<()> {
         for like in self.examples {
             ensure!(
                 self.written(like, &like.start, None).is_some(),

@@ -26,7 +26,7 @@ impl Generator<'_> {
             unsolvable > 0.0,
             "on this board every arrangement can be solved"
         );
-        self.expect_supply(unsolvable)?;
+        self.check_supply(unsolvable)?;
         let mut start = self.a_goal()?;
         let mut collection = Collection::default();
         while collection.made.len() < self.count {

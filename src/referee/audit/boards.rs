@@ -98,7 +98,7 @@ impl Asked {
     }
 
     /// A program that ran out of time is refuted by any fault that was found, and otherwise undecided.
-    pub fn expect_decided(&self, has_fault: bool) -> Result<()> {
+    pub fn check_decided(&self, has_fault: bool) -> Result<()> {
         if self.answers.is_complete {
             return Ok(());
         }

@@ -47,7 +47,7 @@ pub fn drafts<'a>(lines: &[Line<'a>], empty: Option<&'a str>) -> Reading<'a, Vec
         };
         draft.rows.retain(|row| !row.is_empty());
         for &cell in draft.rows.iter().flatten() {
-            draft.expect_known_characters(cell)?;
+            draft.check_known_characters(cell)?;
         }
         if !draft.rows.is_empty() {
             drafts.push(draft);
@@ -93,7 +93,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn expect_known_characters(&self, cell: &'a str) -> Reading<'a, ()> {
+    fn check_known_characters(&self, cell: &'a str) -> Reading<'a, ()> {
         if self.is_blank_mark(cell) {
             return Ok(());
         }
