@@ -7,7 +7,7 @@ use crate::explore::{census, graph};
 use crate::family::Problem;
 use crate::reader::load;
 use crate::reader::source::Source;
-use crate::rows::{List, RowFormat, RowWriter, Text};
+use crate::rows::{Row, RowFormat, RowWriter, Value};
 use crate::rules::{Metric, Positions, Rules};
 use crate::search::{Limit, Limits};
 use crate::solver::Space;
@@ -53,34 +53,6 @@ pub struct Args {
     limits: LimitFlags,
 }
 
-#[derive(serde::Serialize)]
-struct CensusRow<'a> {
-    states: usize,
-    farthest: u32,
-    shortest: Option<u32>,
-    shortest_solutions: String,
-    goal: Option<Text<'a>>,
-    histogram: List<'a, usize>,
-    farthest_states: List<'a, String>,
-}
-
-#[derive(serde::Serialize)]
-struct LayerRow {
-    distance: usize,
-    states: usize,
-}
-
-#[derive(serde::Serialize)]
-struct StandardRow {
-    horizontal: usize,
-    boards: usize,
-    components: usize,
-    largest_component: Option<usize>,
-    solvable: usize,
-    hardest_step: u32,
-    hardest_piece: u32,
-}
-
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let mut out = self.output.open()?;
@@ -91,10 +63,7 @@ impl Args {
                 .collect::<Result<Vec<_>>>()?;
             let mut writer = RowWriter::new(self.format.unwrap_or(RowFormat::Table));
             writer.table.bars = out.is_terminal().then_some("boards");
-            for row in &rows {
-                writer.write(row, &mut out)?;
-            }
-            writer.flush(&mut out)?;
+            writer.write_all(rows, &mut out)?;
             return out.finish(Exit::Yes);
         };
         let graph = self
@@ -152,16 +121,17 @@ impl Args {
             .collect();
         let goal = problem.family.has_goal().then(|| problem.goal_name());
         if let Some(format) = self.format {
-            let row = CensusRow {
-                states: space.len(),
-                farthest: space.farthest(),
-                shortest: solutions.as_ref().map(|&(length, _)| length),
-                shortest_solutions: solutions.map_or("0".into(), |(_, count)| count.to_string()),
-                goal: goal.map(|goal| format.text(goal)),
-                histogram: format.list(&histogram),
-                farthest_states: format.list(&farthest),
-            };
-            return Ok(RowWriter::write_only(format, &row, out)?);
+            let shortest = solutions.as_ref().map(|&(length, _)| length);
+            let count = solutions.map_or("0".into(), |(_, count)| count.to_string());
+            let row = Row::new()
+                .with("states", space.len())
+                .with("farthest", space.farthest())
+                .with("shortest", shortest)
+                .with("shortest_solutions", count)
+                .with("goal", goal)
+                .with("histogram", Value::list(histogram))
+                .with("farthest_states", Value::list(farthest));
+            return Ok(RowWriter::new(format).write_all([row], out)?);
         }
         writeln!(out, "reachable states: {}", space.len())?;
         match (goal, solutions) {
@@ -189,7 +159,10 @@ impl Args {
         let mut writer = RowWriter::new(RowFormat::Table);
         writer.table.bars = out.is_terminal().then_some("states");
         for (distance, states) in histogram.into_iter().enumerate() {
-            writer.write(&LayerRow { distance, states }, out)?;
+            writer.write(
+                &Row::new().with("distance", distance).with("states", states),
+                out,
+            )?;
         }
         Ok(writer.flush(out)?)
     }
@@ -215,7 +188,7 @@ fn graph_output(file: &Path, report: &Output) -> Result<(bool, Output)> {
     Ok((is_dot, output))
 }
 
-fn standard_row(horizontal: usize, limits: Limits) -> Result<StandardRow> {
+fn standard_row(horizontal: usize, limits: Limits) -> Result<Row<'static>> {
     let solvers = host::solvers();
     let solvable_and_hardest = |metric| -> Result<_> {
         let rules = BlockRules::standard(horizontal, metric);
@@ -228,13 +201,13 @@ fn standard_row(horizontal: usize, limits: Limits) -> Result<StandardRow> {
     let lister = solvers.plain(&rules)?;
     let components = census::components(&*census::population(&rules, &*lister, limits)?);
     let (solvable, hardest_step) = solvable_and_hardest(Metric::Step)?;
-    Ok(StandardRow {
-        horizontal,
-        boards: components.iter().sum(),
-        components: components.len(),
-        largest_component: components.into_iter().max(),
-        solvable,
-        hardest_step,
-        hardest_piece: solvable_and_hardest(Metric::Piece)?.1,
-    })
+    let (_, hardest_piece) = solvable_and_hardest(Metric::Piece)?;
+    Ok(Row::new()
+        .with("horizontal", horizontal)
+        .with("boards", components.iter().sum::<usize>())
+        .with("components", components.len())
+        .with("largest_component", components.into_iter().max())
+        .with("solvable", solvable)
+        .with("hardest_step", hardest_step)
+        .with("hardest_piece", hardest_piece))
 }

@@ -7,7 +7,7 @@ use crate::family::Mover;
 use crate::reader::load;
 use crate::reader::source::Source;
 use crate::referee::check::{Form, Review};
-use crate::rows::{List, RowFormat, RowWriter, Text};
+use crate::rows::{Row, RowFormat, RowWriter, Value};
 use crate::solver::Truth;
 use crate::system::files::{self, display_name};
 use crate::system::output::OutputFlag;
@@ -52,17 +52,6 @@ pub struct Args {
     limits: LimitFlags,
 }
 
-#[derive(serde::Serialize)]
-struct CheckRow<'a> {
-    valid: Option<bool>,
-    moves: Option<usize>,
-    shortest: Option<usize>,
-    optimal: Option<bool>,
-    fault: Option<Text<'a>>,
-    warnings: List<'a, String>,
-    goal: Text<'a>,
-}
-
 impl Args {
     pub fn run(self) -> Result<Exit> {
         ensure!(
@@ -102,19 +91,18 @@ impl Args {
                 &mut out,
             )?,
             Some(format) => {
-                let row = CheckRow {
-                    valid: review.is_valid(truth),
-                    moves: review.moves,
-                    shortest: truth.shortest(),
-                    optimal: review.is_shortest(truth),
-                    fault: review
-                        .mistake
-                        .as_ref()
-                        .map(|mistake| format.text(mistake.summary())),
-                    warnings: format.list(&review.warnings),
-                    goal: format.text(problem.goal_name()),
-                };
-                RowWriter::write_only(format, &row, &mut out)?;
+                let row = Row::new()
+                    .with("valid", review.is_valid(truth))
+                    .with("moves", review.moves)
+                    .with("shortest", truth.shortest())
+                    .with("optimal", review.is_shortest(truth))
+                    .with(
+                        "fault",
+                        review.mistake.as_ref().map(|mistake| mistake.summary()),
+                    )
+                    .with("warnings", Value::list(review.warnings.clone()))
+                    .with("goal", problem.goal_name());
+                RowWriter::new(format).write_all([row], &mut out)?;
             }
         }
         let passes = match (self.strict, self.optimal) {

@@ -8,7 +8,7 @@ use crate::course::examiner::{Examiner, Verdict, too_many_moves};
 use crate::course::interface::ALGOS;
 use crate::course::runner::Runner;
 use crate::course::submission::{check_startable, named_files};
-use crate::rows::{RowFormat, RowWriter, Text};
+use crate::rows::{Row, RowFormat, RowWriter};
 use crate::solver::Algo;
 use crate::system::output::OutputFlag;
 use crate::system::program::{CommandLine, typed};
@@ -45,16 +45,6 @@ pub struct Args {
     /// Write a row for each finding, not sentences
     #[arg(long, help_heading = "Output")]
     format: Option<RowFormat>,
-}
-
-#[derive(serde::Serialize)]
-struct FindingRow<'a> {
-    algo: Algo,
-    puzzle: &'a str,
-    shortest: usize,
-    verdict: Verdict,
-    cause: Option<Cause>,
-    advice: Option<Text<'a>>,
 }
 
 impl Args {
@@ -189,16 +179,20 @@ impl Args {
 fn write_rows(findings: &[Finding], format: RowFormat, out: &mut dyn Write) -> io::Result<()> {
     let mut rows = RowWriter::new(format);
     for Finding { trial, explanation } in findings {
-        let row = FindingRow {
-            algo: trial.algo,
-            puzzle: trial.probe.inline,
-            shortest: trial.shortest,
-            verdict: trial.mark.grade,
-            cause: explanation.as_ref().map(|explanation| explanation.cause),
-            advice: explanation
-                .as_ref()
-                .map(|explanation| format.text(&explanation.advice)),
-        };
+        let explanation = explanation.as_ref();
+        let row = Row::new()
+            .with("algo", trial.algo.name())
+            .with("puzzle", trial.probe.inline)
+            .with("shortest", trial.shortest)
+            .with("verdict", trial.mark.grade.name())
+            .with(
+                "cause",
+                explanation.map(|explanation| explanation.cause.name()),
+            )
+            .with(
+                "advice",
+                explanation.map(|explanation| explanation.advice.as_str()),
+            );
         rows.write(&row, out)?;
     }
     rows.flush(out)

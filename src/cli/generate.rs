@@ -4,7 +4,7 @@ use super::Exit;
 use super::flags::{LimitFlags, PuzzleFlags};
 use crate::course::exam::{self, BOARDS_PER_LEVEL, LEVELS};
 use crate::explore::generate::{Generator, Made};
-use crate::rows::{RowFormat, RowWriter, Text};
+use crate::rows::{Row, RowFormat, RowWriter};
 use crate::system::files::display_name;
 use crate::system::output::{self, OutputFlag};
 use crate::system::{console, host};
@@ -89,12 +89,6 @@ fn prefix(text: &str) -> Result<String, &'static str> {
 
 const DEFAULT_SECONDS: u64 = 60;
 
-#[derive(serde::Serialize)]
-struct PuzzleRow {
-    puzzle: Text<'static>,
-    moves: Option<u32>,
-}
-
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let mut out = self.output.open()?;
@@ -160,10 +154,9 @@ impl Args {
         for Made { file, moves } in made {
             match &mut rows {
                 Some(rows) => rows.write(
-                    &PuzzleRow {
-                        puzzle: rows.format().text(one_line(file)),
-                        moves: *moves,
-                    },
+                    &Row::new()
+                        .with("puzzle", one_line(file))
+                        .with("moves", *moves),
                     out,
                 )?,
                 None => writeln!(out, "{}", one_line(file))?,

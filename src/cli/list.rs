@@ -2,7 +2,7 @@
 
 use super::Exit;
 use crate::reader::named::{NAMED, Named};
-use crate::rows::{RowFormat, RowWriter};
+use crate::rows::{Row, RowFormat, RowWriter};
 use crate::system::output;
 use crate::text::one_line;
 use anyhow::Result;
@@ -15,20 +15,16 @@ pub struct Args {
     format: RowFormat,
 }
 
-#[derive(serde::Serialize)]
-struct NamedRow {
-    name: &'static str,
-    title: &'static str,
-    board: String,
-}
-
 impl Args {
     pub fn run(self) -> Result<Exit> {
         output::print(|out| {
             let mut writer = RowWriter::new(self.format);
             for &Named { name, title, text } in NAMED {
-                let board = one_line(text);
-                writer.write(&NamedRow { name, title, board }, out)?;
+                let row = Row::new()
+                    .with("name", name)
+                    .with("title", title)
+                    .with("board", one_line(text));
+                writer.write(&row, out)?;
             }
             writer.flush(out)?;
             if self.format == RowFormat::Table {

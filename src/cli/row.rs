@@ -2,12 +2,10 @@
 
 use super::Exit;
 use crate::family::Problem;
-use crate::rows::{Decimal, RowFormat, Text, rounded, seconds};
-use crate::rules::Move;
+use crate::rows::{Row, Value, rounded, seconds};
 use crate::search::{Limit, Stop};
 use crate::solver::{Answer, advice};
 use crate::text::counted;
-use serde::{Serialize, Serializer};
 
 /// How a search ended.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,38 +41,6 @@ impl Status {
 /// A puzzle and its answer, or why there was no search.
 pub type Search<'a> = Result<(&'a Problem, &'a Answer), &'a anyhow::Error>;
 
-#[derive(Serialize)]
-pub struct SearchRow<'a> {
-    case: usize,
-    puzzle: Text<'a>,
-    goal: Option<Text<'a>>,
-    algo: Option<&'static str>,
-    heuristic: Option<&'static str>,
-    metric: Option<&'static str>,
-    status: &'static str,
-    moves: Option<usize>,
-    optimal: bool,
-    expanded: u64,
-    generated: u64,
-    seconds: Decimal,
-    // Only `compare` has the next four.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    runs: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    solved: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    seconds_min: Option<Option<Decimal>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    seconds_setup: Option<Decimal>,
-    note: Option<Text<'a>>,
-    estimate: Option<Decimal>,
-    lower_bound: Option<u32>,
-    tables: Option<&'a str>,
-    /// Only JSON has this field.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<Option<Path<'a>>>,
-}
-
 /// What came of repeating a search.
 #[derive(Clone, Copy, Default)]
 pub struct Repeats {
@@ -84,52 +50,62 @@ pub struct Repeats {
     pub seconds_setup: f64,
 }
 
-/// Its moves are named as they are written, so a long one takes no memory.
-pub struct Path<'a>(&'a Problem, &'a [Move]);
-
-impl Serialize for Path<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.move_names(self.1))
+/// Only `compare` has `repeats`.
+pub fn search_row<'a>(
+    case: usize,
+    puzzle: &'a str,
+    search: Search<'a>,
+    repeats: Option<Repeats>,
+) -> Row<'a> {
+    let problem = search.ok().map(|(problem, _)| problem);
+    let answer = search.ok().map(|(_, answer)| answer);
+    let heuristic = answer.and_then(|answer| answer.settings.heuristic);
+    let time = answer.map_or(0.0, |answer| seconds(answer.time));
+    let mut row = Row::new()
+        .with("case", case)
+        .with("puzzle", puzzle)
+        .with("goal", problem.map(Problem::goal_name))
+        .with("algo", answer.map(|answer| answer.settings.algo.name()))
+        .with("heuristic", heuristic.map(|name| name.name()))
+        .with(
+            "metric",
+            problem.map(|problem| problem.family.metric().name()),
+        )
+        .with("status", answer.map_or(Status::Error, Status::of).name())
+        .with("moves", answer.and_then(|answer| answer.cost))
+        .with("optimal", answer.is_some_and(|answer| answer.is_shortest))
+        .with(
+            "expanded",
+            answer.map_or(0, |answer| answer.counters.expanded),
+        )
+        .with("generated", answer.map_or(0, Answer::generated))
+        .with("seconds", Value::seconds(time));
+    if let Some(repeats) = repeats {
+        row = row
+            .with("runs", repeats.runs)
+            .with("solved", repeats.solved)
+            .with("seconds_min", repeats.seconds_min.map(Value::seconds))
+            .with("seconds_setup", Value::seconds(repeats.seconds_setup));
     }
+    row.with("note", note(search))
+        .with(
+            "estimate",
+            answer.and_then(|answer| answer.estimate).map(rounded),
+        )
+        .with("lower_bound", answer.and_then(Answer::bound))
+        .with("tables", answer.and_then(|answer| answer.tables.as_deref()))
+        .with_in_json("path", path(search))
 }
 
-impl<'a> SearchRow<'a> {
-    pub fn new(case: usize, puzzle: &'a str, search: Search<'a>, format: RowFormat) -> Self {
-        let solved = search.ok();
-        let answer = solved.map(|(_, answer)| answer);
-        let path =
-            solved.and_then(|(problem, answer)| Some(Path(problem, answer.outcome.as_ref().ok()?)));
-        SearchRow {
-            case,
-            puzzle: format.text(puzzle),
-            goal: solved.map(|(problem, _)| format.text(problem.goal_name())),
-            algo: answer.map(|answer| answer.settings.algo.name()),
-            heuristic: answer.and_then(|answer| Some(answer.settings.heuristic?.name())),
-            metric: solved.map(|(problem, _)| problem.family.metric().name()),
-            status: answer.map_or(Status::Error, Status::of).name(),
-            moves: answer.and_then(|answer| answer.cost),
-            optimal: answer.is_some_and(|answer| answer.is_shortest),
-            expanded: answer.map_or(0, |answer| answer.counters.expanded),
-            generated: answer.map_or(0, Answer::generated),
-            seconds: format.decimal(answer.map_or(0.0, |answer| seconds(answer.time))),
-            runs: None,
-            solved: None,
-            seconds_min: None,
-            seconds_setup: None,
-            note: note(search).map(|note| format.text(note)),
-            estimate: answer.and_then(|answer| Some(format.decimal(rounded(answer.estimate?)))),
-            lower_bound: answer.and_then(Answer::bound),
-            tables: answer.and_then(|answer| answer.tables.as_deref()),
-            path: (format == RowFormat::Json).then_some(path),
-        }
-    }
-
-    pub fn with_repeats(mut self, repeats: Repeats, format: RowFormat) -> Self {
-        self.runs = Some(repeats.runs);
-        self.solved = Some(repeats.solved);
-        self.seconds_min = Some(repeats.seconds_min.map(|seconds| format.decimal(seconds)));
-        self.seconds_setup = Some(format.decimal(repeats.seconds_setup));
-        self
+fn path(search: Search<'_>) -> Value<'_> {
+    match search {
+        Ok((
+            problem,
+            Answer {
+                outcome: Ok(moves), ..
+            },
+        )) => Value::Words(Box::new(|| Box::new(problem.move_names(moves)))),
+        _ => Value::Null,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Exit;
 use super::flags::LimitFlags;
-use crate::rows::{RowFormat, RowWriter, Text};
+use crate::rows::{Row, RowFormat, RowWriter};
 use crate::rules::Size;
 use crate::system::cache::Entry;
 use crate::system::host::CACHE;
@@ -54,14 +54,6 @@ enum Task {
     /// Delete the tables
     #[command(after_help = EXAMPLES)]
     Clear,
-}
-
-#[derive(serde::Serialize)]
-struct TableRow {
-    name: Text<'static>,
-    bytes: u64,
-    status: &'static str,
-    path: Text<'static>,
 }
 
 fn size(text: &str) -> Result<Size, &'static str> {
@@ -138,12 +130,11 @@ fn list(entries: &[Entry], format: RowFormat) -> Result<Exit> {
         let mut writer = RowWriter::new(format);
         for entry in entries {
             let name = entry.path.file_stem().unwrap_or_default();
-            let row = TableRow {
-                name: format.text(name.display().to_string()),
-                bytes: entry.bytes,
-                status: if entry.is_whole { "whole" } else { "damaged" },
-                path: format.text(entry.path.display().to_string()),
-            };
+            let row = Row::new()
+                .with("name", name.display().to_string())
+                .with("bytes", entry.bytes)
+                .with("status", if entry.is_whole { "whole" } else { "damaged" })
+                .with("path", entry.path.display().to_string());
             writer.write(&row, out)?;
         }
         writer.flush(out)

@@ -1,6 +1,6 @@
 //! A state graph as DOT or as a CSV edge list. Every move can be undone, so each edge is written once.
 
-use crate::rows::{RowFormat, RowWriter, Text};
+use crate::rows::{Row, RowFormat, RowWriter};
 use crate::search::Limits;
 use crate::solver::Space;
 use crate::text::printable;
@@ -53,20 +53,14 @@ pub fn dot(space: &dyn Space, label: Label, limits: Limits, out: &mut dyn Write)
 }
 
 pub fn csv(space: &dyn Space, label: Label, limits: Limits, out: &mut dyn Write) -> Result<()> {
-    #[derive(serde::Serialize)]
-    struct Edge {
-        source: Text<'static>,
-        target: Text<'static>,
-    }
     let mut writer = RowWriter::new(RowFormat::Csv);
     if space.len() == 1 {
         writeln!(out, "source,target")?;
     }
     for_each_edge(space, limits, &mut |from, to| {
-        let edge = Edge {
-            source: RowFormat::Csv.text(label(from)),
-            target: RowFormat::Csv.text(label(to)),
-        };
+        let edge = Row::new()
+            .with("source", label(from))
+            .with("target", label(to));
         Ok(writer.write(&edge, out)?)
     })
 }

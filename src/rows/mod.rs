@@ -1,9 +1,12 @@
-//! Results as rows: a table for people, or CSV or JSON for programs.
+//! Results as rows. A [`Row`] is plain data, and each format has a small file that writes it: a table for
+//! people, or CSV or JSON for programs.
 
-mod fields;
+mod csv_cells;
+pub mod json;
+mod row;
 mod table;
 mod writer;
 
-pub use fields::{Decimal, List, Text};
-pub use table::{BAR_WIDTH, Cell, Table};
-pub use writer::{Row, RowEncoder, RowFormat, RowWriter, rounded, seconds};
+pub use row::{Row, Value, rounded, seconds};
+pub use table::{Fit, Table};
+pub use writer::{EncodedRows, RowFormat, RowWriter};

@@ -1,11 +1,10 @@
-//! Writing rows one after another, as a table, CSV or JSON lines.
+//! Writing rows one after another, in the format that the user chose.
 
-use super::table::{Cell, Table};
-use serde::Serialize;
-use serde_json::Serializer;
-use serde_json::ser::Formatter;
+use super::csv_cells::{self, CsvWriter};
+use super::json;
+use super::row::{Name, Row};
+use super::table::{self, Cell, Table};
 use std::io::{self, Write};
-use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum RowFormat {
@@ -14,85 +13,56 @@ pub enum RowFormat {
     Json,
 }
 
-/// Any struct whose texts, decimals and lists come from its [`RowFormat`].
-pub trait Row {
-    fn write_json(&self, out: &mut dyn Write) -> io::Result<()>;
-
-    fn write_csv(&self, out: &mut csv::Writer<Vec<u8>>) -> io::Result<()>;
+/// Some rows that have been turned into text. That needs no other row, so any thread can do it.
+pub struct EncodedRows {
+    names: Vec<Name>,
+    body: Body,
 }
 
-impl<T: Serialize> Row for T {
-    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.serialize(&mut Serializer::with_formatter(&mut *out, PlainDecimals))?;
-        out.write_all(b"\n")
-    }
-
-    fn write_csv(&self, out: &mut csv::Writer<Vec<u8>>) -> io::Result<()> {
-        Ok(out.serialize(self)?)
-    }
-}
-
-/// Does the part of the writing that needs no other row, so that any thread can. A table's rows travel as CSV.
-pub enum RowEncoder {
+enum Body {
+    Table(Vec<Vec<Cell>>),
+    Csv(Box<CsvWriter>),
     Json(Vec<u8>),
-    Csv(Box<csv::Writer<Vec<u8>>>),
 }
 
-impl RowEncoder {
-    pub fn new(format: RowFormat, has_first_row: bool) -> Self {
-        if format == RowFormat::Json {
-            return RowEncoder::Json(Vec::new());
-        }
-        let writer = csv::WriterBuilder::new()
-            .has_headers(has_first_row)
-            .from_writer(Vec::new());
-        RowEncoder::Csv(Box::new(writer))
-    }
-
-    pub fn add(&mut self, row: &dyn Row) -> io::Result<()> {
-        match self {
-            RowEncoder::Json(lines) => row.write_json(lines),
-            RowEncoder::Csv(writer) => row.write_csv(writer),
+impl EncodedRows {
+    pub fn new(format: RowFormat) -> Self {
+        let body = match format {
+            RowFormat::Table => Body::Table(Vec::new()),
+            RowFormat::Csv => Body::Csv(Box::new(CsvWriter::from_writer(Vec::new()))),
+            RowFormat::Json => Body::Json(Vec::new()),
+        };
+        EncodedRows {
+            names: Vec::new(),
+            body,
         }
     }
 
-    pub fn finish(self) -> Vec<u8> {
-        match self {
-            RowEncoder::Json(lines) => lines,
-            RowEncoder::Csv(writer) => writer.into_inner().expect("writing to memory"),
+    pub fn add(&mut self, row: &Row) {
+        if self.names.is_empty() {
+            self.names = row.names();
+        }
+        match &mut self.body {
+            Body::Table(lines) => lines.push(table::cells(row)),
+            Body::Csv(writer) => csv_cells::write_row(row, writer).expect("writing to memory"),
+            Body::Json(lines) => json::write_line(row, lines).expect("writing to memory"),
         }
     }
-}
 
-/// JSON whose numbers have no exponent, and no fraction when they are whole.
-struct PlainDecimals;
-
-impl Formatter for PlainDecimals {
-    fn write_f64<W: ?Sized + Write>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
-        write!(out, "{value}")
+    /// Roughly the memory that they hold.
+    pub fn bytes(&self) -> usize {
+        match &self.body {
+            Body::Table(lines) => lines.iter().flatten().map(Cell::bytes).sum(),
+            Body::Csv(writer) => writer.get_ref().len(),
+            Body::Json(lines) => lines.len(),
+        }
     }
-}
-
-/// To four decimal places.
-pub fn rounded(number: f64) -> f64 {
-    // A larger number has no such decimals, and scaling it could overflow.
-    if number.abs() < 1e14 {
-        (number * 1e4).round() / 1e4
-    } else {
-        number
-    }
-}
-
-pub fn seconds(time: Duration) -> f64 {
-    time.as_nanos() as f64 / 1e9
 }
 
 pub struct RowWriter {
     format: RowFormat,
     pub table: Table,
-    has_begun: bool,
-    /// The names of a table's columns.
-    names: Option<csv::StringRecord>,
+    has_header: bool,
 }
 
 impl RowWriter {
@@ -100,57 +70,52 @@ impl RowWriter {
         RowWriter {
             format,
             table: Table::default(),
-            has_begun: false,
-            names: None,
+            has_header: false,
         }
     }
 
-    pub fn format(&self) -> RowFormat {
-        self.format
+    /// Writes a whole result.
+    pub fn write_all<'a>(
+        mut self,
+        rows: impl IntoIterator<Item = Row<'a>>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        for row in rows {
+            self.write(&row, out)?;
+        }
+        self.flush(out)
     }
 
-    /// Writes a result that is a single row.
-    pub fn write_only(format: RowFormat, row: &dyn Row, out: &mut dyn Write) -> io::Result<()> {
-        let mut writer = RowWriter::new(format);
-        writer.write(row, out)?;
-        writer.flush(out)
-    }
-
-    pub fn write(&mut self, row: &dyn Row, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write(&mut self, row: &Row, out: &mut dyn Write) -> io::Result<()> {
+        // A row of JSON may hold a path of any length, so it goes straight out.
         if self.format == RowFormat::Json {
-            return row.write_json(out);
+            return json::write_line(row, out);
         }
-        let mut encoder = RowEncoder::new(self.format, !self.has_begun);
-        encoder.add(row)?;
-        self.write_encoded(&encoder.finish(), out)
+        let mut encoded = EncodedRows::new(self.format);
+        encoded.add(row);
+        self.write_encoded(encoded, out)
     }
 
-    /// Writes rows that a [`RowEncoder`] has prepared.
-    pub fn write_encoded(&mut self, encoded: &[u8], out: &mut dyn Write) -> io::Result<()> {
-        self.has_begun = true;
-        if self.format != RowFormat::Table {
-            return out.write_all(encoded);
+    pub fn write_encoded(&mut self, rows: EncodedRows, out: &mut dyn Write) -> io::Result<()> {
+        match rows.body {
+            Body::Table(lines) => {
+                for cells in lines {
+                    self.table.add_cells(&rows.names, cells, out)?;
+                }
+                Ok(())
+            }
+            Body::Csv(writer) => {
+                if !self.has_header && !rows.names.is_empty() {
+                    writeln!(out, "{}", rows.names.join(","))?;
+                    self.has_header = true;
+                }
+                out.write_all(&writer.into_inner().expect("writing to memory"))
+            }
+            Body::Json(lines) => out.write_all(&lines),
         }
-        let reader = csv::ReaderBuilder::new()
-            .has_headers(false)
-            .from_reader(encoded);
-        for record in reader.into_records() {
-            let record = record?;
-            let Some(names) = &self.names else {
-                self.names = Some(record);
-                continue;
-            };
-            let mut cells = names.iter().zip(&record).map(|(name, text)| Cell {
-                name,
-                text,
-                is_number: text.is_empty() || text.parse::<f64>().is_ok(),
-            });
-            self.table.add(&mut cells, out)?;
-        }
-        Ok(())
     }
 
-    /// A table waits for its rows to learn its widths. This writes those that it has.
+    /// A table holds its rows back until it knows how wide its columns are. This writes those that it has.
     pub fn flush(&mut self, out: &mut dyn Write) -> io::Result<()> {
         self.table.flush(out)
     }

@@ -2,49 +2,34 @@
 
 use crate::family::Problem;
 use crate::referee::audit::heuristic::{Audit, Failures, Witness};
-use crate::rows::{Decimal, RowFormat, Text, rounded};
+use crate::rows::{Row, rounded};
 use crate::text::{counted, indented, side_by_side};
 use std::io::{self, Write};
 
-#[derive(serde::Serialize)]
-pub struct AuditRow {
-    boards: u64,
-    solvable: u64,
-    overestimates: u64,
-    nonzero_at_goals: u64,
-    inconsistent: u64,
-    below_manhattan: u64,
-    above_manhattan: u64,
-    mean_value: Decimal,
-    mean_distance: Decimal,
-    counterexample: Option<Text<'static>>,
-    counterexample_value: Option<Decimal>,
-    counterexample_distance: Option<Decimal>,
-    goal: Text<'static>,
-}
-
-impl AuditRow {
-    pub fn of(audit: &Audit, problems: &[Problem], format: RowFormat) -> Self {
-        let decimal = |number: f64| format.decimal(rounded(number));
-        let witness = audit.overestimates.nearest.as_ref();
-        let (mean_value, mean_distance) = audit.means();
-        AuditRow {
-            boards: audit.boards,
-            solvable: audit.solvable,
-            overestimates: audit.overestimates.count,
-            nonzero_at_goals: audit.nonzero_at_goals.count,
-            inconsistent: audit.inconsistent.count,
-            below_manhattan: audit.below_baseline.count,
-            above_manhattan: audit.above_baseline,
-            mean_value: decimal(mean_value),
-            mean_distance: decimal(mean_distance),
-            counterexample: witness
-                .map(|witness| format.text(problems[witness.puzzle].inline(&witness.position))),
-            counterexample_value: witness.map(|witness| decimal(witness.value)),
-            counterexample_distance: witness.map(|witness| decimal(witness.distance)),
-            goal: format.text(problems[0].goal_name()),
-        }
-    }
+pub fn row(audit: &Audit, problems: &[Problem]) -> Row<'static> {
+    let witness = audit.overestimates.nearest.as_ref();
+    let board = witness.map(|witness| problems[witness.puzzle].inline(&witness.position));
+    let (mean_value, mean_distance) = audit.means();
+    Row::new()
+        .with("boards", audit.boards)
+        .with("solvable", audit.solvable)
+        .with("overestimates", audit.overestimates.count)
+        .with("nonzero_at_goals", audit.nonzero_at_goals.count)
+        .with("inconsistent", audit.inconsistent.count)
+        .with("below_manhattan", audit.below_baseline.count)
+        .with("above_manhattan", audit.above_baseline)
+        .with("mean_value", rounded(mean_value))
+        .with("mean_distance", rounded(mean_distance))
+        .with("counterexample", board)
+        .with(
+            "counterexample_value",
+            witness.map(|witness| rounded(witness.value)),
+        )
+        .with(
+            "counterexample_distance",
+            witness.map(|witness| rounded(witness.distance)),
+        )
+        .with("goal", problems[0].goal_name())
 }
 
 /// Something that a heuristic should be, and how to say that it is not.

@@ -17,7 +17,6 @@ use crate::system::output::OutputFlag;
 use crate::system::program::CommandLine;
 use crate::system::{files, host};
 use anyhow::Result;
-use heuristic::AuditRow;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -126,7 +125,7 @@ impl Args {
         }
         match self.format {
             Some(format) => {
-                RowWriter::write_only(format, &AuditRow::of(&audit, &problems, format), &mut out)?
+                RowWriter::new(format).write_all([heuristic::row(&audit, &problems)], &mut out)?
             }
             None => heuristic::explain(&audit, &problems, &mut out)?,
         }

@@ -4,7 +4,7 @@ use crate::cli::Exit;
 use crate::referee::audit::boards::Boards;
 use crate::referee::audit::oracle::Question;
 use crate::referee::audit::successors::{Example, SuccessorAudit};
-use crate::rows::{RowFormat, RowWriter, Text};
+use crate::rows::{Row, RowFormat, RowWriter};
 use crate::search::Limits;
 use crate::solver::Solvers;
 use crate::system::output::Output;
@@ -12,19 +12,6 @@ use crate::system::program::CommandLine;
 use crate::text::{counted, indented, printable};
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
-
-#[derive(serde::Serialize)]
-struct SuccessorsRow<'a> {
-    boards: u64,
-    wrong: u64,
-    missing: u64,
-    illegal: u64,
-    missing_from: Option<Text<'a>>,
-    missing_successor: Option<Text<'a>>,
-    illegal_from: Option<Text<'a>>,
-    illegal_successor: Option<Text<'a>>,
-    note: Option<Text<'a>>,
-}
 
 const A_LIST: Question = Question {
     wanted: "a list of boards",
@@ -57,27 +44,39 @@ pub fn run(
     asked.check_decided(audit.wrong_boards > 0)?;
     match format {
         None => explain(&audit, &mut out)?,
-        Some(format) => {
-            let missing = audit.simplest_missing.as_ref();
-            let illegal = audit.simplest_illegal.as_ref();
-            let row = SuccessorsRow {
-                boards: audit.boards,
-                wrong: audit.wrong_boards,
-                missing: audit.missing,
-                illegal: audit.illegal,
-                missing_from: missing.map(|example| format.text(&example.board)),
-                missing_successor: missing.map(|example| format.text(&example.successor)),
-                illegal_from: illegal.map(|example| format.text(&example.board)),
-                illegal_successor: illegal.map(|example| format.text(&example.successor)),
-                note: audit
-                    .missing_in_words()
-                    .or(audit.illegal_in_words())
-                    .map(|note| format.text(note)),
-            };
-            RowWriter::write_only(format, &row, &mut out)?;
-        }
+        Some(format) => RowWriter::new(format).write_all([row(&audit)], &mut out)?,
     }
     out.finish(Exit::unless(audit.wrong_boards > 0))
+}
+
+fn row(audit: &SuccessorAudit) -> Row<'_> {
+    let missing = audit.simplest_missing.as_ref();
+    let illegal = audit.simplest_illegal.as_ref();
+    Row::new()
+        .with("boards", audit.boards)
+        .with("wrong", audit.wrong_boards)
+        .with("missing", audit.missing)
+        .with("illegal", audit.illegal)
+        .with(
+            "missing_from",
+            missing.map(|example| example.board.as_str()),
+        )
+        .with(
+            "missing_successor",
+            missing.map(|example| example.successor.as_str()),
+        )
+        .with(
+            "illegal_from",
+            illegal.map(|example| example.board.as_str()),
+        )
+        .with(
+            "illegal_successor",
+            illegal.map(|example| example.successor.as_str()),
+        )
+        .with(
+            "note",
+            audit.missing_in_words().or(audit.illegal_in_words()),
+        )
 }
 
 fn explain(audit: &SuccessorAudit, out: &mut dyn Write) -> io::Result<()> {

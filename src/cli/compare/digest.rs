@@ -1,43 +1,25 @@
-//! `compare`'s table for people. What is the same in every row goes above it, and it fits 100 columns.
+//! `compare`'s table for people, and the totals below it.
 
 use crate::cli::row::{Repeats, Search, Status};
-use crate::family::Problem;
-use crate::rows::{BAR_WIDTH, Cell, Table, seconds};
+use crate::rows::{Fit, Row, Table, Value, seconds};
 use crate::solver::Answer;
-use crate::text::printable;
 use std::io::{self, Write};
-use unicode_width::UnicodeWidthStr;
 
-const WIDTH: usize = 100;
-/// A longer comparison is shown a page at a time.
-const PAGE_ROWS: usize = 1000;
-const COLUMNS: [&str; 13] = [
-    "puzzle",
-    "goal",
-    "metric",
-    "algo",
-    "heuristic",
-    "tables",
-    "result",
-    "solved",
-    "moves",
-    "estimate",
-    "expanded",
-    "generated",
-    "seconds",
-];
-/// The columns before this one are words, and may go above the table.
-const FIRST_NUMBER: usize = 7;
-/// Where there is too little room, these go, in this order.
-const DISPENSABLE: [&str; 4] = ["goal", "tables", "estimate", "generated"];
-const NARROWEST_PUZZLE: usize = 18;
-const SHORTEST_NAME: usize = 8;
-const PUZZLE_COLUMN: usize = 0;
-const RESULT_COLUMN: usize = 6;
-/// The spaces after each column.
-const GAP: usize = 2;
-
-type Texts = [String; COLUMNS.len()];
+const FIT: Fit = Fit {
+    width: 100,
+    shared: &[
+        "puzzle",
+        "goal",
+        "metric",
+        "algo",
+        "heuristic",
+        "tables",
+        "result",
+    ],
+    dispensable: &["goal", "tables", "estimate", "generated"],
+};
+const REMARK_ON_MEANS: &str =
+    "numbers with a decimal, and seconds, are means over the runs that solved it";
 
 /// The counts of one run, or their means or sums over several.
 #[derive(Clone, Copy, Default)]
@@ -92,43 +74,33 @@ struct Total {
     seconds: f64,
 }
 
-#[derive(Default)]
 pub struct Digest {
-    rows: Vec<Texts>,
+    table: Table,
     totals: Vec<Total>,
-    has_means: bool,
-    has_bars: bool,
     puzzles: usize,
 }
 
 impl Digest {
     pub fn new(has_bars: bool) -> Self {
+        let mut table = Table::default();
+        table.fit = Some(FIT);
+        table.bars = has_bars.then_some("expanded");
         Digest {
-            has_bars,
-            ..Digest::default()
+            table,
+            totals: Vec::new(),
+            puzzles: 0,
         }
     }
 
     pub fn add(&mut self, entry: &Entry, out: &mut dyn Write) -> io::Result<()> {
-        let mut row = match entry.search {
-            Ok((problem, answer)) => {
-                self.add_to_total(answer, entry.means);
-                texts(entry, problem, answer)
-            }
-            Err(_) => {
-                let mut row: Texts = Default::default();
-                row[RESULT_COLUMN] = Status::Error.name().into();
-                row
-            }
-        };
-        row[PUZZLE_COLUMN] = printable(entry.puzzle).into_owned();
-        self.rows.push(row);
-        self.has_means |= entry.means.is_some();
-        self.puzzles = entry.case;
-        if self.rows.len() == PAGE_ROWS {
-            self.write_page(out)?;
+        if let Ok((_, answer)) = entry.search {
+            self.add_to_total(answer, entry.means);
         }
-        Ok(())
+        if entry.means.is_some() {
+            self.table.remark = Some(REMARK_ON_MEANS);
+        }
+        self.puzzles = entry.case;
+        self.table.add(&row(entry), out)
     }
 
     fn add_to_total(&mut self, answer: &Answer, means: Option<Counts>) {
@@ -148,41 +120,8 @@ impl Digest {
         total.seconds += seconds(answer.time);
     }
 
-    fn write_page(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let mut rows = std::mem::take(&mut self.rows);
-        if rows.is_empty() {
-            return Ok(());
-        }
-        let mut shown = write_shared_values(&rows, out)?;
-        if std::mem::take(&mut self.has_means) {
-            writeln!(
-                out,
-                "numbers with a decimal, and seconds, are means over the runs that solved it"
-            )?;
-        }
-        for name in DISPENSABLE {
-            if total_width(&shown, NARROWEST_PUZZLE) > WIDTH + GAP {
-                shown.retain(|column| COLUMNS[column.index] != name);
-            }
-        }
-        let mut table = Table::default();
-        if self.has_bars && total_width(&shown, WIDTH) + BAR_WIDTH <= WIDTH {
-            table.bars = Some("expanded");
-        }
-        let room_for_puzzle = (WIDTH + GAP).saturating_sub(total_width(&shown, 0));
-        writeln!(out)?;
-        for row in &mut rows {
-            row[PUZZLE_COLUMN] = shortened(&row[PUZZLE_COLUMN], room_for_puzzle.max(SHORTEST_NAME));
-            let mut cells = shown.iter().map(|&Shown { index, .. }| {
-                cell(COLUMNS[index], &row[index], index >= FIRST_NUMBER)
-            });
-            table.add(&mut cells, out)?;
-        }
-        table.flush(out)
-    }
-
     pub fn finish(mut self, out: &mut dyn Write) -> io::Result<()> {
-        self.write_page(out)?;
+        self.table.flush(out)?;
         if self.puzzles < 2 || self.totals.is_empty() {
             return Ok(());
         }
@@ -190,46 +129,18 @@ impl Digest {
         let mut table = Table::default();
         for total in self.totals {
             let [algo, heuristic] = total.search;
-            let solved = format!("{}/{}", total.solved, total.puzzles);
-            let moves = format!("{:.0}", total.counts.moves);
-            let expanded = format!("{:.0}", total.counts.expanded);
-            let generated = format!("{:.0}", total.counts.generated);
-            let seconds = total.seconds.to_string();
-            let cells = [
-                cell("algo", algo, false),
-                cell("heuristic", heuristic, false),
-                cell("solved", &solved, true),
-                cell("moves", &moves, true),
-                cell("expanded", &expanded, true),
-                cell("generated", &generated, true),
-                cell("seconds", &seconds, true),
-            ];
-            table.add(&mut cells.into_iter(), out)?;
+            let row = Row::new()
+                .with("algo", algo)
+                .with("heuristic", heuristic)
+                .with("solved", format!("{}/{}", total.solved, total.puzzles))
+                .with("moves", Value::Fixed(total.counts.moves, 0))
+                .with("expanded", Value::Fixed(total.counts.expanded, 0))
+                .with("generated", Value::Fixed(total.counts.generated, 0))
+                .with("seconds", Value::seconds(total.seconds));
+            table.add(&row, out)?;
         }
         table.flush(out)
     }
-}
-
-fn cell<'a>(name: &'a str, text: &'a str, is_number: bool) -> Cell<'a> {
-    Cell {
-        name,
-        text,
-        is_number: is_number || text.is_empty(),
-    }
-}
-
-/// The end of a text that is too wide: it is there that file names differ.
-fn shortened(text: &str, width: usize) -> String {
-    if text.width() <= width {
-        return text.into();
-    }
-    let surely_too_many = text.chars().count().saturating_sub(width);
-    let mut tails = text
-        .char_indices()
-        .skip(surely_too_many)
-        .map(|(at, _)| &text[at..]);
-    let tail = tails.find(|tail| tail.width() < width).unwrap_or_default();
-    format!("\u{2026}{tail}")
 }
 
 fn search_names(answer: &Answer) -> [&'static str; 2] {
@@ -237,85 +148,49 @@ fn search_names(answer: &Answer) -> [&'static str; 2] {
     [answer.settings.algo.name(), heuristic]
 }
 
-/// All but the puzzle's name.
-fn texts(entry: &Entry, problem: &Problem, answer: &Answer) -> Texts {
-    let [algo, heuristic] = search_names(answer);
-    let result = match Status::of(answer) {
+fn result_name(answer: &Answer) -> &'static str {
+    match Status::of(answer) {
         Status::Solved if answer.is_shortest => "shortest",
         Status::Solved => "not proven",
         Status::Limit(limit) => limit.name(),
         status @ (Status::Unsolvable | Status::Stuck | Status::Error) => status.name(),
-    };
+    }
+}
+
+fn row<'a>(entry: &Entry<'a>) -> Row<'a> {
+    let problem = entry.search.ok().map(|(problem, _)| problem);
+    let answer = entry.search.ok().map(|(_, answer)| answer);
+    let [algo, heuristic] = answer.map(search_names).unwrap_or_default();
     let Repeats { runs, solved, .. } = entry.repeats;
-    let solved = if runs > 1 {
-        format!("{solved}/{runs}")
-    } else {
-        String::new()
-    };
-    let counts = entry.means.unwrap_or(Counts::of(answer));
+    let is_repeated = answer.is_some() && runs > 1;
+    let solved = is_repeated.then(|| format!("{solved}/{runs}"));
+    let counts = entry.means.or(answer.map(Counts::of));
     let decimals = usize::from(entry.means.is_some());
-    let count = |count: f64| format!("{count:.decimals$}");
-    let moves = answer.cost.map(|_| count(counts.moves));
+    let count = |of: fn(Counts) -> f64| counts.map(|counts| Value::Fixed(of(counts), decimals));
+    let moves = answer
+        .and_then(|answer| answer.cost)
+        .and(count(|counts| counts.moves));
     let estimate = answer
-        .estimate
-        .map(|estimate| format!("{estimate:.2}").replace(".00", ""));
-    [
-        String::new(),
-        printable(&problem.goal_name()).into_owned(),
-        problem.family.metric().name().into(),
-        algo.into(),
-        heuristic.into(),
-        answer.tables.clone().unwrap_or_default(),
-        result.into(),
-        solved,
-        moves.unwrap_or_default(),
-        estimate.unwrap_or_default(),
-        count(counts.expanded),
-        count(counts.generated),
-        format!("{:.6}", seconds(answer.time)),
-    ]
-}
-
-struct Shown {
-    index: usize,
-    width: usize,
-}
-
-/// Writes the words that all rows share, and returns the columns that are left for the table.
-fn write_shared_values(rows: &[Texts], out: &mut dyn Write) -> io::Result<Vec<Shown>> {
-    let mut shown = Vec::new();
-    for (index, name) in COLUMNS.into_iter().enumerate() {
-        let first = &rows[0][index];
-        let is_shared = rows.iter().all(|row| row[index] == *first);
-        if is_shared && first.is_empty() {
-            continue;
-        }
-        if is_shared && index < FIRST_NUMBER {
-            writeln!(
-                out,
-                "{name}: {}",
-                shortened(first, WIDTH - name.len() - GAP)
-            )?;
-        } else {
-            let width = rows
-                .iter()
-                .map(|row| row[index].width())
-                .fold(name.len(), usize::max);
-            shown.push(Shown { index, width });
-        }
-    }
-    Ok(shown)
-}
-
-fn total_width(shown: &[Shown], widest_puzzle: usize) -> usize {
-    let mut total = 0;
-    for column in shown {
-        total += GAP;
-        total += if column.index == PUZZLE_COLUMN {
-            column.width.min(widest_puzzle)
-        } else {
-            column.width
-        };
-    }
-    total
+        .and_then(|answer| answer.estimate)
+        .map(|estimate| Value::Fixed(estimate, if estimate.fract() == 0.0 { 0 } else { 2 }));
+    Row::new()
+        .with("puzzle", entry.puzzle)
+        .with("goal", problem.map(|problem| problem.goal_name()))
+        .with(
+            "metric",
+            problem.map(|problem| problem.family.metric().name()),
+        )
+        .with("algo", algo)
+        .with("heuristic", heuristic)
+        .with("tables", answer.and_then(|answer| answer.tables.as_deref()))
+        .with("result", answer.map_or(Status::Error.name(), result_name))
+        .with("solved", solved)
+        .with("moves", moves)
+        .with("estimate", estimate)
+        .with("expanded", count(|counts| counts.expanded))
+        .with("generated", count(|counts| counts.generated))
+        .with(
+            "seconds",
+            answer.map(|answer| Value::seconds(seconds(answer.time))),
+        )
 }

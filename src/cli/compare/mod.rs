@@ -4,7 +4,7 @@ mod digest;
 
 use super::Exit;
 use super::flags::{LimitFlags, PuzzleFlags, SearchFlags};
-use super::row::{Repeats, SearchRow};
+use super::row::{Repeats, search_row};
 use crate::family::Problem;
 use crate::reader::batch::{Item, PuzzleArguments};
 use crate::reader::load;
@@ -79,9 +79,8 @@ impl Results {
         if self.format == RowFormat::Table {
             self.digest.add(&entry, &mut self.out)?;
         } else {
-            let row = SearchRow::new(entry.case, entry.puzzle, entry.search, self.format);
-            self.rows
-                .write(&row.with_repeats(entry.repeats, self.format), &mut self.out)?;
+            let row = search_row(entry.case, entry.puzzle, entry.search, Some(entry.repeats));
+            self.rows.write(&row, &mut self.out)?;
         }
         Ok(self.out.flush()?)
     }

@@ -4,10 +4,10 @@ use super::clean_boards::{CleanBoard, SpareJobs};
 use super::run::Job;
 use super::{Format, SolveFlags};
 use crate::cli::Exit;
-use crate::cli::row::{Search, SearchRow, exit_of};
+use crate::cli::row::{Search, exit_of, search_row};
 use crate::reader::batch::{Item, PuzzleArguments};
 use crate::reader::source::Source;
-use crate::rows::{Row, RowEncoder, RowFormat, RowWriter};
+use crate::rows::{EncodedRows, Row, RowWriter, json};
 use crate::rules::Move;
 use crate::search::parallel::{self, Receiver, Task};
 use crate::search::{Limit, Progress};
@@ -42,6 +42,7 @@ struct Chunk {
 
 enum Part {
     Text(Vec<u8>),
+    Rows(EncodedRows),
     LongSolution(Box<Solved>),
 }
 
@@ -115,8 +116,8 @@ impl Solved {
         }
     }
 
-    fn row(&self, format: RowFormat) -> SearchRow<'_> {
-        SearchRow::new(self.number, &self.name, self.search(), format)
+    fn row(&self) -> Row<'_> {
+        search_row(self.number, &self.name, self.search(), None)
     }
 }
 
@@ -126,6 +127,7 @@ impl Chunk {
         for part in &self.parts {
             bytes += match part {
                 Part::Text(text) => text.len(),
+                Part::Rows(rows) => rows.bytes(),
                 Part::LongSolution(solved) => size_of_val(solved.moves()),
             };
         }
@@ -143,28 +145,22 @@ impl Batch<'_> {
             is_awaited,
             ..Chunk::default()
         };
-        let has_first_row = items[0].number == 1;
-        let mut encoder = self
-            .format
-            .as_rows()
-            .map(|format| (format, RowEncoder::new(format, has_first_row)));
         let mut spare_jobs = SpareJobs::default();
         for item in items {
             let board = self.clean_board(&item);
             let spare_job = board.and_then(|board| spare_jobs.take_for(board));
             let solved = self.solve_item(item, spare_job, &mut chunk);
             if self.is_long(&solved) {
-                if let Some((format, encoder)) = &mut encoder {
-                    let rows_before = std::mem::replace(encoder, RowEncoder::new(*format, false));
-                    chunk.parts.push(Part::Text(rows_before.finish()));
-                }
                 chunk.parts.push(Part::LongSolution(Box::new(solved)));
                 continue;
             }
-            if let Some((format, encoder)) = &mut encoder {
-                encoder
-                    .add(&solved.row(*format))
-                    .expect("writing to memory");
+            if let Some(format) = self.format.as_rows() {
+                if !matches!(chunk.parts.last(), Some(Part::Rows(_))) {
+                    chunk.parts.push(Part::Rows(EncodedRows::new(format)));
+                }
+                if let Some(Part::Rows(rows)) = chunk.parts.last_mut() {
+                    rows.add(&solved.row());
+                }
             } else {
                 let mut text = Vec::new();
                 self.write_solution(&solved, &mut text)
@@ -174,9 +170,6 @@ impl Batch<'_> {
             if let (Some(board), Ok((job, _))) = (board, solved.search) {
                 spare_jobs.keep(board, job);
             }
-        }
-        if let Some((_, encoder)) = encoder {
-            chunk.parts.push(Part::Text(encoder.finish()));
         }
         let next_len = if started.elapsed() < QUICK {
             (2 * count).min(LARGEST_CHUNK)
@@ -247,7 +240,7 @@ impl Batch<'_> {
 
     fn write_solution(&self, solved: &Solved, out: &mut dyn Write) -> io::Result<()> {
         if self.format == Format::Json {
-            return solved.row(RowFormat::Json).write_json(out);
+            return json::write_line(&solved.row(), out);
         }
         writeln!(out, "# {}", printable(&solved.name))?;
         if let Ok((problem, answer)) = solved.search() {
@@ -282,8 +275,11 @@ impl Receiver<Chunk> for Results<'_> {
         self.has_answer |= chunk.has_answer;
         for part in chunk.parts {
             match (part, &mut self.rows) {
-                (Part::Text(text), Some(rows)) => rows.write_encoded(&text, &mut self.out)?,
-                (Part::Text(text), None) => self.out.write_all(&text)?,
+                (Part::Rows(encoded), rows) => rows
+                    .as_mut()
+                    .expect("the format has rows")
+                    .write_encoded(encoded, &mut self.out)?,
+                (Part::Text(text), _) => self.out.write_all(&text)?,
                 (Part::LongSolution(solved), _) => {
                     self.batch.write_solution(&solved, &mut self.out)?
                 }

@@ -7,7 +7,7 @@ mod successors;
 
 use super::Exit;
 use super::flags::{LimitFlags, PuzzleFlags, SearchFlags, SpeedFlag};
-use super::row::{SearchRow, exit_of};
+use super::row::{exit_of, search_row};
 use crate::reader::batch::PuzzleArguments;
 use crate::reader::load;
 use crate::reader::source::Source;
@@ -188,7 +188,7 @@ pub fn one(source: Source, flags: &SolveFlags, mut out: Output) -> Result<Exit> 
     let exit = search.map_or(Exit::BadInput, |(_, answer)| exit_of(answer));
     match (format.as_rows(), search) {
         (Some(rows), _) => {
-            RowWriter::write_only(rows, &SearchRow::new(1, &name, search, rows), &mut out)?
+            RowWriter::new(rows).write_all([search_row(1, &name, search, None)], &mut out)?
         }
         (_, Ok((problem, answer))) if options.animate => {
             console::clear_progress();

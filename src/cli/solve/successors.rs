@@ -3,16 +3,10 @@
 use super::Format;
 use crate::cli::Exit;
 use crate::family::Problem;
-use crate::rows::{RowWriter, Text};
+use crate::rows::{Row, RowWriter};
 use crate::system::output::Output;
 use anyhow::{Result, ensure};
 use std::io::Write;
-
-#[derive(serde::Serialize)]
-struct SuccessorRow {
-    r#move: String,
-    board: Text<'static>,
-}
 
 pub fn write(problem: &Problem, format: Format, mut out: Output) -> Result<Exit> {
     ensure!(
@@ -26,14 +20,10 @@ pub fn write(problem: &Problem, format: Format, mut out: Output) -> Result<Exit>
         let next = family.after(start, step);
         match &mut rows {
             Some(rows) => {
-                let board = rows.format().text(problem.inline(&next));
-                rows.write(
-                    &SuccessorRow {
-                        r#move: name,
-                        board,
-                    },
-                    &mut out,
-                )?;
+                let row = Row::new()
+                    .with("move", name)
+                    .with("board", problem.inline(&next));
+                rows.write(&row, &mut out)?;
             }
             None if format == Format::States => writeln!(out, "{name}\n{}", problem.draw(&next))?,
             None if format == Format::Words => {

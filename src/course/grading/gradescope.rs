@@ -5,7 +5,7 @@ use super::record::{Record, Run};
 use super::report::{how_to_repeat, in_reading_order, marks_in_words, what_went_wrong};
 use crate::cli::Exit;
 use crate::course::examiner::Verdict;
-use crate::rows::{Row, rounded};
+use crate::rows::{json, rounded};
 use crate::system::output::Output;
 use crate::text::{counted, decode, indented};
 use anyhow::Result;
@@ -64,7 +64,7 @@ pub fn write(
         stdout_visibility: Visibility::Hidden,
         tests,
     };
-    Ok(results.write_json(out)?)
+    Ok(json::write_line(&results, out)?)
 }
 
 /// The error itself may quote a board, so it goes only to standard error.
@@ -78,7 +78,7 @@ pub fn write_failure(mut out: Output) -> Result<()> {
         stdout_visibility: Visibility::Hidden,
         tests: Vec::new(),
     };
-    results.write_json(&mut out)?;
+    json::write_line(&results, &mut out)?;
     out.finish(Exit::BadInput).map(drop)
 }
 

@@ -4,7 +4,7 @@ use super::exam::Question;
 use super::plan::{Plan, Points};
 use crate::course::examiner::{RunResult, Verdict};
 use crate::course::submission::{Submission, hash_of};
-use crate::rows::{Decimal, RowFormat, Text, rounded};
+use crate::rows::{Row, Value, rounded};
 use crate::solver::Algo;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -77,29 +77,6 @@ impl Fingerprint {
     }
 }
 
-#[derive(Serialize)]
-pub struct RunRow<'a> {
-    submission: Option<Text<'a>>,
-    puzzle: Text<'a>,
-    algo: Algo,
-    verdict: Verdict,
-    moves: Option<usize>,
-    shortest: Option<usize>,
-    seconds: Decimal,
-    fault: Option<Text<'a>>,
-}
-
-#[derive(Serialize)]
-pub struct MarksRow<'a> {
-    submission: Option<Text<'a>>,
-    puzzles: usize,
-    dfs_passed: usize,
-    astar_passed: usize,
-    dfs_marks: Decimal,
-    astar_marks: Decimal,
-    marks: Decimal,
-}
-
 impl Run {
     pub fn new(question: &Question, fingerprint: Fingerprint, mark: RunResult) -> Run {
         Run {
@@ -112,17 +89,16 @@ impl Run {
         }
     }
 
-    pub fn row<'a>(&'a self, student: Option<&'a str>, format: RowFormat) -> RunRow<'a> {
-        RunRow {
-            submission: student.map(|name| format.text(name)),
-            puzzle: format.text(&self.puzzle),
-            algo: self.algo,
-            verdict: self.mark.grade,
-            moves: self.mark.moves,
-            shortest: self.shortest,
-            seconds: format.decimal(self.mark.seconds),
-            fault: self.mark.fault.as_ref().map(|fault| format.text(fault)),
-        }
+    pub fn row<'a>(&'a self, student: Option<&'a str>) -> Row<'a> {
+        Row::new()
+            .with("submission", student)
+            .with("puzzle", self.puzzle.as_str())
+            .with("algo", self.algo.name())
+            .with("verdict", self.mark.grade.name())
+            .with("moves", self.mark.moves)
+            .with("shortest", self.shortest)
+            .with("seconds", Value::seconds(self.mark.seconds))
+            .with("fault", self.mark.fault.as_deref())
     }
 }
 
@@ -152,15 +128,14 @@ impl Record {
         rounded(self.earned(Algo::Dfs) + self.earned(Algo::Astar))
     }
 
-    pub fn row(&self, format: RowFormat) -> MarksRow<'_> {
-        MarksRow {
-            submission: self.student.as_ref().map(|name| format.text(name)),
-            puzzles: self.puzzles,
-            dfs_passed: self.passed(Algo::Dfs),
-            astar_passed: self.passed(Algo::Astar),
-            dfs_marks: format.decimal(rounded(self.earned(Algo::Dfs))),
-            astar_marks: format.decimal(rounded(self.earned(Algo::Astar))),
-            marks: format.decimal(self.total()),
-        }
+    pub fn row(&self) -> Row<'_> {
+        Row::new()
+            .with("submission", self.student.as_deref())
+            .with("puzzles", self.puzzles)
+            .with("dfs_passed", self.passed(Algo::Dfs))
+            .with("astar_passed", self.passed(Algo::Astar))
+            .with("dfs_marks", rounded(self.earned(Algo::Dfs)))
+            .with("astar_marks", rounded(self.earned(Algo::Astar)))
+            .with("marks", self.total())
     }
 }

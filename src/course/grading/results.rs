@@ -78,7 +78,7 @@ impl<'a> Results<'a> {
             self.outcomes
                 .push((run.algo, run.mark.grade == Verdict::Pass));
             if !self.args.summary && self.args.format != Format::Gradescope {
-                let row = run.row(self.record.student.as_deref(), self.rows.format());
+                let row = run.row(self.record.student.as_deref());
                 self.rows.write(&row, &mut self.out)?;
             }
         }
@@ -108,8 +108,7 @@ impl<'a> Results<'a> {
                 &mut self.out,
             )?;
         } else if self.args.summary {
-            self.rows
-                .write(&record.row(self.rows.format()), &mut self.out)?;
+            self.rows.write(&record.row(), &mut self.out)?;
         }
         Ok(())
     }

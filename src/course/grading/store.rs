@@ -194,10 +194,10 @@ impl Store {
             let mut record = self.record_in(folder)?;
             record.student = Some(student.clone());
             for run in &record.runs {
-                runs.write(&run.row(Some(student), RowFormat::Csv), &mut runs_file)?;
+                runs.write(&run.row(Some(student)), &mut runs_file)?;
             }
             if record.is_complete {
-                marks.write(&record.row(RowFormat::Csv), &mut marks_file)?;
+                marks.write(&record.row(), &mut marks_file)?;
             }
         }
         let runs_saved = runs_file.finish(Exit::Yes);
