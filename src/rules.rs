@@ -5,6 +5,7 @@
 
 use crate::search::{Lease, Limit, Limits};
 use serde::{Deserialize, Serialize};
+use strum_macros::IntoStaticStr;
 
 /// Everything about a puzzle but its start.
 pub trait Rules: Send + Sync {
@@ -155,7 +156,10 @@ pub fn cost_of(moves: &[Move]) -> usize {
 }
 
 /// In move order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, IntoStaticStr,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Direction {
     Up,
@@ -183,12 +187,7 @@ impl Direction {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Direction::Up => "up",
-            Direction::Left => "left",
-            Direction::Right => "right",
-            Direction::Down => "down",
-        }
+        self.into()
     }
 
     pub fn opposite(self) -> Direction {
@@ -231,8 +230,19 @@ impl Size {
 
 /// What counts as one move.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum, Serialize, Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    clap::ValueEnum,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
 )]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Metric {
     /// One piece, one cell
@@ -246,11 +256,7 @@ pub enum Metric {
 
 impl Metric {
     pub fn name(self) -> &'static str {
-        match self {
-            Metric::Step => "step",
-            Metric::Line => "line",
-            Metric::Piece => "piece",
-        }
+        self.into()
     }
 
     /// The moves that take a lone piece so many rows and columns away.

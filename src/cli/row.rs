@@ -6,9 +6,11 @@ use crate::rows::{Row, Value, rounded, seconds};
 use crate::search::{Limit, Stop};
 use crate::solver::{Answer, advice};
 use crate::text::counted;
+use strum_macros::IntoStaticStr;
 
 /// How a search ended.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Status {
     Solved,
     Unsolvable,
@@ -28,13 +30,7 @@ impl Status {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Status::Solved => "solved",
-            Status::Unsolvable => "unsolvable",
-            Status::Limit(_) => "limit",
-            Status::Stuck => "stuck",
-            Status::Error => "error",
-        }
+        self.into()
     }
 }
 

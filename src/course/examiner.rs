@@ -12,6 +12,7 @@ use crate::text::{counted, indented};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::process::ExitStatus;
+use strum_macros::IntoStaticStr;
 
 /// How many of the last lines of a program's standard error are its traceback.
 const TRACEBACK_LINES: usize = 25;
@@ -23,7 +24,10 @@ pub struct Exercise {
     pub truth: Truth,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, IntoStaticStr,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Pass,
@@ -45,14 +49,7 @@ impl Verdict {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Verdict::Pass => "pass",
-            Verdict::Invalid => "invalid",
-            Verdict::NotOptimal => "not-optimal",
-            Verdict::Timeout => "timeout",
-            Verdict::Crash => "crash",
-            Verdict::NoOutput => "no-output",
-        }
+        self.into()
     }
 }
 

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 use std::{fmt, io};
+use strum_macros::IntoStaticStr;
 
 /// What the program's code, stacks and buffers take before any search starts.
 const PROCESS_BYTES: usize = 3 << 20;
@@ -18,16 +19,23 @@ const LARGEST_LEASE: usize = usize::MAX >> 8;
 /// The bytes that all searches and tables hold: the memory limit is for the whole process.
 static LEASED_BYTES: AtomicUsize = AtomicUsize::new(PROCESS_BYTES);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Limit {
+    #[strum(serialize = "time limit")]
     Time,
+    #[strum(serialize = "memory limit")]
     Memory,
     /// The system allows less memory than the user does.
+    #[strum(serialize = "the system's memory limit")]
     SystemMemory,
     /// The scratch file could not be written.
+    #[strum(serialize = "no room for the scratch file")]
     Disk,
+    #[strum(serialize = "step limit")]
     Steps,
     /// IDA* would recurse too deeply.
+    #[strum(serialize = "depth limit")]
     Depth,
     /// A signal came, or nobody is reading the results any more.
     Interrupted,
@@ -35,15 +43,7 @@ pub enum Limit {
 
 impl Limit {
     pub fn name(self) -> &'static str {
-        match self {
-            Limit::Time => "time limit",
-            Limit::Memory => "memory limit",
-            Limit::SystemMemory => "the system's memory limit",
-            Limit::Disk => "no room for the scratch file",
-            Limit::Steps => "step limit",
-            Limit::Depth => "depth limit",
-            Limit::Interrupted => "interrupted",
-        }
+        self.into()
     }
 
     pub fn is_memory(self) -> bool {

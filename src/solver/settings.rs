@@ -4,34 +4,37 @@ use super::Engines;
 use crate::search::Weight;
 use anyhow::{Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
+use strum_macros::IntoStaticStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, IntoStaticStr,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Algo {
+    /// A*: a shortest solution, guided by the heuristic
     Astar,
+    /// Depth-first search: some solution, often a very long one
     Dfs,
+    /// Breadth-first search: a shortest solution, with no heuristic
     Bfs,
+    /// Iterative deepening: a shortest solution in little memory, with no heuristic
     Iddfs,
+    /// IDA*: a shortest solution in little memory, guided by the heuristic
     Idastar,
+    /// Random moves, until the goal or --max-steps
     RandomWalk,
+    /// Moves that lower the heuristic, until the goal or a dead end
     HillClimb,
+    /// Best-first search by the heuristic alone: fast, and not shortest
     Greedy,
+    /// A good solution soon, where a shortest one is out of reach
     Quick,
 }
 
 impl Algo {
     pub fn name(self) -> &'static str {
-        match self {
-            Algo::Astar => "astar",
-            Algo::Dfs => "dfs",
-            Algo::Bfs => "bfs",
-            Algo::Iddfs => "iddfs",
-            Algo::Idastar => "idastar",
-            Algo::RandomWalk => "random-walk",
-            Algo::HillClimb => "hill-climb",
-            Algo::Greedy => "greedy",
-            Algo::Quick => "quick",
-        }
+        self.into()
     }
 
     /// Whether it has a closed set, and so ends by itself on an unsolvable puzzle.
@@ -64,42 +67,44 @@ impl Algo {
     }
 }
 
-/// The last four are one course's names for heuristics for tiles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum HeuristicName {
+    /// The rows and columns between the pieces and their places in the goal
     Manhattan,
+    /// Blocks: exact distances in a simpler puzzle with fewer pieces
     Advanced,
+    /// The true distance, from a table of every state
     Exact,
+    /// Tiles: Manhattan distance, plus the moves that let tiles in one line pass each other
     LinearConflict,
+    /// Tiles: straight-line distance
     Euclidean,
+    /// Tiles and Hanoi: the pieces that are out of place
     Misplaced,
+    /// Tiles: additive pattern databases
     Pdb,
+    /// One course's name for misplaced, with the blank counted
     #[value(name = "h_hamming")]
+    #[strum(serialize = "h_hamming")]
     CourseHamming,
+    /// One course's name for euclidean, with the blank counted
     #[value(name = "h_euclidean")]
+    #[strum(serialize = "h_euclidean")]
     CourseEuclidean,
+    /// One course's name for manhattan, with the blank counted
     #[value(name = "h_manhattan")]
+    #[strum(serialize = "h_manhattan")]
     CourseManhattan,
+    /// One course's name for linear-conflict
     #[value(name = "h_custom")]
+    #[strum(serialize = "h_custom")]
     CourseCustom,
 }
 
 impl HeuristicName {
     pub fn name(self) -> &'static str {
-        use HeuristicName::*;
-        match self {
-            Manhattan => "manhattan",
-            Advanced => "advanced",
-            Exact => "exact",
-            LinearConflict => "linear-conflict",
-            Euclidean => "euclidean",
-            Misplaced => "misplaced",
-            Pdb => "pdb",
-            CourseHamming => "h_hamming",
-            CourseEuclidean => "h_euclidean",
-            CourseManhattan => "h_manhattan",
-            CourseCustom => "h_custom",
-        }
+        self.into()
     }
 
     /// The heuristic that is meant, and whether it counts the blank.

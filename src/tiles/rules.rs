@@ -2,10 +2,12 @@
 
 use crate::rules::{Direction, Move, Position, Positions, Rules, Size};
 use crate::search::{Limit, Limits};
+use strum_macros::IntoStaticStr;
 
 pub const SIDES: std::ops::RangeInclusive<usize> = 2..=10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum StandardGoal {
     Last,
     First,
@@ -17,11 +19,7 @@ impl StandardGoal {
         [StandardGoal::Last, StandardGoal::First, StandardGoal::Snail];
 
     pub fn name(self) -> &'static str {
-        match self {
-            StandardGoal::Last => "last",
-            StandardGoal::First => "first",
-            StandardGoal::Snail => "snail",
-        }
+        self.into()
     }
 
     pub fn named(name: &str) -> Option<StandardGoal> {

@@ -7,8 +7,10 @@ pub use reading::{MendedOutput, has_printed_solution};
 use super::examiner::{Exercise, Verdict};
 use super::runner::Evidence;
 use serde::{Deserialize, Serialize};
+use strum_macros::IntoStaticStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
     MissingMove,
@@ -30,17 +32,7 @@ pub struct Explanation {
 
 impl Cause {
     pub fn name(self) -> &'static str {
-        match self {
-            Cause::MissingMove => "missing-move",
-            Cause::IllegalMove => "illegal-move",
-            Cause::WrongGoal => "wrong-goal",
-            Cause::SolvedStart => "solved-start",
-            Cause::Path => "path",
-            Cause::Format => "format",
-            Cause::NotShortest => "not-shortest",
-            Cause::Crash => "crash",
-            Cause::Slow => "slow",
-        }
+        self.into()
     }
 
     pub fn because(self, advice: impl Into<String>) -> Explanation {
