@@ -194,7 +194,7 @@ fn with_heuristic<S: State>(
         Some(
             other @ (LinearConflict | Euclidean | Misplaced | Pdb | CourseHamming | CourseEuclidean
             | CourseManhattan | CourseCustom),
-        ) => return Err(other.unsupported_by(rules)),
+        ) => return Err(rules.unknown_heuristic(other)),
     };
     Ok(bind(engine, heuristic))
 }

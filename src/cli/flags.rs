@@ -203,6 +203,7 @@ impl SearchFlags {
         let defaults = Settings::default();
         Settings {
             use_symmetry: !self.textbook,
+            is_textbook: self.textbook,
             count_blank: self.count_blank,
             weight: self.weight.unwrap_or(defaults.weight),
             seed: self.seed.unwrap_or(defaults.seed),

@@ -93,7 +93,7 @@ impl Engines for HanoiRules {
             Some(
                 other @ (Manhattan | Advanced | LinearConflict | Euclidean | Pdb | CourseHamming
                 | CourseEuclidean | CourseManhattan | CourseCustom),
-            ) => return Err(other.unsupported_by(self)),
+            ) => return Err(self.unknown_heuristic(other)),
         };
         Ok(bind(Arc::new(towers), heuristic))
     }

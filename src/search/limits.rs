@@ -8,13 +8,13 @@ use strum_macros::IntoStaticStr;
 
 /// What the program's code, stacks and buffers take before any search starts.
 const PROCESS_BYTES: usize = 3 << 20;
-/// Asking the system how much memory it allows takes time, so it waits until this much is in use.
+/// Asking the system how much memory it allows takes time, so we ask only once this much is in use.
 const SMALL_BYTES: usize = 8 << 20;
 
 /// Coarse steps keep the threads off the shared counter.
 const LEASE_STEP_BYTES: usize = 64 << 10;
-/// Beyond any real memory, and small enough that a sum of leases cannot overflow.
-const LARGEST_LEASE: usize = usize::MAX >> 8;
+/// No allocation can be larger, and a larger request is refused as this one would be.
+const LARGEST_LEASE: usize = isize::MAX as usize;
 
 /// The bytes that all searches and tables hold: the memory limit is for the whole process.
 static LEASED_BYTES: AtomicUsize = AtomicUsize::new(PROCESS_BYTES);
@@ -98,7 +98,7 @@ pub struct Limits<'a> {
     pub deadline: Option<Instant>,
     pub max_bytes: usize,
     pub max_expanded: u64,
-    /// `None` means all cores. Counting them takes system calls, so it waits until work is split.
+    /// `None` means all cores. Counting them takes system calls, so they are counted only when work is split.
     pub threads: Option<usize>,
     pub host: &'a dyn Host,
 }
@@ -178,17 +178,21 @@ impl Lease {
             return Ok(());
         }
         let more = bytes - self.0;
-        let total = LEASED_BYTES.fetch_add(more, Relaxed) + more;
-        let limit = if total > limits.max_bytes {
-            Limit::Memory
-        } else if total > SMALL_BYTES && total > limits.host.allowed_bytes() {
-            Limit::SystemMemory
-        } else {
-            self.0 = bytes;
-            return Ok(());
-        };
-        LEASED_BYTES.fetch_sub(more, Relaxed);
-        Err(limit)
+        let mut limit = Limit::Memory;
+        let added = LEASED_BYTES.fetch_update(Relaxed, Relaxed, |leased| {
+            let total = leased.checked_add(more)?;
+            if total > limits.max_bytes {
+                return None;
+            }
+            if total > SMALL_BYTES && total > limits.host.allowed_bytes() {
+                limit = Limit::SystemMemory;
+                return None;
+            }
+            Some(total)
+        });
+        added.map_err(|_| limit)?;
+        self.0 = bytes;
+        Ok(())
     }
 }
 

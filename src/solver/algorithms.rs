@@ -84,6 +84,15 @@ impl<S: State> EngineSolver<S> {
         search::idastar(&tree, weight, start, meter)
     }
 
+    /// What `--algo astar` runs. Weighted A*, and A* on a puzzle whose solution no rule fixes, are one search.
+    /// Otherwise there are up to three, each of which finds the same solution if it finishes:
+    ///
+    /// 1. A descent that makes only moves which lower h. It succeeds where h is exact all the way, as on a
+    ///    nearly empty board, whose many equally short paths would swamp A*.
+    /// 2. A* with a hash table, for up to [`LARGE_SEARCH`] expansions. Every standard 4x5 board ends here.
+    /// 3. External A*, which starts again from nothing and is made for millions of states.
+    ///
+    /// With `--textbook` the counters must be those of one A*, so the descent is left out.
     fn astar(&self, start: S, settings: &Settings, meter: &mut Meter) -> Outcome<S> {
         let puzzle: &dyn Puzzle<S> = &*self.engine;
         let heuristic = &*self.heuristic;
@@ -94,9 +103,10 @@ impl<S: State> EngineSolver<S> {
             };
             return search::astar(puzzle, heuristic, priority, start, meter);
         }
-        if !settings.is_textbook() {
+        if !settings.is_textbook {
             let outcome = search::straight_to_goal(puzzle, heuristic, start, meter);
-            if outcome != Err(Stop::Unsolvable) {
+            let is_stuck = outcome == Err(Stop::Unsolvable);
+            if !is_stuck {
                 return outcome;
             }
         }
@@ -105,8 +115,9 @@ impl<S: State> EngineSolver<S> {
         })
     }
 
-    /// Runs an optimal search, and if it grows large begins again with one that is made for that. The two
-    /// expand the same states, so where the counters must be those of one search, only the second runs.
+    /// Runs an optimal search that keeps its states in a hash table. If that passes [`LARGE_SEARCH`] expansions,
+    /// or runs out of memory, external A* begins again. The two expand the same states, so with `--textbook`,
+    /// where no state may be counted twice, only external A* runs.
     fn small_search_then_external(
         &self,
         start: S,
@@ -115,18 +126,19 @@ impl<S: State> EngineSolver<S> {
         small_search: &dyn Fn(&mut Meter) -> Outcome<S>,
     ) -> Outcome<S> {
         let max_expanded = meter.limits.max_expanded;
-        let Some(heuristic) = Consistent::new(&*self.heuristic) else {
-            return small_search(meter);
+        let may_grow_large = max_expanded > LARGE_SEARCH && self.engine.has_fixed_solution();
+        let heuristic = match Consistent::new(&*self.heuristic) {
+            Some(heuristic) if may_grow_large => heuristic,
+            _ => return small_search(meter),
         };
-        if max_expanded <= LARGE_SEARCH || !self.engine.has_fixed_solution() {
-            return small_search(meter);
-        }
-        if !settings.is_textbook() {
+        if !settings.is_textbook {
             meter.limits.max_expanded = LARGE_SEARCH;
-            match small_search(meter) {
-                Err(Stop::Limit(limit)) if limit == Limit::Steps || limit.is_memory() => {}
-                outcome => return outcome,
+            let outcome = small_search(meter);
+            let has_outgrown_its_table = matches!(outcome, Err(Stop::Limit(limit)) if limit == Limit::Steps || limit.is_memory());
+            if !has_outgrown_its_table {
+                return outcome;
             }
+            // The small search has freed its table, so its share of the memory is given back.
             meter.reserve_memory(0)?;
             meter.limits.max_expanded = max_expanded;
         }

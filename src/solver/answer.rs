@@ -50,7 +50,7 @@ impl Answer {
     }
 
     pub fn generated(&self) -> u64 {
-        self.counters.generated(self.settings.is_textbook())
+        self.counters.generated(self.settings.is_textbook)
     }
 
     pub fn truth(&self) -> Truth {

@@ -1,8 +1,6 @@
 //! Everything that decides how a puzzle is searched.
 
-use super::Engines;
 use crate::search::Weight;
-use anyhow::{Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use strum_macros::IntoStaticStr;
 
@@ -130,21 +128,6 @@ impl HeuristicName {
             | CourseEuclidean | CourseManhattan | CourseCustom => false,
         }
     }
-
-    /// The error for asking a family for a heuristic that it lacks.
-    pub fn unsupported_by(self, family: &dyn Engines) -> anyhow::Error {
-        let known: Vec<_> = family
-            .heuristics()
-            .iter()
-            .map(|known| known.name())
-            .collect();
-        anyhow!(
-            "{} is not a heuristic for {}; use one of {}",
-            self.name(),
-            family.family_name(),
-            known.join(", ")
-        )
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,6 +140,8 @@ pub struct Settings {
     pub count_blank: bool,
     /// Treat symmetric states as one, and search from both ends.
     pub use_symmetry: bool,
+    /// The search, and so its counters, must be the one that a student would write.
+    pub is_textbook: bool,
     pub weight: Weight,
     pub seed: u64,
     pub max_steps: u64,
@@ -174,6 +159,7 @@ impl Default for Settings {
             is_default_heuristic: false,
             count_blank: false,
             use_symmetry: true,
+            is_textbook: false,
             weight: Weight::ONE,
             seed: 0,
             max_steps: 100_000,
@@ -189,36 +175,6 @@ impl Settings {
             heuristic: Some(heuristic),
             ..Settings::default()
         }
-    }
-
-    /// These settings, with the family's defaults for an algorithm or a heuristic that is not given.
-    pub fn completed(self, family: &dyn Engines, algo: Option<Algo>) -> Result<Settings> {
-        let has_blank = family.heuristics().contains(&HeuristicName::LinearConflict);
-        ensure!(
-            has_blank || !self.count_blank,
-            "--count-blank is for numbered tiles, not for {}",
-            family.family_name()
-        );
-        let mut settings = Settings {
-            algo: algo.unwrap_or(family.default_algo()),
-            ..self
-        };
-        if !settings.algo.takes_weight() {
-            settings.weight = Weight::ONE;
-        }
-        settings.is_default_heuristic = self.heuristic.is_none();
-        settings.heuristic = match self.heuristic {
-            _ if !settings.algo.uses_heuristic() => None,
-            None => Some(family.default_heuristic(&settings)),
-            Some(name)
-                if family.heuristics().contains(&name)
-                    || (has_blank && name.meaning().0 != name) =>
-            {
-                Some(name)
-            }
-            Some(name) => return Err(name.unsupported_by(family)),
-        };
-        Ok(settings)
     }
 
     /// Whether pieces that the goal does not tell apart are searched as one kind. The paths of DFS and of
@@ -241,10 +197,5 @@ impl Settings {
     /// searches depend on the heuristic's very values.
     pub fn finds_one_path_with_any_tables(&self) -> bool {
         self.algo == Algo::Idastar && self.weight == Weight::ONE
-    }
-
-    /// Whether the search, and so its counters, must be the one that a student would write.
-    pub fn is_textbook(&self) -> bool {
-        !self.use_symmetry
     }
 }

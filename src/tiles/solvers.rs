@@ -31,6 +31,15 @@ impl Engines for TileRules {
         ]
     }
 
+    fn takes_heuristic(&self, name: HeuristicName) -> bool {
+        let (meant, _) = name.meaning();
+        self.heuristics().contains(&meant)
+    }
+
+    fn has_blank(&self) -> bool {
+        true
+    }
+
     fn default_algo(&self) -> Algo {
         Algo::Idastar
     }
@@ -132,7 +141,7 @@ fn without_tables<B: Board>(
         Some(
             other @ (Advanced | Pdb | CourseHamming | CourseEuclidean | CourseManhattan
             | CourseCustom),
-        ) => return Err(other.unsupported_by(rules)),
+        ) => return Err(rules.unknown_heuristic(other)),
     };
     Ok(nearest_rotation(tiles, &|goal| {
         PerTile::new(rules, goal, measure, unit, counts_blank)

@@ -14,8 +14,16 @@ use super::{Heuristic, Meter, Outcome, Puzzle, State, Stop};
 use closed::ClosedSet;
 use frontier::Frontier;
 
-/// With a consistent heuristic and [`Priority::FIRST_SHORTEST`], finds the shortest solution that comes
-/// first in move order. Other priorities make it weighted A* or greedy best-first search.
+/// Finds a path from `start` to a goal, or proves that there is none, unless `meter` reaches a limit first.
+///
+/// With [`Priority::FIRST_SHORTEST`] the path is the shortest one that comes first in move order. Other
+/// priorities make this weighted A* or greedy best-first search.
+///
+/// The caller must see to three things:
+///
+/// - The heuristic is 0 at every goal, because only states with h = 0 are tested for being one.
+/// - For a shortest path, the heuristic is consistent, because a closed state is never reopened.
+/// - Every move costs 1 and can be undone, because the path is found by walking back from the goal.
 pub fn astar<S: State>(
     puzzle: &dyn Puzzle<S>,
     heuristic: &dyn Heuristic<S>,

@@ -20,19 +20,23 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// A part is sized so that its successors, repeats included, take about this much.
 const PART_BYTES: usize = 128 << 10;
-/// Less work than this is not worth a thread.
-const SHARED_FROM_STATES: usize = 2000;
-/// Beside looking a state up, which takes about an eighth of that measure, expanding one takes about four.
+/// Work is measured in rough units of time, and fewer units than this are not worth a second thread.
+const SHARED_FROM_UNITS: usize = 2000;
+/// So many lookups of a state, as when repeats are removed, take one unit.
 const LOOKUPS_PER_UNIT: usize = 8;
+/// Expanding one state takes this many units.
 const UNITS_PER_EXPANSION: usize = 4;
-/// The archive gets one part in so many of the memory, the frontier another, and one round's successors a third.
+/// The archive of expanded buckets may keep 1/8 of the memory before it goes to the scratch file.
 const ARCHIVE_SHARE: usize = 8;
+/// The frontier may keep 1/2 of the memory before it goes to the scratch file.
 const FRONTIER_SHARE: usize = 2;
+/// A bucket is expanded in rounds, and the successors of one round may take 1/16 of the memory.
 const ROUND_SHARE: usize = 16;
-/// With more tasks than this, a round would go too long without a look at the memory.
+/// Memory is checked only between rounds, so a round has no more tasks than this.
 const MOST_TASKS_IN_ROUND: usize = 4096;
-/// Removing repeats is cut into at most 2^this tasks: enough to keep all cores busy.
+/// Removing a bucket's repeats is cut into at most 2^7 tasks, which is enough to keep all cores busy.
 const TASK_BITS: u32 = 7;
+/// One task expands this many of the puzzle's batches of states.
 const BATCHES_PER_TASK: usize = 4;
 
 struct Bucket<S> {
@@ -137,7 +141,7 @@ impl<S: State> Search<'_, S> {
     }
 
     fn threads_for(&self, states: usize) -> usize {
-        if states < SHARED_FROM_STATES {
+        if states < SHARED_FROM_UNITS {
             1
         } else {
             self.limits.threads()
