@@ -7,14 +7,12 @@ use crate::reader;
 use crate::search::Limits;
 use crate::system::files::{self, MAX_PUZZLE_BYTES, display_name};
 use crate::system::interrupt;
-use crate::text::LineBlocks;
+use crate::text::{LineBlocks, NOT_UTF8};
 use anyhow::{Context, Result, anyhow};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-/// A list in UTF-16 is read whole, up to this size. Any other may be endless.
-const MAX_WIDE_LIST_BYTES: usize = 64 << 20;
 const REMEMBERED_FOLDERS: usize = 4096;
 
 #[derive(clap::Args)]
@@ -52,9 +50,7 @@ impl PuzzleArguments {
             } else {
                 files::open(path)?
             };
-            let opened = LineBlocks::new(list, MAX_WIDE_LIST_BYTES, limits)
-                .with_context(|| display_name(path))?;
-            blocks = Some(opened.with_longest_line(MAX_PUZZLE_BYTES));
+            blocks = Some(LineBlocks::new(list, limits).with_longest_line(MAX_PUZZLE_BYTES));
         }
         let mut waiting = VecDeque::new();
         for argument in &self.puzzles {
@@ -152,7 +148,7 @@ impl PuzzleList {
                 "" | "#" => continue,
                 comment if comment.starts_with("# ") => continue,
                 binary if binary.contains('\0') => {
-                    return self.fail(anyhow!("this is binary data, not a list of puzzles"));
+                    return self.fail(anyhow!(NOT_UTF8));
                 }
                 line => self.source_in(line),
             };

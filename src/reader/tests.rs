@@ -42,7 +42,7 @@ fn encode(text: &str, encoding: u8) -> Vec<u8> {
         1 => marked.into(),
         2 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         3 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        4 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        4 => [b"\xEF\xBB\xBF", text.as_bytes(), b"\x1A"].concat(),
         _ => marked
             .chars()
             .flat_map(|c| u32::from(c).to_le_bytes())

@@ -79,11 +79,7 @@ pub enum Form {
 impl Review {
     /// All that the file alone tells.
     pub fn of(problem: &Problem, file: Box<dyn Read + Send>, limits: Limits) -> Result<Review> {
-        solution::follow(
-            problem,
-            LineBlocks::new(file, MAX_SOLUTION_BYTES, limits)?,
-            limits,
-        )
+        solution::follow(problem, LineBlocks::new(file, limits), limits)
     }
 
     /// Adds what our own search tells, and what the form demands. Where it demands nothing, that is a warning.

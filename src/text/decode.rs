@@ -3,44 +3,15 @@
 use super::fault::{Fault, Located};
 use std::borrow::Cow;
 
-/// Bytes that are not text in the encoding become U+FFFD, which is harmless in a title or a comment and
-/// an error in a board.
+/// UTF-32, and UTF-16 without a byte-order mark, come out of [`decode`] with NULs among their characters.
+pub const NOT_UTF8: &str =
+    "this is binary data, or text in an encoding that is not read; save the file as UTF-8";
+
+/// Reads UTF-8, or UTF-16 after a byte-order mark. Bytes that are not text in the encoding become U+FFFD,
+/// which is harmless in a title or a comment and an error in a board.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units = bytes
-            .chunks(2)
-            .map(|pair| pair.try_into().map_or(0xFFFD, unit));
-        char::decode_utf16(units)
-            .map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect()
-    };
-    let utf32 = |unit: fn([u8; 4]) -> u32| {
-        let units = bytes
-            .chunks(4)
-            .map(|four| four.try_into().map_or(0xFFFD, unit));
-        units
-            .map(|unit| char::from_u32(unit).unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect()
-    };
-    // UTF-16 without a byte-order mark shows by the zero half of its ASCII characters.
-    let zeros = |first: usize| {
-        bytes
-            .iter()
-            .take(4096)
-            .skip(first)
-            .step_by(2)
-            .filter(|&&byte| byte == 0)
-            .count()
-    };
-    match bytes {
-        [0xFF, 0xFE, 0, 0, ..] => utf32(u32::from_le_bytes),
-        [0, 0, 0xFE, 0xFF, ..] => utf32(u32::from_be_bytes),
-        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
-        _ if zeros(1) > 3 + 4 * zeros(0) => utf16(u16::from_le_bytes),
-        _ if zeros(0) > 3 + 4 * zeros(1) => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes),
-    }
+    let (text, _encoding, _has_errors) = encoding_rs::UTF_8.decode(bytes);
+    text
 }
 
 /// Undoes what editors and input methods do to ASCII, and refuses control characters.
@@ -63,10 +34,14 @@ pub fn tidy(text: &str) -> Result<Cow<'_, str>, Located> {
     {
         None => Ok(text.into()),
         Some((at, c)) => {
-            let cause = format!(
-                "this is binary data, not text: it holds the control character U+{:04X}",
-                c as u32
-            );
+            let cause = if c == '\0' {
+                NOT_UTF8.into()
+            } else {
+                format!(
+                    "this is binary data, not text: it holds the control character U+{:04X}",
+                    c as u32
+                )
+            };
             Err(Fault::at(&text[at..], cause)
                 .locate(&text)
                 .without_excerpt())

@@ -11,7 +11,7 @@ pub mod packaging;
 mod scanner;
 mod stream;
 
-pub use decode::{decode, tidy};
+pub use decode::{NOT_UTF8, decode, tidy};
 pub use display::{indented, is_command, printable, side_by_side, wrapped};
 pub use fault::{Fault, Located, Reading, line_number, offset};
 pub use scanner::Scanner;

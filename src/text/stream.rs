@@ -1,9 +1,9 @@
 //! Reading a long text as blocks of whole lines, so that it is never all in memory.
 
-use super::decode;
 use crate::search::{Lease, Limits};
 use anyhow::{Result, ensure};
-use std::io::{BufRead, BufReader, Cursor, Read};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::io::{BufRead, BufReader, Read};
 
 const BLOCK_BYTES: usize = 1 << 16;
 /// What the slices and lists made of one byte of text may take.
@@ -24,41 +24,21 @@ pub struct LineBlocks<'a> {
     limits: Limits<'a>,
     longest_line: usize,
     block_lease: Lease,
-    _text_lease: Lease,
 }
 
 impl<'a> LineBlocks<'a> {
-    /// Text that is not UTF-8 is decoded whole, up to `most_wide_bytes`.
-    pub fn new(
-        source: Box<dyn Read + Send>,
-        most_wide_bytes: usize,
-        limits: Limits<'a>,
-    ) -> Result<Self> {
-        let mut reader = BufReader::with_capacity(BLOCK_BYTES, source);
-        let mut lease = Lease::default();
-        let head = reader.fill_buf()?;
-        if head.contains(&0) || matches!(head, [0xFE | 0xFF, ..]) {
-            let mut bytes = Vec::new();
-            while reader
-                .by_ref()
-                .take(BLOCK_BYTES as u64)
-                .read_to_end(&mut bytes)?
-                > 0
-            {
-                check_size(bytes.len(), most_wide_bytes)?;
-                lease.resize(3 * bytes.len(), &limits)?;
-            }
-            let text = decode(&bytes).into_owned();
-            lease.resize(text.len(), &limits)?;
-            reader = BufReader::with_capacity(BLOCK_BYTES, Box::new(Cursor::new(text)));
-        }
-        Ok(LineBlocks {
-            reader,
+    /// Like [`decode`](super::decode), it reads UTF-8, or UTF-16 after a byte-order mark.
+    pub fn new(source: Box<dyn Read + Send>, limits: Limits<'a>) -> Self {
+        let text = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(source);
+        LineBlocks {
+            reader: BufReader::with_capacity(BLOCK_BYTES, Box::new(text)),
             limits,
             longest_line: usize::MAX,
             block_lease: Lease::default(),
-            _text_lease: lease,
-        })
+        }
     }
 
     pub fn with_longest_line(self, longest_line: usize) -> Self {

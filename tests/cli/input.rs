@@ -91,7 +91,7 @@ fn devices_and_links_are_taken_for_what_they_are() {
     dir.run("--inputfile /dev/zero").exits(2).complains("1 MiB");
     dir.run("solve --list /dev/zero")
         .exits(2)
-        .complains("too large");
+        .complains("too long");
     std::os::unix::fs::symlink("real.txt", dir.write("real.txt", CLASSIC).path("link.txt"))
         .unwrap();
     dir.run("solve real.txt -o link.txt")
@@ -153,4 +153,29 @@ fn a_long_batch_keeps_its_order_and_exact_agrees_with_search() {
         lengths("--heuristic exact --threads 7"),
         lengths("--threads 1")
     );
+}
+
+#[test]
+fn an_encoding_that_is_not_read_is_refused_with_the_way_out() {
+    let dir = TestDir::new();
+    let marked = format!("\u{FEFF}{CLASSIC}");
+    let units = || marked.chars().map(u32::from);
+    let files: [Vec<u8>; 4] = [
+        CLASSIC.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        CLASSIC.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        units().flat_map(u32::to_le_bytes).collect(),
+        units().flat_map(u32::to_be_bytes).collect(),
+    ];
+    for bytes in files {
+        dir.write("wide.txt", bytes);
+        dir.run("--inputfile wide.txt")
+            .exits(2)
+            .complains("save the file as UTF-8");
+        dir.run("solve --list wide.txt")
+            .exits(2)
+            .complains("save the file as UTF-8");
+        dir.run("check classic wide.txt")
+            .exits(1)
+            .says("save the file as UTF-8");
+    }
 }
