@@ -1,19 +1,20 @@
 //! `hrd census`: measure a state space.
 
-use super::Exit;
-use super::flags::{LimitFlags, PuzzleFlags};
+use super::exit::Exit;
+use super::flags::{LimitFlags, OutputFlag, PuzzleFlags};
 use crate::blocks::BlockRules;
 use crate::explore::{census, graph};
 use crate::family::Problem;
-use crate::reader::load;
-use crate::reader::source::Source;
+use crate::reader::Source;
 use crate::rows::{Row, RowFormat, RowWriter, Value};
 use crate::rules::{Metric, Positions, Rules};
 use crate::search::{Limit, Limits};
 use crate::solver::Space;
+use crate::system::files;
 use crate::system::files::display_name;
-use crate::system::host;
-use crate::system::output::{Output, OutputFlag};
+use crate::system::inputs::Inputs;
+use crate::system::output::Output;
+use crate::system::{console, host};
 use crate::text::{counted, printable};
 use anyhow::{Context, Result, bail, ensure};
 use std::io::Write;
@@ -36,8 +37,8 @@ pub struct Args {
     /// A file, a built-in name, or a board with / between its rows
     #[arg(value_name = "PUZZLE", required_unless_present = "all")]
     source: Option<PathBuf>,
-    /// Measure all standard Hua Rong Dao boards, by their number of horizontal pieces
-    #[arg(long, conflicts_with_all = ["source", "graph", "goal", "wrap", "free_shifts"])]
+    /// Measure all standard Hua Rong Dao boards, by their number of horizontal pieces, in the step and piece metrics
+    #[arg(long, conflicts_with_all = ["source", "graph", "PuzzleFlags"])]
     all: bool,
     /// Write the state graph: DOT for .dot or .gv, an edge list for .csv
     #[arg(long, value_name = "FILE")]
@@ -48,15 +49,15 @@ pub struct Args {
     #[arg(long, help_heading = "Output")]
     format: Option<RowFormat>,
     #[command(flatten)]
-    puzzle: PuzzleFlags,
-    #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    puzzle: PuzzleFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let mut out = self.output.open()?;
-        let limits = self.limits.start();
+        let (mut out, _) = self.output.open()?;
+        let limits = self.limits.budget().start();
         let Some(path) = &self.source else {
             let rows = (0..=5)
                 .map(|wide| standard_row(wide, limits))
@@ -64,15 +65,19 @@ impl Args {
             let mut writer = RowWriter::new(self.format.unwrap_or(RowFormat::Table));
             writer.table.bars = out.is_terminal().then_some("boards");
             writer.write_all(rows, &mut out)?;
-            return out.finish(Exit::Yes);
+            out.finish()?;
+            return Ok(Exit::Yes);
         };
         let graph = self
             .graph
             .as_deref()
             .map(|file| graph_output(file, &out))
             .transpose()?;
-        let problem = self.puzzle.load_board(&Source::of(path))?;
-        load::print_reading(&problem);
+        let mut outputs = vec![&out];
+        outputs.extend(graph.as_ref().map(|(_, file)| file));
+        let reader = self.puzzle.reader(Inputs::apart_from(&outputs))?;
+        let problem = reader.board(&Source::of(path))?;
+        console::notes(&problem.notes);
         if let Some(states) = problem
             .family
             .solvable_states()
@@ -90,17 +95,17 @@ impl Args {
 
         if let Some((is_dot, mut file)) = graph {
             let write = if is_dot { graph::dot } else { graph::csv };
-            file.guard_draft();
             write(
                 &*space,
                 &|state| problem.inline(&space.position(state)),
                 limits,
                 &mut file,
             )?;
-            file.finish(Exit::Yes)?;
+            file.finish()?;
         }
         self.report(&problem, &*space, limits, &mut out)?;
-        out.finish(Exit::Yes)
+        out.finish()?;
+        Ok(Exit::Yes)
     }
 
     fn report(
@@ -179,9 +184,12 @@ fn graph_output(file: &Path, report: &Output) -> Result<(bool, Output)> {
             display_name(file)
         ),
     };
-    let output = Output::to(Some(file)).checked()?;
+    let output = Output::to(Some(file));
+    output.check_writable()?;
     ensure!(
-        !output.is_same_file_as(report),
+        !report
+            .file()
+            .is_some_and(|report| files::is_same_file(report, file)),
         "{}: the graph and the report may not be one file",
         display_name(file)
     );

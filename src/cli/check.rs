@@ -1,16 +1,14 @@
 //! `hrd check`: is this solution valid, and is it shortest?
 
-use super::Exit;
-use super::flags::{LimitFlags, PuzzleFlags};
+use super::exit::Exit;
+use super::flags::{LimitFlags, OutputFlag, PuzzleFlags};
 use crate::course::examiner::Verdict;
 use crate::family::Mover;
-use crate::reader::load;
-use crate::reader::source::Source;
-use crate::referee::check::{Form, Review};
+use crate::reader::Source;
+use crate::referee::check::{Form, MAX_SOLUTION_BYTES, Review};
 use crate::rows::{Row, RowFormat, RowWriter, Value};
 use crate::solver::Truth;
 use crate::system::files::{self, display_name};
-use crate::system::output::OutputFlag;
 use crate::system::{console, host};
 use crate::text::{counted, indented, printable};
 use anyhow::{Context, Result, ensure};
@@ -47,9 +45,9 @@ pub struct Args {
     #[arg(long, help_heading = "Output")]
     format: Option<RowFormat>,
     #[command(flatten)]
-    puzzle: PuzzleFlags,
-    #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    puzzle: PuzzleFlags,
 }
 
 impl Args {
@@ -58,15 +56,20 @@ impl Args {
             !(files::is_standard_input(&self.source) && files::is_standard_input(&self.solution)),
             "only one of the two can be standard input"
         );
-        let mut out = self.output.open()?;
-        let problem = self.puzzle.load(&Source::of(&self.source))?;
-        load::print_notes(&problem);
-        let mut limits = self.limits.start();
-        let review = Review::of(&problem, files::open(&self.solution)?, limits)
-            .with_context(|| display_name(&self.solution))?;
+        let (mut out, inputs) = self.output.open()?;
+        let reader = self.puzzle.reader(inputs)?;
+        let problem = reader.puzzle(&Source::of(&self.source))?;
+        console::notes(&problem.notes_with_goal());
+        let mut limits = self.limits.budget().start();
+        let review = Review::of(
+            &problem,
+            reader.inputs.open(&self.solution, MAX_SOLUTION_BYTES)?,
+            limits,
+        )
+        .with_context(|| display_name(&self.solution))?;
         let solvers = host::solvers();
         if limits.deadline.is_none() {
-            limits = self.limits.or_seconds(PROOF_SECONDS).start();
+            limits = self.limits.budget().or_seconds(PROOF_SECONDS).start();
         }
         let truth = solvers
             .shortest(&*problem.family, &problem.start, limits)?
@@ -110,7 +113,8 @@ impl Args {
             (false, true) => review.is_shortest(truth),
             (false, false) => review.is_valid(truth),
         };
-        out.finish(passes.map_or(Exit::GaveUp, |passes| Exit::unless(!passes)))
+        out.finish()?;
+        Ok(passes.map_or(Exit::GaveUp, Exit::of))
     }
 
     fn explain(

@@ -1,8 +1,8 @@
 //! `hrd count`: the number of distinct states of a game or a pattern.
 
-use super::Exit;
+use super::exit::{self, Exit};
 use crate::explore::counting::{self, TRITACTOE_MAX_MOVES};
-use crate::system::{console, output};
+use crate::system::console;
 use anyhow::Result;
 use clap::value_parser;
 use std::io::Write;
@@ -55,6 +55,6 @@ impl Args {
         if self.explain {
             console::note(&count.steps.join("\n"));
         }
-        output::print(|out| writeln!(out, "{}", count.total))
+        exit::print(|out| writeln!(out, "{}", count.total))
     }
 }

@@ -1,7 +1,7 @@
 //! `hrd diagnose`: find the smallest boards on which somebody's solver fails, and say why.
 
-use super::Exit;
-use super::flags::{self, LimitFlags};
+use super::exit::Exit;
+use super::flags::{self, OutputFlag};
 use crate::course::cause::Cause;
 use crate::course::diagnosis::{Diagnosis, Finding, Trial, findings};
 use crate::course::examiner::{Examiner, Verdict, too_many_moves};
@@ -10,9 +10,9 @@ use crate::course::runner::Runner;
 use crate::course::submission::{check_startable, named_files};
 use crate::rows::{Row, RowFormat, RowWriter};
 use crate::solver::Algo;
-use crate::system::output::OutputFlag;
+use crate::system::host::Budget;
 use crate::system::program::{CommandLine, typed};
-use crate::system::{files, host, interrupt};
+use crate::system::{host, interrupt};
 use crate::text::{counted, indented, printable, wrapped};
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
@@ -49,9 +49,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let mut out = self.output.open()?;
+        let (mut out, inputs) = self.output.open()?;
+
         for word in self.command.words() {
-            files::check_no_output(word.as_ref())?;
+            inputs.check(word.as_ref())?;
         }
         check_startable(&self.command, &[])?;
         if let Some(file) = named_files(&self.command).next() {
@@ -67,7 +68,7 @@ impl Args {
         ensure!(!algos.is_empty(), "--command has no output for that --algo");
 
         let runner = Runner::new(self.command.clone(), None, None)?;
-        let limits = LimitFlags::default();
+        let limits = Budget::default();
         let examiner = Examiner {
             runner: &runner,
             limits: limits.for_judging(),
@@ -89,7 +90,8 @@ impl Args {
             Some(format) => write_rows(&findings, format, &mut out)?,
             None => self.explain(&findings, &trials, &mut out)?,
         }
-        out.finish(Exit::unless(!findings.is_empty()))
+        out.finish()?;
+        Ok(Exit::of(findings.is_empty()))
     }
 
     fn explain(

@@ -1,21 +1,51 @@
 //! The groups of flags that several verbs take, and how their values are read.
 
+use crate::reader::batch::Batch;
+use crate::reader::{Fields, ReadOptions, Reader};
 use crate::rules::{Direction, Metric};
-use crate::search::{Limits, Weight};
+use crate::search::Weight;
 use crate::solver::{Algo, Settings};
-use crate::system::host::System;
+use crate::system::host::Budget;
+use crate::system::inputs::Inputs;
+use crate::system::output::Output;
 use crate::text::{Dialect, tidy};
+use anyhow::Result;
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
-use serde::{Deserialize, Serialize};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::time::Duration;
 
-const MAX_MEMORY: u64 = 4 << 30;
 const MOVES_A_SECOND: f64 = 4.0;
 
-#[derive(Args, Clone, Default, Serialize, Deserialize)]
-#[command(next_help_heading = "Puzzle")]
-#[serde(default)]
+#[derive(Args)]
+pub struct OutputFlag {
+    /// Write here, not to standard output
+    #[arg(
+        short,
+        long,
+        alias = "output",
+        value_name = "FILE",
+        help_heading = "Output"
+    )]
+    outputfile: Option<PathBuf>,
+}
+
+impl OutputFlag {
+    pub fn output(&self) -> Output {
+        Output::to(self.outputfile.as_deref())
+    }
+
+    /// The output, once it is known to be writable, and the way to read any other file.
+    pub fn open(&self) -> Result<(Output, Inputs)> {
+        let out = self.output();
+        out.check_writable()?;
+        let inputs = Inputs::apart_from(&[&out]);
+        Ok((out, inputs))
+    }
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Other people's boards, and other rules")]
 pub struct PuzzleFlags {
     /// Read the puzzle in this dialect, whatever it looks like
     #[arg(long, value_name = "DIALECT")]
@@ -47,74 +77,23 @@ pub struct PuzzleFlags {
 }
 
 impl PuzzleFlags {
-    /// Whether a board's rules come from its pieces alone, wherever they stand.
-    pub fn reads_boards_plainly(&self) -> bool {
-        !self.rush_hour
-            && self.input_format.is_none()
-            && self.target.is_none()
-            && self.exit.is_none()
-            && self.empty.is_none()
-            && self.goal.is_none()
-    }
-
-    /// Each flag, with the words that give it. One that is not given has none.
-    fn each(&self) -> Vec<(&'static str, Vec<String>)> {
-        let with_value = |flag: &'static str, value: Option<String>| {
-            (
-                flag,
-                value.map_or(Vec::new(), |value| vec![flag.into(), value]),
-            )
+    /// It reads the file that `--goal` names.
+    pub fn reader(&self, inputs: Inputs) -> Result<Reader> {
+        let mut options = ReadOptions {
+            input_format: self.input_format,
+            metric: self.metric,
+            rush_hour: self.rush_hour,
+            target: self.target.clone(),
+            exit: self.exit,
+            empty: self.empty.clone(),
+            goal: self.goal.clone(),
+            goal_file: None,
+            wrap: self.wrap,
+            free_shifts: self.free_shifts,
         };
-        let switch = |flag: &'static str, is_on: bool| {
-            (flag, if is_on { vec![flag.into()] } else { Vec::new() })
-        };
-        vec![
-            with_value("--input-format", name_of(self.input_format)),
-            with_value("--metric", name_of(self.metric)),
-            with_value("--goal", self.goal.clone()),
-            with_value("--target", self.target.clone()),
-            with_value("--exit", name_of(self.exit)),
-            with_value("--empty", self.empty.clone()),
-            switch("--rush-hour", self.rush_hour),
-            switch("--wrap", self.wrap),
-            switch("--free-shifts", self.free_shifts),
-        ]
+        options.read_goal_file(&inputs)?;
+        Ok(Reader { options, inputs })
     }
-
-    /// These flags as the words of a command line.
-    pub fn words(&self) -> Vec<String> {
-        self.each()
-            .into_iter()
-            .flat_map(|(_, words)| words)
-            .collect()
-    }
-
-    pub fn differences(&self, other: &PuzzleFlags) -> Vec<&'static str> {
-        let pairs = self.each().into_iter().zip(other.each());
-        pairs
-            .filter(|(own, other)| own != other)
-            .map(|((flag, _), _)| flag)
-            .collect()
-    }
-
-    /// These flags, with those that are not given taken from others.
-    pub fn or(self, other: PuzzleFlags) -> PuzzleFlags {
-        PuzzleFlags {
-            input_format: self.input_format.or(other.input_format),
-            metric: self.metric.or(other.metric),
-            rush_hour: self.rush_hour || other.rush_hour,
-            target: self.target.or(other.target),
-            exit: self.exit.or(other.exit),
-            empty: self.empty.or(other.empty),
-            goal: self.goal.or(other.goal),
-            wrap: self.wrap || other.wrap,
-            free_shifts: self.free_shifts || other.free_shifts,
-        }
-    }
-}
-
-fn name_of(value: Option<impl ValueEnum>) -> Option<String> {
-    Some(value?.to_possible_value()?.get_name().into())
 }
 
 /// Reads the name of one of the two searches that a course asks for.
@@ -143,36 +122,11 @@ pub struct LimitFlags {
 }
 
 impl LimitFlags {
-    /// For a verb that has a time limit of its own unless one is given.
-    pub fn or_seconds(self, default: u64) -> Self {
-        LimitFlags {
-            time_limit: self.time_limit.or(Some(Duration::from_secs(default))),
-            ..self
-        }
-    }
-
-    /// For judging a program's output. The time limit is the program's, and a run that has ended is judged
-    /// even after a signal.
-    pub fn for_judging(&self) -> Limits<'static> {
-        Limits {
-            deadline: None,
-            host: &(),
-            ..self.start()
-        }
-    }
-
-    /// Limits whose time starts now.
-    pub fn start(&self) -> Limits<'static> {
-        Limits {
-            deadline: self
-                .time_limit
-                .and_then(|limit| Instant::now().checked_add(limit)),
-            max_bytes: self
-                .max_memory
-                .unwrap_or(MAX_MEMORY.try_into().unwrap_or(usize::MAX)),
+    pub fn budget(self) -> Budget {
+        Budget {
+            time: self.time_limit,
+            bytes: self.max_memory,
             threads: self.threads.map(usize::from),
-            host: &System::PLAIN,
-            ..Limits::default()
         }
     }
 }
@@ -286,5 +240,28 @@ fn mark(text: &str) -> Result<String, &'static str> {
     match tidy(text) {
         Ok(mark) if !mark.is_empty() => Ok(mark.into_owned()),
         _ => Err("expected a mark of the board"),
+    }
+}
+
+#[derive(Args)]
+pub struct PuzzleArguments {
+    /// A file, a folder of them, - for standard input, a built-in name, or a board with / between its rows
+    #[arg(value_name = "PUZZLE", required_unless_present = "list")]
+    puzzles: Vec<PathBuf>,
+    /// Also take the PUZZLE on each line of this file
+    #[arg(long, value_name = "FILE")]
+    list: Option<PathBuf>,
+    /// With --list: which of a line's fields are the board, counted from 1
+    #[arg(long, value_name = "N-M", requires = "list", value_parser = Fields::parse)]
+    fields: Option<Fields>,
+}
+
+impl PuzzleArguments {
+    pub fn batch(self) -> Batch {
+        Batch {
+            arguments: self.puzzles,
+            list: self.list,
+            fields: self.fields,
+        }
     }
 }

@@ -1,13 +1,12 @@
 //! `hrd generate`: make puzzles of an exact difficulty.
 
-use super::Exit;
-use super::flags::{LimitFlags, PuzzleFlags};
+use super::exit::Exit;
+use super::flags::{LimitFlags, OutputFlag, PuzzleFlags};
 use crate::course::exam::{self, BOARDS_PER_LEVEL, LEVELS};
 use crate::explore::generate::{Generator, Made};
 use crate::rows::{Row, RowFormat, RowWriter};
 use crate::system::files::display_name;
-use crate::system::output::{self, OutputFlag};
-use crate::system::{console, host};
+use crate::system::{console, host, output};
 use crate::text::one_line;
 use std::hash::{BuildHasher, RandomState};
 
@@ -63,9 +62,9 @@ pub struct Args {
     #[arg(long, conflicts_with = "dir", help_heading = "Output")]
     format: Option<RowFormat>,
     #[command(flatten)]
-    puzzle: PuzzleFlags,
-    #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    puzzle: PuzzleFlags,
 }
 
 fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
@@ -91,16 +90,18 @@ const DEFAULT_SECONDS: u64 = 60;
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let mut out = self.output.open()?;
-        let problems = self.puzzle.load_or_standard(self.like.as_deref())?;
+        let (mut out, inputs) = self.output.open()?;
+        let reader = self.puzzle.reader(inputs)?;
+        let problems = reader.puzzle_or_standard_boards(self.like.as_deref())?;
+        console::notes(&problems[0].notes);
         let solvers = host::solvers();
         let mut generator = Generator {
             examples: &problems,
             solvers: &solvers,
-            read: &|file| self.puzzle.read_text(file).ok(),
+            read: &|file| reader.text(file).ok(),
             count: self.count as usize,
             rng: fastrand::Rng::with_seed(self.seed()),
-            limits: self.limits.or_seconds(DEFAULT_SECONDS).start(),
+            limits: self.limits.budget().or_seconds(DEFAULT_SECONDS).start(),
         };
         if self.exam
             && let Some(folder) = &self.dir
@@ -130,11 +131,12 @@ impl Args {
                 .zip(made)
                 .map(|(number, made)| (format!("{prefix}{number:0digits$}.txt"), made.file))
                 .collect();
-            write_files(folder, &files)?;
+            write_files(folder, &files, "--dir or --prefix")?;
         } else {
             self.print(&made, &mut out)?;
         }
-        out.finish(Exit::Yes)
+        out.finish()?;
+        Ok(Exit::Yes)
     }
 
     /// Anybody can work out an exam of a known seed.
@@ -182,16 +184,16 @@ fn write_exam(generator: &mut Generator, folder: &Path) -> Result<()> {
             files.push((format!("{level}{number}.txt"), puzzle));
         }
     }
-    write_files(folder, &files)
+    write_files(folder, &files, "--dir")
 }
 
-/// Each is a name and a text. It replaces no file.
-fn write_files(folder: &Path, files: &[(String, String)]) -> Result<()> {
+/// Each file is a name and a text. If one exists already none is written, and the error offers the `ways_out`.
+fn write_files(folder: &Path, files: &[(String, String)], ways_out: &str) -> Result<()> {
     for (name, _) in files {
         let path = folder.join(name);
         ensure!(
             path.symlink_metadata().is_err(),
-            "{}: it exists already; choose another --dir or --prefix",
+            "{}: it exists already; choose another {ways_out}",
             display_name(&path)
         );
     }

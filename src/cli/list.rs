@@ -1,9 +1,8 @@
 //! `hrd list`: the built-in puzzles.
 
-use super::Exit;
+use super::exit::{self, Exit};
 use crate::reader::named::{NAMED, Named};
 use crate::rows::{Row, RowFormat, RowWriter};
-use crate::system::output;
 use crate::text::one_line;
 use anyhow::Result;
 use std::io::Write;
@@ -17,7 +16,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        output::print(|out| {
+        exit::print(|out| {
             let mut writer = RowWriter::new(self.format);
             for &Named { name, title, text } in NAMED {
                 let row = Row::new()

@@ -6,25 +6,25 @@ pub mod check;
 mod compare;
 mod count;
 mod diagnose;
+mod exit;
 pub mod flags;
 mod generate;
 mod list;
 mod main_job;
+mod misuse;
 mod play;
 mod row;
 mod solve;
 mod tables;
 
+pub use exit::{Exit, report_error};
+
 use crate::course::grading as grade;
-use crate::search::Limit;
-use crate::solver::way_out;
-use crate::system::interrupt;
-use crate::system::{console, output};
-use anyhow::Result;
+use crate::system::{console, interrupt};
+use anyhow::{Result, bail};
 use clap::error::ErrorKind;
 use clap::{Args, Command, CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::io::Write;
-use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -88,39 +88,6 @@ enum Verb {
     Completions { shell: clap_complete::Shell },
 }
 
-/// In order of precedence: of several results, the greatest decides.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
-    #[default]
-    Yes,
-    ProvenNo,
-    GaveUp,
-    BadInput,
-    Interrupted,
-}
-
-impl Exit {
-    pub fn unless(fails: bool) -> Exit {
-        if fails { Exit::ProvenNo } else { Exit::Yes }
-    }
-
-    fn code(self) -> u8 {
-        match self {
-            Exit::Yes => 0,
-            Exit::ProvenNo => 1,
-            Exit::BadInput => 2,
-            Exit::GaveUp => 3,
-            Exit::Interrupted => 130,
-        }
-    }
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> ExitCode {
-        exit.code().into()
-    }
-}
-
 pub fn run() -> Result<Exit> {
     interrupt::survive_file_size_limit();
     let (cli, options) = match parse() {
@@ -134,7 +101,12 @@ pub fn run() -> Result<Exit> {
             let short_help = with_short_help().try_get_matches().err();
             short_help.unwrap_or(error).exit()
         }
-        Err(error) => error.exit(),
+        Err(error) => match misuse::command_that_was_meant(&error, with_options()) {
+            Some(meant) => {
+                bail!("a puzzle goes after a verb, or after --inputfile; try this:\n  {meant}")
+            }
+            None => error.exit(),
+        },
     };
     match cli.verb {
         None => cli.main_job.run(options),
@@ -153,12 +125,13 @@ pub fn run() -> Result<Exit> {
         Some(Verb::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut with_options(), "hrd", &mut script);
-            output::print(|out| out.write_all(&script))
+            exit::print(|out| out.write_all(&script))
         }
     }
 }
 
-/// Building the options of `solve` would be a tenth of the main job's time, so they wait until they are missed.
+/// The options of `solve` work without the verb too, but building them would take a tenth of the main job's
+/// time. So the arguments are first parsed without them, and only if that fails are they parsed again with them.
 fn parse() -> Result<(Cli, Option<solve::Options>), clap::Error> {
     if let Ok(cli) = Cli::try_parse() {
         return Ok((cli, None));
@@ -184,23 +157,6 @@ fn with_short_help() -> Command {
             .help_heading(None)
             .hide_possible_values(takes_value)
     })
-}
-
-pub fn report_error(error: anyhow::Error) -> Exit {
-    if interrupt::has_signal_come() {
-        return Exit::Interrupted;
-    }
-    match error.downcast_ref() {
-        Some(Limit::Interrupted) => Exit::Interrupted,
-        Some(&limit) => {
-            console::note(&format!("gave up: {error:#}; {}", way_out(limit)));
-            Exit::GaveUp
-        }
-        None => {
-            console::note(&format!("error: {error:#}"));
-            Exit::BadInput
-        }
-    }
 }
 
 #[cfg(test)]

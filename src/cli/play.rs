@@ -1,13 +1,13 @@
 //! `hrd play`: play a puzzle in the terminal.
 
-use super::Exit;
+use super::exit::{self, Exit};
 use super::flags::{LimitFlags, PuzzleFlags, SpeedFlag};
 use crate::play::Advice;
-use crate::reader::source::Source;
+use crate::reader::Source;
 use crate::search::{Limit, Limits, Stop};
 use crate::solver::{Algo, Answer, Settings};
 use crate::system::host::{self, System};
-use crate::system::output;
+use crate::system::inputs::Inputs;
 use anyhow::{Result, ensure};
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
@@ -36,15 +36,15 @@ pub struct Args {
     #[command(flatten)]
     speed: SpeedFlag,
     #[command(flatten)]
-    puzzle: PuzzleFlags,
-    #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    puzzle: PuzzleFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let source = Source::of(&self.source);
-        let problem = self.puzzle.load(&source)?;
+        let problem = self.puzzle.reader(Inputs::default())?.puzzle(&source)?;
         ensure!(
             io::stdin().is_terminal() && io::stdout().is_terminal(),
             "play needs a terminal, for both input and output"
@@ -70,7 +70,7 @@ impl Args {
             advice
         };
         let summary = crate::play::play(&problem, &source.name(), &advise, self.speed.pause())?;
-        output::print(|out| writeln!(out, "{summary}"))
+        exit::print(|out| writeln!(out, "{summary}"))
     }
 
     fn limits_for(&self, patience: Duration) -> Limits<'static> {
@@ -83,7 +83,7 @@ impl Args {
                 is_quiet: true,
                 hint: None,
             },
-            ..flags.start()
+            ..flags.budget().start()
         }
     }
 }

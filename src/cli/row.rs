@@ -1,6 +1,6 @@
 //! The row that `solve` and `compare` write for one search.
 
-use super::Exit;
+use super::exit::Exit;
 use crate::family::Problem;
 use crate::rows::{Row, Value, rounded, seconds};
 use crate::search::{Limit, Stop};

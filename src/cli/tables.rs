@@ -1,12 +1,11 @@
 //! `hrd tables`: manage the pattern databases on disk.
 
-use super::Exit;
+use super::exit::{self, Exit};
 use super::flags::LimitFlags;
 use crate::rows::{Row, RowFormat, RowWriter};
 use crate::rules::Size;
 use crate::system::cache::Entry;
 use crate::system::host::CACHE;
-use crate::system::output;
 use crate::text::{counted, printable};
 use crate::tiles::pdb::{Partition, STORED_FROM_CELLS, Scale, Tables};
 use crate::tiles::{SIDES, TileRules, notation};
@@ -97,7 +96,7 @@ impl Args {
                 format!("no tables in {}", CACHE.folder()?.display())
             }
         };
-        output::print(|out| writeln!(out, "{}", printable(&message)))
+        exit::print(|out| writeln!(out, "{}", printable(&message)))
     }
 }
 
@@ -113,7 +112,7 @@ fn build(size: Size, scale: Scale, goal: &str, limits: LimitFlags) -> Result<Str
     // Find out now, not after the work, that there is nowhere to put it.
     CACHE.draft()?;
     let path = CACHE.path(&partition.name())?;
-    Tables::load_or_build(partition, limits.start(), &CACHE)?;
+    Tables::load_or_build(partition, limits.budget().start(), &CACHE)?;
     ensure!(
         CACHE
             .entries()?
@@ -126,7 +125,7 @@ fn build(size: Size, scale: Scale, goal: &str, limits: LimitFlags) -> Result<Str
 }
 
 fn list(entries: &[Entry], format: RowFormat) -> Result<Exit> {
-    output::print(|out| {
+    exit::print(|out| {
         let mut writer = RowWriter::new(format);
         for entry in entries {
             let name = entry.path.file_stem().unwrap_or_default();

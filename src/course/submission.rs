@@ -1,10 +1,10 @@
 //! One student's folder: what it holds, where the command runs in it, and whether that can start at all.
 
 use super::interface::has_placeholder;
+use crate::system::files::is_leftover;
 use crate::system::program::{CommandLine, is_executable};
 use crate::text::printable;
 use anyhow::{Context, Result, bail, ensure};
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 use xxhash_rust::xxh3::Xxh3Default;
@@ -87,24 +87,6 @@ impl Submission {
         );
         Ok(())
     }
-}
-
-/// Whether a name is one that a system or a tool leaves in other people's folders.
-pub fn is_leftover(name: &OsStr) -> bool {
-    const LEFTOVERS: [&str; 9] = [
-        "desktop.ini",
-        "Thumbs.db",
-        ".DS_Store",
-        "__MACOSX",
-        "__pycache__",
-        ".git",
-        ".idea",
-        ".vscode",
-        ".ipynb_checkpoints",
-    ];
-    LEFTOVERS
-        .iter()
-        .any(|leftover| name.eq_ignore_ascii_case(leftover))
 }
 
 /// A hash of some files' names, contents and right to run, which is the same in every release.

@@ -80,6 +80,15 @@ impl Problem {
         }
     }
 
+    /// What standard error should say of how it was read, and of any goal that was assumed.
+    pub fn notes_with_goal(&self) -> Vec<String> {
+        let mut notes = self.notes.clone();
+        if let Some(goal) = self.assumed_goal {
+            notes.push(format!("goal: {goal}; --goal chooses another"));
+        }
+        notes
+    }
+
     pub fn draw(&self, position: &[u16]) -> String {
         self.family.draw(self.dialect, position)
     }

@@ -1,11 +1,12 @@
 //! The puzzles of a batch: the arguments, and then one on each line of `--list`, which is streamed.
 
+use super::dialects::is_built_in;
 use super::lists::{Fields, fields_that_hold_boards};
+use super::load::Reader;
 use super::source::Source;
-use crate::cli::flags::PuzzleFlags;
-use crate::reader;
 use crate::search::Limits;
-use crate::system::files::{self, MAX_PUZZLE_BYTES, display_name};
+use crate::system::files::{self, display_name};
+use crate::system::inputs::{Inputs, MAX_PUZZLE_BYTES};
 use crate::system::interrupt;
 use crate::text::{LineBlocks, NOT_UTF8};
 use anyhow::{Context, Result, anyhow};
@@ -15,45 +16,41 @@ use std::path::{Path, PathBuf};
 
 const REMEMBERED_FOLDERS: usize = 4096;
 
-#[derive(clap::Args)]
-pub struct PuzzleArguments {
-    /// A file, a folder of them, - for standard input, a built-in name, or a board with / between its rows
-    #[arg(value_name = "PUZZLE", required_unless_present = "list")]
-    puzzles: Vec<PathBuf>,
-    /// Also take the PUZZLE on each line of this file
-    #[arg(long, value_name = "FILE")]
-    list: Option<PathBuf>,
-    /// With --list: which of a line's fields are the board, counted from 1
-    #[arg(long, value_name = "N-M", requires = "list", value_parser = Fields::parse)]
-    fields: Option<Fields>,
+/// Where the puzzles of a batch come from.
+pub struct Batch {
+    /// Files, folders, names and boards.
+    pub arguments: Vec<PathBuf>,
+    pub list: Option<PathBuf>,
+    /// Which of the fields on a line of the list are the board.
+    pub fields: Option<Fields>,
 }
 
 /// A built-in name wins over a folder.
 fn is_folder(argument: &Path) -> bool {
-    argument.is_dir() && !argument.to_str().is_some_and(reader::is_built_in)
+    argument.is_dir() && !argument.to_str().is_some_and(is_built_in)
 }
 
-impl PuzzleArguments {
+impl Batch {
     /// The one puzzle, if it is no batch.
     pub fn only(&self) -> Option<Source> {
-        match (&self.puzzles[..], &self.list) {
+        match (&self.arguments[..], &self.list) {
             ([only], None) if !is_folder(only) => Some(Source::of(only)),
             _ => None,
         }
     }
 
-    pub fn open(&self, limits: Limits<'static>) -> Result<PuzzleList> {
+    pub fn open(&self, inputs: &Inputs, limits: Limits<'static>) -> Result<PuzzleList> {
         let mut blocks = None;
         if let Some(path) = &self.list {
             let list = if self.is_a_pipe() {
-                files::open_pipe(path)?
+                inputs.open_pipe(path)?
             } else {
-                files::open(path)?
+                inputs.open(path, usize::MAX)?
             };
             blocks = Some(LineBlocks::new(list, limits).with_longest_line(MAX_PUZZLE_BYTES));
         }
         let mut waiting = VecDeque::new();
-        for argument in &self.puzzles {
+        for argument in &self.arguments {
             let paths = if is_folder(argument) {
                 files::files_in(argument)?
             } else {
@@ -82,16 +79,16 @@ impl PuzzleArguments {
         error: anyhow::Error,
         item_line: Option<usize>,
         name: &str,
-        flags: &PuzzleFlags,
+        reader: &Reader,
     ) -> anyhow::Error {
         let (Some(list), Some(line)) = (&self.list, item_line) else {
             return error;
         };
         let place = format!("{}:{line}", display_name(list));
         if self.fields.is_none()
-            && flags.read_text(name).is_err()
+            && reader.text(name).is_err()
             && let Some(fields) =
-                fields_that_hold_boards(&[name], &|board| flags.read_text(board).is_ok())
+                fields_that_hold_boards(&[name], &|board| reader.text(board).is_ok())
         {
             return anyhow!("{place}: this line has other fields beside its board; add {fields}");
         }

@@ -1,230 +1,198 @@
-//! From an argument to a puzzle, as the flags say it is to be read.
+//! From an argument or a file to a puzzle, as the user's options say that it is to be read.
 
+use super::dialects::{self, Assumptions};
 use super::lists;
+use super::options::ReadOptions;
 use super::source::{self, Source};
-
-use crate::blocks::{BlockRules, EXIT_GOAL};
-use crate::cli::flags::PuzzleFlags;
+use crate::blocks::BlockRules;
 use crate::family::{Problem, Variant};
-use crate::reader::{self, Assumptions};
 use crate::rules::Rules;
 use crate::search::Limits;
-use crate::system::console;
-use crate::system::files::{self, MAX_PUZZLE_BYTES, display_name};
+use crate::system::files::display_name;
+use crate::system::inputs::{Inputs, MAX_PUZZLE_BYTES};
 use crate::text::{self, Dialect, Located, printable};
-use crate::tiles::StandardGoal;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::Path;
 
-/// What `--goal` gives, and what to call that in an error.
-struct Goal {
-    name: String,
-    text: String,
+const NO_GOAL: &str = "this grid has no goal; add --target and --exit, or an empty line and a grid with the pieces that matter";
+
+#[derive(Clone, Default)]
+pub struct Reader {
+    pub options: ReadOptions,
+    pub inputs: Inputs,
 }
 
-/// What standard error should say of how a puzzle was read.
-pub fn notes(problem: &Problem) -> Vec<String> {
-    let mut notes = problem.notes.clone();
-    if let Some(goal) = problem.assumed_goal {
-        notes.push(format!("goal: {goal}; --goal chooses another"));
-    }
-    notes
+/// Whether the verb has any use for a board without a goal.
+#[derive(Clone, Copy, PartialEq)]
+enum Goal {
+    Required,
+    Optional,
 }
 
-/// Prints how it was read, for a verb whose results name the goal themselves.
-pub fn print_reading(problem: &Problem) {
-    for note in &problem.notes {
-        console::note(note);
-    }
-}
-
-pub fn print_notes(problem: &Problem) {
-    for note in notes(problem) {
-        console::note(&note);
-    }
-}
-
-impl PuzzleFlags {
+impl Reader {
     /// A puzzle to solve, which must have a goal.
-    pub fn load(&self, source: &Source) -> Result<Problem> {
-        self.read(source, false)
+    pub fn puzzle(&self, source: &Source) -> Result<Problem> {
+        self.read(source, Goal::Required)
     }
 
     /// A board to move on, which need not have a goal.
-    pub fn load_board(&self, source: &Source) -> Result<Problem> {
-        self.read(source, self.goal.is_none())
+    pub fn board(&self, source: &Source) -> Result<Problem> {
+        if self.options.goal.is_some() {
+            return self.puzzle(source);
+        }
+        self.read(source, Goal::Optional)
     }
 
     /// That puzzle, or without one an example of each standard set of Hua Rong Dao pieces.
-    pub fn load_or_standard(&self, argument: Option<&Path>) -> Result<Vec<Problem>> {
+    pub fn puzzle_or_standard_boards(&self, argument: Option<&Path>) -> Result<Vec<Problem>> {
         if let Some(argument) = argument {
-            let problem = self.load(&Source::of(argument))?;
-            print_reading(&problem);
-            return Ok(vec![problem]);
+            return Ok(vec![self.puzzle(&Source::of(argument))?]);
         }
-        let goal = self.read_goal()?;
-        let has_goal_grid = goal
-            .as_ref()
-            .is_some_and(|goal| !goal.text.eq_ignore_ascii_case(EXIT_GOAL));
+        let options = &self.options;
+        let has_own_marks = options.target.is_some() || options.empty.is_some();
+        let has_own_rules =
+            options.rush_hour || options.exit.is_some() || options.goal_board().is_some();
         ensure!(
-            !self.rush_hour
-                && !has_goal_grid
-                && self.target.is_none()
-                && self.exit.is_none()
-                && self.empty.is_none(),
+            !(has_own_marks || has_own_rules),
             "--rush-hour, --target, --exit, --empty and a board after --goal need a puzzle"
         );
         let mut examples = Vec::new();
         for wide in 0..=5 {
             let rules = BlockRules::standard(wide, Default::default());
-            let start = rules
+            let goals = rules
                 .goals(usize::MAX, Limits::default())?
-                .unwrap_or_default()
-                .get(0)
-                .to_vec();
-            let example = self.adjust(Problem::new(rules, start, Dialect::Symbols), goal.as_ref());
-            examples.push(example.context("the standard boards")?);
+                .unwrap_or_default();
+            let example = Problem::new(rules, goals.get(0).to_vec(), Dialect::Symbols);
+            examples.push(self.with_rules(example).context("the standard boards")?);
         }
         Ok(examples)
     }
 
     /// The puzzle that a text holds, with no guess that it is a name or a file.
-    pub fn read_text(&self, text: &str) -> Result<Problem> {
-        let goal = self.read_goal()?;
-        let problem = self.adjust(self.parse(text, "", goal.as_ref(), false)?, goal.as_ref())?;
+    pub fn text(&self, text: &str) -> Result<Problem> {
+        let problem = self
+            .parse(text, Goal::Required)
+            .map_err(|fault| self.located(fault, ""))?;
+        let problem = self.with_rules(problem)?;
         ensure!(problem.family.has_goal(), "it has no goal");
         Ok(problem)
     }
 
-    fn read(&self, source: &Source, may_lack_goal: bool) -> Result<Problem> {
+    fn read(&self, source: &Source, goal: Goal) -> Result<Problem> {
         match source {
-            Source::File(path) => {
-                self.read_file(path, &files::read(path, MAX_PUZZLE_BYTES)?, may_lack_goal)
-            }
-            Source::Read(path, bytes) => self.read_file(path, bytes, may_lack_goal),
-            Source::Text(argument) => self.read_argument(argument, may_lack_goal),
+            Source::File(path) => self.file(path, &self.inputs.read(path, MAX_PUZZLE_BYTES)?, goal),
+            Source::Read(path, bytes) => self.file(path, bytes, goal),
+            Source::Text(name) if dialects::is_built_in(name) => self.built_in(name),
+            Source::Text(board) => self.inline_board(board, goal),
         }
     }
 
-    fn read_file(&self, path: &Path, bytes: &[u8], may_lack_goal: bool) -> Result<Problem> {
+    fn file(&self, path: &Path, bytes: &[u8], goal: Goal) -> Result<Problem> {
         let name = display_name(path);
         let text = text::decode(bytes);
-        let goal = self.read_goal()?;
-        let parsed = self.parse(&text, &name, goal.as_ref(), may_lack_goal);
-        if !parsed
+        let parsed = self.parse(&text, goal);
+        let is_one_puzzle = parsed
             .as_ref()
-            .is_ok_and(|problem| problem.family.has_goal())
-            && let Some(flags) = lists::advice_for_list(&text, &|line| self.read_text(line).is_ok())
+            .is_ok_and(|problem| problem.family.has_goal());
+        if !is_one_puzzle
+            && let Some(flags) = lists::advice_for_list(&text, &|line| self.text(line).is_ok())
         {
             bail!(
                 "{name}: each of its lines is a puzzle; to solve them all, give it to `hrd solve` after {flags}"
             );
         }
-        let problem = self.adjust(parsed?, goal.as_ref()).context(name.clone())?;
+        let problem = parsed.map_err(|fault| self.located(fault, &name))?;
+        let problem = self.with_rules(problem).context(name.clone())?;
         ensure!(
-            may_lack_goal || problem.family.has_goal(),
+            goal == Goal::Optional || problem.family.has_goal(),
             "{name}: {NO_GOAL}"
         );
         Ok(problem)
     }
 
-    fn read_argument(&self, argument: &str, may_lack_goal: bool) -> Result<Problem> {
+    fn built_in(&self, name: &str) -> Result<Problem> {
+        ensure!(
+            !self.options.rush_hour,
+            "{name}: --rush-hour is not for the built-in puzzles"
+        );
+        let parsed = dialects::built_in(name, self.assumptions(Goal::Required))
+            .expect("the name is built in");
+        let problem = parsed.map_err(|fault| self.located(fault, "<name>"))?;
+        self.with_rules(problem).with_context(|| name.to_owned())
+    }
+
+    /// An argument that names no file and no built-in puzzle. It is a board, or else a mistyped name.
+    fn inline_board(&self, argument: &str, goal: Goal) -> Result<Problem> {
         let name = || printable(argument).into_owned();
-        let goal = self.read_goal()?;
-        let goal = goal.as_ref();
-        if let Some(problem) = reader::built_in(argument, self.assumptions(goal, false)) {
-            ensure!(
-                !self.rush_hour,
-                "{}: --rush-hour is not for the built-in puzzles",
-                name()
-            );
-            let problem = problem.map_err(|fault| located(fault, "<name>", goal))?;
-            return self.adjust(problem, goal).with_context(name);
-        }
-        let reading = reader::read(argument, self.assumptions(goal, may_lack_goal));
-        let is_a_puzzle = match &reading {
+        let parsed = self.parse(argument, goal);
+        let is_surely_a_board = match &parsed {
             Ok(problem) => problem.family.has_goal(),
             Err(fault) => fault.is_in_goal,
         };
-        let parsed = reading.map_err(|fault| located(fault, "<inline>", goal));
-        if source::has_extension(argument) || (!is_a_puzzle && source::looks_like_path(argument)) {
-            let opened = files::open(argument.as_ref());
-            ensure!(
-                opened.is_ok() || argument.contains(['/', '.', '\\']),
-                "{}: no such file or built-in puzzle; `hrd list` shows those",
-                name()
-            );
-            opened?;
+        if source::has_extension(argument)
+            || (!is_surely_a_board && source::looks_like_path(argument))
+        {
+            self.check_file_exists(argument)?;
         }
-        let problem = self.adjust(parsed?, goal).with_context(name)?;
+        let problem = parsed.map_err(|fault| self.located(fault, "<inline>"))?;
+        let problem = self.with_rules(problem).with_context(name)?;
         ensure!(
-            may_lack_goal || problem.family.has_goal(),
+            goal == Goal::Optional || problem.family.has_goal(),
             "{}: there is no such file, and {NO_GOAL}",
             name()
         );
         Ok(problem)
     }
 
-    /// A name wins over a file, and a file over a board.
-    fn read_goal(&self) -> Result<Option<Goal>> {
-        let Some(argument) = &self.goal else {
-            return Ok(None);
+    /// Gives the system's reason for a path that cannot be opened. A bare word may have been meant as a name.
+    fn check_file_exists(&self, argument: &str) -> Result<()> {
+        let Err(error) = self.inputs.open(argument.as_ref(), MAX_PUZZLE_BYTES) else {
+            return Ok(());
         };
-        let is_a_name =
-            argument.eq_ignore_ascii_case(EXIT_GOAL) || StandardGoal::named(argument).is_some();
-        if is_a_name || !Path::new(argument).is_file() {
-            return Ok(Some(Goal {
-                name: "--goal".into(),
-                text: argument.clone(),
-            }));
+        if argument.contains(['/', '.', '\\']) {
+            return Err(error);
         }
-        let bytes = files::read(argument.as_ref(), MAX_PUZZLE_BYTES)?;
-        Ok(Some(Goal {
-            name: printable(argument).into_owned(),
-            text: text::decode(&bytes).into_owned(),
-        }))
+        bail!(
+            "{}: no such file or built-in puzzle; `hrd list` shows those",
+            printable(argument)
+        )
     }
 
-    fn assumptions<'a>(&'a self, goal: Option<&'a Goal>, may_lack_goal: bool) -> Assumptions<'a> {
-        let goal_grid = goal
-            .map(|goal| goal.text.as_str())
-            .filter(|text| !text.eq_ignore_ascii_case(EXIT_GOAL));
+    fn assumptions(&self, goal: Goal) -> Assumptions<'_> {
+        let options = &self.options;
         Assumptions {
-            dialect: self.input_format,
-            is_rush_hour: self.rush_hour,
-            target: self.target.as_deref(),
-            exit: self.exit,
-            empty: self.empty.as_deref(),
-            goal: goal_grid,
-            may_lack_goal,
+            dialect: options.input_format,
+            is_rush_hour: options.rush_hour,
+            target: options.target.as_deref(),
+            exit: options.exit,
+            empty: options.empty.as_deref(),
+            goal: options.goal_board(),
+            may_lack_goal: goal == Goal::Optional,
         }
     }
 
-    fn parse(
-        &self,
-        text: &str,
-        name: &str,
-        goal: Option<&Goal>,
-        may_lack_goal: bool,
-    ) -> Result<Problem> {
-        reader::read(text, self.assumptions(goal, may_lack_goal))
-            .map_err(|fault| located(fault, name, goal))
+    fn parse(&self, text: &str, goal: Goal) -> Result<Problem, Located> {
+        dialects::read(text, self.assumptions(goal))
     }
 
-    /// Applies the flags that change the rules.
-    fn adjust(&self, mut problem: Problem, goal: Option<&Goal>) -> Result<Problem> {
+    /// Applies the options that change the rules.
+    fn with_rules(&self, mut problem: Problem) -> Result<Problem> {
+        let options = &self.options;
         let variant = Variant {
-            metric: self.metric.unwrap_or_default(),
-            goal: goal.map(|goal| (goal.name.as_str(), goal.text.as_str())),
-            empty: self.empty.as_deref(),
-            wraps: self.wrap || self.free_shifts,
-            free_shifts: self.free_shifts,
+            metric: options.metric.unwrap_or_default(),
+            goal: options
+                .goal
+                .as_deref()
+                .map(|text| (options.goal_name(), text)),
+            empty: options.empty.as_deref(),
+            wraps: options.wrap || options.free_shifts,
+            free_shifts: options.free_shifts,
         };
         problem.family.adjust(&variant)?;
-        if goal.is_some() {
+        if options.goal.is_some() {
             problem.assumed_goal = None;
         }
-        if self.metric.is_none()
+        if options.metric.is_none()
             && let Some(metric) = problem.family.customary_metric()
         {
             problem.notes.push(format!(
@@ -234,13 +202,13 @@ impl PuzzleFlags {
         }
         Ok(problem)
     }
-}
 
-const NO_GOAL: &str = "this grid has no goal; add --target and --exit, or an empty line and a grid with the pieces that matter";
-
-fn located(fault: Located, name: &str, goal: Option<&Goal>) -> anyhow::Error {
-    match goal {
-        Some(goal) if fault.is_in_goal => anyhow!("{}:{fault}", goal.name),
-        _ => anyhow!("{name}:{fault}"),
+    fn located(&self, fault: Located, name: &str) -> anyhow::Error {
+        let name = if fault.is_in_goal {
+            self.options.goal_name()
+        } else {
+            name
+        };
+        anyhow!("{name}:{fault}")
     }
 }

@@ -1,7 +1,8 @@
 //! What an argument stands for: a file, standard input, a built-in name or a board inline.
 
-use crate::reader;
-use crate::system::files::{self, MAX_PUZZLE_BYTES};
+use super::dialects::is_built_in;
+use crate::system::files;
+use crate::system::inputs::{Inputs, MAX_PUZZLE_BYTES};
 use anyhow::Result;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -32,11 +33,12 @@ impl Source {
     }
 
     /// The same, with a file's bytes in hand.
-    pub fn read(self) -> Result<Source> {
+    pub fn read(self, inputs: &Inputs) -> Result<Source> {
         let Source::File(path) = self else {
             return Ok(self);
         };
-        files::read(&path, MAX_PUZZLE_BYTES).map(|bytes| Source::Read(path, bytes))
+        let bytes = inputs.read(&path, MAX_PUZZLE_BYTES)?;
+        Ok(Source::Read(path, bytes))
     }
 
     pub fn name(&self) -> Cow<'_, str> {
@@ -44,7 +46,7 @@ impl Source {
     }
 
     pub fn is_inline_board(&self) -> bool {
-        matches!(self, Source::Text(text) if !reader::is_built_in(text))
+        matches!(self, Source::Text(text) if !is_built_in(text))
     }
 
     pub fn argument(&self) -> &Path {

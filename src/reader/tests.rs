@@ -1,10 +1,13 @@
 use super::*;
 use crate::blocks::BlockRules;
 use crate::family::Notation;
+use crate::family::Problem;
 use crate::referee::check::Review;
 use crate::rules::{Move, Position, Rules, Size};
 use crate::solver::{Engines, Solvers};
+use crate::text::{Dialect, lines};
 use crate::text::{decode, one_line};
+use crate::tiles::notation as tiles;
 use fastrand::Rng;
 
 const CLASSIC: &str = "^11^\nv11v\n^<>^\nv22v\n2..2\n";
@@ -42,11 +45,7 @@ fn encode(text: &str, encoding: u8) -> Vec<u8> {
         1 => marked.into(),
         2 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         3 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        4 => [b"\xEF\xBB\xBF", text.as_bytes(), b"\x1A"].concat(),
-        _ => marked
-            .chars()
-            .flat_map(|c| u32::from(c).to_le_bytes())
-            .collect(),
+        _ => [b"\xEF\xBB\xBF", text.as_bytes(), b"\x1A"].concat(),
     }
 }
 

@@ -30,6 +30,12 @@ pub fn note(message: &str) {
     let _ = stderr().write_all(text.as_bytes());
 }
 
+pub fn notes(messages: &[String]) {
+    for message in messages {
+        note(message);
+    }
+}
+
 pub fn warn(message: &str) {
     note(&format!("warning: {message}"));
 }

@@ -1,23 +1,10 @@
-//! Opening the user's files. No output may be an input or another output, and this is where that is seen to.
+//! Paths: their names in messages, where they lead, and what a folder holds.
 
-use super::interrupt;
-use super::pipe::Interruptible;
-use crate::course::submission::is_leftover;
-use crate::search::parallel::lock;
-use crate::text::{check_size, printable};
-use anyhow::{Context, Result, bail, ensure};
-use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock};
-
-pub const MAX_PUZZLE_BYTES: usize = 1 << 20;
-
-/// The files that outputs are to replace. They are noted before any input is opened.
-static REPLACED: Mutex<Vec<FileId>> = Mutex::new(Vec::new());
-/// The complaint about the first input that was one of them.
-static CLASH: OnceLock<String> = OnceLock::new();
+use crate::text::printable;
+use anyhow::{Context, Result, ensure};
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
 
 pub fn is_standard_input(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -31,19 +18,6 @@ pub fn display_name(path: &Path) -> String {
     }
 }
 
-pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
-    if interrupt::is_guarded() && is_a_pipe(path) {
-        return open_pipe(path);
-    }
-    check_no_output(path)?;
-    ensure!(
-        is_standard_input(path) || !path.is_dir(),
-        "{}: this is a directory, not a file",
-        display_name(path)
-    );
-    open_source(path).with_context(|| format!("{}: cannot open it", display_name(path)))
-}
-
 /// Whether reading it may wait for somebody.
 pub fn is_a_pipe(path: &Path) -> bool {
     is_standard_input(path)
@@ -52,84 +26,36 @@ pub fn is_a_pipe(path: &Path) -> bool {
             .is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
-/// Opens a pipe so that a signal can end the wait for it.
-pub fn open_pipe(path: &Path) -> Result<Box<dyn Read + Send>> {
-    check_no_output(path)?;
-    let path = path.to_owned();
-    Ok(Box::new(Interruptible::new(move || open_source(&path))?))
-}
-
-fn open_source(path: &Path) -> io::Result<Box<dyn Read + Send>> {
-    if is_standard_input(path) {
-        Ok(Box::new(io::stdin()))
-    } else {
-        Ok(Box::new(File::open(path)?))
-    }
-}
-
-/// Stops just past the limit, so that an endless stream is refused too.
-pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(256);
-    let read = open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes);
-    read.with_context(|| format!("{}: cannot read it", display_name(path)))?;
-    check_size(bytes.len(), limit).with_context(|| display_name(path))?;
-    Ok(bytes)
-}
-
-/// Notes an existing file that an output is to replace.
-pub fn will_replace(path: &Path) {
-    lock(&REPLACED).extend(file_id(path));
-}
-
-/// Refuses an input that an output would replace.
-pub fn check_no_output(input: &Path) -> Result<()> {
-    let replaced = lock(&REPLACED).clone();
-    let path = if is_standard_input(input) {
-        Path::new("/dev/stdin")
-    } else {
-        input
-    };
-    if !replaced.is_empty() && file_id(path).is_some_and(|id| replaced.contains(&id)) {
-        return refuse_output(&format!(
-            "{}: the output may not be the input file",
-            display_name(input)
-        ));
-    }
-    Ok(())
-}
-
-/// Fails, and keeps every output from being put in place.
-pub fn refuse_output(complaint: &str) -> Result<()> {
-    CLASH.get_or_init(|| complaint.into());
-    check_no_clash()
-}
-
-/// A batch goes on after a bad input, so this is asked again before a file is replaced.
-pub fn check_no_clash() -> Result<()> {
-    CLASH.get().map_or(Ok(()), |complaint| bail!("{complaint}"))
-}
-
 /// Whether two paths lead to one file, which need not exist yet.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    if let Some(id) = file_id(one) {
-        return file_id(other) == Some(id);
+    match file_id(one) {
+        Some(id) => file_id(other) == Some(id),
+        None => whole_path(one) == whole_path(other),
     }
-    let place = |path: &Path| {
-        Some(
-            fs::canonicalize(folder_of(path))
-                .ok()?
-                .join(path.file_name()?),
-        )
-    };
-    place(one).is_some() && place(one) == place(other)
 }
 
-/// Whether something, which need not exist yet, is anywhere below a folder.
+/// The path from the root, through all links. The part of it that does not exist yet is taken as written.
+pub fn whole_path(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let mut whole = PathBuf::new();
+    for part in absolute.components() {
+        if part == Component::ParentDir {
+            whole.pop();
+            continue;
+        }
+        whole.push(part);
+        if let Component::Normal(_) = part
+            && let Ok(resolved) = fs::canonicalize(&whole)
+        {
+            whole = resolved;
+        }
+    }
+    whole
+}
+
+/// Whether something, which need not exist yet, is a folder or lies anywhere below it.
 pub fn lies_in(path: &Path, folder: &Path) -> bool {
-    let whole_paths = fs::canonicalize(folder_of(path))
-        .ok()
-        .zip(fs::canonicalize(folder).ok());
-    whole_paths.is_some_and(|(parent, folder)| parent.starts_with(folder))
+    whole_path(path).starts_with(whole_path(folder))
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -138,34 +64,70 @@ pub fn folder_of(path: &Path) -> &Path {
         .unwrap_or(Path::new("."))
 }
 
-/// Where a path leads, even if nothing is there yet.
-pub fn through_links(path: &Path) -> PathBuf {
+/// A path, and then each that a link leads on to. Nothing need be at the last.
+pub fn chain_of_links(path: &Path) -> Vec<PathBuf> {
     const MOST_LINKS: usize = 40;
     let next = |link: &PathBuf| {
-        fs::read_link(link)
-            .ok()
-            .map(|target| folder_of(link).join(target))
+        let target = fs::read_link(link).ok()?;
+        Some(folder_of(link).join(target))
     };
     std::iter::successors(Some(path.to_owned()), next)
         .take(MOST_LINKS)
-        .last()
-        .unwrap_or_default()
+        .collect()
 }
 
-/// The entries of a folder that `keep` accepts, sorted. Hidden ones and tools' leftovers are left out.
+/// Whether a name is one that a system or a tool leaves in other people's folders.
+pub fn is_leftover(name: &OsStr) -> bool {
+    const LEFTOVERS: [&str; 9] = [
+        "desktop.ini",
+        "Thumbs.db",
+        ".DS_Store",
+        "__MACOSX",
+        "__pycache__",
+        ".git",
+        ".idea",
+        ".vscode",
+        ".ipynb_checkpoints",
+    ];
+    LEFTOVERS
+        .iter()
+        .any(|leftover| name.eq_ignore_ascii_case(leftover))
+}
+
+pub fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+/// A key that sorts names as people do, with `hrd2` before `hrd10`.
+pub fn natural_order(name: &[u8]) -> Vec<u8> {
+    const NUMBER_WIDTH: usize = 20;
+    let mut key = Vec::new();
+    for part in name.chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit()) {
+        if part[0].is_ascii_digit() {
+            key.resize(key.len() + NUMBER_WIDTH.saturating_sub(part.len()), b'0');
+        }
+        key.extend(part);
+    }
+    key
+}
+
+/// The entries of a folder that `keep` accepts, in natural order. Hidden ones and tools' leftovers are left out.
 pub fn entries(folder: &Path, keep: fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
-    let listing = folder
-        .read_dir()
-        .with_context(|| format!("{}: cannot read it", display_name(folder)))?;
-    let is_shown =
-        |name: OsString| !name.as_encoded_bytes().starts_with(b".") && !is_leftover(&name);
-    let mut paths: Vec<_> = listing
-        .flatten()
-        .filter(|entry| is_shown(entry.file_name()))
-        .map(|entry| entry.path())
-        .collect();
-    paths.retain(|path| keep(path));
-    paths.sort();
+    let cannot_read = || format!("{}: cannot read it", display_name(folder));
+    let mut paths = Vec::new();
+    for entry in folder.read_dir().with_context(cannot_read)? {
+        let entry = entry.with_context(cannot_read)?;
+        let name = entry.file_name();
+        if !is_hidden(&name) && !is_leftover(&name) && keep(&entry.path()) {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort_by_cached_key(|path| {
+        (
+            natural_order(path.as_os_str().as_encoded_bytes()),
+            path.clone(),
+        )
+    });
     Ok(paths)
 }
 
@@ -182,18 +144,18 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// Equal for two paths to one regular file.
 #[cfg(unix)]
-type FileId = (u64, u64);
+pub type FileId = (u64, u64);
 #[cfg(not(unix))]
-type FileId = PathBuf;
+pub type FileId = PathBuf;
 
 #[cfg(unix)]
-fn file_id(path: &Path) -> Option<FileId> {
+pub fn file_id(path: &Path) -> Option<FileId> {
     use std::os::unix::fs::MetadataExt;
     let file = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
     Some((file.dev(), file.ino()))
 }
 
 #[cfg(not(unix))]
-fn file_id(path: &Path) -> Option<FileId> {
+pub fn file_id(path: &Path) -> Option<FileId> {
     fs::canonicalize(path).ok().filter(|path| path.is_file())
 }

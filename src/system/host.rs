@@ -2,13 +2,12 @@
 
 use super::cache::Cache;
 use super::{console, interrupt, memory};
-use crate::search::{Host, Progress};
+use crate::search::{Host, Limits, Progress};
 use crate::solver::Solvers;
 use std::fs::File;
 use std::io;
-
 use std::sync::{Once, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub static CACHE: Cache = Cache {
     warn: console::warn,
@@ -67,5 +66,46 @@ impl Host for System<'_> {
 
     fn scratch_file(&self) -> io::Result<File> {
         tempfile::tempfile()
+    }
+}
+
+/// What the user allows a search. Its time begins to run at [`Budget::start`].
+#[derive(Clone, Copy, Default)]
+pub struct Budget {
+    pub time: Option<Duration>,
+    pub bytes: Option<usize>,
+    pub threads: Option<usize>,
+}
+
+impl Budget {
+    /// For a verb that has a time limit of its own unless one is given.
+    pub fn or_seconds(self, default: u64) -> Self {
+        Budget {
+            time: self.time.or(Some(Duration::from_secs(default))),
+            ..self
+        }
+    }
+
+    pub fn start(&self) -> Limits<'static> {
+        const DEFAULT_BYTES: u64 = 4 << 30;
+        Limits {
+            deadline: self.time.and_then(|time| Instant::now().checked_add(time)),
+            max_bytes: self
+                .bytes
+                .unwrap_or(DEFAULT_BYTES.try_into().unwrap_or(usize::MAX)),
+            threads: self.threads,
+            host: &System::PLAIN,
+            ..Limits::default()
+        }
+    }
+
+    /// For judging a program's output. The time limit is the program's, and a run that has ended is judged
+    /// even after a signal.
+    pub fn for_judging(&self) -> Limits<'static> {
+        Limits {
+            deadline: None,
+            host: &(),
+            ..self.start()
+        }
     }
 }

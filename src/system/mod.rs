@@ -5,6 +5,7 @@ pub mod cache;
 pub mod console;
 pub mod files;
 pub mod host;
+pub mod inputs;
 pub mod interrupt;
 mod memory;
 pub mod output;

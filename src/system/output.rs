@@ -1,43 +1,20 @@
-//! Where results go. A file is written beside its place and then renamed, so it is whole and new, or untouched.
+//! Where results go. A file is written beside its place, as a draft, and then renamed. So it is either whole and
+//! new, or untouched.
 
 use super::files::{self, display_name};
 use super::{console, interrupt};
-use crate::cli::Exit;
 use crate::search::Limit;
-use anyhow::Result;
 use std::fs::{self, File, Metadata};
 use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
-const BUFFER_BYTES: usize = 1 << 15;
-/// The main job writes this much in a few milliseconds, so it is spared the cost of catching signals.
-const SHORT_DRAFT_BYTES: usize = 1 << 20;
-
-#[derive(clap::Args)]
-pub struct OutputFlag {
-    /// Write here, not to standard output
-    #[arg(
-        short,
-        long,
-        alias = "output",
-        value_name = "FILE",
-        help_heading = "Output"
-    )]
-    outputfile: Option<PathBuf>,
-}
-
-impl OutputFlag {
-    /// Call it before any input is read.
-    pub fn open(&self) -> Result<Output> {
-        self.open_unchecked().checked()
-    }
-
-    /// For work so short that a failure to write may as well wait for its end.
-    pub fn open_unchecked(&self) -> Output {
-        Output::to(self.outputfile.as_deref())
-    }
-}
+const STREAM_BUFFER_BYTES: usize = 32 << 10;
+/// A file that is shorter than this is written in one go at the end. A longer one has a draft on the disk for a
+/// while, and signals must be caught so that the draft is not left behind. The main job is spared that cost.
+const FILE_BUFFER_BYTES: usize = 1 << 20;
+/// A signal ends a long write, but only after this much more, so that rows which were finished are still shown.
+const BYTES_AFTER_SIGNAL: usize = 1 << 20;
 
 #[allow(
     clippy::large_enum_variant,
@@ -45,11 +22,12 @@ impl OutputFlag {
 )]
 enum Target {
     StandardOutput,
-    /// A device or a FIFO, which is written as it is.
+    /// A device or a FIFO, which is written as it is. It is opened at the first write.
     Stream(Option<File>),
     File {
         existing: Option<Metadata>,
-        draft: Option<NamedTempFile>,
+        /// The guard comes second so that it outlives the draft.
+        draft: Option<(NamedTempFile, interrupt::Guard)>,
     },
 }
 
@@ -59,70 +37,61 @@ pub struct Output {
     path: PathBuf,
     target: Target,
     buffer: Vec<u8>,
-    sent_bytes: usize,
-    /// How much is written before the draft is guarded.
-    unguarded_bytes: usize,
+    buffer_limit: usize,
+    bytes_since_signal: usize,
     /// The reader of a pipe has gone. Whatever is written now is dropped.
     is_closed: bool,
-    guard: Option<interrupt::Guard>,
-    /// Whether a signal ends a long write.
-    heeds_signals: bool,
 }
 
 impl Output {
+    /// `None` is standard output. Nothing is opened or changed yet.
     pub fn to(name: Option<&Path>) -> Output {
         let name = name.filter(|name| !matches!(name.to_str(), Some("-" | "/dev/stdout")));
-        let mut path = name.map(Path::to_owned).unwrap_or_default();
-        let target = match name.map(fs::metadata) {
-            None => Target::StandardOutput,
-            Some(_) if is_device_name(&path) => Target::Stream(None),
-            Some(Ok(found)) if !found.is_file() => Target::Stream(None),
-            Some(found) => {
-                path = files::through_links(&path);
-                Target::File {
-                    existing: found.ok(),
-                    draft: None,
-                }
-            }
+        let (target, path) = name.map_or((Target::StandardOutput, PathBuf::new()), target_of);
+        let buffer_limit = match target {
+            Target::File { .. } => FILE_BUFFER_BYTES,
+            Target::StandardOutput | Target::Stream(_) => STREAM_BUFFER_BYTES,
         };
-        if !matches!(
-            target,
-            Target::StandardOutput | Target::File { existing: None, .. }
-        ) {
-            files::will_replace(&path);
-        }
-        let name = name.map(Path::to_owned).unwrap_or_default();
         Output {
-            name,
+            name: name.map(Path::to_owned).unwrap_or_default(),
             path,
             target,
             buffer: Vec::new(),
-            sent_bytes: 0,
-            unguarded_bytes: SHORT_DRAFT_BYTES,
+            buffer_limit,
+            bytes_since_signal: 0,
             is_closed: false,
-            guard: None,
-            heeds_signals: true,
         }
     }
 
     /// Finds out now, and not after a long search, that it cannot be written.
-    pub fn checked(mut self) -> Result<Output> {
-        self.unguarded_bytes = 0;
+    pub fn check_writable(&self) -> io::Result<()> {
         let tried = match &self.target {
             Target::File { existing, .. } => new_draft(&self.path, existing.as_ref()).map(drop),
             Target::Stream(_) if self.path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-            _ => Ok(()),
+            Target::Stream(_) | Target::StandardOutput => Ok(()),
         };
-        tried.map_err(|error| self.named(error))?;
-        Ok(self)
+        tried.map_err(|error| self.named(error))
     }
 
-    pub fn is_file(&self) -> bool {
-        !matches!(self.target, Target::StandardOutput)
+    pub fn is_standard_output(&self) -> bool {
+        matches!(self.target, Target::StandardOutput)
     }
 
     pub fn is_terminal(&self) -> bool {
-        !self.is_file() && io::stdout().is_terminal()
+        self.is_standard_output() && io::stdout().is_terminal()
+    }
+
+    /// The regular file that it is going to write.
+    pub fn file(&self) -> Option<&Path> {
+        matches!(self.target, Target::File { .. }).then_some(&self.path)
+    }
+
+    /// The path that it is going to write, if something is there already.
+    pub fn existing_path(&self) -> Option<&Path> {
+        match self.target {
+            Target::StandardOutput | Target::File { existing: None, .. } => None,
+            Target::Stream(_) | Target::File { .. } => Some(&self.path),
+        }
     }
 
     pub fn would_replace(&self) -> bool {
@@ -139,52 +108,48 @@ impl Output {
         self.is_closed
     }
 
-    pub fn is_same_file_as(&self, other: &Output) -> bool {
-        let is_regular = |output: &Output| matches!(output.target, Target::File { .. });
-        is_regular(self) && is_regular(other) && files::is_same_file(&self.path, &other.path)
+    /// Writes what is left. The file is made even if there is nothing to put in it.
+    pub fn finish(mut self) -> io::Result<()> {
+        let Target::File { existing, draft } = &mut self.target else {
+            return self.send();
+        };
+        let existing = existing.as_ref();
+        let written = match draft.take() {
+            Some((draft, _guard)) => {
+                put_in_place(draft, &self.buffer, &self.path, existing.is_some())
+            }
+            None => new_draft(&self.path, existing).and_then(|draft| {
+                put_in_place(draft, &self.buffer, &self.path, existing.is_some())
+            }),
+        };
+        written.map_err(|error| self.named(error))
     }
 
-    pub fn lies_in(&self, folder: &Path) -> bool {
-        matches!(self.target, Target::File { .. }) && files::lies_in(&self.path, folder)
-    }
-
-    /// Writes what is left, and passes `exit` on. The file is made even if there is nothing to put in it.
-    pub fn finish(mut self, exit: Exit) -> Result<Exit> {
-        files::check_no_clash()?;
-        self.send()?;
-        if let Target::File { existing, draft } = &mut self.target {
-            let draft = draft.take().expect("sending makes it");
-            put_in_place(draft, &self.path, existing.is_some())
-                .map_err(|error| self.named(error))?;
-        }
-        Ok(exit)
-    }
-
-    /// For results that are not worth an existing file: that is left alone.
-    pub fn finish_unless_replacing(self, exit: Exit) -> Result<Exit> {
+    /// For results that are not worth an existing file, which is then left alone.
+    pub fn finish_unless_replacing(self) -> io::Result<()> {
         if self.would_replace() {
-            Ok(exit)
+            Ok(())
         } else {
-            self.finish(exit)
+            self.finish()
         }
     }
 
     /// For work that was cut short. Rather than replace a file, its results go to standard output.
-    pub fn finish_early(mut self, exit: Exit) -> Result<Exit> {
+    pub fn finish_early(mut self) -> io::Result<()> {
         let Target::File {
             existing: Some(_),
             draft,
         } = &mut self.target
         else {
-            return self.finish(exit);
+            return self.finish();
         };
-        let mut out = Output::to(None);
-        if let Some(draft) = draft {
+        let mut out = io::stdout();
+        if let Some((draft, _)) = draft {
             draft.rewind()?;
             io::copy(draft, &mut out)?;
         }
         out.write_all(&self.buffer)?;
-        out.finish(exit)
+        out.flush()
     }
 
     fn send(&mut self) -> io::Result<()> {
@@ -194,7 +159,6 @@ impl Output {
         } else {
             self.send_buffer()
         };
-        self.sent_bytes += self.buffer.len();
         self.buffer.clear();
         match sent {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.is_closed = true,
@@ -205,51 +169,42 @@ impl Output {
 
     fn send_buffer(&mut self) -> io::Result<()> {
         match &mut self.target {
-            Target::StandardOutput => io::stdout()
-                .write_all(&self.buffer)
-                .and_then(|()| io::stdout().flush()),
+            Target::StandardOutput => {
+                io::stdout().write_all(&self.buffer)?;
+                io::stdout().flush()
+            }
             Target::Stream(Some(file)) => file.write_all(&self.buffer),
             Target::Stream(file) => file
                 .insert(open_stream(&self.path)?)
                 .write_all(&self.buffer),
             Target::File {
-                draft: Some(draft), ..
+                draft: Some((draft, _)),
+                ..
             } => draft.as_file().write_all(&self.buffer),
-            Target::File { existing, draft } => draft
-                .insert(new_draft(&self.path, existing.as_ref())?)
-                .as_file()
-                .write_all(&self.buffer),
+            Target::File { existing, draft } => {
+                let guard = interrupt::Guard::new();
+                let (draft, _) = draft.insert((new_draft(&self.path, existing.as_ref())?, guard));
+                draft.as_file().write_all(&self.buffer)
+            }
         }
-    }
-
-    /// From here on a signal does not end the process before the draft is deleted.
-    pub fn guard_draft(&mut self) {
-        if matches!(self.target, Target::File { .. }) && self.guard.is_none() {
-            self.guard = Some(interrupt::Guard::new());
-        }
-    }
-
-    /// For the finished rows of work that a signal has ended.
-    pub fn keep_writing_after_signal(&mut self) {
-        self.heeds_signals = false;
     }
 
     #[cold]
-    fn spill(&mut self) -> io::Result<()> {
-        if self.heeds_signals && interrupt::has_signal_come() {
-            return Err(io::Error::other(Limit::Interrupted));
-        }
-        if self.sent_bytes >= self.unguarded_bytes {
-            self.guard_draft();
+    fn make_room(&mut self) -> io::Result<()> {
+        if interrupt::has_signal_come() {
+            if self.bytes_since_signal > BYTES_AFTER_SIGNAL {
+                return Err(io::Error::other(Limit::Interrupted));
+            }
+            self.bytes_since_signal += self.buffer.len();
         }
         self.send()
     }
 
     fn named(&self, error: io::Error) -> io::Error {
-        let name = if self.is_file() {
-            display_name(&self.name)
-        } else {
+        let name = if self.is_standard_output() {
             "standard output".into()
+        } else {
+            display_name(&self.name)
         };
         io::Error::new(error.kind(), format!("{name}: cannot write it: {error}"))
     }
@@ -257,21 +212,22 @@ impl Output {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.write_all(bytes).map(|()| bytes.len())
+        self.write_all(bytes)?;
+        Ok(bytes.len())
     }
 
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        if self.buffer.len() + bytes.len() > BUFFER_BYTES {
-            self.spill()?;
+        if self.buffer.len() > self.buffer_limit {
+            self.make_room()?;
         }
         self.buffer.extend_from_slice(bytes);
         Ok(())
     }
 
-    /// Nobody reads a draft, so that waits.
+    /// Nobody can read a file before it is finished, so only a stream is flushed.
     fn flush(&mut self) -> io::Result<()> {
-        if self.buffer.is_empty() || matches!(self.target, Target::File { .. }) {
+        if self.buffer.is_empty() || self.file().is_some() {
             Ok(())
         } else {
             self.send()
@@ -279,12 +235,27 @@ impl Write for Output {
     }
 }
 
+/// What a name stands for, and the path to write.
+fn target_of(name: &Path) -> (Target, PathBuf) {
+    let existing = fs::metadata(name).ok();
+    let mut chain = files::chain_of_links(name);
+    let is_special = existing.as_ref().is_some_and(|found| !found.is_file());
+    if is_special || chain.iter().any(|path| is_device_name(path)) {
+        return (Target::Stream(None), name.into());
+    }
+    let path = chain.pop().expect("the chain begins with the name");
+    (
+        Target::File {
+            existing,
+            draft: None,
+        },
+        path,
+    )
+}
+
+/// A name such as `/dev/stderr` may lead to a log that the shell has opened, so what is there is kept.
 fn open_stream(path: &Path) -> io::Result<File> {
-    // Windows refuses to truncate a device.
-    File::options()
-        .write(true)
-        .truncate(!cfg!(windows))
-        .open(path)
+    File::options().write(true).append(cfg!(unix)).open(path)
 }
 
 /// Whether a name stands for a stream, whatever the system says lies behind it.
@@ -329,8 +300,15 @@ fn new_draft(path: &Path, existing: Option<&Metadata>) -> io::Result<NamedTempFi
     Ok(draft)
 }
 
-/// Where the file cannot be replaced, as in a read-only folder, the finished draft is copied into it.
-fn put_in_place(draft: NamedTempFile, path: &Path, exists: bool) -> io::Result<()> {
+/// Finishes a draft and renames it. Where the file cannot be replaced, as in a read-only folder, the draft is
+/// copied into it.
+fn put_in_place(
+    draft: NamedTempFile,
+    last_bytes: &[u8],
+    path: &Path,
+    exists: bool,
+) -> io::Result<()> {
+    draft.as_file().write_all(last_bytes)?;
     match draft.persist(path) {
         Ok(_) => Ok(()),
         Err(failure) if !exists => Err(failure.error),
@@ -342,16 +320,9 @@ fn put_in_place(draft: NamedTempFile, path: &Path, exists: bool) -> io::Result<(
     }
 }
 
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+/// Writes a whole file.
+pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut out = Output::to(Some(path));
-    out.keep_writing_after_signal();
     out.write_all(bytes)?;
-    out.finish(Exit::Yes).map(drop)
-}
-
-/// Writes a whole result to standard output.
-pub fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<Exit> {
-    let mut out = Output::to(None);
-    write(&mut out)?;
-    out.finish(Exit::Yes)
+    out.finish()
 }

@@ -57,6 +57,16 @@ fn fifos_and_descriptors_are_written_as_they_are() {
     dir.shell("hrd solve hanoi:1 --format moves -o /dev/fd/3 3> third.txt")
         .exits(0);
     assert_eq!(dir.read("third.txt"), "1>3\n");
+    dir.write("log", "before\n")
+        .shell("ln -s /dev/stderr link")
+        .exits(0);
+    for name in ["/dev/stderr", "link"] {
+        dir.shell(&format!(
+            "hrd solve hanoi:1 --format moves -o {name} 2>> log"
+        ))
+        .exits(0);
+    }
+    assert_eq!(dir.read("log"), "before\n1>3\n1>3\n");
 }
 
 #[test]

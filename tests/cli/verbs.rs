@@ -110,3 +110,53 @@ fn completions_know_the_real_flags() {
             .says("inputfile");
     }
 }
+
+#[test]
+fn a_puzzle_without_a_verb_gets_the_command_that_was_meant() {
+    let dir = TestDir::new();
+    dir.write("hrd5.txt", CLASSIC);
+    for (typed, meant) in [
+        ("classic", "solve classic"),
+        ("century --format moves", "solve century --format moves"),
+        ("--algo astar hrd5.txt", "solve --algo astar hrd5.txt"),
+        (
+            "--algo dfs hrd5.txt sol.txt",
+            "solve --algo dfs hrd5.txt --outputfile sol.txt",
+        ),
+    ] {
+        dir.run(typed).exits(2).complains(&format!("hrd {meant}\n"));
+        dir.run(meant).exits(0);
+    }
+    dir.run("slove classic").exits(2).complains("'solve'");
+}
+
+#[test]
+fn no_error_advises_a_flag_that_would_be_refused() {
+    let dir = TestDir::new();
+    dir.write("ex/easy1.txt", "");
+    let exam = dir
+        .run("generate --exam --dir ex --seed 1")
+        .exits(2)
+        .complains("--dir");
+    assert!(!exam.err.contains("--prefix"), "{exam:?}");
+    let audit = dir
+        .run("audit --successors")
+        .exits(2)
+        .complains("--command");
+    assert!(!audit.err.contains("--heuristic"), "{audit:?}");
+    dir.run("census --all --metric piece")
+        .exits(2)
+        .complains("--metric");
+}
+
+#[test]
+fn a_folder_is_solved_in_the_order_of_its_numbers() {
+    let dir = TestDir::new();
+    for number in [1, 10, 2] {
+        dir.write(&format!("set/hrd{number}.txt"), "1 2/3 0");
+    }
+    let rows = dir.run("solve set --format json").exits(0).rows();
+    for (row, name) in rows.iter().zip(["hrd1.txt", "hrd2.txt", "hrd10.txt"]) {
+        assert!(row["puzzle"].as_str().unwrap().ends_with(name), "{row}");
+    }
+}

@@ -3,8 +3,8 @@
 mod heuristic;
 mod successors;
 
-use super::Exit;
-use super::flags::{LimitFlags, PuzzleFlags};
+use super::exit::Exit;
+use super::flags::{LimitFlags, OutputFlag, PuzzleFlags};
 use crate::explore::census::population;
 use crate::family::Problem;
 use crate::referee::audit::boards::Boards;
@@ -13,9 +13,8 @@ use crate::referee::audit::oracle::Question;
 use crate::rows::{RowFormat, RowWriter};
 use crate::search::Limits;
 use crate::solver::{Algo, HeuristicName, Settings, Solvers};
-use crate::system::output::OutputFlag;
 use crate::system::program::CommandLine;
-use crate::system::{files, host};
+use crate::system::{console, host};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -35,7 +34,7 @@ pub struct Args {
     #[arg(value_name = "PUZZLE")]
     source: Option<PathBuf>,
     /// One of our heuristics
-    #[arg(long, required_unless_present = "command", conflicts_with = "command")]
+    #[arg(long, required_unless_present_any = ["command", "successors"], conflicts_with = "command")]
     heuristic: Option<HeuristicName>,
     /// A program that reads an inline board on each line and writes a number on each line
     #[arg(long, value_parser = CommandLine::parse)]
@@ -55,9 +54,9 @@ pub struct Args {
     #[arg(long, help_heading = "Output")]
     format: Option<RowFormat>,
     #[command(flatten)]
-    puzzle: PuzzleFlags,
-    #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    puzzle: PuzzleFlags,
 }
 
 const DEFAULT_SECONDS: u64 = 300;
@@ -72,13 +71,15 @@ type Values = Vec<Vec<Option<f64>>>;
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let mut out = self.output.open()?;
+        let (mut out, inputs) = self.output.open()?;
+        let reader = self.puzzle.reader(inputs)?;
         for word in self.command.iter().flat_map(CommandLine::words) {
-            files::check_no_output(word.as_ref())?;
+            reader.inputs.check(word.as_ref())?;
         }
-        let problems = self.puzzle.load_or_standard(self.source.as_deref())?;
+        let problems = reader.puzzle_or_standard_boards(self.source.as_deref())?;
+        console::notes(&problems[0].notes);
         let solvers = host::solvers();
-        let mut limits = self.limits.or_seconds(DEFAULT_SECONDS).start();
+        let mut limits = self.limits.budget().or_seconds(DEFAULT_SECONDS).start();
         let mut listers = Vec::new();
         for problem in &problems {
             listers.push(solvers.plain(&*problem.family)?);
@@ -129,9 +130,13 @@ impl Args {
             }
             None => heuristic::explain(&audit, &problems, &mut out)?,
         }
-        out.finish(Exit::unless(
-            overestimates || (self.dominates && !audit.dominates()),
-        ))
+        out.finish()?;
+        let fails_to_dominate = self.dominates && !audit.dominates();
+        Ok(if overestimates || fails_to_dominate {
+            Exit::ProvenNo
+        } else {
+            Exit::Yes
+        })
     }
 
     fn fill_own_values(

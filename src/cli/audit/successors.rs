@@ -1,6 +1,6 @@
 //! `hrd audit --successors`: test a move generator.
 
-use crate::cli::Exit;
+use crate::cli::exit::Exit;
 use crate::referee::audit::boards::Boards;
 use crate::referee::audit::oracle::Question;
 use crate::referee::audit::successors::{Example, SuccessorAudit};
@@ -46,7 +46,8 @@ pub fn run(
         None => explain(&audit, &mut out)?,
         Some(format) => RowWriter::new(format).write_all([row(&audit)], &mut out)?,
     }
-    out.finish(Exit::unless(audit.wrong_boards > 0))
+    out.finish()?;
+    Ok(Exit::of(audit.wrong_boards == 0))
 }
 
 fn row(audit: &SuccessorAudit) -> Row<'_> {

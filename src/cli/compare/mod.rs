@@ -2,17 +2,19 @@
 
 mod digest;
 
-use super::Exit;
-use super::flags::{LimitFlags, PuzzleFlags, SearchFlags};
+use super::exit::Exit;
+use super::flags::{LimitFlags, OutputFlag, PuzzleArguments, PuzzleFlags, SearchFlags};
 use super::row::{Repeats, search_row};
 use crate::family::Problem;
-use crate::reader::batch::{Item, PuzzleArguments};
-use crate::reader::load;
+use crate::reader::Reader;
+use crate::reader::batch::{Batch, Item};
 use crate::rows::{RowFormat, RowWriter, seconds};
 use crate::search::Limit;
-use crate::solver::{Algo, Answer, HeuristicName, Solvers};
-use crate::system::output::{Output, OutputFlag};
-use crate::system::{console, host, interrupt};
+use crate::solver::{Algo, Answer, HeuristicName, Settings, Solvers};
+use crate::system::host::{self, Budget};
+use crate::system::inputs::OutputIsInput;
+use crate::system::output::Output;
+use crate::system::{console, interrupt};
 use anyhow::Result;
 use digest::{Counts, Digest, Entry};
 use std::io::Write;
@@ -90,11 +92,31 @@ impl Results {
     }
 }
 
+/// What is compared, and on what.
+struct Comparison {
+    batch: Batch,
+    reader: Reader,
+    algos: Vec<Algo>,
+    heuristics: Vec<HeuristicName>,
+    runs: u32,
+    settings: Settings,
+    budget: Budget,
+}
+
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let mut out = self.output.open()?;
-        out.guard_draft();
-        out.keep_writing_after_signal();
+        let (out, inputs) = self.output.open()?;
+        let comparison = Comparison {
+            batch: self.arguments.batch(),
+            reader: self.puzzle.reader(inputs)?,
+            algos: self.algo,
+            heuristics: self.heuristic,
+            runs: self.runs,
+            settings: self.search.settings(&self.limits),
+            budget: self.limits.budget(),
+        };
+        // After a signal the finished rows are shown, so they must not be lost in a file's buffer.
+        let _guard = out.file().map(|_| interrupt::Guard::new());
         let mut results = Results {
             digest: Digest::new(out.is_terminal()),
             out,
@@ -104,8 +126,11 @@ impl Args {
             has_answer: false,
         };
         let solvers = host::solvers();
-        for item in self.arguments.open(self.limits.start())? {
-            self.compare(item, &solvers, &mut results)?;
+        for item in comparison
+            .batch
+            .open(&comparison.reader.inputs, comparison.budget.start())?
+        {
+            comparison.compare(item, &solvers, &mut results)?;
             if results.is_cut_short() {
                 break;
             }
@@ -119,16 +144,21 @@ impl Args {
         } = results;
         digest.finish(&mut out)?;
         if interrupt::has_signal_come() {
-            return out.finish_early(Exit::Interrupted);
+            out.finish_early()?;
+            return Ok(Exit::Interrupted);
         }
-        match (has_answer, has_error) {
-            (false, false) => Err(self.arguments.empty_list_error()),
-            (false, true) => out.finish_unless_replacing(Exit::BadInput),
-            (true, true) => out.finish(Exit::BadInput),
-            (true, false) => out.finish(Exit::Yes),
+        if has_answer {
+            out.finish()?;
+        } else if has_error {
+            out.finish_unless_replacing()?;
+        } else {
+            return Err(comparison.batch.empty_list_error());
         }
+        Ok(if has_error { Exit::BadInput } else { Exit::Yes })
     }
+}
 
+impl Comparison {
     /// Adds the rows of one puzzle.
     fn compare(&self, item: Item, solvers: &Solvers, results: &mut Results) -> Result<()> {
         let name = item.name();
@@ -145,17 +175,17 @@ impl Args {
                 means: None,
             })
         };
-        let problem = match item.source.and_then(|source| self.puzzle.load(&source)) {
+        let problem = match item.source.and_then(|source| self.reader.puzzle(&source)) {
             Ok(problem) => problem,
+            Err(error) if error.is::<OutputIsInput>() => return Err(error),
             Err(error) => {
                 return add_error(
                     results,
-                    self.arguments
-                        .located(error, item.line, &name, &self.puzzle),
+                    self.batch.located(error, item.line, &name, &self.reader),
                 );
             }
         };
-        load::print_reading(&problem);
+        console::notes(&problem.notes);
         let _guard = interrupt::Guard::new();
         for (algo, heuristic) in self.combinations(&problem) {
             let repeated = self.repeat(solvers, &problem, algo, heuristic);
@@ -178,15 +208,15 @@ impl Args {
 
     /// An algorithm that takes no heuristic has one row.
     fn combinations(&self, problem: &Problem) -> Vec<(Option<Algo>, HeuristicName)> {
-        let mut heuristics = self.heuristic.clone();
+        let mut heuristics = self.heuristics.clone();
         if heuristics.is_empty() {
             heuristics = problem.family.heuristics().to_vec();
             heuristics.retain(|name| !matches!(name, HeuristicName::Pdb | HeuristicName::Exact));
         }
-        let algos = if self.algo.is_empty() {
+        let algos = if self.algos.is_empty() {
             vec![None]
         } else {
-            self.algo.iter().copied().map(Some).collect()
+            self.algos.iter().copied().map(Some).collect()
         };
         let mut pairs = Vec::new();
         for algo in algos {
@@ -213,10 +243,12 @@ impl Args {
         heuristic: HeuristicName,
     ) -> Result<(Answer, Repeats, Option<Counts>)> {
         let family = &*problem.family;
-        let mut settings = self.search.settings(&self.limits);
-        settings.heuristic = Some(heuristic);
+        let settings = Settings {
+            heuristic: Some(heuristic),
+            ..self.settings
+        };
         let mut settings = settings.completed(family, algo)?;
-        let mut limits = self.limits.or_seconds(SECONDS_PER_RUN);
+        let mut limits = self.budget.or_seconds(SECONDS_PER_RUN);
 
         let started = Instant::now();
         let solver = solvers.get(family, &settings, limits.start());

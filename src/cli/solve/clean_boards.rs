@@ -3,10 +3,10 @@
 //! Clean boards with the same pieces differ only in their start. So the first of them is read in full, and
 //! the others take over its rules, its settings and its solver.
 
-use super::run::Job;
+use super::request::Job;
 use crate::huarong::board::{Board, Piece, cells};
 use crate::huarong::text;
-use crate::reader::source::Source;
+use crate::reader::Source;
 
 /// Five rows of four, and a `/` between each two.
 const LINE_LEN: usize = 24;

@@ -1,24 +1,23 @@
-//! `hrd solve`: one puzzle or many.
+//! `hrd solve`: one puzzle or many. Either way each goes through [`Request::solve`].
 
+mod chunk;
 mod clean_boards;
 mod many;
-mod run;
+mod one;
+mod request;
+mod solved;
 mod successors;
 
-use super::Exit;
-use super::flags::{LimitFlags, PuzzleFlags, SearchFlags, SpeedFlag};
-use super::row::{exit_of, search_row};
-use crate::reader::batch::PuzzleArguments;
-use crate::reader::load;
-use crate::reader::source::Source;
-use crate::rows::{RowFormat, RowWriter};
-use crate::search::Limits;
-use crate::solver::{Algo, HeuristicName};
-use crate::system::output::{Output, OutputFlag};
-use crate::system::{console, host, interrupt};
+pub use one::one;
+
+use super::exit::Exit;
+use super::flags::{LimitFlags, OutputFlag, PuzzleArguments, PuzzleFlags, SearchFlags, SpeedFlag};
+use crate::solver::{Algo, HeuristicName, Settings};
+use crate::system::inputs::Inputs;
 use crate::text::Dialect;
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use request::{Format, Request, Show};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,46 +32,9 @@ pub struct Args {
     #[command(flatten)]
     arguments: PuzzleArguments,
     #[command(flatten)]
-    flags: SolveFlags,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    States,
-    Moves,
-    Words,
-    Table,
-    Csv,
-    Json,
-    Svg,
-    Html,
-}
-
-impl Format {
-    fn as_rows(self) -> Option<RowFormat> {
-        match self {
-            Format::Table => Some(RowFormat::Table),
-            Format::Csv => Some(RowFormat::Csv),
-            Format::Json => Some(RowFormat::Json),
-            _ => None,
-        }
-    }
-
-    fn has_path(self) -> bool {
-        !matches!(self, Format::Table | Format::Csv)
-    }
-
-    fn is_picture(self) -> bool {
-        matches!(self, Format::Svg | Format::Html)
-    }
-}
-
-#[derive(clap::Args)]
-pub struct SolveFlags {
+    main: MainFlags,
     #[command(flatten)]
-    pub main: MainFlags,
-    #[command(flatten)]
-    pub options: Options,
+    options: Options,
 }
 
 #[derive(clap::Args)]
@@ -86,10 +48,10 @@ pub struct MainFlags {
 
 #[derive(clap::Args, Default)]
 pub struct Options {
-    /// [default: manhattan for blocks; pdb or linear-conflict for tiles; misplaced or exact for Hanoi]
+    /// What estimates the moves that are left [default: manhattan for blocks; pdb or linear-conflict for tiles; misplaced or exact for Hanoi]
     #[arg(long)]
     heuristic: Option<HeuristicName>,
-    /// [default: states for one puzzle, table for several]
+    /// What is written [default: states for one puzzle, table for several]
     #[arg(long, help_heading = "Output")]
     format: Option<Format>,
     /// Write the states in this dialect, not the puzzle's own
@@ -110,11 +72,11 @@ pub struct Options {
     #[command(flatten, next_help_heading = "Output")]
     speed: SpeedFlag,
     #[command(flatten)]
-    puzzle: PuzzleFlags,
-    #[command(flatten)]
     search: SearchFlags,
     #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    puzzle: PuzzleFlags,
 }
 
 fn course_dialects() -> impl TypedValueParser<Value = Dialect> {
@@ -127,85 +89,47 @@ fn course_dialects() -> impl TypedValueParser<Value = Dialect> {
     })
 }
 
-impl SolveFlags {
-    fn limits(&self) -> Limits<'static> {
-        self.options.limits.start()
-    }
-}
-
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let options = &self.flags.options;
-        let out = self.flags.main.output.open()?;
-        if let Some(only) = self.arguments.only() {
-            return one(only, &self.flags, out);
+        let (out, inputs) = self.main.output.open()?;
+        let request = self.options.request(self.main.algo, inputs)?;
+        let batch = self.arguments.batch();
+        match batch.only() {
+            Some(source) => one(&request, source, out),
+            None => many::many(&request, &batch, out),
         }
-        let needs_one = options.animate
-            || options.successors
-            || options.sheet
-            || options.format.is_some_and(Format::is_picture);
-        ensure!(
-            !needs_one,
-            "--animate, --successors and --format svg or html take one puzzle"
-        );
-        many::solve(&self.arguments, &self.flags, out)
     }
 }
 
-pub fn one(source: Source, flags: &SolveFlags, mut out: Output) -> Result<Exit> {
-    let options = &flags.options;
-    let name = source.name();
-    let format = options.format.unwrap_or(Format::States);
-    ensure!(
-        !options.sheet || format == Format::Svg,
-        "--sheet goes with --format svg"
-    );
-    ensure!(
-        !options.animate || out.is_terminal(),
-        "--animate needs a terminal, and the output is not one; try --format svg"
-    );
-    if options.successors {
-        let problem = options.in_dialect(options.puzzle.load_board(&source)?)?;
-        load::print_reading(&problem);
-        return successors::write(&problem, format, out);
-    }
-    let search = flags.prepare(&source, format).and_then(|mut job| {
-        for note in flags.notes(&job) {
-            console::note(&note);
-        }
-        let _guard = interrupt::Guard::new();
-        let answer = flags.search(&host::solvers(), &mut job)?;
-        if job.settings.algo == Algo::Quick && answer.outcome.is_ok() {
-            // A signal has only ended the improving. It takes another to end the writing.
-            interrupt::forget_signal();
-        }
-        Ok((job.problem, answer))
-    });
-    let search = search.as_ref().map(|(problem, answer)| (problem, answer));
-    for message in flags.messages(&name, search, true) {
-        console::note(&message);
-    }
-    let exit = search.map_or(Exit::BadInput, |(_, answer)| exit_of(answer));
-    match (format.as_rows(), search) {
-        (Some(rows), _) => {
-            RowWriter::new(rows).write_all([search_row(1, &name, search, None)], &mut out)?
-        }
-        (_, Ok((problem, answer))) if options.animate => {
-            console::clear_progress();
-            if let Ok(moves) = &answer.outcome {
-                crate::play::animate(problem, &name, moves, options.speed.pause())?;
-            }
-        }
-        (_, Ok((problem, answer)))
-            if exit == Exit::Yes || (exit == Exit::ProvenNo && !format.is_picture()) =>
-        {
-            flags.write_solution(problem, answer, &name, format, &mut out)?;
-        }
-        _ => return Ok(exit),
-    }
-    if exit <= Exit::ProvenNo {
-        out.finish(exit)
-    } else {
-        out.finish_unless_replacing(exit)
+impl Options {
+    pub fn request(self, algo: Option<Algo>, inputs: Inputs) -> Result<Request> {
+        ensure!(
+            !self.sheet || self.format == Some(Format::Svg),
+            "--sheet goes with --format svg"
+        );
+        let show = if self.successors {
+            Show::Successors
+        } else if self.animate {
+            Show::Animation
+        } else if self.sheet {
+            Show::Sheet
+        } else {
+            Show::Solution
+        };
+        Ok(Request {
+            reader: self.puzzle.reader(inputs)?,
+            dialect: self.dialect,
+            algo,
+            settings: Settings {
+                heuristic: self.heuristic,
+                ..self.search.settings(&self.limits)
+            },
+            given: self.search,
+            budget: self.limits.budget(),
+            show,
+            format: self.format,
+            speed: self.speed,
+            has_stats: self.stats,
+        })
     }
 }

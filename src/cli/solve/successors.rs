@@ -1,7 +1,7 @@
 //! `hrd solve --successors`: the legal moves, and the board after each.
 
-use super::Format;
-use crate::cli::Exit;
+use super::request::Format;
+use crate::cli::exit::Exit;
 use crate::family::Problem;
 use crate::rows::{Row, RowWriter};
 use crate::system::output::Output;
@@ -35,5 +35,6 @@ pub fn write(problem: &Problem, format: Format, mut out: Output) -> Result<Exit>
     if let Some(rows) = &mut rows {
         rows.flush(&mut out)?;
     }
-    out.finish(Exit::Yes)
+    out.finish()?;
+    Ok(Exit::Yes)
 }

@@ -3,9 +3,9 @@
 use super::plan::{Bytes, Class, Plan};
 use super::store::{Store, UNNAMED};
 use super::{Args, Format};
-use crate::course::submission::{Submission, has_named_file, is_leftover, listed, named_files};
+use crate::course::submission::{Submission, has_named_file, listed, named_files};
 use crate::system::console;
-use crate::system::files::display_name;
+use crate::system::files::{display_name, is_leftover};
 use crate::system::program::CommandLine;
 use anyhow::{Context, Result, bail, ensure};
 use std::ffi::OsStr;

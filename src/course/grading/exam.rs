@@ -2,11 +2,11 @@
 
 use super::plan::{Plan, Puzzle};
 use crate::cli::check::PROOF_SECONDS;
-use crate::cli::flags::LimitFlags;
 use crate::course::examiner::Exercise;
-use crate::reader::load;
-use crate::reader::source::Source;
+use crate::reader::Reader;
+use crate::reader::Source;
 use crate::solver::{Algo, Truth};
+use crate::system::host::Budget;
 use crate::system::{console, host};
 use anyhow::Result;
 
@@ -24,17 +24,19 @@ pub struct Question<'a> {
 }
 
 impl<'a> Exam<'a> {
-    pub fn solve(plan: &'a Plan, mut limits: LimitFlags) -> Result<Exam<'a>> {
-        limits.time_limit = None;
+    pub fn solve(plan: &'a Plan, mut limits: Budget) -> Result<Exam<'a>> {
+        limits.time = None;
         let limits = limits.or_seconds(PROOF_SECONDS);
         let solvers = host::solvers();
         let mut exercises = Vec::new();
         for Puzzle { name, file, .. } in &plan.puzzles {
             let file = file.as_slice().to_vec();
-            let problem = plan
-                .puzzle_flags
-                .load(&Source::Read(name.into(), file.clone()))?;
-            load::print_reading(&problem);
+            let problem = Reader {
+                options: plan.puzzle_flags.clone(),
+                ..Reader::default()
+            }
+            .puzzle(&Source::Read(name.into(), file.clone()))?;
+            console::notes(&problem.notes);
             let truth = solvers
                 .shortest(&*problem.family, &problem.start, limits.start())?
                 .truth();

@@ -3,21 +3,17 @@
 //! The puzzles and the marks can be recovered from its files. The other settings are taken as given.
 
 use super::Args;
-use super::exam::Question;
 use super::plan::{Bytes, DEFAULT_MARKS, Plan, Points, Puzzle};
 use super::record::{Fingerprint, Record, Run};
 use super::store::{REPORT, RESULT, RUNS_TABLE, read_json};
 use crate::course::examiner::RunResult;
 use crate::course::interface::ALGOS;
-use crate::course::submission::Submission;
 use crate::solver::Algo;
 use crate::system::files;
 use anyhow::Result;
 use serde::Deserialize;
-use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::fs::{self};
+use std::path::Path;
 
 #[derive(Deserialize)]
 struct Saved {
@@ -54,7 +50,7 @@ pub fn read(folder: &Path, args: &Args) -> Result<(Option<Plan>, Vec<Record>)> {
     };
     let student_folder = folder.join(fullest.student.as_deref().unwrap_or_default());
     let mut plan = Plan::with_defaults(args)?;
-    plan.take_settings_from(args);
+    plan.take_settings_from(args)?;
     if fullest.is_complete {
         plan.marks = fullest.marks;
     }
@@ -173,53 +169,4 @@ fn marks_in_report(report: &str, search: &str) -> Option<f64> {
     let (_, sentence) = line.split_once(&format!("{search} passed"))?;
     let sentence = sentence.split(". ").next()?.trim_end_matches('.');
     sentence.rsplit(' ').next()?.parse().ok()
-}
-
-/// Format 1's hash of a program and its settings. It rests on parts of Rust that may change, and then the
-/// runs are merely repeated.
-pub fn program_hash(plan: &Plan, submission: Option<&Submission>) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    let command = shlex::try_join(plan.command.words()).unwrap_or_default();
-    let flags: String = plan
-        .puzzle_flags
-        .words()
-        .iter()
-        .map(|word| format!(" {}", shlex::try_quote(word).unwrap_or_default()))
-        .collect();
-    (command, flags, plan.time_limit, plan.student_memory).hash(&mut hasher);
-    let folder = submission.map_or(Path::new(""), |submission| &submission.folder);
-    let mut paths = submission.map_or(Vec::new(), |submission| submission.contents.clone());
-    paths.extend(plan.command.words().map(PathBuf::from));
-    for path in paths {
-        path.hash(&mut hasher);
-        let path = folder.join(path);
-        if !path.is_file() {
-            continue;
-        }
-        let Ok(mut file) = File::open(path) else {
-            continue;
-        };
-        let permissions = file
-            .metadata()
-            .map(|metadata| format!("{:?}", metadata.permissions()));
-        permissions.ok().hash(&mut hasher);
-        let mut buffer = [0; 16 << 10];
-        while let Ok(length @ 1..) = file.read(&mut buffer) {
-            hasher.write(&buffer[..length]);
-        }
-    }
-    hasher.finish()
-}
-
-pub fn fingerprint(program_hash: u64, question: &Question) -> Fingerprint {
-    let mut hasher = DefaultHasher::new();
-    let exercise = question.exercise;
-    (
-        program_hash,
-        &exercise.file,
-        exercise.problem.goal_name(),
-        exercise.truth.shortest(),
-    )
-        .hash(&mut hasher);
-    Fingerprint::Format1(hasher.finish())
 }

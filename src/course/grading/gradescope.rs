@@ -3,7 +3,6 @@
 use super::plan::Plan;
 use super::record::{Record, Run};
 use super::report::{how_to_repeat, in_reading_order, marks_in_words, what_went_wrong};
-use crate::cli::Exit;
 use crate::course::examiner::Verdict;
 use crate::rows::{json, rounded};
 use crate::system::output::Output;
@@ -79,7 +78,7 @@ pub fn write_failure(mut out: Output) -> Result<()> {
         tests: Vec::new(),
     };
     json::write_line(&results, &mut out)?;
-    out.finish(Exit::BadInput).map(drop)
+    Ok(out.finish()?)
 }
 
 fn test(run: &Run, plan: &Plan, visibility: Visibility) -> Test {

@@ -2,7 +2,6 @@
 
 use super::class::Student;
 use super::exam::{Exam, Question};
-use super::format1;
 use super::record::{Fingerprint, Run, program_hash};
 use crate::course::examiner::{RunResult, Verdict};
 use crate::course::runner::{Evidence, Runner};
@@ -31,19 +30,11 @@ pub fn jobs_for<'a>(
 ) -> Vec<Job<'a>> {
     let submission = student.submission.as_ref();
     let hash = program_hash(exam.plan, submission);
-    let has_format1_runs = finished_runs
-        .iter()
-        .any(|run| matches!(run.fingerprint, Fingerprint::Format1(_)));
-    let format1_hash = has_format1_runs.then(|| format1::program_hash(exam.plan, submission));
     let part = |question: Question<'a>| {
         let fingerprint = Fingerprint::new(exam.plan, &hash, &question);
-        let format1_fingerprint = format1_hash.map(|hash| format1::fingerprint(hash, &question));
+
         let name = question.name();
-        let still_holds = |run: &&Run| {
-            run.name == name
-                && (run.fingerprint == fingerprint
-                    || Some(&run.fingerprint) == format1_fingerprint.as_ref())
-        };
+        let still_holds = |run: &&Run| run.name == name && run.fingerprint == fingerprint;
         let saved = finished_runs.iter().find(still_holds);
         let known = saved
             .filter(|run| !retry.contains(&run.mark.grade))

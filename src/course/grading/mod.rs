@@ -17,10 +17,11 @@ use super::examiner::{Examiner, Verdict};
 use super::runner::Runner;
 use super::submission::check_startable;
 use crate::cli::Exit;
-use crate::cli::flags::{self, LimitFlags, PuzzleFlags};
+use crate::cli::flags::{self, LimitFlags, OutputFlag, PuzzleFlags};
 use crate::search::parallel::{self, Task, lock};
 use crate::solver::Algo;
-use crate::system::output::{Output, OutputFlag};
+use crate::system::inputs::{Inputs, OutputIsInput};
+use crate::system::output::Output;
 use crate::system::program::CommandLine;
 use crate::system::{console, files, host, interrupt};
 use anyhow::{Result, bail, ensure};
@@ -110,9 +111,9 @@ pub struct Args {
     )]
     visibility: Visibility,
     #[command(flatten)]
-    puzzle: PuzzleFlags,
-    #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    puzzle: PuzzleFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -125,21 +126,24 @@ enum Format {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let mut out = self.output.open()?;
-        out.keep_writing_after_signal();
+        let (out, _) = self.output.open()?;
         if self.format != Format::Gradescope {
             return self.grade(out);
         }
         let _guard = interrupt::Guard::new();
-        let is_file = out.is_file();
+        let is_file = !out.is_standard_output();
         let graded = self.grade(out);
-        if graded.is_err() && is_file && files::check_no_clash().is_ok() {
-            gradescope::write_failure(self.output.open_unchecked())?;
+        if is_file
+            && graded
+                .as_ref()
+                .is_err_and(|error| !error.is::<OutputIsInput>())
+        {
+            gradescope::write_failure(self.output.output())?;
         }
         graded
     }
 
-    fn grade(&self, mut out: Output) -> Result<Exit> {
+    fn grade(&self, out: Output) -> Result<Exit> {
         let mut store = self
             .keep
             .as_deref()
@@ -166,10 +170,9 @@ impl Args {
             .map(|submission| submission.folder.join(&submission.working_folder))
             .collect();
         check_startable(&plan.command, &working_folders)?;
-        let exam = Exam::solve(&plan, self.limits)?;
+        let exam = Exam::solve(&plan, self.limits.budget())?;
 
         let _guard = interrupt::Guard::new();
-        out.guard_draft();
         if let Some(store) = &mut store {
             store.adopt(&plan)?;
         }
@@ -177,7 +180,7 @@ impl Args {
         let explains_failures = store.is_some() || self.format == Format::Gradescope;
         let examiner = Examiner {
             runner: &runner,
-            limits: self.limits.for_judging(),
+            limits: self.limits.budget().for_judging(),
             solvers: explains_failures.then(host::solvers),
         };
         let mut results = Results::new(self, &plan, examiner, store.as_ref(), out);
@@ -228,15 +231,19 @@ impl Args {
     /// Nothing that a grading writes may lie in what it reads.
     fn check_separate_places(&self, plan: &Plan, roster: &Roster, out: &Output) -> Result<()> {
         for word in plan.command.words() {
-            files::check_no_output(word.as_ref())?;
+            Inputs::apart_from(&[out]).check(word.as_ref())?;
         }
         for submission in roster
             .students
             .iter()
             .filter_map(|student| student.submission.as_ref())
         {
-            if out.would_replace() && out.lies_in(&submission.folder) {
-                return files::refuse_output("the output may not be a file of a submission");
+            if out.would_replace()
+                && out
+                    .file()
+                    .is_some_and(|file| files::lies_in(file, &submission.folder))
+            {
+                return Err(OutputIsInput(files::display_name(&submission.folder)).into());
             }
         }
         if let Some(keep) = &self.keep {
@@ -249,7 +256,7 @@ impl Args {
                 .flatten()
                 .any(|class| files::lies_in(keep, class));
             ensure!(
-                !is_among_submissions && !out.lies_in(keep),
+                !is_among_submissions && !out.file().is_some_and(|file| files::lies_in(file, keep)),
                 "{}: --keep may not lie among the submissions, nor the output in it",
                 files::display_name(keep)
             );

@@ -1,11 +1,12 @@
 //! The plan of a grading: all that its marks depend on, and where the class is.
 
 use super::Args;
-use crate::cli::flags::PuzzleFlags;
 use crate::course::interface::ALGOS;
-use crate::reader::source::Source;
+use crate::reader::Source;
+use crate::reader::{ReadOptions, Reader};
 use crate::solver::Algo;
 use crate::system::files;
+use crate::system::inputs::Inputs;
 use crate::system::program::CommandLine;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -30,7 +31,7 @@ pub struct Plan {
     pub time_limit: Duration,
     pub student_memory: Option<usize>,
     pub student_user: Option<String>,
-    pub puzzle_flags: PuzzleFlags,
+    pub puzzle_flags: ReadOptions,
     pub puzzles: Vec<Puzzle>,
     /// The folder of the class, or of the one submission. Without one the command runs where it is.
     pub class: Option<Class>,
@@ -124,7 +125,7 @@ impl Plan {
             Some(stored) => stored.clone(),
             None => Plan::with_defaults(args)?,
         };
-        plan.take_settings_from(args);
+        plan.take_settings_from(args)?;
 
         for &algo in &args.algo {
             ensure!(
@@ -146,7 +147,13 @@ impl Plan {
         );
 
         if !args.puzzles.is_empty() {
-            let puzzles = read_puzzles(&args.puzzles, &plan.puzzle_flags)?;
+            let puzzles = read_puzzles(
+                &args.puzzles,
+                &Reader {
+                    options: plan.puzzle_flags.clone(),
+                    inputs: Inputs::apart_from(&[&args.output.output()]),
+                },
+            )?;
             if !are_same_puzzles(&puzzles, &plan.puzzles) {
                 plan.puzzles = puzzles;
             }
@@ -171,14 +178,14 @@ impl Plan {
             time_limit: DEFAULT_TIME_LIMIT,
             student_memory: None,
             student_user: None,
-            puzzle_flags: PuzzleFlags::default(),
+            puzzle_flags: ReadOptions::default(),
             puzzles: Vec::new(),
             class: None,
         })
     }
 
     /// All that is given, but for the searches and the puzzles.
-    pub fn take_settings_from(&mut self, args: &Args) {
+    pub fn take_settings_from(&mut self, args: &Args) -> Result<()> {
         if let Some(command) = &args.command {
             self.command = command.clone();
         }
@@ -186,7 +193,12 @@ impl Plan {
         self.time_limit = args.limits.time_limit.unwrap_or(self.time_limit);
         self.student_memory = args.student_memory.or(self.student_memory);
         self.student_user = args.student_user.clone().or(self.student_user.take());
-        self.puzzle_flags = args.puzzle.clone().or(self.puzzle_flags.clone());
+        self.puzzle_flags = args
+            .puzzle
+            .reader(Inputs::default())?
+            .options
+            .or(self.puzzle_flags.clone());
+        Ok(())
     }
 
     /// The names of the settings in which two plans differ.
@@ -226,7 +238,7 @@ fn are_same_puzzles(one: &[Puzzle], other: &[Puzzle]) -> bool {
     files(one) == files(other)
 }
 
-fn read_puzzles(arguments: &[PathBuf], flags: &PuzzleFlags) -> Result<Vec<Puzzle>> {
+fn read_puzzles(arguments: &[PathBuf], reader: &Reader) -> Result<Vec<Puzzle>> {
     let mut paths = Vec::new();
     for argument in arguments {
         if argument.is_dir() {
@@ -237,8 +249,8 @@ fn read_puzzles(arguments: &[PathBuf], flags: &PuzzleFlags) -> Result<Vec<Puzzle
     }
     let mut puzzles: Vec<Puzzle> = Vec::new();
     for path in paths {
-        let source = Source::of(&path).read()?;
-        let problem = flags.load(&source)?;
+        let source = Source::of(&path).read(&reader.inputs)?;
+        let problem = reader.puzzle(&source)?;
         let name = source.name().into_owned();
         let number = puzzles.len() + 1;
         let mut stem = path

@@ -146,7 +146,7 @@ impl<'a> Results<'a> {
         saved.map_err(|error| {
             error.context("the marks are kept, but not the tables; close them, and add --resume")
         })?;
-        let exit = Exit::unless(self.outcomes.iter().any(|&(_, has_passed)| !has_passed));
+        let exit = Exit::of(self.outcomes.iter().all(|&(_, has_passed)| has_passed));
         if let Err(error) = graded {
             if self.out.is_closed() && exit == Exit::ProvenNo {
                 return Ok(exit);
@@ -155,7 +155,8 @@ impl<'a> Results<'a> {
                 return Err(error);
             }
             if self.args.format != Format::Gradescope {
-                return self.out.finish_early(Exit::Interrupted);
+                self.out.finish_early()?;
+                return Ok(Exit::Interrupted);
             }
             let remark =
                 "The grading was stopped before its end, and the remaining tests were not run.";
@@ -166,15 +167,17 @@ impl<'a> Results<'a> {
                 Some(remark),
                 &mut self.out,
             )?;
-            return self.out.finish(Exit::Interrupted);
+            self.out.finish()?;
+            return Ok(Exit::Interrupted);
         }
         let totals = self.totals();
         if self.args.format == Format::Table {
             writeln!(self.out, "\n{totals}")?;
-        } else if !self.out.is_file() {
+        } else if self.out.is_standard_output() {
             console::note(&totals);
         }
-        self.out.finish(exit)
+        self.out.finish()?;
+        Ok(exit)
     }
 
     fn totals(&self) -> String {

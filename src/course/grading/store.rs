@@ -6,7 +6,6 @@
 use super::plan::{FORMAT_VERSION, Plan};
 use super::record::{Record, Run};
 use super::{Args, format1};
-use crate::cli::Exit;
 use crate::course::runner::Evidence;
 use crate::rows::{RowFormat, RowWriter};
 use crate::system::files::display_name;
@@ -188,8 +187,6 @@ impl Store {
         let mut marks = RowWriter::new(RowFormat::Csv);
         let mut runs_file = Output::to(Some(&self.folder.join(RUNS_TABLE)));
         let mut marks_file = Output::to(Some(&self.folder.join(MARKS_TABLE)));
-        runs_file.keep_writing_after_signal();
-        marks_file.keep_writing_after_signal();
         for (student, folder) in &self.folders {
             let mut record = self.record_in(folder)?;
             record.student = Some(student.clone());
@@ -200,9 +197,9 @@ impl Store {
                 marks.write(&record.row(), &mut marks_file)?;
             }
         }
-        let runs_saved = runs_file.finish(Exit::Yes);
-        marks_file.finish(Exit::Yes)?;
-        runs_saved.map(drop)
+        let runs_saved = runs_file.finish();
+        marks_file.finish()?;
+        Ok(runs_saved?)
     }
 
     fn record_in(&self, folder: &str) -> Result<Record> {
@@ -257,7 +254,7 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
 }
 
 fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    write_file(path, &serde_json::to_vec_pretty(value)?)
+    Ok(write_file(path, &serde_json::to_vec_pretty(value)?)?)
 }
 
 fn remove_folder(folder: &Path) -> io::Result<()> {

@@ -1,0 +1,67 @@
+//! How a command ends: its exit code, and the message for an error.
+
+use crate::search::Limit;
+use crate::solver::way_out;
+use crate::system::output::Output;
+use crate::system::{console, interrupt};
+use anyhow::Result;
+use std::process::ExitCode;
+
+/// In order of precedence: of several results, the greatest decides.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    #[default]
+    Yes,
+    ProvenNo,
+    GaveUp,
+    BadInput,
+    Interrupted,
+}
+
+impl Exit {
+    /// The answer to a question of yes or no.
+    pub fn of(is_yes: bool) -> Exit {
+        if is_yes { Exit::Yes } else { Exit::ProvenNo }
+    }
+
+    fn code(self) -> u8 {
+        match self {
+            Exit::Yes => 0,
+            Exit::ProvenNo => 1,
+            Exit::BadInput => 2,
+            Exit::GaveUp => 3,
+            Exit::Interrupted => 130,
+        }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> ExitCode {
+        exit.code().into()
+    }
+}
+
+pub fn report_error(error: anyhow::Error) -> Exit {
+    if interrupt::has_signal_come() {
+        return Exit::Interrupted;
+    }
+    match error.downcast_ref() {
+        Some(Limit::Interrupted) => Exit::Interrupted,
+        Some(&limit) => {
+            console::note(&format!("gave up: {error:#}; {}", way_out(limit)));
+            Exit::GaveUp
+        }
+        None => {
+            console::note(&format!("error: {error:#}"));
+            Exit::BadInput
+        }
+    }
+}
+
+/// Writes a whole result to standard output.
+pub fn print(write: impl FnOnce(&mut Output) -> std::io::Result<()>) -> Result<Exit> {
+    let mut out = Output::to(None);
+    write(&mut out)?;
+    out.finish()?;
+    Ok(Exit::Yes)
+}
