@@ -2,10 +2,10 @@
 
 use super::exit::Exit;
 use super::flags::{LimitFlags, OutputFlag, PuzzleFlags};
-use crate::course::examiner::Verdict;
 use crate::family::Mover;
 use crate::reader::Source;
-use crate::referee::check::{Form, MAX_SOLUTION_BYTES, Review};
+use crate::referee::check::Form;
+use crate::referee::review::{MAX_SOLUTION_BYTES, Review};
 use crate::rows::{Row, RowFormat, RowWriter, Value};
 use crate::solver::Truth;
 use crate::system::files::{self, display_name};
@@ -15,8 +15,8 @@ use anyhow::{Context, Result, ensure};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-/// How long `check` and `grade` look for the shortest solution.
-pub const PROOF_SECONDS: u64 = 15;
+/// How long the shortest solution is looked for.
+const PROOF_SECONDS: u64 = 15;
 
 const EXAMPLES: &str = "\
 It looks for the shortest solution for 15 seconds, unless told otherwise.
@@ -108,10 +108,10 @@ impl Args {
                 RowWriter::new(format).write_all([row], &mut out)?;
             }
         }
-        let passes = match (self.strict, self.optimal) {
-            (true, _) => Some(Verdict::of(&review, truth, self.optimal) == Verdict::Pass),
-            (false, true) => review.is_shortest(truth),
-            (false, false) => review.is_valid(truth),
+        let passes = if self.optimal {
+            review.is_shortest(truth)
+        } else {
+            review.is_valid(truth)
         };
         out.finish()?;
         Ok(passes.map_or(Exit::GaveUp, Exit::of))

@@ -2,17 +2,17 @@
 
 use super::exit::Exit;
 use super::flags::{self, OutputFlag};
-use crate::course::cause::Cause;
 use crate::course::diagnosis::{Diagnosis, Finding, Trial, findings};
-use crate::course::examiner::{Examiner, Verdict, too_many_moves};
-use crate::course::interface::ALGOS;
+use crate::course::examiner::{Examiner, too_many_moves};
+use crate::course::interface::{ALGOS, check_startable, named_files};
+use crate::course::runner::Conditions;
 use crate::course::runner::Runner;
-use crate::course::submission::{check_startable, named_files};
+use crate::course::verdict::{Cause, Verdict};
 use crate::rows::{Row, RowFormat, RowWriter};
 use crate::solver::Algo;
-use crate::system::host::Budget;
+use crate::system::host::{self, Budget};
+use crate::system::interrupt;
 use crate::system::program::{CommandLine, typed};
-use crate::system::{host, interrupt};
 use crate::text::{counted, indented, printable, wrapped};
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, value_parser = CommandLine::parse)]
     command: CommandLine,
     /// Try only one of the two algorithms
-    #[arg(long, value_delimiter = ',', action = clap::ArgAction::Set, value_parser = flags::course_algos())]
+    #[arg(long, value_delimiter = ',', action = clap::ArgAction::Set, value_parser = flags::algos(&ALGOS))]
     algo: Vec<Algo>,
     /// Give each run this long [default: 3 seconds, and more where there are many states]
     #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
@@ -54,7 +54,7 @@ impl Args {
         for word in self.command.words() {
             inputs.check(word.as_ref())?;
         }
-        check_startable(&self.command, &[])?;
+        check_startable(&self.command)?;
         if let Some(file) = named_files(&self.command).next() {
             ensure!(
                 Path::new(file).exists(),
@@ -67,7 +67,7 @@ impl Args {
         let algos: Vec<Algo> = ALGOS.into_iter().filter(is_wanted).collect();
         ensure!(!algos.is_empty(), "--command has no output for that --algo");
 
-        let runner = Runner::new(self.command.clone(), None, None)?;
+        let runner = Runner::new(self.command.clone(), &Conditions::default())?;
         let limits = Budget::default();
         let examiner = Examiner {
             runner: &runner,
@@ -134,19 +134,19 @@ impl Args {
             trial.algo.name()
         )?;
         let mut text = indented(&trial.probe.inline.replace('/', "\n"));
-        let fault = printable(trial.mark.fault.as_deref().unwrap_or_default());
-        text += &format!("Your program ({}): {fault}\n", trial.mark.grade.name());
+        let fault = printable(trial.result.fault.as_deref().unwrap_or_default());
+        text += &format!("Your program ({}): {fault}\n", trial.result.verdict.name());
         match (cause, trial.illegal_move(), trial.mended_moves()) {
             (Some(Cause::IllegalMove), Some(drawing), _) => text += &indented(drawing),
             (Some(Cause::NotShortest | Cause::MissingMove), _, Some(moves))
-                if trial.mark.grade != Verdict::NotOptimal =>
+                if trial.result.verdict != Verdict::NotOptimal =>
             {
                 text += &format!(
                     "With that mended: {}\n",
                     too_many_moves(moves, trial.shortest)
                 )
             }
-            _ => text += &trial.mark.evidence,
+            _ => text += &trial.result.evidence,
         }
         if let Some(explanation) = &finding.explanation {
             text += &wrapped(&explanation.advice);
@@ -171,7 +171,7 @@ impl Args {
             "--command",
             &command,
         ];
-        if trial.mark.grade == Verdict::Timeout {
+        if trial.result.verdict == Verdict::Timeout {
             words.extend(["--time-limit", &seconds]);
         }
         typed(words)
@@ -186,7 +186,7 @@ fn write_rows(findings: &[Finding], format: RowFormat, out: &mut dyn Write) -> i
             .with("algo", trial.algo.name())
             .with("puzzle", trial.probe.inline)
             .with("shortest", trial.shortest)
-            .with("verdict", trial.mark.grade.name())
+            .with("verdict", trial.result.verdict.name())
             .with(
                 "cause",
                 explanation.map(|explanation| explanation.cause.name()),

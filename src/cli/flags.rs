@@ -10,8 +10,8 @@ use crate::system::inputs::Inputs;
 use crate::system::output::Output;
 use crate::text::{Dialect, tidy};
 use anyhow::Result;
-use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -96,15 +96,10 @@ impl PuzzleFlags {
     }
 }
 
-/// Reads the name of one of the two searches that a course asks for.
-pub fn course_algos() -> impl TypedValueParser<Value = Algo> {
-    PossibleValuesParser::new(["dfs", "astar"]).map(|name| {
-        if name == "dfs" {
-            Algo::Dfs
-        } else {
-            Algo::Astar
-        }
-    })
+/// Reads the name of one of some searches.
+pub fn algos(allowed: &[Algo]) -> impl TypedValueParser<Value = Algo> + use<> {
+    let names = allowed.iter().map(|algo| algo.name());
+    PossibleValuesParser::new(names).try_map(|name| Algo::from_str(&name, false))
 }
 
 #[derive(Args, Clone, Copy, Default)]

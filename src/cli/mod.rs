@@ -2,13 +2,14 @@
 
 mod audit;
 mod census;
-pub mod check;
+mod check;
 mod compare;
 mod count;
 mod diagnose;
 mod exit;
-pub mod flags;
+mod flags;
 mod generate;
+mod grade;
 mod list;
 mod main_job;
 mod misuse;
@@ -19,8 +20,7 @@ mod tables;
 
 pub use exit::{Exit, report_error};
 
-use crate::course::grading as grade;
-use crate::system::{console, interrupt};
+use crate::system::{console, interrupt, program};
 use anyhow::{Result, bail};
 use clap::error::ErrorKind;
 use clap::{Args, Command, CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -89,6 +89,13 @@ enum Verb {
 }
 
 pub fn run() -> Result<Exit> {
+    if std::env::args_os()
+        .nth(1)
+        .is_some_and(|word| word == program::SUPERVISOR_FLAG)
+    {
+        program::supervise()?;
+        return Ok(Exit::Yes);
+    }
     interrupt::survive_file_size_limit();
     let (cli, options) = match parse() {
         Ok(parsed) => parsed,

@@ -1,84 +1,23 @@
-//! Marking what a solver's run left behind.
+//! Judging what a solver's run left behind.
 
-use super::cause::{self, Explanation};
-use super::runner::{Evidence, RunEnding, Runner};
-use super::submission::{self, Submission};
-use crate::family::Problem;
-use crate::referee::check::{Form, MAX_SOLUTION_BYTES, Review};
+use super::cause;
+use super::evidence::{Evidence, RunEnding};
+use super::interface::named_files;
+use super::runner::{Program, Runner};
+use super::verdict::{Exercise, RunResult, Verdict};
+use crate::referee::check::Form;
+use crate::referee::review::{MAX_SOLUTION_BYTES, Review};
 use crate::rows::seconds;
 use crate::search::{Limit, Limits};
-use crate::solver::{Algo, Solvers, Truth};
+use crate::solver::{Algo, Solvers};
 use crate::text::{counted, indented};
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
 use std::process::ExitStatus;
-use strum_macros::IntoStaticStr;
 
+/// What a shell, `env` or a version manager exits with when it cannot start what it was asked to.
+const CANNOT_START: [i32; 2] = [126, 127];
 /// How many of the last lines of a program's standard error are its traceback.
 const TRACEBACK_LINES: usize = 25;
-
-pub struct Exercise {
-    pub problem: Problem,
-    /// The input file that the program gets.
-    pub file: Vec<u8>,
-    pub truth: Truth,
-}
-
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, IntoStaticStr,
-)]
-#[strum(serialize_all = "kebab-case")]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    Pass,
-    Invalid,
-    NotOptimal,
-    Timeout,
-    Crash,
-    NoOutput,
-}
-
-impl Verdict {
-    /// Of a file that has been judged in the course's form.
-    pub fn of(review: &Review, truth: Truth, must_be_shortest: bool) -> Verdict {
-        match review.mistake {
-            Some(_) => Verdict::Invalid,
-            None if must_be_shortest && review.is_too_long(truth) => Verdict::NotOptimal,
-            None => Verdict::Pass,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct RunResult {
-    pub grade: Verdict,
-    pub moves: Option<usize>,
-    pub seconds: f64,
-    /// In one line.
-    pub fault: Option<String>,
-    /// The boards at the fault, or the traceback, indented.
-    pub evidence: String,
-    /// The likely cause, where the evidence shows one.
-    #[serde(default)]
-    pub explanation: Option<Explanation>,
-}
-
-impl RunResult {
-    fn failed(grade: Verdict, fault: String) -> RunResult {
-        RunResult {
-            grade,
-            moves: None,
-            seconds: 0.0,
-            fault: Some(fault),
-            evidence: String::new(),
-            explanation: None,
-        }
-    }
-}
 
 pub struct Examiner<'a> {
     pub runner: &'a Runner,
@@ -89,25 +28,26 @@ pub struct Examiner<'a> {
 }
 
 impl Examiner<'_> {
-    pub fn mark(
+    pub fn judge(
         &self,
         evidence: &Evidence,
-        submission: Option<&Submission>,
+        program: Program,
         exercise: &Exercise,
         algo: Algo,
     ) -> Result<RunResult> {
-        let mut mark = match &evidence.ending {
+        let mut result = match &evidence.ending {
             RunEnding::Exited(status) => {
-                let mark = self.mark_file(evidence, exercise, algo)?;
-                let has_no_solution = matches!(mark.grade, Verdict::Invalid | Verdict::NoOutput);
+                let result = self.judge_file(evidence, exercise, algo)?;
+                let has_no_solution =
+                    matches!(result.verdict, Verdict::Invalid | Verdict::NoOutput);
                 if has_no_solution && !status.success() {
-                    self.crashed(*status, evidence)
+                    crashed(*status, evidence)
                 } else {
-                    mark
+                    result
                 }
             }
             RunEnding::TimedOut(limit) => self
-                .mark_unfinished(evidence, exercise, algo)?
+                .judge_unfinished(evidence, exercise, algo)?
                 .unwrap_or(RunResult::failed(
                     Verdict::Timeout,
                     format!("still running after {} s", limit.as_secs_f64()),
@@ -121,27 +61,33 @@ impl Examiner<'_> {
                 format!("cannot run {}: {reason}", self.runner.command.program()),
             ),
         };
-        mark.seconds = seconds(evidence.time);
+        result.seconds = seconds(evidence.time);
         if matches!(
-            mark.grade,
+            result.verdict,
             Verdict::Crash | Verdict::Timeout | Verdict::NoOutput
         ) {
-            mark.evidence = traceback(&evidence.streams.stderr);
+            result.evidence = traceback(&evidence.streams.stderr);
         }
-        if matches!(mark.grade, Verdict::Crash | Verdict::NoOutput)
-            && let Some(fault) =
-                submission.and_then(|submission| self.missing_file(submission, evidence))
-        {
-            mark.fault = Some(fault);
-        } else if mark.grade != Verdict::Pass && self.solvers.is_some() {
+        if self.runner.restricts_programs() {
+            result.refusal = evidence
+                .streams
+                .refusal()
+                .map(|line| format!("{line:.200}"));
+        }
+        let has_no_output = matches!(result.verdict, Verdict::Crash | Verdict::NoOutput);
+        result.never_started = has_no_output && could_not_start(&evidence.ending);
+        if has_no_output && let Some(fault) = self.missing_file(program, evidence) {
+            result.fault = Some(fault);
+            result.never_started = true;
+        } else if result.verdict != Verdict::Pass && self.solvers.is_some() {
             let reading = cause::MendedOutput::of(evidence, exercise, algo)?;
-            mark.explanation = cause::explain(&reading, mark.grade, evidence, exercise);
+            result.explanation = cause::explain(&reading, result.verdict, evidence, exercise);
         }
-        Ok(mark)
+        Ok(result)
     }
 
     /// In a run of both searches, the one that finished is not to blame for the one that did not.
-    fn mark_unfinished(
+    fn judge_unfinished(
         &self,
         evidence: &Evidence,
         exercise: &Exercise,
@@ -150,22 +96,16 @@ impl Examiner<'_> {
         if !self.runner.command.runs_searches_together() {
             return Ok(None);
         }
-        let mark = self.mark_file(evidence, exercise, algo)?;
-        Ok(matches!(mark.grade, Verdict::Pass | Verdict::NotOptimal).then_some(mark))
+        let result = self.judge_file(evidence, exercise, algo)?;
+        Ok(matches!(result.verdict, Verdict::Pass | Verdict::NotOptimal).then_some(result))
     }
 
-    fn crashed(&self, status: ExitStatus, evidence: &Evidence) -> RunResult {
-        let mut fault = format!("{status}{}", evidence.streams.stderr_tail());
-        let was_killed = status.code().is_none();
-        if let Some(bytes) = self.runner.max_bytes()
-            && (was_killed || evidence.streams.suggests_lack_of_memory())
-        {
-            fault += &format!(" (memory is limited to {}M)", bytes >> 20);
-        }
-        RunResult::failed(Verdict::Crash, fault)
-    }
-
-    fn mark_file(&self, evidence: &Evidence, exercise: &Exercise, algo: Algo) -> Result<RunResult> {
+    fn judge_file(
+        &self,
+        evidence: &Evidence,
+        exercise: &Exercise,
+        algo: Algo,
+    ) -> Result<RunResult> {
         let Exercise { problem, truth, .. } = exercise;
         let Some(file) = evidence
             .open_output(algo)
@@ -179,12 +119,8 @@ impl Examiner<'_> {
         };
         let review = match Review::of(problem, Box::new(file), self.limits) {
             Ok(review) => review.concluded(problem, *truth, Form::Course),
-            Err(error)
-                if error.is::<std::io::Error>()
-                    || error.downcast_ref() == Some(&Limit::Interrupted) =>
-            {
-                return Err(error);
-            }
+            // The disk, and the limits that we work under, are no fault of the program's.
+            Err(error) if error.is::<std::io::Error>() || error.is::<Limit>() => return Err(error),
             Err(error) => {
                 return Ok(RunResult::failed(
                     Verdict::Invalid,
@@ -192,32 +128,26 @@ impl Examiner<'_> {
                 ));
             }
         };
-        let mut mark = RunResult {
-            grade: Verdict::of(&review, *truth, algo.is_optimal()),
-            moves: review.moves,
-            seconds: 0.0,
-            fault: None,
-            evidence: String::new(),
-            explanation: None,
-        };
+        let mut result = RunResult::new(Verdict::of(&review, *truth, algo.is_optimal()), None);
+        result.moves = review.moves;
         if let Some(mistake) = &review.mistake {
-            mark.fault = Some(mistake.summary());
-            mark.evidence = indented(&mistake.drawing);
+            result.fault = Some(mistake.summary());
+            result.evidence = indented(&mistake.drawing);
         } else if let (Verdict::NotOptimal, Some(moves), Some(shortest)) =
-            (mark.grade, review.moves, truth.shortest())
+            (result.verdict, review.moves, truth.shortest())
         {
-            mark.fault = Some(too_many_moves(moves, shortest));
+            result.fault = Some(too_many_moves(moves, shortest));
             let detour = self
                 .solvers
                 .as_ref()
                 .and_then(|solvers| review.first_detour(problem, *truth, solvers, self.limits));
-            mark.evidence = indented(&detour.unwrap_or_default());
+            result.evidence = indented(&detour.unwrap_or_default());
         }
-        Ok(mark)
+        Ok(result)
     }
 
     /// The fault, if the program failed for want of a file that the command names.
-    fn missing_file(&self, submission: &Submission, evidence: &Evidence) -> Option<String> {
+    fn missing_file(&self, program: Program, evidence: &Evidence) -> Option<String> {
         let command = &self.runner.command;
         let is_blamed = |file: &&str| match evidence.ending {
             RunEnding::NotStarted(_) => *file == command.program(),
@@ -226,10 +156,35 @@ impl Examiner<'_> {
                 .stderr
                 .contains(file.trim_start_matches("./")),
         };
-        submission::named_files(command)
+        let explain_missing = |file: &str| match program {
+            Program::Submitted(submission) => submission.explain_missing(file),
+            Program::InPlace(folder) if folder.join(file).exists() => None,
+            Program::InPlace(folder) => Some(format!("there is no {file} in {}", folder.display())),
+        };
+        named_files(command)
             .filter(is_blamed)
-            .find_map(|file| submission.explain_missing(file))
+            .find_map(explain_missing)
     }
+}
+
+fn could_not_start(ending: &RunEnding) -> bool {
+    match ending {
+        RunEnding::NotStarted(_) => true,
+        RunEnding::Exited(status) => status
+            .code()
+            .is_some_and(|code| CANNOT_START.contains(&code)),
+        RunEnding::TimedOut(_) | RunEnding::Flooded => false,
+    }
+}
+
+fn crashed(status: ExitStatus, evidence: &Evidence) -> RunResult {
+    let mut fault = format!("{status}{}", evidence.streams.stderr_tail());
+    if let Some(bytes) = evidence.max_bytes
+        && evidence.may_have_lacked_memory()
+    {
+        fault += &format!(" (memory is limited to {}M)", bytes >> 20);
+    }
+    RunResult::failed(Verdict::Crash, fault)
 }
 
 pub fn too_many_moves(moves: usize, shortest: usize) -> String {

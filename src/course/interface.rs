@@ -1,11 +1,12 @@
 //! How a solver is told its algorithm and its files: by placeholders in its command, or by the course's flags.
 
 use crate::solver::Algo;
-use crate::system::program::CommandLine;
-use crate::system::program::typed;
-use anyhow::{Result, ensure};
+use crate::system::private::is_executable;
+use crate::system::program::{CommandLine, find_on_path, typed};
+use anyhow::{Result, bail, ensure};
 use std::ffi::OsString;
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 const ALGO: &str = "{algo}";
 const INPUT: &str = "{input}";
@@ -15,11 +16,11 @@ const ASTAR_OUTPUT: &str = "{astar_output}";
 const PLACEHOLDERS: [&str; 5] = [ALGO, INPUT, OUTPUT, DFS_OUTPUT, ASTAR_OUTPUT];
 const COURSE_FLAGS: [&str; 6] = ["--algo", ALGO, "--inputfile", INPUT, "--outputfile", OUTPUT];
 
-/// The searches that a course asks for.
+/// The searches that are asked for unless others are named.
 pub const ALGOS: [Algo; 2] = [Algo::Dfs, Algo::Astar];
 pub const INPUT_FILE: &str = "input.txt";
 
-pub fn has_placeholder(word: &str) -> bool {
+fn has_placeholder(word: &str) -> bool {
     PLACEHOLDERS
         .iter()
         .any(|placeholder| word.contains(placeholder))
@@ -43,12 +44,12 @@ impl CommandLine {
 
     /// Whether the command gives the solver a file for this search.
     pub fn serves(&self, algo: Algo) -> bool {
-        let own_output = if algo == Algo::Dfs {
-            DFS_OUTPUT
-        } else {
-            ASTAR_OUTPUT
-        };
-        !self.runs_searches_together() || self.has(own_output)
+        match algo {
+            _ if !self.runs_searches_together() => true,
+            Algo::Dfs => self.has(DFS_OUTPUT),
+            Algo::Astar => self.has(ASTAR_OUTPUT),
+            _ => false,
+        }
     }
 
     pub fn check_solver_interface(&self) -> Result<()> {
@@ -82,6 +83,19 @@ impl CommandLine {
         } else {
             "astar.txt"
         }
+    }
+
+    /// The files that a run for this search is to write in a folder, each with its own search.
+    pub fn output_files(&self, algo: Algo, folder: &Path) -> Vec<(Algo, PathBuf)> {
+        let algos = if self.runs_searches_together() {
+            &ALGOS[..]
+        } else {
+            &[algo]
+        };
+        algos
+            .iter()
+            .map(|&algo| (algo, folder.join(self.output_file(algo))))
+            .collect()
     }
 
     /// The arguments of a run whose files lie in a folder.
@@ -128,4 +142,65 @@ fn filled_in(word: &str, values: &[(&str, OsString)]) -> OsString {
         }
     }
     filled
+}
+
+/// The words of a command that look like files in the folder that it runs in.
+pub fn named_files(command: &CommandLine) -> impl Iterator<Item = &str> {
+    let is_file_name = |word: &&str| {
+        let path = Path::new(word);
+        let is_plain_word =
+            !word.starts_with('-') && !word.contains([' ', '=']) && !has_placeholder(word);
+        is_plain_word
+            && path.is_relative()
+            && word.parse::<f64>().is_err()
+            && (path.extension().is_some() || word.contains('/'))
+    };
+    let program = command.is_local().then_some(command.program());
+    program.into_iter().chain(
+        command
+            .arguments()
+            .iter()
+            .map(String::as_str)
+            .filter(is_file_name),
+    )
+}
+
+/// Refuses a command that cannot start for anybody, for a reason that shows without running it.
+pub fn check_startable(command: &CommandLine) -> Result<()> {
+    let program = command.program();
+    if let Some(word) = command.words().find(|word| word.starts_with("~/")) {
+        bail!(
+            "cannot run the command: no shell sees it, so the ~ in {word} is not expanded; write the whole path"
+        );
+    }
+    let sets_variable = program
+        .split_once('=')
+        .is_some_and(|(name, _)| !name.contains('/'));
+    ensure!(
+        !sets_variable,
+        "cannot run {program}: no shell sees the command; begin it with `env {program}`"
+    );
+    // Windows looks for a program in more ways than we know, and a local one may differ between submissions.
+    if cfg!(windows) || command.is_local() {
+        return Ok(());
+    }
+    let places = if program.contains('/') {
+        vec![program.into()]
+    } else {
+        find_on_path(program)
+    };
+    let files: Vec<fs::Metadata> = places
+        .iter()
+        .flat_map(fs::metadata)
+        .filter(fs::Metadata::is_file)
+        .collect();
+    ensure!(
+        !files.is_empty(),
+        "cannot run {program}: there is no such program"
+    );
+    ensure!(
+        files.iter().any(is_executable),
+        "cannot run {program}: it is not executable"
+    );
+    Ok(())
 }

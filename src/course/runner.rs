@@ -1,199 +1,233 @@
 //! Running somebody's solver on one puzzle. A run gives evidence, or else fails as the grader's own error.
 
-use super::interface::{ALGOS, INPUT_FILE};
-use super::submission::{self, Submission};
-use crate::referee::check::MAX_SOLUTION_BYTES;
+use super::evidence::{Evidence, RunEnding, Scratch, bytes_below, largest_file};
+use super::submission::Submission;
+use crate::referee::review::MAX_SOLUTION_BYTES;
 use crate::solver::Algo;
-use crate::system::program::{CommandLine, Confinement, Ending, Streams, Supervised};
+use crate::system::private::remove_folder;
+use crate::system::program::{
+    Access, CommandLine, Ending, Invocation, ProcessorTime, Restraints, Running, Streams,
+    check_memory_limit, default_memory_limit, find_user, largest_file_allowed, openings,
+};
 use anyhow::{Context, Result, bail, ensure};
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::io;
+use std::path::Path;
 use std::sync::RwLock;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
-use tempfile::TempDir;
 
-const COPY_FOLDER: &str = "submission";
-/// A disk that cannot take this much more is full.
-const PROBE_BYTES: usize = 64 << 10;
 /// What Windows' stand-in for a missing Python exits with.
 const NOT_INSTALLED: i32 = 9009;
+/// A run that has lost less than one part in this many of its time by waiting has had a processor.
+const WAITING_ALLOWED: u32 = 20;
+/// A run that still lacks its time on a processor after this many times its limit can get no verdict.
+const MOST_PATIENCE: u32 = 50;
+
+/// What the grader asks for each run.
+#[derive(Default)]
+pub struct Conditions {
+    pub max_bytes: Option<usize>,
+    pub user: Option<String>,
+    /// With this, programs are confined.
+    pub access: Option<Access>,
+    /// How many runs there may be at a time.
+    pub jobs: usize,
+}
+
+/// Whose program is run.
+#[derive(Clone, Copy)]
+pub enum Program<'a> {
+    /// It runs in a fresh copy of the submission.
+    Submitted(&'a Submission),
+    /// The user's own, which runs in this folder.
+    InPlace(&'a Path),
+}
+
+/// One run's work.
+#[derive(Clone, Copy)]
+pub struct Assignment<'a> {
+    pub program: Program<'a>,
+    pub puzzle: &'a [u8],
+    pub algo: Algo,
+    pub time_limit: Duration,
+    /// What the output file holds before the run, if it exists.
+    pub old_output: Option<&'a str>,
+}
 
 pub struct Runner {
     pub command: CommandLine,
-    confinement: Confinement,
-    /// Runs share it. One that is repeated after the disk was full takes it for itself.
-    disk: RwLock<()>,
+    restraints: Restraints,
+    /// The limits on memory for a run among others, and for one that has the machine to itself.
+    shared_bytes: Option<usize>,
+    lone_bytes: Option<usize>,
+    pub jobs: usize,
+    /// Runs share it. One that is repeated alone takes it for itself.
+    machine: RwLock<()>,
     times_disk_was_full: AtomicUsize,
 }
 
-/// What a run left behind. Its files are deleted with it.
-pub struct Evidence {
-    _scratch: TempDir,
-    /// The output files that were written.
-    outputs: Vec<(Algo, PathBuf)>,
-    pub ending: RunEnding,
-    pub time: Duration,
-    pub streams: Streams,
+#[derive(Clone, Copy, PartialEq)]
+enum Company {
+    Others,
+    Alone,
 }
 
-pub enum RunEnding {
-    Exited(ExitStatus),
-    TimedOut(Duration),
-    /// It wrote more than any solution takes.
-    Flooded,
-    /// The submission's own program could not be started, for this reason.
-    NotStarted(String),
+impl<'a> Program<'a> {
+    pub fn submission(self) -> Option<&'a Submission> {
+        match self {
+            Program::Submitted(submission) => Some(submission),
+            Program::InPlace(_) => None,
+        }
+    }
 }
 
 impl Runner {
-    pub fn new(
-        command: CommandLine,
-        max_bytes: Option<usize>,
-        user: Option<&str>,
-    ) -> Result<Runner> {
+    pub fn new(command: CommandLine, conditions: &Conditions) -> Result<Runner> {
         command.check_solver_interface()?;
+        if let Some(bytes) = conditions.max_bytes {
+            check_memory_limit(bytes)?;
+        }
+        let restraints = Restraints {
+            user: conditions.user.as_deref().map(find_user).transpose()?,
+            openings: conditions
+                .access
+                .as_ref()
+                .map(|access| openings(&command, access)),
+            ..Restraints::default()
+        };
+        let jobs = conditions.jobs.max(1);
         Ok(Runner {
             command,
-            confinement: Confinement::new(max_bytes, user)?,
-            disk: RwLock::default(),
+            restraints,
+            shared_bytes: conditions.max_bytes.or(default_memory_limit(jobs)),
+            lone_bytes: conditions.max_bytes.or(default_memory_limit(1)),
+            jobs,
+            machine: RwLock::default(),
             times_disk_was_full: AtomicUsize::new(0),
         })
     }
 
-    pub fn max_bytes(&self) -> Option<usize> {
-        self.confinement.max_bytes()
+    /// Whether programs have fewer rights than we have.
+    pub fn restricts_programs(&self) -> bool {
+        self.restraints.openings.is_some() || self.restraints.user.is_some()
     }
 
-    /// With a `submission`, the program runs in a fresh copy of that. A run during which the disk was full
-    /// proves nothing, since another may have filled it, so it is repeated alone.
-    pub fn run(
-        &self,
-        submission: Option<&Submission>,
-        puzzle: &[u8],
-        algo: Algo,
-        time_limit: Duration,
-    ) -> Result<Evidence> {
-        let shared = self.disk.read();
-        let times_before = self.times_disk_was_full.load(SeqCst);
-        let first_try = self.try_run(submission, puzzle, algo, time_limit);
-        if first_try.is_ok() && self.times_disk_was_full.load(SeqCst) == times_before {
-            return first_try;
+    /// A run that may have failed because of the others proves nothing, and is repeated alone. They may have filled
+    /// the disk, or left it too little memory or no processor.
+    pub fn run(&self, assignment: Assignment) -> Result<Evidence> {
+        if self.jobs > 1 {
+            let _shared = self.machine.read();
+            let times_before = self.times_disk_was_full.load(SeqCst);
+            if let Ok(Some(evidence)) = self.try_run(assignment, Company::Others) {
+                let had_room = self.times_disk_was_full.load(SeqCst) == times_before;
+                let had_memory =
+                    self.shared_bytes == self.lone_bytes || !evidence.may_have_lacked_memory();
+                if had_room && had_memory {
+                    return Ok(evidence);
+                }
+            }
         }
-        drop((first_try, shared));
-        let _alone = self.disk.write();
-        self.try_run(submission, puzzle, algo, time_limit)
+        let _alone = self.machine.write();
+        let evidence = self.try_run(assignment, Company::Alone)?;
+        evidence.context(
+            "the machine is too busy to give the program its time; try again when it is not",
+        )
     }
 
-    fn try_run(
-        &self,
-        submission: Option<&Submission>,
-        puzzle: &[u8],
-        algo: Algo,
-        time_limit: Duration,
-    ) -> Result<Evidence> {
-        let (scratch, root) = self
-            .prepare(submission, puzzle)
-            .context("cannot prepare a scratch folder; see that TMPDIR has room")?;
-        let outputs = ALGOS.map(|algo| (algo, root.join(self.command.output_file(algo))));
+    /// `None` if the program ran out of time for want of a processor.
+    fn try_run(&self, assignment: Assignment, company: Company) -> Result<Option<Evidence>> {
+        let submission = assignment.program.submission();
+        let scratch =
+            Scratch::prepare(assignment.puzzle, submission, self.restraints.user.as_ref())
+                .context("cannot prepare a scratch folder; see that TMPDIR has room")?;
+        let mut outputs = self.command.output_files(assignment.algo, &scratch.root);
+        if let Some(text) = assignment.old_output {
+            for (_, path) in &outputs {
+                std::fs::write(path, text)?;
+            }
+        }
+        let restraints = Restraints {
+            scratch_folder: scratch.root.clone().into(),
+            max_bytes: if company == Company::Alone {
+                self.lone_bytes
+            } else {
+                self.shared_bytes
+            },
+            ..self.restraints.clone()
+        };
         let is_flooded = || largest_file(&outputs) > MAX_SOLUTION_BYTES as u64;
 
         let started = Instant::now();
         let (mut ending, mut streams) =
-            match Supervised::start(self.process(submission, algo, &root)) {
+            match Running::restrained(&self.invocation(assignment, &scratch), &restraints) {
                 Ok(mut program) => {
-                    let ending = match program.wait(started.checked_add(time_limit), is_flooded)? {
-                        Ending::Exited(status) if !is_flooded() => RunEnding::Exited(status),
-                        Ending::TimedOut => RunEnding::TimedOut(time_limit),
-                        Ending::Exited(_) | Ending::Dismissed => RunEnding::Flooded,
-                    };
-                    (ending, program.into_streams())
-                }
-                Err(error) => {
-                    let is_students_program = submission.is_some() && self.command.is_local();
-                    if !is_students_program || !is_fault_of_file(&error) {
-                        return Err(error);
+                    match wait(&mut program, assignment.time_limit, company, &is_flooded)? {
+                        Some(ending) => (ending, program.into_streams()),
+                        None => return Ok(None),
                     }
-                    let cause = error.root_cause().to_string();
-                    (RunEnding::NotStarted(cause), Streams::default())
                 }
+                Err(error)
+                    if submission.is_some()
+                        && self.command.is_local()
+                        && is_fault_of_file(&error) =>
+                {
+                    (
+                        RunEnding::NotStarted(error.root_cause().to_string()),
+                        Streams::default(),
+                    )
+                }
+                Err(error) => return Err(error),
             };
         let time = started.elapsed();
 
         self.check_installed(&ending)?;
-        if let Some(limit) = Confinement::largest_file() {
+        if let Some(limit) = largest_file_allowed() {
             ensure!(
                 largest_file(&outputs) < limit,
                 "`ulimit -f` leaves no room for the program's output"
             );
         }
-        if is_disk_full(&root) {
+        if scratch.is_disk_full() {
             self.times_disk_was_full.fetch_add(1, SeqCst);
-            check_filled_by_program(&root, submission)?;
+            check_filled_by_program(&scratch.root, submission)?;
             ending = RunEnding::Flooded;
         }
         // The next run may need the room, and only the outputs are evidence.
         let needless = match ending {
-            RunEnding::Flooded => root.clone(),
-            _ => root.join(COPY_FOLDER),
+            RunEnding::Flooded => scratch.root.clone(),
+            _ => scratch.copy(),
         };
-        let _ = fs::remove_dir_all(needless);
+        let _ = remove_folder(&needless);
 
-        streams.stderr = with_familiar_names(&streams.stderr, &root);
-        let outputs = outputs
-            .into_iter()
-            .filter(|(_, path)| self.is_output(path))
-            .collect();
-        Ok(Evidence {
+        streams.stderr = scratch.with_familiar_names(&streams.stderr);
+        outputs.retain(|(_, path)| scratch.has_output(path));
+        Ok(Some(Evidence {
             _scratch: scratch,
             outputs,
             ending,
             time,
             streams,
-        })
+            max_bytes: restraints.max_bytes,
+        }))
     }
 
-    /// The process to start, for a scratch folder that has been prepared.
-    fn process(&self, submission: Option<&Submission>, algo: Algo, root: &Path) -> Command {
-        let copy = root.join(COPY_FOLDER);
-        let working_folder = submission.map(|submission| copy.join(&submission.working_folder));
-        let program = match &working_folder {
-            Some(folder) if self.command.is_local() => folder.join(self.command.program()),
-            _ => self.command.program().into(),
+    fn invocation(&self, assignment: Assignment, scratch: &Scratch) -> Invocation {
+        let folder = match assignment.program {
+            Program::Submitted(submission) => scratch.copy().join(&submission.working_folder),
+            Program::InPlace(folder) => folder.into(),
         };
-        let mut process = self.confinement.command(&program, root);
-        process.args(self.command.solver_arguments(algo, root));
-        if let Some(folder) = &working_folder {
-            process.current_dir(folder);
+        let program = if self.command.is_local() {
+            folder.join(self.command.program())
+        } else {
+            self.command.program().into()
+        };
+        Invocation {
+            program,
+            arguments: self
+                .command
+                .solver_arguments(assignment.algo, &scratch.root),
+            folder,
         }
-        process
-    }
-
-    fn prepare(
-        &self,
-        submission: Option<&Submission>,
-        puzzle: &[u8],
-    ) -> Result<(TempDir, PathBuf)> {
-        let mut builder = tempfile::Builder::new();
-        Confinement::keep_private(&mut builder);
-        let scratch = builder.prefix("hrd-grade-").tempdir()?;
-        let root = std::path::absolute(scratch.path())?;
-        fs::write(root.join(INPUT_FILE), puzzle)?;
-        self.confinement.hand_over(&root.join(INPUT_FILE))?;
-        if let Some(submission) = submission {
-            let copy = root.join(COPY_FOLDER);
-            submission
-                .copy_to(&copy)
-                .with_context(|| format!("copying {}", submission.folder.display()))?;
-            for inner in &submission.contents {
-                self.confinement.hand_over(&copy.join(inner))?;
-            }
-            self.confinement.hand_over(&copy)?;
-        }
-        self.confinement.hand_over(&root)?;
-        Ok((scratch, root))
     }
 
     fn check_installed(&self, ending: &RunEnding) -> Result<()> {
@@ -208,32 +242,44 @@ impl Runner {
         }
         Ok(())
     }
-
-    /// Only a regular file: reading a pipe that the program left there could wait for ever.
-    fn is_output(&self, path: &Path) -> bool {
-        fs::metadata(path).is_ok_and(|file| {
-            file.is_file() && file.len() > 0 && self.confinement.may_be_output(&file)
-        })
-    }
 }
 
-impl Evidence {
-    /// `None` if the search wrote nothing.
-    pub fn open_output(&self, algo: Algo) -> io::Result<Option<File>> {
-        match self.outputs.iter().find(|(written, _)| *written == algo) {
-            Some((_, path)) => File::open(path).map(Some),
-            None => Ok(None),
+/// Waits for a program to end, or its time to be up. It is `None` if the time is up but the program has not had it
+/// on a processor. A program that runs alone cannot be helped by another try, so its clock stands while it waits.
+fn wait(
+    program: &mut Running,
+    limit: Duration,
+    company: Company,
+    is_flooded: &dyn Fn() -> bool,
+) -> Result<Option<RunEnding>> {
+    let started = Instant::now();
+    let mut allowed = limit;
+    while allowed <= limit.saturating_mul(MOST_PATIENCE) {
+        match program.wait(started.checked_add(allowed), is_flooded)? {
+            Ending::Exited(status) if !is_flooded() => return Ok(Some(RunEnding::Exited(status))),
+            Ending::Exited(_) | Ending::Dismissed => return Ok(Some(RunEnding::Flooded)),
+            Ending::TimedOut => {}
+        }
+        let owed = match program.processor_time() {
+            Some(time) => time_owed(limit, started.elapsed(), time),
+            // Where the system does not tell, any run among others may have waited all the time.
+            None => (company == Company::Others).then_some(limit),
+        };
+        match (owed, company) {
+            (None, _) => return Ok(Some(RunEnding::TimedOut(limit))),
+            (Some(_), Company::Others) => break,
+            (Some(owed), Company::Alone) => allowed = started.elapsed() + owed,
         }
     }
-
-    pub fn output_bytes(&self) -> u64 {
-        largest_file(&self.outputs)
-    }
+    Ok(None)
 }
 
-fn largest_file(outputs: &[(Algo, PathBuf)]) -> u64 {
-    let files = outputs.iter().flat_map(|(_, path)| fs::metadata(path));
-    files.map(|file| file.len()).max().unwrap_or(0)
+/// How much of its limit a program has lost by waiting for a processor, unless that is too little to matter.
+fn time_owed(limit: Duration, elapsed: Duration, time: ProcessorTime) -> Option<Duration> {
+    // Threads that wait for each other's turn have had the processors all the same.
+    let had = elapsed.saturating_sub(time.waiting).max(time.running);
+    let owed = limit.saturating_sub(had);
+    (owed > limit / WAITING_ALLOWED).then_some(owed)
 }
 
 /// A full disk is the program's fault only if it wrote more than any solution takes.
@@ -256,29 +302,20 @@ fn is_fault_of_file(error: &anyhow::Error) -> bool {
     })
 }
 
-fn is_disk_full(folder: &Path) -> bool {
-    let probe =
-        tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[1; PROBE_BYTES]));
-    probe.is_err_and(|error| {
-        matches!(
-            error.kind(),
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded
-        )
-    })
-}
-
-fn bytes_below(folder: &Path) -> u64 {
-    let contents = submission::files_below(folder).unwrap_or_default();
-    contents
-        .iter()
-        .flat_map(|inner| fs::symlink_metadata(folder.join(inner)))
-        .map(|file| file.len())
-        .sum()
-}
-
-/// The scratch folder will be gone, so its files are called as the student knows them.
-fn with_familiar_names(text: &str, root: &Path) -> String {
-    let root = format!("{}{MAIN_SEPARATOR}", root.display());
-    text.replace(&format!("{root}{COPY_FOLDER}{MAIN_SEPARATOR}"), "")
-        .replace(&root, "")
+#[test]
+fn only_time_spent_waiting_for_a_processor_is_owed() {
+    let owed = |elapsed, running, waiting| {
+        let [limit, elapsed, running, waiting] =
+            [100, elapsed, running, waiting].map(Duration::from_secs);
+        time_owed(limit, elapsed, ProcessorTime { running, waiting }).map(|owed| owed.as_secs())
+    };
+    assert_eq!(owed(100, 99, 1), None, "it computed all the time");
+    assert_eq!(owed(100, 0, 0), None, "it slept");
+    assert_eq!(
+        owed(100, 200, 75),
+        None,
+        "its own threads took the processors"
+    );
+    assert_eq!(owed(100, 30, 70), Some(70));
+    assert_eq!(owed(170, 60, 110), Some(40));
 }

@@ -1,16 +1,13 @@
-//! One student's folder: what it holds, where the command runs in it, and whether that can start at all.
+//! One student's folder: what it holds, and where the command runs in it.
 
-use super::interface::has_placeholder;
-use crate::system::files::is_leftover;
-use crate::system::program::{CommandLine, is_executable};
-use crate::text::printable;
-use anyhow::{Context, Result, bail, ensure};
-use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use super::interface::named_files;
+use crate::system::files::{is_leftover, listed};
+use crate::system::private::is_executable;
+use crate::system::program::CommandLine;
+use anyhow::{Context, Result, ensure};
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 use xxhash_rust::xxh3::Xxh3Default;
-
-/// How many of a folder's files a message names.
-const MOST_NAMED: usize = 12;
 
 pub struct Submission {
     pub folder: PathBuf,
@@ -18,40 +15,160 @@ pub struct Submission {
     pub contents: Vec<PathBuf>,
     /// The subfolder that the command runs in. It is empty for the folder itself.
     pub working_folder: PathBuf,
-    pub hash: u128,
+    /// A file that is run under the name that the command has for it.
+    renamed: Option<Renamed>,
+    /// Links that lead out of the submission, or to a folder. They are left out of it.
+    links_left_out: Vec<PathBuf>,
+    hash: u128,
+}
+
+/// Both are paths from the submission's folder.
+struct Renamed {
+    found: PathBuf,
+    wanted: PathBuf,
+}
+
+/// What lies below a folder, by the paths from there, in order.
+#[derive(Default)]
+pub struct Contents {
+    pub entries: Vec<PathBuf>,
+    pub links_left_out: Vec<PathBuf>,
+}
+
+impl Contents {
+    /// A link counts as a file only if it leads to one in the same folder. We read with the grader's rights, so
+    /// any other could hand a student what is not theirs.
+    pub fn of(folder: &Path) -> io::Result<Contents> {
+        let whole_folder = fs::canonicalize(folder)?;
+        let is_own_file = |link: &Path| {
+            fs::canonicalize(link)
+                .is_ok_and(|target| target.starts_with(&whole_folder) && target.is_file())
+        };
+        let mut contents = Contents::default();
+        let mut pending = vec![PathBuf::new()];
+        while let Some(inner) = pending.pop() {
+            for entry in fs::read_dir(folder.join(&inner))? {
+                let entry = entry?;
+                let path = inner.join(entry.file_name());
+                let kind = entry.file_type()?;
+                if kind.is_dir() {
+                    pending.push(path.clone());
+                    contents.entries.push(path);
+                } else if kind.is_file() || (kind.is_symlink() && is_own_file(&entry.path())) {
+                    contents.entries.push(path);
+                } else if kind.is_symlink() {
+                    contents.links_left_out.push(path);
+                }
+            }
+        }
+        contents.entries.sort();
+        contents.links_left_out.sort();
+        Ok(contents)
+    }
 }
 
 impl Submission {
     pub fn read(folder: &Path, command: &CommandLine) -> Result<Submission> {
         let cannot_read = || format!("{}: cannot read the submission", folder.display());
-        let contents = files_below(folder).with_context(cannot_read)?;
-        let hash = hash_of(folder, &contents).with_context(cannot_read)?;
+        let contents = Contents::of(folder).with_context(cannot_read)?;
         let mut submission = Submission {
             folder: folder.into(),
-            contents,
+            hash: hash_of(folder, &contents.entries).with_context(cannot_read)?,
+            contents: contents.entries,
             working_folder: PathBuf::new(),
-            hash,
+            renamed: None,
+            links_left_out: contents.links_left_out,
         };
-        if !has_named_file(command, folder)
+        if !named_files(command).any(|file| submission.has(file))
             && let Some(file) = named_files(command).next()
-            && let [only] = &submission.folders_with(file)[..]
         {
-            submission.working_folder = only.clone();
+            submission.look_for(file);
         }
         Ok(submission)
     }
 
+    /// Finds the command's file in exactly one subfolder, or else under exactly one name that a site has changed.
+    fn look_for(&mut self, file: &str) {
+        match &self.folders_with(file)[..] {
+            [] => {}
+            [only] => return self.working_folder.clone_from(only),
+            _ => return,
+        }
+        let file = plain(file);
+        let own_files = self
+            .contents
+            .iter()
+            .filter(|path| !path.iter().any(is_leftover));
+        let copies: Vec<&PathBuf> = own_files
+            .filter(|path| is_numbered_copy(path, &file))
+            .collect();
+        let [found] = copies[..] else { return };
+        let wanted = found.with_file_name(file.file_name().unwrap_or_default());
+        if wanted.ends_with(&file) {
+            let folder = wanted.ancestors().nth(file.components().count());
+            self.working_folder = folder.map(Path::to_owned).unwrap_or_default();
+            self.renamed = Some(Renamed {
+                found: found.clone(),
+                wanted,
+            });
+        }
+    }
+
+    /// Whether a relative path leads to something from the folder that the command runs in.
+    pub fn has(&self, file: &str) -> bool {
+        let path = self.working_folder.join(plain(file));
+        self.contents.binary_search(&path).is_ok()
+            || self
+                .renamed
+                .as_ref()
+                .is_some_and(|renamed| renamed.wanted == path)
+    }
+
     /// The subfolders from which a relative path leads to something.
-    fn folders_with(&self, file: &str) -> Vec<PathBuf> {
+    pub fn folders_with(&self, file: &str) -> Vec<PathBuf> {
         let has_it = |inner: &&PathBuf| {
-            !inner.iter().any(is_leftover) && self.folder.join(inner).join(file).exists()
+            !inner.iter().any(is_leftover)
+                && self
+                    .contents
+                    .binary_search(&inner.join(plain(file)))
+                    .is_ok()
         };
         self.contents.iter().filter(has_it).cloned().collect()
     }
 
+    /// A text that changes whenever any of its files does.
+    pub fn version(&self) -> String {
+        format!("{:x}", self.hash)
+    }
+
+    /// What the student should know of how the submission was taken.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if self.working_folder != Path::new("") {
+            remarks.push(format!(
+                "The program was found in the subfolder {}, and was run there.",
+                self.working_folder.display()
+            ));
+        }
+        if let Some(Renamed { found, wanted }) = &self.renamed {
+            remarks.push(format!(
+                "There is no {}, so {} was run in its place.",
+                wanted.display(),
+                found.display()
+            ));
+        }
+        if !self.links_left_out.is_empty() {
+            remarks.push(format!(
+                "These links lead to no file of the submission, and were not followed: {}.",
+                listed(&self.links_left_out)
+            ));
+        }
+        remarks
+    }
+
     /// Why a file that the command names is not where the command runs, if it is not.
     pub fn explain_missing(&self, file: &str) -> Option<String> {
-        if self.folder.join(&self.working_folder).join(file).exists() {
+        if self.has(file) {
             return None;
         }
         let places = self.folders_with(file);
@@ -85,8 +202,34 @@ impl Submission {
             hash_of(copy, &self.contents)? == self.hash,
             "it has changed while it was being graded"
         );
+        if let Some(Renamed { found, wanted }) = &self.renamed {
+            fs::copy(copy.join(found), copy.join(wanted))?;
+        }
         Ok(())
     }
+}
+
+/// A relative path without its `./`.
+fn plain(file: &str) -> PathBuf {
+    Path::new(file)
+        .components()
+        .filter(|part| *part != Component::CurDir)
+        .collect()
+}
+
+/// Whether a file is named as sites and browsers name a second `hrd.py`: `hrd-1.py` or `hrd (2).py`.
+fn is_numbered_copy(path: &Path, original: &Path) -> bool {
+    let suffix = || {
+        path.file_stem()?
+            .to_str()?
+            .strip_prefix(original.file_stem()?.to_str()?)
+    };
+    let in_brackets = || suffix()?.trim_start().strip_prefix('(')?.strip_suffix(')');
+    let number = suffix()
+        .and_then(|suffix| suffix.strip_prefix('-'))
+        .or_else(in_brackets);
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    path.extension() == original.extension() && number.is_some_and(is_number)
 }
 
 /// A hash of some files' names, contents and right to run, which is the same in every release.
@@ -109,123 +252,4 @@ pub fn hash_of(folder: &Path, contents: &[PathBuf]) -> io::Result<u128> {
         }
     }
     Ok(hasher.digest128())
-}
-
-/// The words of a command that look like files in the folder that it runs in.
-pub fn named_files(command: &CommandLine) -> impl Iterator<Item = &str> {
-    let is_file_name = |word: &&str| {
-        let path = Path::new(word);
-        let is_plain_word =
-            !word.starts_with('-') && !word.contains([' ', '=']) && !has_placeholder(word);
-        is_plain_word
-            && path.is_relative()
-            && word.parse::<f64>().is_err()
-            && (path.extension().is_some() || word.contains('/'))
-    };
-    let program = command.is_local().then_some(command.program());
-    program.into_iter().chain(
-        command
-            .arguments()
-            .iter()
-            .map(String::as_str)
-            .filter(is_file_name),
-    )
-}
-
-pub fn has_named_file(command: &CommandLine, folder: &Path) -> bool {
-    named_files(command).any(|file| folder.join(file).exists())
-}
-
-/// Every file and folder below a folder, by its path from there, in order. Links to folders are left out.
-pub fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut pending = vec![PathBuf::new()];
-    let mut found = Vec::new();
-    while let Some(inner) = pending.pop() {
-        for entry in fs::read_dir(folder.join(&inner))? {
-            let entry = entry?;
-            let path = inner.join(entry.file_name());
-            if entry.file_type()?.is_dir() {
-                pending.push(path.clone());
-                found.push(path);
-            } else if entry.path().is_file() {
-                found.push(path);
-            }
-        }
-    }
-    found.sort();
-    Ok(found)
-}
-
-/// Some paths for a message.
-pub fn listed(paths: &[PathBuf]) -> String {
-    let names: Vec<_> = paths
-        .iter()
-        .take(MOST_NAMED)
-        .map(|path| printable(&path.to_string_lossy()).into_owned())
-        .collect();
-    match paths.len() {
-        0 => "nothing".into(),
-        1..=MOST_NAMED => names.join(", "),
-        count => format!("{} and {} more", names.join(", "), count - MOST_NAMED),
-    }
-}
-
-/// Refuses a command that would fail for everybody, for a reason that is the grader's. `folders` are those
-/// that it will run in, and there are none if it runs here.
-pub fn check_startable(command: &CommandLine, folders: &[PathBuf]) -> Result<()> {
-    let program = command.program();
-    if let Some(word) = command.words().find(|word| word.starts_with("~/")) {
-        bail!(
-            "cannot run the command: no shell sees it, so the ~ in {word} is not expanded; write the whole path"
-        );
-    }
-    let sets_variable = program
-        .split_once('=')
-        .is_some_and(|(name, _)| !name.contains('/'));
-    ensure!(
-        !sets_variable,
-        "cannot run {program}: no shell sees the command; begin it with `env {program}`"
-    );
-
-    for file in named_files(command) {
-        let has_nobody =
-            !folders.is_empty() && !folders.iter().any(|folder| folder.join(file).exists());
-        // One student may well lack the file. The mistake is the grader's if it is the grader who has it.
-        if has_nobody
-            && (file == program || folders.len() > 1)
-            && let Ok(whole) = fs::canonicalize(file)
-        {
-            bail!(
-                "cannot run the command: it runs in a copy of each submission, and none has {file}; write {}",
-                whole.display()
-            );
-        }
-    }
-    // Windows looks for a program in more ways than we know, and one student may lack a local one.
-    if cfg!(windows) || (command.is_local() && folders.len() == 1) {
-        return Ok(());
-    }
-    let places: Vec<PathBuf> = if command.is_local() && !folders.is_empty() {
-        folders.iter().map(|folder| folder.join(program)).collect()
-    } else if program.contains('/') {
-        vec![program.into()]
-    } else {
-        env::split_paths(&env::var_os("PATH").unwrap_or_default())
-            .map(|folder| folder.join(program))
-            .collect()
-    };
-    let files: Vec<fs::Metadata> = places
-        .iter()
-        .flat_map(fs::metadata)
-        .filter(fs::Metadata::is_file)
-        .collect();
-    ensure!(
-        !files.is_empty(),
-        "cannot run {program}: there is no such program"
-    );
-    ensure!(
-        files.iter().any(is_executable),
-        "cannot run {program}: it is not executable"
-    );
-    Ok(())
 }

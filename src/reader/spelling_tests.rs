@@ -234,7 +234,7 @@ fn a_puzzle_in_any_spelling_gets_its_own_answer_or_a_refusal() {
 /// Set `HRD_FUZZ_SECONDS` to let it run for longer. It tries both the reader and the parser of `check`.
 #[test]
 fn no_text_makes_a_panic_or_an_error_outside_itself() {
-    use crate::referee::check::Review;
+    use crate::referee::review::Review;
     use std::time::{Duration, Instant};
     let seconds: u64 =
         std::env::var("HRD_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());

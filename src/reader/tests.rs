@@ -1,12 +1,10 @@
 use super::*;
 use crate::blocks::BlockRules;
-use crate::family::Notation;
-use crate::family::Problem;
-use crate::referee::check::Review;
+use crate::family::{Notation, Problem};
+use crate::referee::review::Review;
 use crate::rules::{Move, Position, Rules, Size};
 use crate::solver::{Engines, Solvers};
-use crate::text::{Dialect, lines};
-use crate::text::{decode, one_line};
+use crate::text::{Dialect, decode, lines, one_line};
 use crate::tiles::notation as tiles;
 use fastrand::Rng;
 

@@ -1,73 +1,18 @@
 //! Is this a solution? It is replayed on the plain rules, with none of the engines' code.
 
-use super::solution::{self, Claim};
-use crate::family::{Mover, Problem};
-use crate::rules::Position;
+use super::review::{Claim, Mistake, MistakeKind, Review};
+use super::solution;
+use crate::family::Problem;
 use crate::search::Limits;
 use crate::solver::{Solvers, Truth};
-use crate::text::{LineBlocks, counted, indented, side_by_side};
+use crate::text::{Dialect, LineBlocks, counted, indented, side_by_side};
 use anyhow::Result;
 use std::io::Read;
 use std::time::{Duration, Instant};
 
-/// The most that a solution file may hold.
-pub const MAX_SOLUTION_BYTES: usize = 128 << 20;
+/// A line is parsed whole, and one of this length still fits the default limit on memory.
+const LONGEST_LINE: usize = 32 << 20;
 const DETOUR_TIME: Duration = Duration::from_secs(2);
-
-#[derive(Clone, Debug)]
-pub struct Mistake {
-    pub kind: MistakeKind,
-    pub line: usize,
-    pub cause: String,
-    pub drawing: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MistakeKind {
-    /// Some of it is neither a state nor a move.
-    Unreadable,
-    /// It is not the kind of file, or the layout, that a grader asks for.
-    Form,
-    WrongStart,
-    IllegalMove,
-    NotAGoal,
-    /// It says that there is no solution, and there is one.
-    FalselyUnsolvable,
-}
-
-impl Mistake {
-    pub fn new(kind: MistakeKind, line: usize, cause: impl Into<String>) -> Self {
-        Mistake {
-            kind,
-            line,
-            cause: cause.into(),
-            drawing: String::new(),
-        }
-    }
-
-    pub fn with_drawing(self, drawing: String) -> Self {
-        Mistake { drawing, ..self }
-    }
-
-    pub fn summary(&self) -> String {
-        format!("line {}: {}", self.line, self.cause)
-    }
-}
-
-#[derive(Debug, Default)]
-pub struct Review {
-    pub claim: Claim,
-    pub mistake: Option<Mistake>,
-    /// How its states depart from the layout that a grader's script expects.
-    pub layout_mistake: Option<Mistake>,
-    /// The moves that the file holds. `None` for "No solution", and for a file that cannot be followed.
-    pub moves: Option<usize>,
-    pub warnings: Vec<String>,
-    /// The first positions, each with the cost of reaching it.
-    pub opening: Vec<(usize, Position)>,
-    /// How its directions were read, if they can be read in two ways.
-    pub mover: Option<Mover>,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
@@ -79,7 +24,11 @@ pub enum Form {
 impl Review {
     /// All that the file alone tells.
     pub fn of(problem: &Problem, file: Box<dyn Read + Send>, limits: Limits) -> Result<Review> {
-        solution::follow(problem, LineBlocks::new(file, limits), limits)
+        solution::follow(
+            problem,
+            LineBlocks::new(file, limits).with_longest_line(LONGEST_LINE),
+            limits,
+        )
     }
 
     /// Adds what our own search tells, and what the form demands. Where it demands nothing, that is a warning.
@@ -92,6 +41,10 @@ impl Review {
                 counted(moves, "move")
             );
             self.mistake = Some(Mistake::new(MistakeKind::FalselyUnsolvable, 1, cause));
+        }
+        // The courses that set tiles and Hanoi have no one form, so a grader takes whatever can be read.
+        if matches!(problem.dialect, Dialect::Tiles | Dialect::Hanoi) {
+            return self;
         }
         let wrong_claim = self.wrong_claim(problem, truth);
         if form == Form::Course && wrong_claim.is_some() {

@@ -3,5 +3,6 @@
 pub mod audit;
 pub mod check;
 mod replay;
+pub mod review;
 mod solution;
 mod strict_format;

@@ -1,6 +1,6 @@
 //! Following a solution from the start, a state or a move at a time.
 
-use super::check::{Mistake, MistakeKind};
+use super::review::{Mistake, MistakeKind};
 use crate::family::{Mover, Problem};
 use crate::rules::Position;
 use crate::text::{Dialect, Scanner, counted, side_by_side};

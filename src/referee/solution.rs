@@ -1,7 +1,7 @@
 //! Reading somebody's solution as a stream: states, moves, or the claim that there is none.
 
-use super::check::{MAX_SOLUTION_BYTES, Mistake, MistakeKind, Review};
 use super::replay::Replay;
+use super::review::{Claim, MAX_SOLUTION_BYTES, Mistake, MistakeKind, Review};
 use super::strict_format::Layout;
 use crate::family::{Mover, Problem, States, TOTAL_LABEL};
 use crate::search::Limits;
@@ -19,15 +19,6 @@ const ALWAYS_JUDGED_BYTES: usize = 4 * CHUNK_BYTES;
 const LONGEST_MOVE_WORD: usize = 5;
 /// No state takes more lines than this.
 const TALLEST_STATE: usize = 128;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Claim {
-    #[default]
-    Nothing,
-    NoSolution,
-    States(Dialect),
-    Moves,
-}
 
 pub fn follow(problem: &Problem, mut blocks: LineBlocks, limits: Limits) -> Result<Review> {
     let mut reader = Reader {

@@ -1,7 +1,7 @@
 //! The layout that graders ask for: nothing but states, one empty line apart, after the cost line in the
 //! dialect that has one. Spaces at the end of a line, and the end of the file, are free.
 
-use super::check::{Mistake, MistakeKind};
+use super::review::{Mistake, MistakeKind};
 use crate::family::Problem;
 use crate::text::Dialect;
 

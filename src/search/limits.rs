@@ -70,6 +70,12 @@ pub struct Progress {
     pub unit: &'static str,
 }
 
+impl Progress {
+    pub fn new(done: u64, unit: &'static str) -> Self {
+        Progress { done, unit }
+    }
+}
+
 /// All that a search needs from the world outside. By default there is nothing there.
 pub trait Host: Sync {
     fn show_progress(&self, _progress: Progress) {}

@@ -63,7 +63,8 @@ impl Answer {
 }
 
 /// What a search of our own found out about the puzzle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Truth {
     Shortest(usize),
     Unsolvable,

@@ -159,3 +159,30 @@ pub fn file_id(path: &Path) -> Option<FileId> {
 pub fn file_id(path: &Path) -> Option<FileId> {
     fs::canonicalize(path).ok().filter(|path| path.is_file())
 }
+
+/// Some paths for a message.
+pub fn listed(paths: &[PathBuf]) -> String {
+    const MOST_NAMED: usize = 12;
+    let names: Vec<_> = paths
+        .iter()
+        .take(MOST_NAMED)
+        .map(|path| printable(&path.to_string_lossy()).into_owned())
+        .collect();
+    match paths.len() {
+        0 => "nothing".into(),
+        1..=MOST_NAMED => names.join(", "),
+        count => format!("{} and {} more", names.join(", "), count - MOST_NAMED),
+    }
+}
+
+/// A name as text. A byte that is not UTF-8 is written as in a URL, so that different names stay different.
+pub fn text_of(name: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in name.utf8_chunks() {
+        text += chunk.valid();
+        for byte in chunk.invalid() {
+            text += &format!("%{byte:02X}");
+        }
+    }
+    text
+}

@@ -4,14 +4,16 @@ use std::fs;
 use std::path::Path;
 
 pub fn allowed_bytes() -> usize {
+    usize::try_from(machine_share().min(allowed_by_ulimit())).unwrap_or(usize::MAX)
+}
+
+/// What the machine, or the container, can spare for this process and its children together. A quarter is left
+/// for the system, and for what allocators waste.
+pub fn machine_share() -> u64 {
     let mut limits = container_limits();
     limits.extend(machine_bytes());
-    // A quarter is left for the system, and for what the allocator wastes.
-    let least = limits
-        .into_iter()
-        .min()
-        .map_or(u64::MAX, |bytes| bytes / 4 * 3);
-    usize::try_from(least.min(allowed_by_ulimit())).unwrap_or(usize::MAX)
+    let least = limits.into_iter().min();
+    least.map_or(u64::MAX, |bytes| bytes / 4 * 3)
 }
 
 /// `ulimit` counts addresses and stacks, of which each thread reserves many.

@@ -66,7 +66,7 @@ fn each_student_gets_a_report_that_explains_the_mark() {
     dir.write("class/stray.zip", "");
     let ran = dir
         .run(&format!(
-            "{GRADE} --submissions class --jobs 2 --keep kept --student-memory 1G --summary --format json"
+            "{GRADE} --submissions class --jobs 2 --keep kept --student-memory 1G --summary --format json {}", may_run_hrd()
         ))
         .exits(1)
         .complains("stray.zip");
@@ -117,7 +117,9 @@ fn an_interrupted_grading_resumes_and_one_student_is_regraded() {
         ),
     );
     let grading = dir
-        .command(&format!("{GRADE} --submissions class --keep kept"))
+        .command(&format!(
+            "{GRADE} --submissions class --keep kept --unconfined --jobs 1"
+        ))
         .spawn()
         .unwrap();
     dir.wait_for("waiting");
@@ -125,9 +127,11 @@ fn an_interrupted_grading_resumes_and_one_student_is_regraded() {
     assert_eq!(grading.wait_with_output().unwrap().status.code(), Some(130));
     assert_eq!(dir.read("log"), "aaaab");
 
-    dir.run(&format!("{GRADE} --submissions class --keep kept"))
-        .exits(2)
-        .complains("--resume");
+    dir.run(&format!(
+        "{GRADE} --submissions class --keep kept --unconfined --jobs 1"
+    ))
+    .exits(2)
+    .complains("--resume");
     logged("b", "save(solve('dfs'))");
     dir.run(&format!("{GRADE} --submissions class --keep kept --resume"))
         .exits(1);
@@ -151,10 +155,16 @@ fn a_command_that_starts_for_nobody_marks_nobody() {
     dir.write("class/a/solver.py", "")
         .write("class/b/solver.py", "")
         .write("bin/py", "");
-    for command in ["bin/py solver.py", "~/x", "VAR=1 python3 solver.py"] {
+    for command in [
+        "bin/py solver.py",
+        "python3 z.py",
+        "env nosuch solver.py",
+        "~/x",
+        "VAR=1 python3 solver.py",
+    ] {
         let ran = dir
             .run(&format!(
-                "grade exam --submissions class --command '{command}'"
+                "grade exam --submissions class --unconfined --command '{command}'"
             ))
             .exits(2);
         assert_eq!(ran.out, "");

@@ -95,7 +95,10 @@ fn a_signal_that_was_ignored_stays_ignored() {
     let dir = TestDir::new();
     dir.write(
         "solver.sh",
-        format!(r#"kill -HUP $PPID; exec '{}' "$@""#, binary()),
+        format!(
+            r#"kill -HUP $(ps -o ppid= -p $PPID); exec '{}' "$@""#,
+            binary()
+        ),
     );
     dir.shell("nohup hrd grade classic --command 'sh solver.sh'")
         .exits(0)

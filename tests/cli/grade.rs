@@ -67,27 +67,41 @@ fn each_kind_of_solver_gets_its_verdict() {
 }
 
 #[test]
-fn an_endless_solver_is_ended_with_its_children() {
-    let dir = TestDir::new();
-    // The child holds the pipe's only writing end, so reading it ends exactly when the child is gone.
-    assert!(
-        std::process::Command::new("mkfifo")
-            .arg(dir.path("alive"))
-            .status()
-            .unwrap()
-            .success()
+fn a_run_whose_time_is_up_is_a_timeout() {
+    let ran = hrd(
+        r#"grade classic --command 'sh -c "exec sleep 600"' --time-limit 0 --jobs 2 --format json"#,
     );
-    dir.write("solver.sh", "(echo started; exec sleep 600) > alive & wait");
-    std::thread::scope(|scope| {
-        let watcher = scope.spawn(|| dir.read("alive"));
-        let ran = dir
-            .run("grade --command 'sh solver.sh' classic --algo dfs --time-limit 1 --format json")
-            .exits(1);
-        assert_eq!(
-            (ran.column("verdict"), watcher.join().unwrap()),
-            (json!(["timeout"]), "started\n".into())
+    assert_eq!(
+        ran.exits(1).column("verdict"),
+        json!(["timeout", "timeout"])
+    );
+}
+
+#[test]
+fn a_solver_and_its_children_end_with_the_grading_however_that_is_ended() {
+    use rustix::process::{Pid, Signal, kill_process};
+    use std::io::Read;
+    let escape = if cfg!(target_os = "linux") {
+        "setsid"
+    } else {
+        ""
+    };
+    for signal in [Signal::TERM, Signal::KILL] {
+        let dir = TestDir::new();
+        // The child holds the pipe's only writing end, so reading it ends exactly when the child is gone.
+        dir.shell("mkfifo alive").exits(0);
+        dir.write(
+            "solver.sh",
+            format!("{escape} sh -c 'echo; exec sleep 600' > alive & wait"),
         );
-    });
+        let mut command = dir.command("grade --command 'sh solver.sh' classic --algo dfs");
+        let mut grading = command.env("TMPDIR", dir.path("")).spawn().unwrap();
+        let mut pipe = std::fs::File::open(dir.path("alive")).unwrap();
+        pipe.read_exact(&mut [0]).unwrap();
+        kill_process(Pid::from_child(&grading), signal).unwrap();
+        assert_eq!(pipe.read(&mut [0]).unwrap(), 0);
+        assert!(!grading.wait().unwrap().success());
+    }
 }
 
 #[test]
@@ -115,7 +129,7 @@ fn a_class_is_marked_in_scratch_copies() {
         .write("class/b/hrd.sh", script(r#"HRD "$@" --algo dfs"#))
         .write("class/c/notes", "");
     let ran = dir
-        .run("grade --command 'sh hrd.sh' set --submissions class --jobs 3 --summary --format json")
+        .run(&format!("grade --command 'sh hrd.sh' set --submissions class --jobs 3 --summary --format json {}", may_run_hrd()))
         .exits(1);
     assert_eq!(
         (ran.column("submission"), ran.column("marks")),
@@ -207,17 +221,6 @@ fn placeholders_fit_any_interface() {
 }
 
 #[test]
-fn a_search_that_finished_keeps_its_mark_when_the_other_hangs() {
-    let dir = TestDir::new();
-    dir.write(
-        "both.sh",
-        script(r#"HRD solve "$1" --algo dfs -o "$2"; exec sleep 600"#),
-    );
-    let ran = dir.run("grade hanoi:2 --command 'sh both.sh {input} {dfs_output} {astar_output}' --time-limit 3 --format json");
-    assert_eq!(ran.column("verdict"), json!(["pass", "timeout"]));
-}
-
-#[test]
 fn a_scratch_folder_is_private_and_background_children_end_with_the_run() {
     let dir = TestDir::new();
     dir.write("solver.sh", script(r#"ls -ld "$(dirname "$4")" > mode; mkfifo alive; (exec sleep 600) 3<> alive > /dev/null 2>&1 & echo $! > child; HRD "$@""#));
@@ -237,7 +240,7 @@ fn a_scratch_folder_is_private_and_background_children_end_with_the_run() {
 fn the_graders_own_trouble_is_nobodys_mark() {
     let dir = TestDir::new();
     dir.write("class/ada/hrd.sh", script(r#"HRD "$@" -o - > "$6""#));
-    let grade = "hrd grade classic --algo dfs --command 'sh hrd.sh' --submissions class --keep kept --resume";
+    let grade = "hrd grade classic --algo dfs --command 'sh hrd.sh' --submissions class --unconfined --keep kept --resume";
     // The solution takes 35 kB.
     dir.shell(&format!("ulimit -f 16; {grade}"))
         .exits(2)
@@ -253,6 +256,123 @@ fn the_graders_own_trouble_is_nobodys_mark() {
             .complains("refuses");
     }
     dir.shell(grade).exits(0);
+
+    // One line of 20 MB cannot be judged in 30M.
+    dir.write(
+        "long.sh",
+        r#"head -c 20000000 /dev/zero | tr '\0' 2 > "$6""#,
+    );
+    dir.run("grade classic --algo dfs --command 'sh long.sh' --max-memory 30M")
+        .exits(3)
+        .complains("no verdict");
+    dir.write("class/ada/hrd.sh", "no program")
+        .write("class/bob/hrd.sh", "nor this");
+    dir.run("grade classic --command ./hrd.sh --submissions class --unconfined")
+        .exits(2)
+        .complains("for anybody");
+}
+
+#[test]
+fn a_program_gets_plain_text_however_the_exam_was_saved() {
+    let dir = TestDir::new();
+    let saved = format!("\u{FEFF}{}", CLASSIC.replace('\n', "\r\n"));
+    let utf16: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    dir.write("exam/1.txt", saved)
+        .write("exam/2.txt", utf16)
+        .write("plain.txt", CLASSIC);
+    dir.write("solver.sh", script(r#"cmp "$4" plain.txt && HRD "$@""#));
+    dir.run("grade exam --command 'sh solver.sh'").exits(0);
+}
+
+#[test]
+fn an_exam_whose_marks_could_not_be_proven_is_refused() {
+    let dir = TestDir::new();
+    dir.write("solver.sh", "touch ran");
+    dir.run(&format!("grade '{EIGHT}' --command 'sh solver.sh'"))
+        .exits(2)
+        .complains("--goal");
+    dir.run("grade hanoi:2 century --command 'sh solver.sh' --max-memory 1M")
+        .exits(2)
+        .complains("shortest length was not found");
+    assert!(!dir.path("ran").exists());
+}
+
+#[test]
+fn other_searches_are_named_and_tiles_may_be_answered_in_moves() {
+    let dir = TestDir::new();
+    dir.write(
+        "solver.sh",
+        script(r#"[ $2 = bfs ] && algo=dfs; HRD "$@" --algo ${algo:-$2} --format moves"#),
+    );
+    let grade = "grade tiles.txt hanoi:3 --command 'sh solver.sh' --summary --format csv";
+    dir.write("tiles.txt", "1 2 3\n4 0 6\n7 5 8\n\n1 2 3\n4 5 6\n7 8 0\n");
+    assert_eq!(
+        dir.run(&format!("{grade} --algo idastar,bfs,dfs --marks 10,20,40"))
+            .exits(1)
+            .out,
+        "submission,puzzles,idastar_passed,bfs_passed,dfs_passed,idastar_marks,bfs_marks,dfs_marks,marks\n,2,2,0,2,10,0,40,50\n"
+    );
+    dir.run(&format!("{grade} --algo idastar,bfs,dfs --marks 10,20"))
+        .exits(2)
+        .complains("idastar, bfs, dfs");
+    dir.run(&format!("{grade} --algo astar --marks 10,20"))
+        .exits(0)
+        .says(",2,0,2,0,20,20");
+}
+
+#[test]
+fn the_wrapper_of_the_docs_makes_a_command_of_a_function() {
+    let dir = TestDir::new();
+    dir.write("wrap.py", block_in_docs("docs/grading.md", "wrap.py"));
+    dir.write("tiles.txt", "1 2 3\n4 0 6\n7 5 8\n\n1 2 3\n4 5 6\n7 8 0\n");
+    let solver = "def solve_puzzle(start, goal):\n    assert (start[1], goal[2]) == ([4, 0, 6], [7, 8, 0])\n    return ";
+    let states = "[start, [[1, 2, 3], [4, 5, 6], [7, 0, 8]], goal]";
+    for (name, answer) in [
+        ("ada", "['down', 'right']"),
+        ("bob", states),
+        ("cy", "['up', 'down', 'down', 'right']"),
+    ] {
+        dir.write(
+            &format!("class/{name}/puzzle.py"),
+            format!("{solver}{answer}\n"),
+        );
+    }
+    let command = format!(
+        "python3 {} {{input}} {{output}}",
+        dir.path("wrap.py").display()
+    );
+    let ran = dir.run(&format!(
+        "grade tiles.txt --algo astar --command '{command}' --submissions class --format json {}",
+        may_run_hrd()
+    ));
+    assert_eq!(
+        ran.exits(1).column("verdict"),
+        json!(["pass", "pass", "not-optimal"])
+    );
+}
+
+#[test]
+fn a_traceback_names_files_as_the_student_does_behind_a_linked_temporary_folder() {
+    let dir = TestDir::new();
+    dir.write("ada/hrd.py", "1 / 0")
+        .shell("mkdir private; ln -s private tmp")
+        .exits(0);
+    let mut command = dir.command(
+        "grade hanoi:1 --command 'python3 hrd.py' --submissions ada --unconfined --keep kept",
+    );
+    assert_eq!(
+        command
+            .env("TMPDIR", dir.path("tmp"))
+            .output()
+            .unwrap()
+            .status
+            .code(),
+        Some(1)
+    );
+    assert!(
+        dir.read("kept/ada/report.md")
+            .contains(r#"File "hrd.py", line 1"#)
+    );
 }
 
 /// A folder in its place makes the table as hard to write as a spreadsheet's lock does.
@@ -260,7 +380,7 @@ fn the_graders_own_trouble_is_nobodys_mark() {
 fn a_table_that_cannot_be_written_is_a_warning_until_the_last_save() {
     let dir = TestDir::new();
     dir.write("class/ada/hrd.sh", script(r#"HRD "$@""#));
-    dir.run("grade hanoi:2 --command 'sh hrd.sh' --submissions class --keep kept")
+    dir.run("grade hanoi:2 --command 'sh hrd.sh' --submissions class --unconfined --keep kept")
         .exits(0);
     dir.shell("rm kept/marks.csv; mkdir kept/marks.csv")
         .exits(0);

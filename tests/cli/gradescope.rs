@@ -3,8 +3,7 @@
 use crate::harness::*;
 use serde_json::{Value, json};
 
-const GRADE: &str =
-    "grade exam --command 'sh hrd.sh' --submissions submission --format gradescope -o results.json";
+const GRADE: &str = "grade exam --command 'sh hrd.sh' --submissions submission --unconfined --format gradescope -o results.json";
 
 fn exam() -> TestDir {
     let dir = TestDir::new();
@@ -49,10 +48,13 @@ fn every_ending_leaves_valid_results() {
 
     dir.write(
         "submission/hrd.sh",
-        script(r#"[ $2 = dfs ] && exec HRD "$@"; kill -TERM $PPID; exec sleep 600"#),
+        script(
+            r#"[ $2 = dfs ] && exec HRD "$@"; kill -TERM $(ps -o ppid= -p $PPID); exec sleep 600"#,
+        ),
     );
     dir.run(GRADE).exits(130);
-    assert_eq!(results(&dir, "results.json")["score"], 30);
+    assert!(dir.read("results.json").contains("no mark"));
+    assert_eq!(results(&dir, "results.json")["tests"], json!([]));
 
     dir.write("exam/1.txt", "^11^\nv11v\n^<.^\nv22v\n2..2\n")
         .run(GRADE)
@@ -94,4 +96,43 @@ fn the_recipe_keeps_the_exam_and_our_solver_from_the_student() {
         assert_eq!(results["score"], score, "{results}");
         assert_eq!(results.to_string().contains("PermissionError"), score == 0);
     }
+}
+
+#[test]
+fn the_script_for_markus_prints_a_line_for_each_test() {
+    let dir = TestDir::new();
+    let text = block_in_docs("docs/grading.md", "test.sh");
+    dir.write(
+        "test.sh",
+        if can_confine() {
+            text
+        } else {
+            text.replace(" grade ", " grade --unconfined ")
+        },
+    );
+    dir.write("exam/1.txt", "^<>^\nv22v\n^11^\nv11v\n2..2\n");
+    std::os::unix::fs::symlink(binary(), dir.path("hrd")).unwrap();
+    let honest = std::fs::read_to_string(project("tests/students/hrd.py")).unwrap();
+    dir.write(
+        "hrd.py",
+        honest.replace(
+            "args = parser.parse_args()",
+            "args = parser.parse_args(); assert args.algo == 'astar'",
+        ),
+    );
+    let ran = dir.shell("sh test.sh").exits(0);
+    assert_eq!(ran.column("status"), json!(["fail", "pass"]));
+    assert_eq!(
+        [ran.column("marks_earned"), ran.column("marks_total")],
+        [json!([0, 60]), json!([30, 60])]
+    );
+    assert!(ran.rows().iter().all(|test| test["time"].is_u64()
+        && test["name"].is_string()
+        && test["output"].is_string()));
+
+    dir.write("exam/1.txt", "^11^");
+    assert_eq!(
+        dir.shell("sh test.sh").exits(0).row()["status"],
+        "error_all"
+    );
 }

@@ -14,16 +14,47 @@ pub const UNSOLVABLE: &str = "^11^\nv11v\n^^2^\nvv2v\n2..2\n";
 pub const EIGHT: &str = "8 6 7/2 5 4/3 0 1";
 
 /// Tests say `python3`, and get whichever name starts Python here. On Windows `python3` is often a stub.
-pub static PYTHON: LazyLock<&str> = LazyLock::new(|| {
-    let works = |name: &&str| {
-        let ran = Command::new(name).args(["-c", "print(f'{1}')"]).output();
-        ran.is_ok_and(|ran| ran.status.success())
+/// It is the interpreter's own path, since a version manager's shim takes longer than Python does to start.
+pub static PYTHON: LazyLock<String> = LazyLock::new(|| {
+    let start = |name: &str| {
+        let ran = Command::new(name)
+            .args(["-c", "import sys; print(f'{sys.executable}', end='')"])
+            .output()
+            .ok()?;
+        let path = String::from_utf8(ran.stdout)
+            .ok()
+            .filter(|_| ran.status.success())?;
+        let needs_no_quotes = path
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
+        Some(if needs_no_quotes { path } else { name.into() })
     };
     ["python3", "python", "py"]
         .into_iter()
-        .find(works)
+        .find_map(start)
         .expect("the tests need Python 3")
 });
+
+/// The flag that lets submissions be graded here. Where they can be confined they are, and may run our binary.
+#[cfg(unix)]
+pub fn may_run_hrd() -> String {
+    if can_confine() {
+        format!("--allow-read '{}'", binary())
+    } else {
+        "--unconfined".into()
+    }
+}
+
+#[cfg(unix)]
+pub fn can_confine() -> bool {
+    static CAN_CONFINE: LazyLock<bool> = LazyLock::new(|| {
+        let ran = TestDir::new()
+            .write("ada/notes", "")
+            .run("grade hanoi:1 --command true --submissions ada");
+        !ran.err.contains("cannot confine")
+    });
+    *CAN_CONFINE
+}
 
 fn with_python(line: &str) -> String {
     if line.contains("python3") {

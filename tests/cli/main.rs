@@ -4,6 +4,8 @@ mod blocks;
 mod check;
 #[cfg(unix)]
 mod class;
+#[cfg(unix)]
+mod confinement;
 mod corpus;
 mod diagnose;
 mod docs;
@@ -30,6 +32,7 @@ mod roster;
 mod same_path;
 #[cfg(unix)]
 mod signals;
+#[cfg(unix)]
 mod spaces;
 mod tables;
 mod tiles;

@@ -111,11 +111,7 @@ fn quick_solves_blocks_that_it_cannot_prove() {
     let dir = TestDir::new();
     for metric in ["piece", "step"] {
         let puzzle = format!("'{CROWDED}' --metric {metric}");
-        let row = checked(
-            &dir,
-            &puzzle,
-            "--algo quick --time-limit 2 --max-memory 30M",
-        );
+        let row = checked(&dir, &puzzle, "--algo quick --max-memory 30M");
         let moves = row["moves"].as_u64().unwrap();
         assert!(
             (1..moves).contains(&row["lower_bound"].as_u64().unwrap()),

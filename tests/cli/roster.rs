@@ -3,8 +3,7 @@
 use crate::harness::*;
 use serde_json::json;
 
-const GRADE: &str =
-    "grade hanoi:2 --command 'sh hrd.sh' --submissions class --keep kept --summary --format json";
+const GRADE: &str = "grade hanoi:2 --command 'sh hrd.sh' --submissions class --keep kept --unconfined --summary --format json";
 
 #[test]
 fn no_name_is_lost_or_taken_for_another() {
@@ -49,7 +48,7 @@ fn names_in_gbk_or_in_another_case_stay_apart() {
         .collect();
     folders.sort();
     folders.dedup();
-    assert_eq!(folders.len(), 4 + 3);
+    assert_eq!(folders.len(), 4 + 4);
     dir.run("grade --keep kept --resume --student %D5%C5%C8%FD")
         .exits(1);
     assert_eq!(dir.read("kept/marks.csv").lines().count(), 5);
@@ -79,27 +78,81 @@ fn a_program_in_exactly_one_subfolder_is_run_there() {
 }
 
 #[test]
-fn a_folder_of_flat_files_is_refused_and_the_docs_lay_it_out() {
+fn a_sites_download_is_sent_to_be_unpacked() {
     let dir = TestDir::new();
-    let solver = format!(
-        "import os, sys\nos.execv({0:?}, [{0:?}, *sys.argv[1:]])\n",
-        binary()
-    );
-    dir.write("download/ada_123_hrd.py", &solver)
-        .write("A1/hrd.py", &solver);
-    dir.shell("python3 -m zipfile -c download/bob_456_A1.zip A1")
-        .exits(0);
-    let grade = "grade hanoi:2 --command 'python3 hrd.py' --summary --format json --submissions";
-    dir.run(&format!("{grade} download"))
+    dir.write("class/ada_1_123_hrd.sh", "")
+        .write("class/bob_2_456_A1.zip", "");
+    dir.run(GRADE)
         .exits(2)
-        .complains("ada_123_hrd.py")
-        .complains("bob_456_A1.zip");
-    dir.write("lay_out.py", block_in_docs("docs/grading.md", "lay_out.py"));
-    dir.shell("python3 lay_out.py").exits(0);
+        .complains("ada_1_123_hrd.sh")
+        .complains("hrd class unpack");
+    assert!(!dir.path("kept").exists());
+}
+
+#[test]
+fn a_folder_that_could_be_a_class_or_one_submission_is_asked_about() {
+    for (kind, names) in [
+        ("class", json!(["ada", "bob"])),
+        ("submission", json!(["class"])),
+    ] {
+        let dir = TestDir::new();
+        for file in ["hrd.sh", "ada/A1/hrd.sh", "bob/A1/hrd.sh"] {
+            dir.write(&format!("class/{file}"), script(r#"HRD "$@""#));
+        }
+        dir.run(GRADE)
+            .exits(2)
+            .complains(&format!("--folder-is {kind}"));
+        assert_eq!(
+            dir.run(&format!("{GRADE} --folder-is {kind}"))
+                .exits(0)
+                .column("submission"),
+            names
+        );
+        assert_eq!(
+            dir.run(&format!("{GRADE} --resume"))
+                .exits(0)
+                .column("submission"),
+            names
+        );
+    }
+}
+
+#[test]
+fn the_only_numbered_copy_of_the_commands_file_is_run() {
+    let dir = TestDir::new();
+    for file in [
+        "ada/hrd-1.sh",
+        "bob/A1/hrd (2).sh",
+        "cy/hrd-1.sh",
+        "cy/hrd-2.sh",
+        "di/hrd-old.sh",
+    ] {
+        dir.write(&format!("class/{file}"), script(r#"HRD "$@""#));
+    }
     assert_eq!(
-        dir.run(&format!("{grade} class"))
-            .exits(0)
-            .column("submission"),
-        json!(["ada", "bob"])
+        dir.run(GRADE).exits(1).column("marks"),
+        json!([90, 90, 0, 0])
     );
+    assert!(
+        dir.read("kept/ada/report.md")
+            .contains("hrd-1.sh was run in its place")
+    );
+}
+
+#[test]
+fn the_store_may_not_lie_in_the_class() {
+    let dir = TestDir::new();
+    dir.write("class/ada/hrd.sh", "");
+    for keep in [
+        "class/kept",
+        "class/x/kept",
+        "class/ada/kept",
+        "other/../class/x/kept",
+    ] {
+        dir.run(&GRADE.replace("--keep kept", &format!("--keep {keep}")))
+            .exits(2)
+            .complains("among the submissions");
+        assert_eq!(dir.names_in("class"), ["ada"]);
+        assert_eq!(dir.names_in("class/ada"), ["hrd.sh"]);
+    }
 }

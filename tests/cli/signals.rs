@@ -5,7 +5,6 @@ use rustix::process::{Pid, Signal, kill_process};
 use std::io::{Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::process::Child;
-use std::time::Duration;
 
 const SIGNALS: [Signal; 2] = [Signal::INT, Signal::TERM];
 const OPEN_BOARD: &str = "XAB...../CDE...../FG....../......../........ --target X --exit right";
@@ -75,6 +74,29 @@ fn while_reading() {
     });
 }
 
+/// Reading a puzzle takes far less of a processor than this, so the program is then in its search.
+fn has_searched(child: &Child) -> bool {
+    const HUNDREDTHS: u64 = 5;
+    if cfg!(target_os = "linux") {
+        let status = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+        let user_time = status
+            .rsplit_once(')')
+            .unwrap()
+            .1
+            .split_whitespace()
+            .nth(11)
+            .unwrap();
+        return user_time.parse::<u64>().unwrap() >= HUNDREDTHS;
+    }
+    let time = TestDir::new()
+        .shell(&format!("ps -o time= -p {}", child.id()))
+        .out;
+    time.replace(|c: char| !c.is_ascii_digit(), "")
+        .parse::<u64>()
+        .unwrap()
+        >= HUNDREDTHS
+}
+
 #[test]
 fn while_searching() {
     let lines = [
@@ -84,14 +106,19 @@ fn while_searching() {
         "compare classic --algo iddfs",
         &format!("census {OPEN_BOARD}"),
         &format!("generate --like {HARD_TILES} --moves 100"),
-        "audit --command 'sleep 600'",
-        "grade classic --command 'sh -c \"exec sleep 600\"'",
-        "diagnose --command 'sh -c \"exec sleep 600\"'",
         "tables build 4x4 --large",
     ];
-    // The signal must end it at any moment. The pause only makes it likely that the search has begun.
-    assert_each_ends(&lines, &|_, _| {
-        std::thread::sleep(Duration::from_millis(200))
+    assert_each_ends(&lines, &|_, child| {
+        wait_until("the search", || has_searched(child))
+    });
+}
+
+#[test]
+fn while_waiting_for_a_program() {
+    let lines = ["audit hanoi:2", "grade classic", "diagnose"]
+        .map(|verb| format!(r#"{verb} --command 'sh -c "touch begun; exec sleep 600"'"#));
+    assert_each_ends(&lines.each_ref().map(String::as_str), &|dir, _| {
+        dir.wait_for("begun")
     });
 }
 

@@ -23,10 +23,12 @@ pub fn assert_solved_and_checked(dir: &TestDir, arguments: &str, moves: &str) {
             .exits(0)
             .row();
         assert_eq!(row["moves"].to_string(), moves, "{arguments} {format}");
-        // The one warning: a grader takes only states.
+        // The one warning: for blocks, a grader takes only states.
+        let is_blocks = !["last", "first", "snail"].contains(&row["goal"].as_str().unwrap())
+            && !arguments.contains("tiles-");
         assert_eq!(
             row["warnings"].as_array().unwrap().len(),
-            usize::from(format != "states"),
+            usize::from(format != "states" && is_blocks),
             "{row}"
         );
     }

@@ -72,10 +72,7 @@ impl Receiver<Result<Chunk>> for Results<'_> {
             }
         }
         console::notes(&chunk.messages);
-        console::show_progress(Progress {
-            done: chunk.last_number as u64,
-            unit: "puzzles done",
-        });
+        console::show_progress(Progress::new(chunk.last_number as u64, "puzzles done"));
         self.exit = self.exit.max(Some(chunk.exit));
         self.has_answer |= chunk.has_answer;
         for part in chunk.parts {

@@ -4,44 +4,8 @@ mod reading;
 
 pub use reading::{MendedOutput, has_printed_solution};
 
-use super::examiner::{Exercise, Verdict};
-use super::runner::Evidence;
-use serde::{Deserialize, Serialize};
-use strum_macros::IntoStaticStr;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
-#[strum(serialize_all = "kebab-case")]
-#[serde(rename_all = "kebab-case")]
-pub enum Cause {
-    MissingMove,
-    IllegalMove,
-    WrongGoal,
-    SolvedStart,
-    Path,
-    Format,
-    NotShortest,
-    Crash,
-    Slow,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Explanation {
-    pub cause: Cause,
-    pub advice: String,
-}
-
-impl Cause {
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    pub fn because(self, advice: impl Into<String>) -> Explanation {
-        Explanation {
-            cause: self,
-            advice: advice.into(),
-        }
-    }
-}
+use super::evidence::Evidence;
+use super::verdict::{Cause, Exercise, Explanation, Verdict};
 
 /// What one run shows by itself.
 pub fn explain(
@@ -92,3 +56,5 @@ pub fn solved_start() -> Explanation {
 pub fn not_shortest() -> Explanation {
     Cause::NotShortest.because("A* must find a shortest solution. Likely the frontier is ordered by h where it should be f = g + h, or h can exceed the moves that are left, or the closed set's key is the same for different boards, as when it forgets which way a piece lies.")
 }
+
+pub const DFS_IS_SHORTEST: &str = "Your DFS found a shortest solution every time, which a depth-first search all but never does. It may be running A* or BFS. That is no failure here, but a course that asks for DFS expects a stack.";

@@ -1,10 +1,10 @@
 //! Reading a solver's output charitably: what would have to be mended to make it a solution.
 
-use super::{Cause, Explanation};
-use crate::course::examiner::Exercise;
-use crate::course::runner::Evidence;
+use crate::course::evidence::Evidence;
+use crate::course::verdict::{Cause, Exercise, Explanation};
 use crate::family::Problem;
-use crate::referee::check::{Form, MistakeKind, Review};
+use crate::referee::check::Form;
+use crate::referee::review::{MistakeKind, Review};
 use crate::rules::Position;
 use crate::search::Limits;
 use crate::solver::Algo;

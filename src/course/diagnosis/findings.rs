@@ -3,9 +3,9 @@
 
 use super::probes::Purpose;
 use super::{Trial, unseen_kinds};
-use crate::course::cause::{self, Cause, Explanation};
-use crate::course::examiner::Verdict;
+use crate::course::cause;
 use crate::course::step_kinds::{StepKind, StepKinds, distance_without};
+use crate::course::verdict::{Cause, Explanation, Verdict};
 use crate::huarong::board::Piece;
 use crate::search::Limit;
 use crate::solver::Algo;
@@ -34,10 +34,10 @@ enum Outcome {
 
 impl Trial {
     fn outcome(&self) -> Outcome {
-        if self.mark.grade == Verdict::Pass {
+        if self.result.verdict == Verdict::Pass {
             return Outcome::Right;
         }
-        if self.mark.grade == Verdict::Timeout {
+        if self.result.verdict == Verdict::Timeout {
             return Outcome::TimedOut;
         }
         if self.reading.illegal_move.is_some() {
@@ -111,7 +111,7 @@ impl<'a> Findings<'a> {
 pub fn findings(trials: &[Trial]) -> Result<Vec<Finding<'_>>, Limit> {
     let mut failed: Vec<&Trial> = trials
         .iter()
-        .filter(|trial| trial.mark.grade != Verdict::Pass)
+        .filter(|trial| trial.result.verdict != Verdict::Pass)
         .collect();
     // A solved start comes last: it shows little of a mistake that other boards show too.
     failed.sort_by_key(|trial| {
@@ -277,7 +277,7 @@ fn add_faults_of_search<'a>(trials: &[Trial], failed: &[&'a Trial], found: &mut 
     }
     let (crashes, others): (Vec<&Trial>, Vec<&Trial>) = unexplained
         .into_iter()
-        .partition(|trial| trial.mark.grade == Verdict::Crash);
+        .partition(|trial| trial.result.verdict == Verdict::Crash);
     if let Some(trial) = crashes.first() {
         found.add(trial, cause::other_crash());
     }

@@ -7,10 +7,12 @@ mod probes;
 
 pub use findings::{Finding, findings};
 
-use super::cause::{self, Explanation, MendedOutput};
-use super::examiner::{Examiner, Exercise, RunResult, Verdict};
-use super::runner::Evidence;
+use super::cause::{self, MendedOutput};
+use super::evidence::Evidence;
+use super::examiner::Examiner;
 use super::step_kinds::{StepKinds, needed_kinds, states_within};
+use super::verdict::{Exercise, Explanation, RunResult, Verdict};
+use crate::course::runner::{Assignment, Program};
 use crate::huarong::board::Board;
 use crate::huarong::text;
 use crate::reader;
@@ -40,7 +42,7 @@ pub struct Trial {
     pub algo: Algo,
     pub shortest: usize,
     pub time_limit: Duration,
-    pub mark: RunResult,
+    pub result: RunResult,
     reading: MendedOutput,
     /// The legal part of its path.
     path: Vec<Board>,
@@ -81,7 +83,7 @@ impl Diagnosis<'_> {
             if is_one_run
                 && trials
                     .iter()
-                    .any(|trial| trial.mark.grade == Verdict::Timeout)
+                    .any(|trial| trial.result.verdict == Verdict::Timeout)
             {
                 break;
             }
@@ -90,7 +92,7 @@ impl Diagnosis<'_> {
                 if probe.purpose == Purpose::Deep {
                     has_gone_deep |= tried.iter().any(Trial::has_gone_deep);
                     // Its time limit is too short for some right solvers, so running out shows no mistake.
-                    tried.retain(|trial| trial.mark.grade != Verdict::Timeout);
+                    tried.retain(|trial| trial.result.verdict != Verdict::Timeout);
                 }
                 trials.extend(tried);
             }
@@ -136,10 +138,13 @@ impl Diagnosis<'_> {
         };
         let time_limit = self.time_limit.or(relative).unwrap_or(generous);
         let run = || -> Result<Vec<Trial>> {
-            let evidence = self
-                .examiner
-                .runner
-                .run(None, &exercise.file, algos[0], time_limit)?;
+            let evidence = self.examiner.runner.run(Assignment {
+                program: Program::InPlace(".".as_ref()),
+                puzzle: &exercise.file,
+                algo: algos[0],
+                time_limit,
+                old_output: None,
+            })?;
             algos
                 .iter()
                 .map(|&algo| self.judge(probe, exercise, algo, &evidence, time_limit, reachable))
@@ -148,7 +153,7 @@ impl Diagnosis<'_> {
         let trials = run()?;
         let has_timed_out = trials
             .iter()
-            .any(|trial| trial.mark.grade == Verdict::Timeout);
+            .any(|trial| trial.result.verdict == Verdict::Timeout);
         if has_timed_out && relative.is_some() {
             run()
         } else {
@@ -165,7 +170,9 @@ impl Diagnosis<'_> {
         time_limit: Duration,
         reachable: usize,
     ) -> Result<Trial> {
-        let mark = self.examiner.mark(evidence, None, exercise, algo)?;
+        let result =
+            self.examiner
+                .judge(evidence, Program::InPlace(".".as_ref()), exercise, algo)?;
         let mut reading = MendedOutput::of(evidence, exercise, algo)?;
         let drawings = std::mem::take(&mut reading.path)
             .into_iter()
@@ -179,7 +186,7 @@ impl Diagnosis<'_> {
             algo,
             shortest,
             time_limit,
-            mark,
+            result,
             reading,
             path,
             known_crash: cause::known_crash(evidence),
@@ -198,7 +205,7 @@ fn is_worth_trying(
     // A search that is too slow for one board would only be slower on those that follow.
     if earlier
         .iter()
-        .any(|trial| trial.algo == algo && trial.mark.grade == Verdict::Timeout)
+        .any(|trial| trial.algo == algo && trial.result.verdict == Verdict::Timeout)
     {
         return Ok(false);
     }
@@ -249,9 +256,9 @@ fn time_like_control(
     let control_states = states_within(control.probe.board, control.shortest as u32)?;
     let start_up = earlier
         .iter()
-        .map(|trial| trial.mark.seconds)
+        .map(|trial| trial.result.seconds)
         .fold(f64::INFINITY, f64::min);
-    let per_state = (control.mark.seconds - start_up) / control_states as f64;
+    let per_state = (control.result.seconds - start_up) / control_states as f64;
     let seconds =
         2.0 * start_up + NOISE.as_secs_f64() + SLOWDOWN_ALLOWED * per_state * states as f64;
     // It is shown, so it is rounded to a tenth.
@@ -263,7 +270,7 @@ fn time_like_control(
 impl Trial {
     /// Whether the search went as deep as Python recurses, so that another deep board would show nothing new.
     fn has_gone_deep(&self) -> bool {
-        self.mark.grade == Verdict::Timeout || self.path.len() > PYTHON_RECURSION_LIMIT
+        self.result.verdict == Verdict::Timeout || self.path.len() > PYTHON_RECURSION_LIMIT
     }
 
     /// The states that the solver itself wrote, without a goal that we supplied.

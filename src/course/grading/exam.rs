@@ -1,17 +1,23 @@
 //! The puzzles of a plan, read and solved.
 
 use super::plan::{Plan, Puzzle};
-use crate::cli::check::PROOF_SECONDS;
-use crate::course::examiner::Exercise;
-use crate::reader::Reader;
-use crate::reader::Source;
-use crate::solver::{Algo, Truth};
-use crate::system::host::Budget;
-use crate::system::{console, host};
-use anyhow::Result;
+use crate::course::verdict::Exercise;
+use crate::family::Problem;
+use crate::reader::{Reader, Source};
+use crate::search::Stop;
+use crate::solver::{Algo, Solvers, Truth};
+use crate::system::console;
+use crate::system::host::{self, Budget};
+use crate::text::printable;
+use anyhow::{Result, bail};
+use std::time::Duration;
 
-pub struct Exam<'a> {
-    pub plan: &'a Plan,
+/// We look for a shortest length for as long as the students may, and at least this long.
+const LEAST_PROOF_TIME: Duration = Duration::from_secs(60);
+
+pub struct Exam {
+    /// Each of its puzzles has its truth.
+    pub plan: Plan,
     exercises: Vec<Exercise>,
 }
 
@@ -23,28 +29,27 @@ pub struct Question<'a> {
     pub algo: Algo,
 }
 
-impl<'a> Exam<'a> {
-    pub fn solve(plan: &'a Plan, mut limits: Budget) -> Result<Exam<'a>> {
-        limits.time = None;
-        let limits = limits.or_seconds(PROOF_SECONDS);
+impl Exam {
+    pub fn solve(mut plan: Plan, budget: Budget) -> Result<Exam> {
+        let budget = Budget {
+            time: Some(plan.time_limit.max(LEAST_PROOF_TIME)),
+            ..budget
+        };
+        let reader = Reader {
+            options: plan.reading.clone(),
+            ..Reader::default()
+        };
         let solvers = host::solvers();
         let mut exercises = Vec::new();
-        for Puzzle { name, file, .. } in &plan.puzzles {
-            let file = file.as_slice().to_vec();
-            let problem = Reader {
-                options: plan.puzzle_flags.clone(),
-                ..Reader::default()
-            }
-            .puzzle(&Source::Read(name.into(), file.clone()))?;
+        for puzzle in &mut plan.puzzles {
+            let file = puzzle.text.clone().into_bytes();
+            let problem = reader.puzzle(&Source::Read(puzzle.name.clone().into(), file.clone()))?;
             console::notes(&problem.notes);
-            let truth = solvers
-                .shortest(&*problem.family, &problem.start, limits.start())?
-                .truth();
-            if truth == Truth::OutOfReach {
-                console::warn(&format!(
-                    "{name}: the shortest length is out of reach, so any valid solution passes"
-                ));
-            }
+            let truth = match puzzle.truth {
+                Some(truth) => truth,
+                None => find_truth(&problem, &puzzle.name, &solvers, budget)?,
+            };
+            puzzle.truth = Some(truth);
             exercises.push(Exercise {
                 problem,
                 file,
@@ -58,7 +63,7 @@ impl<'a> Exam<'a> {
     pub fn groups(&self) -> Vec<Vec<Question<'_>>> {
         let mut groups = Vec::new();
         for (puzzle, exercise) in self.plan.puzzles.iter().zip(&self.exercises) {
-            let questions = self.plan.algos.iter().map(|&algo| Question {
+            let questions = self.plan.algos().map(|algo| Question {
                 puzzle,
                 exercise,
                 algo,
@@ -71,6 +76,18 @@ impl<'a> Exam<'a> {
         }
         groups
     }
+}
+
+/// Without its shortest length no mark for a puzzle could be proven.
+fn find_truth(problem: &Problem, name: &str, solvers: &Solvers, budget: Budget) -> Result<Truth> {
+    let answer = solvers.shortest(&*problem.family, &problem.start, budget.start())?;
+    if let Err(Stop::Limit(limit)) = answer.outcome {
+        bail!(
+            "{}: its shortest length was not found ({limit}), so no mark for it could be proven; take it out of the exam, or raise --time-limit or --max-memory",
+            printable(name)
+        );
+    }
+    Ok(answer.truth())
 }
 
 impl Question<'_> {

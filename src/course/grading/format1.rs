@@ -2,12 +2,14 @@
 //!
 //! The puzzles and the marks can be recovered from its files. The other settings are taken as given.
 
-use super::Args;
-use super::plan::{Bytes, DEFAULT_MARKS, Plan, Points, Puzzle};
-use super::record::{Fingerprint, Record, Run};
-use super::store::{REPORT, RESULT, RUNS_TABLE, read_json};
-use crate::course::examiner::RunResult;
+use super::place::Home;
+use super::plan::{Plan, Puzzle, Search, plain_text};
+use super::record::{Filed, Record, Run, UNNAMED};
+use super::request::Request;
+use super::stored_files::{REPORT, RESULT, RUNS_TABLE, read_json};
 use crate::course::interface::ALGOS;
+use crate::course::sheet::unguarded;
+use crate::course::verdict::RunResult;
 use crate::solver::Algo;
 use crate::system::files;
 use anyhow::Result;
@@ -17,7 +19,6 @@ use std::path::Path;
 
 #[derive(Deserialize)]
 struct Saved {
-    fingerprint: u64,
     mark: RunResult,
 }
 
@@ -30,46 +31,40 @@ struct TableRow {
     seconds: f64,
 }
 
-/// There is no plan if no run was finished.
-pub fn read(folder: &Path, args: &Args) -> Result<(Option<Plan>, Vec<Record>)> {
+/// There is no plan if nobody was graded to the end, since the searches and the puzzles seen may not be all.
+pub fn read(folder: &Path, request: &Request) -> Result<(Option<Plan>, Vec<Filed>)> {
     let table: Vec<TableRow> = csv::Reader::from_path(folder.join(RUNS_TABLE))?
         .deserialize()
         .collect::<Result<_, _>>()?;
     let mut records = Vec::new();
     for student_folder in files::entries(folder, Path::is_dir)? {
-        let record = read_record(&student_folder, &table)?;
+        let mut record = read_record(&student_folder, &table)?;
+        if record.key() == UNNAMED && request.submissions.is_none() {
+            record.student = None;
+        }
         if !record.runs.is_empty() {
-            records.push(record);
+            records.push((name_of(&student_folder), record));
         }
     }
-    let Some(fullest) = records
-        .iter()
-        .max_by_key(|record| (record.is_complete, record.runs.len()))
-    else {
+    let complete = records.iter().filter(|(_, record)| record.is_complete);
+    let Some((name, fullest)) = complete.max_by_key(|(_, record)| record.runs.len()) else {
         return Ok((None, records));
     };
-    let student_folder = folder.join(fullest.student.as_deref().unwrap_or_default());
-    let mut plan = Plan::with_defaults(args)?;
-    plan.take_settings_from(args)?;
-    if fullest.is_complete {
-        plan.marks = fullest.marks;
-    }
-    plan.algos = ALGOS
-        .into_iter()
-        .filter(|&algo| fullest.runs.iter().any(|run| run.algo == algo))
-        .collect();
-    for run in fullest.runs.iter().filter(|run| run.algo == plan.algos[0]) {
-        let (stem, _) = run.name.rsplit_once('-').unwrap_or_default();
-        let file = Bytes::new(fs::read(student_folder.join(&run.name).join("input.txt"))?);
+    let mut plan = Plan::with_defaults(request)?;
+    plan.take_settings_from(request, &Home::new(Some(folder)))?;
+    plan.searches = fullest.searches.clone();
+    for run in fullest
+        .runs
+        .iter()
+        .filter(|run| run.algo == fullest.searches[0].algo)
+    {
+        let file = fs::read(folder.join(name).join(&run.name).join("input.txt"))?;
         plan.puzzles.push(Puzzle {
             name: run.puzzle.clone(),
-            stem: stem.into(),
-            file,
+            stem: run.stem().into(),
+            text: plain_text(&file),
+            truth: None,
         });
-    }
-    // Nobody has finished, so the searches and the puzzles seen so far may not be all.
-    if !fullest.is_complete {
-        return Ok((None, records));
     }
     Ok((Some(plan), records))
 }
@@ -83,7 +78,7 @@ fn name_of(folder: &Path) -> String {
 fn read_runs(folder: &Path) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     for run_folder in files::entries(folder, Path::is_dir)? {
-        let Ok(Saved { fingerprint, mark }) = read_json(&run_folder.join(RESULT)) else {
+        let Ok(Saved { mark }) = read_json(&run_folder.join(RESULT)) else {
             continue;
         };
         let name = name_of(&run_folder);
@@ -98,8 +93,8 @@ fn read_runs(folder: &Path) -> Result<Vec<Run>> {
             name,
             algo,
             shortest: None,
-            fingerprint: Fingerprint::Format1(fingerprint),
-            mark,
+            fingerprint: None,
+            result: mark,
         });
     }
     Ok(runs)
@@ -117,7 +112,7 @@ fn read_record(folder: &Path, table: &[TableRow]) -> Result<Record> {
         .filter(|row| unguarded(&row.submission) == student)
     {
         let is_its_run =
-            |run: &Run| run.algo == row.algo && (run.mark.seconds - row.seconds).abs() < 1e-10;
+            |run: &Run| run.algo == row.algo && (run.result.seconds - row.seconds).abs() < 1e-10;
         if let Some(index) = runs.iter().position(is_its_run) {
             listed.push(Run {
                 puzzle: unguarded(&row.puzzle).into(),
@@ -142,25 +137,23 @@ fn read_record(folder: &Path, table: &[TableRow]) -> Result<Record> {
         .map(|&algo| listed.iter().filter(|run| run.algo == algo).count())
         .max()
         .unwrap_or(0);
-    let marks = Points {
-        dfs: marks_in_report(&report, "DFS").unwrap_or(DEFAULT_MARKS.dfs),
-        astar: marks_in_report(&report, "A*").unwrap_or(DEFAULT_MARKS.astar),
-    };
+    let mut searches = Vec::new();
+    for (algo, label) in [(Algo::Dfs, "DFS"), (Algo::Astar, "A*")] {
+        if listed.iter().any(|run| run.algo == algo) {
+            let marks =
+                marks_in_report(&report, label).unwrap_or(Search::with_usual_marks(algo).marks);
+            searches.push(Search { algo, marks });
+        }
+    }
     let is_complete = !report.is_empty() && listed.len() >= runs_in_report;
     Ok(Record {
         student: Some(student),
         puzzles,
-        marks,
+        searches,
         is_complete,
         runs: listed,
+        ..Record::default()
     })
-}
-
-/// A cell without the quote that kept a spreadsheet from running it.
-fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'')
-        .filter(|rest| rest.starts_with(['=', '+', '-', '@']))
-        .unwrap_or(cell)
 }
 
 /// The last number of a sentence such as `DFS passed 1 of 2 puzzles, for 20 of 40.`

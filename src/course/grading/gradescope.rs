@@ -1,14 +1,11 @@
 //! The object that Gradescope reads. Boards appear only in its tests, which `--visibility` can hide.
 
 use super::plan::Plan;
-use super::record::{Record, Run};
-use super::report::{how_to_repeat, in_reading_order, marks_in_words, what_went_wrong};
-use crate::course::examiner::Verdict;
+use super::record::Record;
+use super::report::{NO_MARK, in_reading_order, marks_in_words, remarks, run_in_words};
 use crate::rows::{json, rounded};
-use crate::system::output::Output;
-use crate::text::{counted, decode, indented};
-use anyhow::Result;
 use serde::Serialize;
+use std::io::{self, Write};
 
 #[derive(Clone, Copy, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -44,72 +41,46 @@ pub fn write(
     record: &Record,
     plan: &Plan,
     visibility: Visibility,
-    remark: Option<&str>,
-    out: &mut Output,
-) -> Result<()> {
-    let mut output = marks_in_words(record, plan);
-    if let Some(remark) = remark {
-        output += &format!(" {remark}");
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut sentences = vec![marks_in_words(record)];
+    sentences.extend(remarks(record));
+    let mut tests = Vec::new();
+    for run in in_reading_order(record) {
+        let max_score = rounded(plan.marks_per_run(run.algo));
+        tests.push(Test {
+            name: run.name.clone(),
+            score: if run.result.has_passed() {
+                max_score
+            } else {
+                0.0
+            },
+            max_score,
+            output: run_in_words(run, plan),
+            output_format: "text",
+            visibility,
+        });
     }
-    let tests = in_reading_order(record)
-        .into_iter()
-        .map(|run| test(run, plan, visibility))
-        .collect();
     let results = Results {
         score: record.total(),
-        output,
+        output: sentences.join(" "),
         output_format: "text",
         visibility,
         stdout_visibility: Visibility::Hidden,
         tests,
     };
-    Ok(json::write_line(&results, out)?)
+    json::write_line(&results, out)
 }
 
-/// The error itself may quote a board, so it goes only to standard error.
-pub fn write_failure(mut out: Output) -> Result<()> {
-    let output = "The autograder could not finish, and this score is no mark. Please tell the course's staff.".into();
+/// For a grading that did not finish. The error itself may quote a board, so it goes only to standard error.
+pub fn write_failure(out: &mut dyn Write) -> io::Result<()> {
     let results = Results {
         score: 0.0,
-        output,
+        output: NO_MARK.into(),
         output_format: "text",
         visibility: Visibility::Visible,
         stdout_visibility: Visibility::Hidden,
         tests: Vec::new(),
     };
-    json::write_line(&results, &mut out)?;
-    Ok(out.finish()?)
-}
-
-fn test(run: &Run, plan: &Plan, visibility: Visibility) -> Test {
-    let max_score = rounded(plan.marks.of(run.algo) / plan.puzzles.len() as f64);
-    let mut test = Test {
-        name: run.name.clone(),
-        score: 0.0,
-        max_score,
-        output: String::new(),
-        output_format: "text",
-        visibility,
-    };
-    if run.mark.grade == Verdict::Pass {
-        test.score = max_score;
-        test.output = match run.mark.moves {
-            Some(moves) => format!("pass: {}", counted(moves, "move")),
-            None => "pass: there is no solution".into(),
-        };
-        return test;
-    }
-    let puzzle = plan
-        .puzzles
-        .iter()
-        .find(|puzzle| puzzle.name == run.puzzle)
-        .expect("the run is of this plan");
-    test.output = format!(
-        "{}: {}\nTo repeat it, save this as input.txt:\n{}and run:\n{}",
-        run.mark.grade.name(),
-        what_went_wrong(run),
-        indented(&decode(puzzle.file.as_slice())),
-        indented(&how_to_repeat(plan, run.algo))
-    );
-    test
+    json::write_line(&results, out)
 }

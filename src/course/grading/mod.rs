@@ -1,291 +1,185 @@
-//! `hrd grade`: run somebody's solver, or a whole class's, and mark the results.
+//! Running somebody's solver, or a whole class's, and marking the results.
 //!
 //! A grading has three parts that know little of each other: the [`Plan`], the [`Runner`] and the [`Store`].
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | plan | All that the marks depend on: the puzzles' text, the command, the limits and the marks for each search |
+//! | question | One puzzle under one search |
+//! | run | A student's program on one question, and its verdict |
+//! | record | One student's runs, all of one plan and one version of the submission |
+//! | store | The `--keep` folder: the plan, the records and the evidence. Tables and reports are views of it |
+//! | roster | The students who are graded this time |
+//! | place | A path that is stored relative to the store, so that the course's folder can be moved or copied |
 
-mod class;
+mod adjustments;
+mod evidence_files;
 mod exam;
 mod format1;
-mod gradescope;
+mod format2;
+pub mod gradescope;
 mod jobs;
+mod layout;
+mod marking;
+pub mod markus;
+mod place;
 mod plan;
 mod record;
 mod report;
-mod results;
+mod request;
+mod roster;
 mod store;
+mod stored_files;
+mod tables;
 
-use super::examiner::{Examiner, Verdict};
-use super::runner::Runner;
-use super::submission::check_startable;
-use crate::cli::Exit;
-use crate::cli::flags::{self, LimitFlags, OutputFlag, PuzzleFlags};
-use crate::search::parallel::{self, Task, lock};
-use crate::solver::Algo;
-use crate::system::inputs::{Inputs, OutputIsInput};
-use crate::system::output::Output;
-use crate::system::program::CommandLine;
-use crate::system::{console, files, host, interrupt};
+pub use marking::Observer;
+pub use plan::Plan;
+pub use record::{OptionalColumns, Record, Run};
+pub use request::{FolderKind, Request};
+
+use super::examiner::Examiner;
+use super::interface::check_startable;
+use super::runner::{Conditions, Runner};
+use crate::search::parallel;
+use crate::system::files::{display_name, lies_in};
+use crate::system::inputs::OutputIsInput;
+use crate::system::program::{Access, can_confine};
+use crate::system::{console, host, interrupt};
 use anyhow::{Result, bail, ensure};
-use class::Roster;
 use exam::Exam;
-use gradescope::Visibility;
-use plan::{Plan, Points};
-use results::{Finished, Results};
+use marking::Marking;
+use place::Home;
+use roster::Roster;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use store::Store;
 
-const EXAMPLES: &str = "\
-The program gets --algo, --inputfile and --outputfile, unless the command has placeholders:
-{algo}, {input} and {output}, or {input}, {dfs_output} and {astar_output}.
-A run gets 300 seconds unless told otherwise.
---max-memory limits hrd itself, not the program: --student-memory does that.
-This is no sandbox: the program can do whatever you can.
+/// Everything that can be refused is refused before any program runs, and before the store is changed.
+pub fn grade(request: &Request, observer: &mut dyn Observer) -> Result<()> {
+    let home = Home::new(request.keep.as_deref());
+    let mut store = match &request.keep {
+        Some(folder) => Some(Store::open(folder, request)?),
+        None => None,
+    };
+    let stored_plan = store.as_ref().and_then(Store::plan).cloned();
+    let mut plan = Plan::resolve(request, stored_plan.as_ref(), &home)?;
+    let roster = Roster::find(request, &mut plan, store.as_ref(), &home)?;
+    let changes = stored_plan.map_or(Vec::new(), |stored| plan.differences(&stored));
+    check_changes_are_for_everybody(&changes, &roster)?;
+    check_separate_places(request, &plan, &roster, &home)?;
+    check_startable(&plan.command)?;
+    let runner = Runner::new(
+        plan.command.clone(),
+        &conditions(request, &plan, &roster, &home)?,
+    )?;
+    let exam = Exam::solve(plan, request.budget)?;
 
-Examples:
-  hrd grade --command \"python3 hrd.py\" puzzles/hrd1.txt puzzles/hrd5.txt
-  hrd grade --command \"python3 hrd.py\" --submissions class --jobs 4 --keep graded exam
-  hrd grade --keep graded --resume --student ada";
-
-/// A finished run that waits for its turn counts as this much memory, and a part of its output's size.
-/// That bounds the scratch folders that can pile up behind a slow run.
-const WAITING_RUN_BYTES: usize = 1024;
-const OUTPUT_BYTES_PER_BYTE: u64 = 64;
-
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Args {
-    /// A file, a folder of them, a built-in name, or a board with / between its rows
-    #[arg(value_name = "PUZZLE", required_unless_present = "resume")]
-    puzzles: Vec<PathBuf>,
-    /// The solver to run; it is split into words, and no shell sees it
-    #[arg(long, value_parser = CommandLine::parse, required_unless_present = "resume")]
-    command: Option<CommandLine>,
-    /// Run only one of the two algorithms
-    #[arg(long, value_delimiter = ',', action = clap::ArgAction::Set, value_parser = flags::course_algos())]
-    algo: Vec<Algo>,
-    /// Run the command in a scratch copy of each subfolder of this one, or of this one if it is one student's
-    #[arg(long, value_name = "DIR")]
-    submissions: Option<PathBuf>,
-    /// Grade only this one of the class; may be repeated
-    #[arg(long, value_name = "NAME")]
-    student: Vec<String>,
-    /// Write the plan, the marks, a report for each student and the evidence to this folder, as results come
-    #[arg(long, value_name = "DIR")]
-    keep: Option<PathBuf>,
-    /// Go on with the grading in --keep: what is not given comes from there, and runs that still hold are reused
-    #[arg(long, requires = "keep")]
-    resume: bool,
-    /// With --resume: repeat the runs that ended so
-    #[arg(
-        long,
-        value_name = "VERDICT",
-        value_delimiter = ',',
-        requires = "resume"
-    )]
-    retry: Vec<Verdict>,
-    /// Let each graded program allocate no more than this
-    #[arg(long, value_name = "SIZE", value_parser = flags::bytes)]
-    student_memory: Option<usize>,
-    /// Run the programs as this user (Unix, as root)
-    #[arg(long, value_name = "NAME")]
-    student_user: Option<String>,
-    /// How many runs at a time
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: u16,
-    /// One row for each submission, with marks
-    #[arg(long)]
-    summary: bool,
-    /// The marks for DFS and for A*, each shared over the puzzles [default: 30,60]
-    #[arg(long, value_name = "DFS,ASTAR", value_parser = Points::parse)]
-    marks: Option<Points>,
-    #[command(flatten)]
-    output: OutputFlag,
-    #[arg(long, default_value = "table", help_heading = "Output")]
-    format: Format,
-    /// With --format gradescope: when students see their tests
-    #[arg(
-        long,
-        value_name = "WHEN",
-        default_value = "after_published",
-        help_heading = "Output"
-    )]
-    visibility: Visibility,
-    #[command(flatten)]
-    limits: LimitFlags,
-    #[command(flatten)]
-    puzzle: PuzzleFlags,
+    let _guard = interrupt::Guard::new();
+    if let Some(store) = &mut store {
+        store.begin(&exam.plan, !changes.is_empty(), roster.names())?;
+    }
+    let examiner = Examiner {
+        runner: &runner,
+        limits: request.budget.for_judging(),
+        solvers: (store.is_some() || request.explains_failures).then(host::solvers),
+    };
+    let store = store.map(Mutex::new);
+    Marking::new(&exam, &roster, &changes, examiner, store.as_ref(), observer).run(&request.retry)
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Table,
-    Csv,
-    Json,
-    Gradescope,
-}
-
-impl Args {
-    pub fn run(self) -> Result<Exit> {
-        let (out, _) = self.output.open()?;
-        if self.format != Format::Gradescope {
-            return self.grade(out);
-        }
-        let _guard = interrupt::Guard::new();
-        let is_file = !out.is_standard_output();
-        let graded = self.grade(out);
-        if is_file
-            && graded
-                .as_ref()
-                .is_err_and(|error| !error.is::<OutputIsInput>())
-        {
-            gradescope::write_failure(self.output.output())?;
-        }
-        graded
-    }
-
-    fn grade(&self, out: Output) -> Result<Exit> {
-        let mut store = self
-            .keep
-            .as_deref()
-            .map(|folder| Store::open(folder, self))
-            .transpose()?;
-        let stored_plan = store.as_mut().and_then(|store| store.plan.take());
-        let mut plan = Plan::resolve(self, stored_plan.as_ref())?;
-        let roster = Roster::find(self, &plan, store.as_ref())?;
-        plan.class = roster.class.clone();
-        if let (Some(stored_plan), Some(store)) = (&stored_plan, &store) {
-            check_one_plan(&plan, stored_plan, &roster, store)?;
-        }
-        self.check_separate_places(&plan, &roster, &out)?;
-        let runner = Runner::new(
-            plan.command.clone(),
-            plan.student_memory,
-            plan.student_user.as_deref(),
-        )?;
-        let submissions = roster
-            .students
-            .iter()
-            .filter_map(|student| student.submission.as_ref());
-        let working_folders: Vec<PathBuf> = submissions
-            .map(|submission| submission.folder.join(&submission.working_folder))
-            .collect();
-        check_startable(&plan.command, &working_folders)?;
-        let exam = Exam::solve(&plan, self.limits.budget())?;
-
-        let _guard = interrupt::Guard::new();
-        if let Some(store) = &mut store {
-            store.adopt(&plan)?;
-        }
-        let store = store.map(Mutex::new);
-        let explains_failures = store.is_some() || self.format == Format::Gradescope;
-        let examiner = Examiner {
-            runner: &runner,
-            limits: self.limits.budget().for_judging(),
-            solvers: explains_failures.then(host::solvers),
-        };
-        let mut results = Results::new(self, &plan, examiner, store.as_ref(), out);
-        let graded = self.run_programs(&roster, &exam, &runner, store.as_ref(), &mut results);
-        results.finish(graded)
-    }
-
-    /// The programs run on `--jobs` threads, while this one judges and saves the runs that have ended.
-    fn run_programs<'a>(
-        &self,
-        roster: &'a Roster,
-        exam: &'a Exam,
-        runner: &'a Runner,
-        store: Option<&Mutex<Store>>,
-        results: &mut Results,
-    ) -> Result<()> {
-        let mut students = roster.students.iter();
-        let mut jobs = Vec::new().into_iter();
-        let mut next_task = || -> Option<Task<Result<Finished>>> {
-            if jobs.len() == 0 {
-                let student = students.next()?;
-                let stored_runs = store.map(|store| lock(store).finished_runs(student.key()));
-                let finished_runs = match stored_runs {
-                    None => Vec::new(),
-                    Some(Ok(runs)) => runs,
-                    Some(Err(error)) => return Some(Box::new(|| (Err(error), 0))),
-                };
-                jobs = jobs::jobs_for(student, exam, &finished_runs, &self.retry).into_iter();
-            }
-            let job = jobs.next()?;
-            Some(Box::new(move || {
-                match job.run(runner, exam.plan.time_limit) {
-                    Ok(evidence) => {
-                        let output_bytes = evidence
-                            .as_ref()
-                            .map_or(0, |evidence| evidence.output_bytes());
-                        let weight =
-                            WAITING_RUN_BYTES + (output_bytes / OUTPUT_BYTES_PER_BYTE) as usize;
-                        (Ok(Finished { job, evidence }), weight)
-                    }
-                    Err(error) => (Err(error), 0),
-                }
-            }))
-        };
-        parallel::in_order(self.jobs.into(), &mut next_task, results)
-    }
-
-    /// Nothing that a grading writes may lie in what it reads.
-    fn check_separate_places(&self, plan: &Plan, roster: &Roster, out: &Output) -> Result<()> {
-        for word in plan.command.words() {
-            Inputs::apart_from(&[out]).check(word.as_ref())?;
-        }
-        for submission in roster
-            .students
-            .iter()
-            .filter_map(|student| student.submission.as_ref())
-        {
-            if out.would_replace()
-                && out
-                    .file()
-                    .is_some_and(|file| files::lies_in(file, &submission.folder))
-            {
-                return Err(OutputIsInput(files::display_name(&submission.folder)).into());
-            }
-        }
-        if let Some(keep) = &self.keep {
-            let classes = [
-                self.submissions.clone(),
-                plan.class.as_ref().map(|class| class.folder.to_path()),
-            ];
-            let is_among_submissions = classes
-                .iter()
-                .flatten()
-                .any(|class| files::lies_in(keep, class));
-            ensure!(
-                !is_among_submissions && !out.file().is_some_and(|file| files::lies_in(file, keep)),
-                "{}: --keep may not lie among the submissions, nor the output in it",
-                files::display_name(keep)
-            );
-        }
-        Ok(())
-    }
-}
-
-/// A plan may change only for everybody at once.
-fn check_one_plan(plan: &Plan, stored_plan: &Plan, roster: &Roster, store: &Store) -> Result<()> {
-    let changed = plan.differences(stored_plan).join(" and ");
-    if changed.is_empty() {
+fn check_changes_are_for_everybody(changes: &[&str], roster: &Roster) -> Result<()> {
+    if changes.is_empty() {
         return Ok(());
     }
-    if !roster.is_whole_class {
+    let changes = changes.join(" and ");
+    if let [first, ..] = &roster.missing[..] {
         bail!(
-            "the stored grading differs in {changed}; leave that out to regrade as the others were graded, or grade the whole class"
+            "the stored grading differs in {changes}, so everybody must be marked anew, but the submission of {first} is gone; put it back, or delete that student's folder in --keep"
         );
     }
+    ensure!(
+        roster.is_everybody,
+        "the stored grading differs in {changes}; leave that out to regrade as the others were graded, or leave out --student and --submissions to change it for everybody"
+    );
     console::note(&format!(
-        "the stored grading differs in {changed}, so everybody is marked anew"
+        "the stored grading differs in {changes}, so everybody is marked anew"
     ));
-    let is_graded = |name: &str| roster.students.iter().any(|student| student.key() == name);
-    let absent: Vec<&str> = store.names().filter(|name| !is_graded(name)).collect();
-    if !absent.is_empty() {
-        console::warn(&format!(
-            "these have no submission now, and keep their marks under the earlier plan: {}",
-            absent.join(", ")
-        ));
+    Ok(())
+}
+
+/// Nothing that a grading writes may lie in what it reads.
+fn check_separate_places(
+    request: &Request,
+    plan: &Plan,
+    roster: &Roster,
+    home: &Home,
+) -> Result<()> {
+    for word in plan.command.words() {
+        request.reader.inputs.check(word.as_ref())?;
+    }
+    if let Some(output) = &request.output
+        && output.exists()
+        && roster.folders().any(|folder| lies_in(output, folder))
+    {
+        return Err(OutputIsInput(display_name(output)).into());
+    }
+    let Some(keep) = &request.keep else {
+        return Ok(());
+    };
+    let mut folders = plan
+        .classes
+        .iter()
+        .map(|class| home.path(class))
+        .chain(roster.folders().map(PathBuf::from));
+    let name = display_name(keep);
+    ensure!(
+        !folders.any(|folder| lies_in(keep, &folder)),
+        "{name}: --keep may not lie among the submissions"
+    );
+    if let Some(output) = &request.output
+        && lies_in(output, keep)
+    {
+        return Err(anyhow::Error::new(OutputIsInput(display_name(output)))
+            .context(format!("{name}: the output may not lie in --keep")));
     }
     Ok(())
+}
+
+fn conditions(request: &Request, plan: &Plan, roster: &Roster, home: &Home) -> Result<Conditions> {
+    let has_submissions = roster.folders().next().is_some();
+    let is_confined = has_submissions && !plan.is_unconfined && can_confine();
+    ensure!(
+        is_confined || !has_submissions || plan.is_unconfined || plan.student_user.is_some(),
+        "this system cannot confine programs, so a submission could do whatever you can; add --student-user NAME to run them as another user, or --unconfined to run them as you. Linux 6.2 and later can confine them"
+    );
+    // The user's own solver runs in its own folder, where two runs at a time could meet in its files.
+    let usual_jobs = if has_submissions {
+        parallel::cores()
+    } else {
+        1
+    };
+    Ok(Conditions {
+        max_bytes: plan.student_memory,
+        user: plan.student_user.clone(),
+        access: is_confined.then(|| access(request, plan, roster, home)),
+        jobs: request.jobs.unwrap_or(usual_jobs),
+    })
+}
+
+/// What is the grader's stays closed, even where it lies among the system's software or in an allowed folder.
+fn access(request: &Request, plan: &Plan, roster: &Roster, home: &Home) -> Access {
+    let mut closed: Vec<PathBuf> = plan
+        .exam_places
+        .iter()
+        .chain(&plan.classes)
+        .map(|place| home.path(place))
+        .collect();
+    closed.extend(roster.folders().map(PathBuf::from));
+    closed.extend(request.keep.clone());
+    closed.extend(request.output.clone());
+    closed.push(std::env::temp_dir());
+    Access {
+        allowed: plan.allowed.iter().map(|place| home.path(place)).collect(),
+        closed,
+    }
 }

@@ -1,24 +1,21 @@
 //! The plan of a grading: all that its marks depend on, and where the class is.
 
-use super::Args;
+use super::place::{Home, Place};
+use super::request::Request;
 use crate::course::interface::ALGOS;
-use crate::reader::Source;
-use crate::reader::{ReadOptions, Reader};
-use crate::solver::Algo;
-use crate::system::files;
-use crate::system::inputs::Inputs;
+use crate::reader::{ReadOptions, Reader, Source};
+use crate::solver::{Algo, Truth};
+use crate::system::files::{self, display_name};
 use crate::system::program::CommandLine;
-use anyhow::{Context, Result, ensure};
+use crate::text::{decode, tidy};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
+/// The course's own limit.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(300);
-pub const DEFAULT_MARKS: Points = Points {
-    dfs: 30.0,
-    astar: 60.0,
-};
 /// A longer name is cut short, to leave room in a path.
 const LONGEST_STEM: usize = 60;
 
@@ -26,22 +23,25 @@ const LONGEST_STEM: usize = 60;
 pub struct Plan {
     pub version: u32,
     pub command: CommandLine,
-    pub algos: Vec<Algo>,
-    pub marks: Points,
+    pub searches: Vec<Search>,
     pub time_limit: Duration,
     pub student_memory: Option<usize>,
     pub student_user: Option<String>,
-    pub puzzle_flags: ReadOptions,
+    pub is_unconfined: bool,
+    pub allowed: Vec<Place>,
+    pub reading: ReadOptions,
     pub puzzles: Vec<Puzzle>,
-    /// The folder of the class, or of the one submission. Without one the command runs where it is.
-    pub class: Option<Class>,
+    /// The files that the puzzles came from. They are never read again, only kept from the programs.
+    pub exam_places: Vec<Place>,
+    /// The folders in which a new student may turn up. Each record has the place of its own submission.
+    pub classes: Vec<Place>,
 }
 
-/// The marks for each search, shared over the puzzles.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Points {
-    pub dfs: f64,
-    pub astar: f64,
+pub struct Search {
+    pub algo: Algo,
+    /// They are shared over the puzzles.
+    pub marks: f64,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -50,232 +50,300 @@ pub struct Puzzle {
     pub name: String,
     /// Fit for a folder, and unlike any other's.
     pub stem: String,
-    pub file: Bytes,
+    /// What the programs get as their input file.
+    pub text: String,
+    /// Its shortest length, once that has been found.
+    pub truth: Option<Truth>,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Class {
-    pub folder: Bytes,
-    pub is_one_submission: bool,
-}
-
-/// Stored as text where they are text.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Bytes {
-    Text(String),
-    Other(Vec<u8>),
-}
-
-impl Bytes {
-    pub fn new(bytes: Vec<u8>) -> Bytes {
-        String::from_utf8(bytes).map_or_else(|error| Bytes::Other(error.into_bytes()), Bytes::Text)
-    }
-
-    pub fn of_path(path: &Path) -> Bytes {
-        Bytes::new(path.as_os_str().as_encoded_bytes().to_vec())
-    }
-
-    pub fn as_slice(&self) -> &[u8] {
-        match self {
-            Bytes::Text(text) => text.as_bytes(),
-            Bytes::Other(bytes) => bytes,
-        }
-    }
-
-    #[cfg(unix)]
-    pub fn to_path(&self) -> PathBuf {
-        use std::os::unix::ffi::OsStrExt;
-        std::ffi::OsStr::from_bytes(self.as_slice()).into()
-    }
-
-    #[cfg(not(unix))]
-    pub fn to_path(&self) -> PathBuf {
-        String::from_utf8_lossy(self.as_slice()).into_owned().into()
-    }
-}
-
-impl Points {
-    pub fn of(self, algo: Algo) -> f64 {
-        if algo == Algo::Dfs {
-            self.dfs
-        } else {
-            self.astar
-        }
-    }
-
-    pub fn parse(text: &str) -> Result<Points, &'static str> {
-        const EXPECTED: &str = "expected two numbers, such as 30,60";
-        let number = |part: &str| match part.trim().parse() {
-            Ok(marks) if (0.0..1e9).contains(&marks) => Ok(marks),
-            _ => Err(EXPECTED),
-        };
-        let (dfs, astar) = text.split_once(',').ok_or(EXPECTED)?;
-        Ok(Points {
-            dfs: number(dfs)?,
-            astar: number(astar)?,
-        })
+impl Search {
+    pub fn with_usual_marks(algo: Algo) -> Search {
+        let marks = if algo.is_optimal() { 60.0 } else { 30.0 };
+        Search { algo, marks }
     }
 }
 
 impl Plan {
-    /// What the command line says, with the rest from the stored plan, or else the defaults.
-    pub fn resolve(args: &Args, stored: Option<&Plan>) -> Result<Plan> {
+    /// What the request says, with the rest from the stored plan, or else the defaults.
+    pub fn resolve(request: &Request, stored: Option<&Plan>, home: &Home) -> Result<Plan> {
         let mut plan = match stored {
             Some(stored) => stored.clone(),
-            None => Plan::with_defaults(args)?,
+            None => Plan::with_defaults(request)?,
         };
-        plan.take_settings_from(args)?;
+        plan.take_settings_from(request, home)?;
+        plan.choose_searches(&request.algos)?;
+        plan.take_marks(&request.marks, &request.algos)?;
 
-        for &algo in &args.algo {
-            ensure!(
-                plan.command.serves(algo),
-                "--algo {}: --command has no output for it",
-                algo.name()
-            );
-        }
-        // `--algo` can add a search to a grading, and takes none away.
-        let wants_all = args.algo.is_empty() && plan.algos.is_empty();
-        let is_wanted = |algo: &Algo| {
-            plan.command.serves(*algo)
-                && (wants_all || args.algo.contains(algo) || plan.algos.contains(algo))
+        let is_read_anew =
+            stored.is_none_or(|stored| !plan.reading.differences(&stored.reading).is_empty());
+        let reader = Reader {
+            options: plan.reading.clone(),
+            inputs: request.reader.inputs.clone(),
         };
-        plan.algos = ALGOS.into_iter().filter(is_wanted).collect();
-        ensure!(
-            !plan.algos.is_empty(),
-            "--command has no output for the search that was graded; add --algo"
-        );
-
-        if !args.puzzles.is_empty() {
-            let puzzles = read_puzzles(
-                &args.puzzles,
-                &Reader {
-                    options: plan.puzzle_flags.clone(),
-                    inputs: Inputs::apart_from(&[&args.output.output()]),
-                },
-            )?;
-            if !are_same_puzzles(&puzzles, &plan.puzzles) {
-                plan.puzzles = puzzles;
-            }
+        if !request.puzzles.is_empty() {
+            plan.take_puzzles(&request.puzzles, &reader, home)?;
         }
         ensure!(
             !plan.puzzles.is_empty(),
             "a PUZZLE is needed: there is no stored plan to take it from"
         );
+        if is_read_anew {
+            for puzzle in &mut plan.puzzles {
+                puzzle.truth = None;
+            }
+        }
         Ok(plan)
     }
 
-    pub fn with_defaults(args: &Args) -> Result<Plan> {
-        let command = args
+    pub fn with_defaults(request: &Request) -> Result<Plan> {
+        let command = request
             .command
             .clone()
             .context("--command is needed: there is no stored plan to take it from")?;
         Ok(Plan {
             version: FORMAT_VERSION,
             command,
-            algos: Vec::new(),
-            marks: DEFAULT_MARKS,
+            searches: Vec::new(),
             time_limit: DEFAULT_TIME_LIMIT,
             student_memory: None,
             student_user: None,
-            puzzle_flags: ReadOptions::default(),
+            is_unconfined: false,
+            allowed: Vec::new(),
+            reading: ReadOptions::default(),
             puzzles: Vec::new(),
-            class: None,
+            exam_places: Vec::new(),
+            classes: Vec::new(),
         })
     }
 
     /// All that is given, but for the searches and the puzzles.
-    pub fn take_settings_from(&mut self, args: &Args) -> Result<()> {
-        if let Some(command) = &args.command {
+    pub fn take_settings_from(&mut self, request: &Request, home: &Home) -> Result<()> {
+        if let Some(command) = &request.command {
             self.command = command.clone();
         }
-        self.marks = args.marks.unwrap_or(self.marks);
-        self.time_limit = args.limits.time_limit.unwrap_or(self.time_limit);
-        self.student_memory = args.student_memory.or(self.student_memory);
-        self.student_user = args.student_user.clone().or(self.student_user.take());
-        self.puzzle_flags = args
-            .puzzle
-            .reader(Inputs::default())?
-            .options
-            .or(self.puzzle_flags.clone());
+        self.time_limit = request.time_limit.unwrap_or(self.time_limit);
+        self.student_memory = request.student_memory.or(self.student_memory);
+        self.student_user = request.student_user.clone().or(self.student_user.take());
+        self.is_unconfined |= request.is_unconfined;
+        self.reading = request.reader.options.clone().or(self.reading.clone());
+        if let Some(file) = &request.reader.options.goal_file {
+            self.remember_exam_place(file.as_ref(), home);
+        }
+        self.take_allowed_paths(&request.allowed, home)
+    }
+
+    /// Any that are given replace the stored ones.
+    pub fn take_allowed_paths(&mut self, paths: &[PathBuf], home: &Home) -> Result<()> {
+        if !paths.is_empty() {
+            self.allowed.clear();
+        }
+        for path in paths {
+            ensure!(
+                path.exists(),
+                "--allow-read {}: there is no such file or folder",
+                display_name(path)
+            );
+            self.allowed.push(if path.is_absolute() {
+                Place::fixed(path)
+            } else {
+                home.place(path)
+            });
+        }
         Ok(())
+    }
+
+    /// `--algo` can add a search to a stored grading, and takes none away.
+    fn choose_searches(&mut self, asked: &[Algo]) -> Result<()> {
+        for &algo in asked {
+            ensure!(
+                self.command.serves(algo),
+                "--algo {}: --command has no output for it",
+                algo.name()
+            );
+        }
+        let wanted = if asked.is_empty() && self.searches.is_empty() {
+            &ALGOS
+        } else {
+            asked
+        };
+        for &algo in wanted {
+            if self.algos().all(|known| known != algo) {
+                self.searches.push(Search::with_usual_marks(algo));
+            }
+        }
+        self.searches
+            .retain(|search| self.command.serves(search.algo));
+        ensure!(
+            !self.searches.is_empty(),
+            "--command has no output for the search that was graded; add --algo"
+        );
+        if has_only_usual_searches(&self.searches) {
+            self.searches.sort_by_key(|search| search.algo != Algo::Dfs);
+        }
+        Ok(())
+    }
+
+    fn take_marks(&mut self, marks: &[f64], asked: &[Algo]) -> Result<()> {
+        if marks.is_empty() {
+            return Ok(());
+        }
+        let named: Vec<Algo> = if asked.is_empty() {
+            self.algos().collect()
+        } else {
+            asked.to_vec()
+        };
+        let algos = if marks.len() == named.len() {
+            &named[..]
+        } else if marks.len() == ALGOS.len() && has_only_usual_searches(&self.searches) {
+            &ALGOS
+        } else {
+            let names: Vec<&str> = named.iter().map(|algo| algo.name()).collect();
+            bail!(
+                "--marks needs a number for each search, in this order: {}",
+                names.join(", ")
+            );
+        };
+        for search in &mut self.searches {
+            if let Some(index) = algos.iter().position(|&algo| algo == search.algo) {
+                search.marks = marks[index];
+            }
+        }
+        Ok(())
+    }
+
+    /// The same puzzles under other names, or in another order, leave the plan as it is.
+    fn take_puzzles(&mut self, arguments: &[PathBuf], reader: &Reader, home: &Home) -> Result<()> {
+        let mut puzzles = Vec::new();
+        for argument in arguments {
+            let paths = if argument.is_dir() {
+                files::files_in(argument)?
+            } else {
+                vec![argument.clone()]
+            };
+            for path in paths {
+                puzzles.push(read_puzzle(&path, &puzzles, &self.puzzles, reader)?);
+            }
+            if argument.exists() {
+                self.remember_exam_place(argument, home);
+            }
+        }
+        if !are_same_puzzles(&puzzles, &self.puzzles) {
+            self.puzzles = puzzles;
+        }
+        Ok(())
+    }
+
+    fn remember_exam_place(&mut self, path: &Path, home: &Home) {
+        let place = home.place(path);
+        if !self.exam_places.contains(&place) {
+            self.exam_places.push(place);
+        }
+    }
+
+    pub fn algos(&self) -> impl Iterator<Item = Algo> {
+        self.searches.iter().map(|search| search.algo)
+    }
+
+    /// What one run of a search can earn.
+    pub fn marks_per_run(&self, algo: Algo) -> f64 {
+        let search = self.searches.iter().find(|search| search.algo == algo);
+        search.map_or(0.0, |search| search.marks / self.puzzles.len() as f64)
     }
 
     /// The names of the settings in which two plans differ.
     pub fn differences(&self, other: &Plan) -> Vec<&'static str> {
+        let has_same_algos = self.algos().eq(other.algos());
         let settings = [
             (
                 "the puzzles",
                 are_same_puzzles(&self.puzzles, &other.puzzles),
             ),
             ("--command", self.command == other.command),
-            ("--algo", self.algos == other.algos),
-            ("--marks", self.marks == other.marks),
+            ("--algo", has_same_algos),
+            (
+                "--marks",
+                !has_same_algos || self.searches == other.searches,
+            ),
             ("--time-limit", self.time_limit == other.time_limit),
             (
                 "--student-memory",
                 self.student_memory == other.student_memory,
             ),
             ("--student-user", self.student_user == other.student_user),
+            ("--unconfined", self.is_unconfined == other.is_unconfined),
+            ("--allow-read", self.allowed == other.allowed),
         ];
-        let mut names: Vec<_> = settings
-            .into_iter()
-            .filter(|&(_, is_same)| !is_same)
-            .map(|(name, _)| name)
-            .collect();
-        names.extend(self.puzzle_flags.differences(&other.puzzle_flags));
+        let mut names = Vec::new();
+        for (name, is_same) in settings {
+            if !is_same {
+                names.push(name);
+            }
+        }
+        names.extend(self.reading.differences(&other.reading));
         names
     }
 }
 
-/// In any order, and under any names.
-fn are_same_puzzles(one: &[Puzzle], other: &[Puzzle]) -> bool {
-    let files = |puzzles: &[Puzzle]| {
-        let mut files: Vec<Bytes> = puzzles.iter().map(|puzzle| puzzle.file.clone()).collect();
-        files.sort();
-        files
-    };
-    files(one) == files(other)
+/// Whether some searches are DFS, A* or both, for which the tables have fixed columns.
+pub fn has_only_usual_searches(searches: &[Search]) -> bool {
+    searches.iter().all(|search| ALGOS.contains(&search.algo))
 }
 
-fn read_puzzles(arguments: &[PathBuf], reader: &Reader) -> Result<Vec<Puzzle>> {
-    let mut paths = Vec::new();
-    for argument in arguments {
-        if argument.is_dir() {
-            paths.extend(files::files_in(argument)?);
-        } else {
-            paths.push(argument.clone());
-        }
+/// A file as programs get it: in UTF-8 with no byte-order mark, and with LF line ends, however it was saved.
+pub fn plain_text(file: &[u8]) -> String {
+    let text = decode(file);
+    match tidy(&text) {
+        Ok(tidied) => tidied.into_owned(),
+        Err(_) => text.into_owned(),
     }
-    let mut puzzles: Vec<Puzzle> = Vec::new();
-    for path in paths {
-        let source = Source::of(&path).read(&reader.inputs)?;
-        let problem = reader.puzzle(&source)?;
-        let name = source.name().into_owned();
-        let number = puzzles.len() + 1;
-        let mut stem = path
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .replace(|c: char| !c.is_alphanumeric(), "_");
-        if source.is_inline_board() {
-            stem = format!("board{number}");
-        }
-        let is_taken = puzzles
-            .iter()
-            .any(|other| other.stem.to_lowercase() == stem.to_lowercase());
-        if is_taken || stem.is_empty() || stem.len() > LONGEST_STEM {
-            stem = format!("{stem:.15}.{number}");
-        }
-        let file = match source {
-            Source::Read(_, bytes) => bytes,
-            Source::File(_) | Source::Text(_) => problem.puzzle_file(&problem.start).into(),
-        };
-        puzzles.push(Puzzle {
-            name,
-            stem,
-            file: Bytes::new(file),
-        });
+}
+
+fn are_same_puzzles(one: &[Puzzle], other: &[Puzzle]) -> bool {
+    fn sorted_texts(puzzles: &[Puzzle]) -> Vec<&str> {
+        let mut texts: Vec<&str> = puzzles.iter().map(|puzzle| puzzle.text.as_str()).collect();
+        texts.sort_unstable();
+        texts
     }
-    Ok(puzzles)
+    sorted_texts(one) == sorted_texts(other)
+}
+
+fn read_puzzle(
+    argument: &Path,
+    earlier: &[Puzzle],
+    stored: &[Puzzle],
+    reader: &Reader,
+) -> Result<Puzzle> {
+    let source = Source::of(argument).read(&reader.inputs)?;
+    let text = match &source {
+        Source::Read(_, bytes) => plain_text(bytes),
+        Source::File(_) | Source::Text(_) => {
+            let problem = reader.puzzle(&source)?;
+            problem.puzzle_file(&problem.start)
+        }
+    };
+    if stored.iter().all(|puzzle| puzzle.text != text) {
+        ensure!(
+            reader.puzzle(&source)?.assumed_goal.is_none(),
+            "{}: these tiles have no stated goal, and courses differ in theirs; add --goal last, first or snail, or a board",
+            display_name(argument)
+        );
+    }
+    let number = earlier.len() + 1;
+    let file_stem = argument.file_stem().unwrap_or_default().to_string_lossy();
+    let mut stem = file_stem.replace(|c: char| !c.is_alphanumeric(), "_");
+    if source.is_inline_board() {
+        stem = format!("board{number}");
+    }
+    let is_taken = earlier
+        .iter()
+        .any(|other| other.stem.to_lowercase() == stem.to_lowercase());
+    if is_taken || stem.is_empty() || stem.len() > LONGEST_STEM {
+        stem = format!("{stem:.15}.{number}");
+    }
+    Ok(Puzzle {
+        name: source.name().into_owned(),
+        stem,
+        text,
+        truth: None,
+    })
 }

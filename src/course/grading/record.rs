@@ -1,24 +1,39 @@
 //! One student's finished runs. The tables and the reports are views of these.
 
-use super::exam::Question;
-use super::plan::{Plan, Points};
-use crate::course::examiner::{RunResult, Verdict};
-use crate::course::submission::{Submission, hash_of};
+use super::adjustments::Adjustment;
+use super::place::Place;
+use super::plan::{Search, has_only_usual_searches};
+use crate::course::class::manifest::Identity;
+use crate::course::interface::ALGOS;
+use crate::course::verdict::RunResult;
 use crate::rows::{Row, Value, rounded};
 use crate::solver::Algo;
 use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
-use xxhash_rust::xxh3::xxh3_128;
+
+/// What the store calls the user's own solver.
+pub const UNNAMED: &str = "submission";
 
 /// All its runs are of one plan, and of one version of the submission.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Record {
+    /// `None` for the user's own solver.
     pub student: Option<String>,
+    /// Where the submission is, or where the user's own solver runs. An older format may not have said.
+    pub place: Option<Place>,
+    /// The hash of the submission that was graded.
+    pub version: Option<String>,
+    pub identity: Option<Identity>,
+    /// What the student should know of how the submission was taken.
+    pub remarks: Vec<String>,
     pub puzzles: usize,
-    pub marks: Points,
+    pub searches: Vec<Search>,
     /// False only for a grading of format 1 that was cut short.
     pub is_complete: bool,
     pub runs: Vec<Run>,
+    /// This student's rows of the grader's `adjustments.csv`.
+    pub adjustments: Vec<Adjustment>,
+    /// The marks that have been replaced, the oldest first.
+    pub earlier: Vec<Replaced>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -28,65 +43,35 @@ pub struct Run {
     pub puzzle: String,
     pub algo: Algo,
     pub shortest: Option<usize>,
-    pub fingerprint: Fingerprint,
-    pub mark: RunResult,
+    /// A hash of everything that its result depends on. A run without one is never reused.
+    pub fingerprint: Option<String>,
+    #[serde(alias = "mark")]
+    pub result: RunResult,
 }
 
-/// A hash of everything that a mark depends on.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Fingerprint {
-    Stable(String),
-    Format1(u64),
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Replaced {
+    /// Without any adjustments.
+    pub marks: f64,
+    /// It completes "replaced because".
+    pub reason: String,
+    pub runs: Vec<Run>,
 }
 
-/// A hash of the program that is graded: the submission, and any other file that the command names.
-pub fn program_hash(plan: &Plan, submission: Option<&Submission>) -> String {
-    let is_outside = |word: &&str| submission.is_none() || Path::new(word).is_absolute();
-    let files: Vec<PathBuf> = plan
-        .command
-        .words()
-        .filter(is_outside)
-        .map(PathBuf::from)
-        .filter(|path| path.is_file())
-        .collect();
-    let outside = hash_of(Path::new(""), &files).unwrap_or(0);
-    format!(
-        "{:x} {outside:x}",
-        submission.map_or(0, |submission| submission.hash)
-    )
-}
+/// A record with the name of the student's folder in the store.
+pub type Filed = (String, Record);
 
-impl Fingerprint {
-    pub fn new(plan: &Plan, program_hash: &str, question: &Question) -> Fingerprint {
-        let words: Vec<&str> = plan.command.words().collect();
-        let exercise = question.exercise;
-        let limits = (
-            plan.time_limit.as_secs_f64(),
-            plan.student_memory,
-            &plan.student_user,
-        );
-        let puzzle = (
-            &exercise.file,
-            plan.puzzle_flags.words(),
-            exercise.problem.goal_name(),
-            exercise.truth.shortest(),
-        );
-        let json = serde_json::to_vec(&(program_hash, words, limits, puzzle)).expect("plain data");
-        Fingerprint::Stable(format!("{:032x}", xxh3_128(&json)))
-    }
+/// Which of the optional columns the table of marks has. They must be the same in every row.
+#[derive(Clone, Copy, Default)]
+pub struct OptionalColumns {
+    pub adjustment: bool,
+    pub identity: bool,
 }
 
 impl Run {
-    pub fn new(question: &Question, fingerprint: Fingerprint, mark: RunResult) -> Run {
-        Run {
-            name: question.name(),
-            puzzle: question.puzzle.name.clone(),
-            algo: question.algo,
-            shortest: question.exercise.truth.shortest(),
-            fingerprint,
-            mark,
-        }
+    /// That of its puzzle.
+    pub fn stem(&self) -> &str {
+        self.name.rsplit_once('-').map_or("", |(stem, _)| stem)
     }
 
     pub fn row<'a>(&'a self, student: Option<&'a str>) -> Row<'a> {
@@ -94,48 +79,110 @@ impl Run {
             .with("submission", student)
             .with("puzzle", self.puzzle.as_str())
             .with("algo", self.algo.name())
-            .with("verdict", self.mark.grade.name())
-            .with("moves", self.mark.moves)
+            .with("verdict", self.result.verdict.name())
+            .with("moves", self.result.moves)
             .with("shortest", self.shortest)
-            .with("seconds", Value::seconds(self.mark.seconds))
-            .with("fault", self.mark.fault.as_deref())
+            .with("seconds", Value::seconds(self.result.seconds))
+            .with("fault", self.result.fault.as_deref())
     }
 }
 
 impl Record {
-    pub fn new(student: Option<String>, plan: &Plan) -> Record {
-        Record {
-            student,
-            puzzles: plan.puzzles.len(),
-            marks: plan.marks,
-            is_complete: true,
-            runs: Vec::new(),
-        }
+    /// The name under which the store knows the student.
+    pub fn key(&self) -> &str {
+        self.student.as_deref().unwrap_or(UNNAMED)
     }
 
     pub fn passed(&self, algo: Algo) -> usize {
         self.runs
             .iter()
-            .filter(|run| run.algo == algo && run.mark.grade == Verdict::Pass)
+            .filter(|run| run.algo == algo && run.result.has_passed())
             .count()
     }
 
     pub fn earned(&self, algo: Algo) -> f64 {
-        self.marks.of(algo) * self.passed(algo) as f64 / self.puzzles as f64
+        let search = self.searches.iter().find(|search| search.algo == algo);
+        search.map_or(0.0, |search| {
+            search.marks * self.passed(algo) as f64 / self.puzzles as f64
+        })
     }
 
+    /// What the runs have earned.
+    pub fn earned_in_all(&self) -> f64 {
+        rounded(
+            self.searches
+                .iter()
+                .map(|search| self.earned(search.algo))
+                .sum(),
+        )
+    }
+
+    pub fn adjustment(&self) -> f64 {
+        rounded(
+            self.adjustments
+                .iter()
+                .fold(0.0, |sum, adjustment| sum + adjustment.marks),
+        )
+    }
+
+    /// A penalty takes nobody below zero.
     pub fn total(&self) -> f64 {
-        rounded(self.earned(Algo::Dfs) + self.earned(Algo::Astar))
+        rounded(self.earned_in_all() + self.adjustment()).max(0.0)
     }
 
-    pub fn row(&self) -> Row<'_> {
-        Row::new()
+    /// Takes over the history of the record that this one replaces, and adds that record to it if it differs.
+    pub fn succeed(&mut self, old: Record, plan_changes: &[&str]) {
+        let marks = old.earned_in_all();
+        let still_holds = |was: &Run| {
+            self.runs
+                .iter()
+                .any(|run| run.name == was.name && run.result.verdict == was.result.verdict)
+        };
+        let has_same_verdicts = old.runs.iter().all(still_holds);
+        self.earlier = old.earlier;
+        if !old.is_complete || (marks == self.earned_in_all() && has_same_verdicts) {
+            return;
+        }
+        let reason = if !plan_changes.is_empty() {
+            format!("the grader changed {}", plan_changes.join(" and "))
+        } else if old.version.is_some() && old.version != self.version {
+            "the submission changed".into()
+        } else {
+            "the program was run again".into()
+        };
+        self.earlier.push(Replaced {
+            marks,
+            reason,
+            runs: old.runs,
+        });
+    }
+
+    pub fn row(&self, optional: OptionalColumns) -> Row<'_> {
+        let algos: Vec<Algo> = if has_only_usual_searches(&self.searches) {
+            ALGOS.into()
+        } else {
+            self.searches.iter().map(|search| search.algo).collect()
+        };
+        let mut row = Row::new()
             .with("submission", self.student.as_deref())
-            .with("puzzles", self.puzzles)
-            .with("dfs_passed", self.passed(Algo::Dfs))
-            .with("astar_passed", self.passed(Algo::Astar))
-            .with("dfs_marks", rounded(self.earned(Algo::Dfs)))
-            .with("astar_marks", rounded(self.earned(Algo::Astar)))
-            .with("marks", self.total())
+            .with("puzzles", self.puzzles);
+        for &algo in &algos {
+            row = row.with(format!("{}_passed", algo.name()), self.passed(algo));
+        }
+        for &algo in &algos {
+            row = row.with(format!("{}_marks", algo.name()), rounded(self.earned(algo)));
+        }
+        row = row.with("marks", self.total());
+        if optional.adjustment {
+            row = row.with("adjustment", self.adjustment());
+        }
+        if optional.identity {
+            let identity = self.identity.as_ref();
+            row = row
+                .with("key", identity.map(|identity| identity.key.as_str()))
+                .with("name", identity.map(|identity| identity.name.as_str()))
+                .with("late", identity.map(|identity| identity.is_late));
+        }
+        row
     }
 }

@@ -2,50 +2,95 @@
 
 use super::plan::Plan;
 use super::record::{Record, Run};
-use crate::course::examiner::Verdict;
-use crate::course::interface::ALGOS;
-use crate::course::submission::Submission;
+use super::stored_files::EARLIER;
+use crate::course::cause::DFS_IS_SHORTEST;
+use crate::course::verdict::Verdict;
 use crate::rows::rounded;
 use crate::solver::Algo;
+use crate::system::files::natural_order;
 use crate::system::program::typed;
 use crate::text::{counted, indented, printable};
-use std::ffi::OsStr;
 
-pub fn remark_on_folder(submission: Option<&Submission>) -> Option<String> {
-    let folder = &submission?.working_folder;
-    if folder == OsStr::new("") {
-        return None;
-    }
-    Some(format!(
-        "The program was found in the subfolder {}, and was run there.",
-        folder.display()
-    ))
-}
+pub const NO_MARK: &str =
+    "The autograder could not finish, and this score is no mark. Please tell the course's staff.";
+const REFUSED: &str = "The program was refused something. It may write only in its own folder, may read only there and among the system's software, and has no network.";
 
-pub fn marks_in_words(record: &Record, plan: &Plan) -> String {
-    let most: f64 = plan.algos.iter().map(|&algo| record.marks.of(algo)).sum();
+pub fn marks_in_words(record: &Record) -> String {
+    let most: f64 = record.searches.iter().map(|search| search.marks).sum();
     let mut text = format!("Marks: {} of {}.", record.total(), rounded(most));
-    for &algo in &plan.algos {
-        let search = if algo == Algo::Dfs { "DFS" } else { "A*" };
-        let puzzles = counted(record.puzzles, "puzzle");
-        let earned = rounded(record.earned(algo));
+    for search in &record.searches {
         text += &format!(
-            " {search} passed {} of {puzzles}, for {earned} of {}.",
-            record.passed(algo),
-            record.marks.of(algo)
+            " {} passed {} of {}, for {} of {}.",
+            search_title(search.algo),
+            record.passed(search.algo),
+            counted(record.puzzles, "puzzle"),
+            rounded(record.earned(search.algo)),
+            search.marks
         );
     }
     text
 }
 
+fn search_title(algo: Algo) -> String {
+    algo.name().to_uppercase().replace("STAR", "*")
+}
+
+/// What is said of the whole submission, beside its marks.
+pub fn remarks(record: &Record) -> Vec<String> {
+    let mut remarks = record.remarks.clone();
+    for adjustment in &record.adjustments {
+        remarks.push(format!(
+            "The marks include {:+} from the grader: {}",
+            adjustment.marks, adjustment.reason
+        ));
+    }
+    remarks.extend(remark_on_dfs(record));
+    remarks
+}
+
+/// A depth-first search wanders, so on a long solution it is all but never shortest.
+fn remark_on_dfs(record: &Record) -> Option<String> {
+    const LONG_SOLUTION: usize = 20;
+    const FEWEST_RUNS: usize = 2;
+    let is_long_dfs = |run: &&Run| {
+        run.algo == Algo::Dfs && run.result.has_passed() && run.shortest >= Some(LONG_SOLUTION)
+    };
+    let runs: Vec<&Run> = record.runs.iter().filter(is_long_dfs).collect();
+    let is_always_shortest =
+        runs.len() >= FEWEST_RUNS && runs.iter().all(|run| run.result.moves == run.shortest);
+    is_always_shortest.then(|| DFS_IS_SHORTEST.into())
+}
+
+/// One run, for an autotester's page, which has no folder of evidence beside it.
+pub fn run_in_words(run: &Run, plan: &Plan) -> String {
+    let mut text = match (run.result.verdict, run.result.moves) {
+        (Verdict::Pass, Some(moves)) => format!("pass: {}", counted(moves, "move")),
+        (Verdict::Pass, None) => "pass: there is no solution".into(),
+        (verdict, _) => {
+            let puzzle = plan.puzzles.iter().find(|puzzle| run.stem() == puzzle.stem);
+            format!(
+                "{}: {}\nTo repeat it, save this as input.txt:\n{}and run:\n{}",
+                verdict.name(),
+                what_went_wrong(run),
+                indented(puzzle.map_or("", |puzzle| &puzzle.text)),
+                indented(&how_to_repeat(plan, run.algo))
+            )
+        }
+    };
+    if let Some(refusal) = &run.result.refusal {
+        text += &format!("\n{REFUSED} It said: {}", printable(refusal));
+    }
+    text
+}
+
 /// The fault, its evidence and its likely cause.
-pub fn what_went_wrong(run: &Run) -> String {
+fn what_went_wrong(run: &Run) -> String {
     let mut text = format!(
         "{}\n{}",
-        printable(run.mark.fault.as_deref().unwrap_or_default()),
-        run.mark.evidence
+        printable(run.result.fault.as_deref().unwrap_or_default()),
+        run.result.evidence
     );
-    if let Some(explanation) = &run.mark.explanation {
+    if let Some(explanation) = &run.result.explanation {
         text += &format!(
             "Cause: {}. {}\n",
             explanation.cause.name(),
@@ -56,7 +101,7 @@ pub fn what_went_wrong(run: &Run) -> String {
 }
 
 /// The command that was run, and the one that judges its output as the grader did.
-pub fn how_to_repeat(plan: &Plan, algo: Algo) -> String {
+fn how_to_repeat(plan: &Plan, algo: Algo) -> String {
     let mut check = vec![
         "hrd",
         "check",
@@ -67,7 +112,7 @@ pub fn how_to_repeat(plan: &Plan, algo: Algo) -> String {
     if algo.is_optimal() {
         check.push("--optimal");
     }
-    let flags = plan.puzzle_flags.words();
+    let flags = plan.reading.words();
     check.extend(flags.iter().map(String::as_str));
     format!("{}\n{}\n", plan.command.typed_run(algo), typed(check))
 }
@@ -75,39 +120,15 @@ pub fn how_to_repeat(plan: &Plan, algo: Algo) -> String {
 /// A record's runs by puzzle, with `hrd2` before `hrd10`.
 pub fn in_reading_order(record: &Record) -> Vec<&Run> {
     let mut runs: Vec<&Run> = record.runs.iter().collect();
-    runs.sort_by_cached_key(|run| {
-        let (stem, _) = run.name.rsplit_once('-').unwrap_or_default();
-        (
-            with_padded_numbers(stem),
-            ALGOS.iter().position(|&algo| algo == run.algo),
-        )
-    });
+    runs.sort_by_cached_key(|run| natural_order(run.stem().as_bytes()));
     runs
 }
 
-fn with_padded_numbers(name: &str) -> Vec<u8> {
-    const WIDTH: usize = 20;
-    let mut padded = Vec::new();
-    for part in name
-        .as_bytes()
-        .chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit())
-    {
-        if part[0].is_ascii_digit() {
-            padded.resize(padded.len() + WIDTH.saturating_sub(part.len()), b'0');
-        }
-        padded.extend(part);
-    }
-    padded
-}
-
 /// Whatever came from a file or a program goes in a code block or is escaped, and so stays text.
-pub fn for_student(record: &Record, plan: &Plan, remark: Option<&str>) -> String {
+pub fn for_student(record: &Record, plan: &Plan) -> String {
     let title = escaped(record.student.as_deref().unwrap_or("your solver"));
-    let mut text = format!(
-        "# Report for {title}\n\n{}\n\n",
-        marks_in_words(record, plan)
-    );
-    if let Some(remark) = remark {
+    let mut text = format!("# Report for {title}\n\n{}\n\n", marks_in_words(record));
+    for remark in &remarks(record) {
         text += &format!("{}\n\n", escaped(remark));
     }
     let runs = in_reading_order(record);
@@ -117,42 +138,98 @@ pub fn for_student(record: &Record, plan: &Plan, remark: Option<&str>) -> String
         text += &format!(
             "| `{}` | {} | {} | {} | {:.2} |\n",
             run.name,
-            run.mark.grade.name(),
-            number(run.mark.moves),
+            run.result.verdict.name(),
+            number(run.result.moves),
             number(run.shortest),
-            run.mark.seconds
+            run.result.seconds
         );
     }
     text += "\nEach run's folder holds its `input.txt`, your `output.txt`, and your `stdout.txt` and `stderr.txt`.\n";
     for group in like_failures(&runs) {
         text += &section(&group, plan);
     }
-    text
+    text += &refusals(&runs);
+    text + &history(record)
+}
+
+fn refusals(runs: &[&Run]) -> String {
+    let refused: Vec<&&Run> = runs
+        .iter()
+        .filter(|run| run.result.refusal.is_some())
+        .collect();
+    let Some(first) = refused.first() else {
+        return String::new();
+    };
+    let names: Vec<String> = refused
+        .iter()
+        .map(|run| format!("`{}`", run.name))
+        .collect();
+    let said = indented(&indented(
+        first.result.refusal.as_deref().unwrap_or_default(),
+    ));
+    format!(
+        "\n## Refused\n\n{REFUSED} This happened in {}. It said:\n\n{said}",
+        names.join(", ")
+    )
+}
+
+/// Each mark that was replaced, with the verdicts that the next grading changed.
+fn history(record: &Record) -> String {
+    let mut text = String::new();
+    for (index, replaced) in record.earlier.iter().enumerate() {
+        let next = record.earlier.get(index + 1);
+        let next_marks = next.map_or(record.earned_in_all(), |next| next.marks);
+        let next_runs = next.map_or(&record.runs, |next| &next.runs);
+        let number = index + 1;
+        text += &format!(
+            "{number}. {} became {next_marks}, because {}. Evidence that was replaced is in `{EARLIER}/{number}`.\n",
+            replaced.marks, replaced.reason
+        );
+        for old in &replaced.runs {
+            let new = next_runs.iter().find(|run| run.name == old.name);
+            let verdict = new.map_or("not run", |run| run.result.verdict.name());
+            if verdict != old.result.verdict.name() {
+                text += &format!(
+                    "   - `{}`: {} became {verdict}\n",
+                    old.name,
+                    old.result.verdict.name()
+                );
+            }
+        }
+    }
+    if text.is_empty() {
+        text
+    } else {
+        format!("\n## Earlier marks\n\n{text}")
+    }
 }
 
 /// The failed runs, with those together that seem to have one cause.
 fn like_failures<'a>(runs: &[&'a Run]) -> Vec<Vec<&'a Run>> {
     let likeness = |run: &'a Run| {
         let cause = run
-            .mark
+            .result
             .explanation
             .as_ref()
             .map(|explanation| explanation.cause);
         // Two crashes are alike if they end with the same error, and two unexplained faults if only their numbers differ.
-        let is_told_by_fault = run.mark.grade == Verdict::Crash || cause.is_none();
+        let is_told_by_fault = run.result.verdict == Verdict::Crash || cause.is_none();
         let fault = if is_told_by_fault {
-            run.mark.fault.as_deref().unwrap_or_default()
+            run.result.fault.as_deref().unwrap_or_default()
         } else {
             ""
         };
         (
-            run.mark.grade,
+            run.result.verdict,
             cause,
             fault.replace(|c: char| c.is_ascii_digit(), ""),
         )
     };
     let mut groups: Vec<Vec<&Run>> = Vec::new();
-    for &run in runs.iter().filter(|run| run.mark.grade != Verdict::Pass) {
+    for &run in runs
+        .iter()
+        .filter(|run| run.result.verdict != Verdict::Pass)
+    {
         match groups
             .iter_mut()
             .find(|group| likeness(group[0]) == likeness(run))
@@ -174,7 +251,7 @@ fn section(group: &[&Run], plan: &Plan) -> String {
     let mut text = format!(
         "\n## `{}`: {}\n\n{}\n",
         shown.name,
-        shown.mark.grade.name(),
+        shown.result.verdict.name(),
         block(&what_went_wrong(shown))
     );
     let others: Vec<String> = group

@@ -2,10 +2,9 @@
 
 use crate::search::parallel::lock;
 use crate::search::{Limit, Limits};
-use crate::system::program::{CommandLine, Ending, Supervised};
+use crate::system::program::{CommandLine, Ending, Running};
 use anyhow::{Result, bail, ensure};
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -40,9 +39,7 @@ pub fn ask(
 ) -> Result<Answers> {
     let boards = Arc::new(boards);
     let wanted = boards.lines().count();
-    let mut command = command.to_command();
-    command.stdin(Stdio::piped());
-    let mut program = Supervised::start(command)?;
+    let mut program = Running::for_conversation(command)?;
     let (mut input, output) = program.pipes().expect("both are piped");
 
     let questions = boards.clone();

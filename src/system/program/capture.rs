@@ -74,8 +74,8 @@ impl Streams {
             .map_or(String::new(), |line| format!(": {line:.200}"))
     }
 
-    /// Whether it may have run out of memory: it says so as the usual languages do, or says nothing.
-    pub fn suggests_lack_of_memory(&self) -> bool {
+    /// Whether it says, as the usual languages do, that it has run out of memory.
+    pub fn tells_of_lack_of_memory(&self) -> bool {
         const COMPLAINTS: [&str; 7] = [
             "MemoryError",
             "bad_alloc",
@@ -85,9 +85,22 @@ impl Streams {
             "Could not reserve enough space",
             "insufficient memory",
         ];
-        self.stderr.trim().is_empty()
-            || COMPLAINTS
-                .iter()
-                .any(|complaint| self.stderr.contains(complaint))
+        COMPLAINTS
+            .iter()
+            .any(|complaint| self.stderr.contains(complaint))
+    }
+
+    /// The last line in which it says that the system refused it something. The kernel does not tell us itself.
+    pub fn refusal(&self) -> Option<&str> {
+        const COMPLAINTS: [&str; 4] = [
+            "Permission denied",
+            "Operation not permitted",
+            "PermissionError",
+            "AccessDeniedException",
+        ];
+        let mut lines = self.stdout.lines().chain(self.stderr.lines());
+        lines
+            .rfind(|line| COMPLAINTS.iter().any(|complaint| line.contains(complaint)))
+            .map(str::trim)
     }
 }

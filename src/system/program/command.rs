@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+
+pub type Pipes = (Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>);
 
 /// A program and its arguments. No shell ever sees them.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -90,23 +93,51 @@ pub fn piped(program: &Path) -> Command {
     command
 }
 
-/// Some words as one would type them at this system's prompt.
-pub fn typed<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    let quoted: Vec<Cow<str>> = words.into_iter().map(quoted).collect();
-    quoted.join(" ")
+/// Every file that a bare name could start, in the order of `PATH`.
+pub fn find_on_path(name: &str) -> Vec<PathBuf> {
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let places = env::split_paths(&folders).map(|folder| folder.join(name));
+    places.filter(|place| place.is_file()).collect()
 }
 
-fn quoted(word: &str) -> Cow<'_, str> {
-    let plain_signs = if cfg!(windows) { r"-_.:/\" } else { "-_.:/" };
+/// A command as one would type it at this system's prompt, which on Windows is PowerShell's.
+pub fn typed<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let shell = if cfg!(windows) {
+        Shell::PowerShell
+    } else {
+        Shell::Posix
+    };
+    typed_in(shell, words)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shell {
+    Posix,
+    PowerShell,
+}
+
+fn typed_in<'a>(shell: Shell, words: impl IntoIterator<Item = &'a str>) -> String {
+    let words: Vec<Cow<str>> = words.into_iter().map(|word| quoted(shell, word)).collect();
+    let line = words.join(" ");
+    // PowerShell takes a quoted first word for a string, unless it is told to call it.
+    if shell == Shell::PowerShell && line.starts_with('\'') {
+        format!("& {line}")
+    } else {
+        line
+    }
+}
+
+fn quoted(shell: Shell, word: &str) -> Cow<'_, str> {
+    let (plain_signs, quote_inside_quotes) = match shell {
+        Shell::Posix => ("-_.:/", r"'\''"),
+        Shell::PowerShell => (r"-_.:/\", "''"),
+    };
     let is_plain = |c: char| c.is_alphanumeric() || plain_signs.contains(c);
     if !word.is_empty() && word.chars().all(is_plain) {
-        word.into()
-    } else if cfg!(windows) {
-        format!("\"{}\"", word.replace('"', "\"\"")).into()
-    } else {
-        // `shlex` would cut a board in pieces at each `^`.
-        format!("'{}'", word.replace('\'', r"'\''")).into()
+        return word.into();
     }
+    // The whole word gets one pair of quotes. `shlex` would cut a board in pieces at each `^`.
+    format!("'{}'", word.replace('\'', quote_inside_quotes)).into()
 }
 
 #[test]
@@ -125,4 +156,14 @@ fn a_printed_command_splits_into_the_same_words() {
     let words = ["hrd", "^11^/v11v", "it's $HOME", ""];
     assert_eq!(typed(words), r"hrd '^11^/v11v' 'it'\''s $HOME' ''");
     assert_eq!(shlex::split(&typed(words)).unwrap(), words);
+}
+
+#[test]
+fn powershell_is_told_to_call_a_quoted_program() {
+    let words = [r"C:\Program Files\py.exe", "it's $HOME"];
+    assert_eq!(
+        typed_in(Shell::PowerShell, words),
+        r"& 'C:\Program Files\py.exe' 'it''s $HOME'"
+    );
+    assert_eq!(typed_in(Shell::PowerShell, ["py", "hrd.py"]), "py hrd.py");
 }

@@ -1,22 +1,37 @@
-//! Starting and ending programs on Windows, which confines them no further.
+//! Starting and ending programs on Windows, which restrains them no further.
 
-use super::{Pipes, piped};
-use anyhow::{Result, ensure};
+use super::command::{Pipes, piped};
+use super::restraints::{Invocation, ProcessorTime, Restraints, User};
+use anyhow::{Result, bail};
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
-use std::fs::Metadata;
 use std::io;
 use std::path::Path;
 use std::process::{Command, ExitStatus};
+use std::sync::Once;
+use win32job::{ExtendedLimitInfo, Job};
+
+pub const SUPERVISOR_FLAG: &str = "--supervise";
 
 /// A program and its children, in one job object. Dropping it ends them.
 pub struct ProcessTree(Box<dyn ChildWrapper>);
 
 impl ProcessTree {
     pub fn spawn(command: Command) -> io::Result<Self> {
+        static ONCE: Once = Once::new();
+        ONCE.call_once(|| {
+            // If the system refuses, programs are still ended with their runs.
+            let _ = end_children_with_this_process();
+        });
         CommandWrap::from(command)
             .wrap(JobObject)
             .spawn()
             .map(ProcessTree)
+    }
+
+    pub fn spawn_restrained(invocation: &Invocation, restraints: &Restraints) -> Result<Self> {
+        let mut command = piped(&invocation.program);
+        invocation.apply_to(&mut command, restraints);
+        Ok(ProcessTree::spawn(command)?)
     }
 
     pub fn take_pipes(&mut self) -> Pipes {
@@ -31,6 +46,10 @@ impl ProcessTree {
     pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
         self.0.inner_mut().try_wait()
     }
+
+    pub fn processor_time(&self) -> Option<ProcessorTime> {
+        None
+    }
 }
 
 impl Drop for ProcessTree {
@@ -40,40 +59,39 @@ impl Drop for ProcessTree {
     }
 }
 
-/// Only trying it can tell.
-pub fn is_executable(_: &Metadata) -> bool {
-    true
+/// Puts this process, and so all that it starts, in a job that Windows ends when its last handle is closed. We
+/// never close ours, so that happens when this process ends, even if it is killed.
+fn end_children_with_this_process() -> Result<()> {
+    let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+    job.assign_current_process()?;
+    job.into_handle();
+    Ok(())
 }
 
-pub struct Confinement;
+pub fn supervise() -> Result<()> {
+    bail!("Windows needs no supervisor")
+}
 
-impl Confinement {
-    pub fn new(max_bytes: Option<usize>, user: Option<&str>) -> Result<Self> {
-        ensure!(max_bytes.is_none(), "--student-memory needs a Unix system");
-        ensure!(user.is_none(), "--student-user needs a Unix system");
-        Ok(Confinement)
-    }
+pub fn can_confine() -> bool {
+    false
+}
 
-    pub fn max_bytes(&self) -> Option<usize> {
-        None
-    }
+pub fn default_memory_limit(_programs: usize) -> Option<usize> {
+    None
+}
 
-    pub fn command(&self, program: &Path, _home: &Path) -> Command {
-        piped(program)
-    }
+pub fn check_memory_limit(_bytes: usize) -> Result<()> {
+    bail!("--student-memory needs Linux")
+}
 
-    /// A user's temporary folder is private already.
-    pub fn keep_private(_folder: &mut tempfile::Builder) {}
+pub fn find_user(_name: &str) -> Result<User> {
+    bail!("--student-user needs a Unix system")
+}
 
-    pub fn hand_over(&self, _path: &Path) -> io::Result<()> {
-        Ok(())
-    }
+pub fn hand_over(_path: &Path, _user: &User) -> io::Result<()> {
+    Ok(())
+}
 
-    pub fn may_be_output(&self, _file: &Metadata) -> bool {
-        true
-    }
-
-    pub fn largest_file() -> Option<u64> {
-        None
-    }
+pub fn largest_file_allowed() -> Option<u64> {
+    None
 }

@@ -1,0 +1,311 @@
+//! `hrd grade`: run somebody's solver, or a whole class's, and mark the results.
+
+use super::exit::Exit;
+use super::flags::{self, LimitFlags, OutputFlag, PuzzleFlags};
+use crate::course::grading::gradescope::{self, Visibility};
+use crate::course::grading::{
+    self, FolderKind, Observer, OptionalColumns, Plan, Record, Request, Run, markus,
+};
+use crate::course::verdict::Verdict;
+use crate::rows::{RowFormat, RowWriter};
+use crate::search::Limit;
+use crate::solver::Algo;
+use crate::system::inputs::{Inputs, OutputIsInput};
+use crate::system::output::Output;
+use crate::system::program::CommandLine;
+use crate::system::{console, interrupt};
+use anyhow::Result;
+use std::io::Write;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+The program gets --algo, --inputfile and --outputfile, unless the command has placeholders:
+{algo}, {input} and {output}, or {input}, {dfs_output} and {astar_output}.
+A run gets 300 seconds unless told otherwise.
+--max-memory limits hrd itself, not the program: --student-memory does that.
+With --submissions each program is confined to its own folder. Your own solver is not.
+
+Examples:
+  hrd grade --command \"python3 hrd.py\" puzzles/hrd1.txt puzzles/hrd5.txt
+  hrd grade --command \"python3 hrd.py\" --submissions class --keep graded exam
+  hrd grade --keep graded --resume --student ada";
+
+const GRADED_ALGOS: [Algo; 5] = [
+    Algo::Dfs,
+    Algo::Bfs,
+    Algo::Astar,
+    Algo::Iddfs,
+    Algo::Idastar,
+];
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A file, a folder of them, a built-in name, or a board with / between its rows
+    #[arg(value_name = "PUZZLE", required_unless_present = "resume")]
+    puzzles: Vec<PathBuf>,
+    /// The solver to run; it is split into words, and no shell sees it
+    #[arg(long, value_parser = CommandLine::parse, required_unless_present = "resume")]
+    command: Option<CommandLine>,
+    /// The searches to run, with commas between; all but dfs must be shortest [default: dfs,astar]
+    #[arg(long, value_delimiter = ',', action = clap::ArgAction::Set, value_parser = flags::algos(&GRADED_ALGOS))]
+    algo: Vec<Algo>,
+    /// Run the command in a scratch copy of each subfolder of this one, or of this one if it is one student's
+    #[arg(long, value_name = "DIR")]
+    submissions: Option<PathBuf>,
+    /// What that folder is, where it could be either
+    #[arg(long, value_name = "KIND", requires = "submissions")]
+    folder_is: Option<FolderKind>,
+    /// Grade only this one of the class; may be repeated
+    #[arg(long, value_name = "NAME")]
+    student: Vec<String>,
+    /// Write the plan, the marks, a report for each student and the evidence to this folder, as results come
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
+    /// Go on with the grading in --keep: what is not given comes from there, and runs that still hold are reused
+    #[arg(long, requires = "keep")]
+    resume: bool,
+    /// With --resume: repeat the runs that ended so
+    #[arg(
+        long,
+        value_name = "VERDICT",
+        value_delimiter = ',',
+        requires = "resume"
+    )]
+    retry: Vec<Verdict>,
+    /// Let each graded program allocate no more than this [default on Linux: 4G, or its share of the machine]
+    #[arg(long, value_name = "SIZE", value_parser = flags::bytes)]
+    student_memory: Option<usize>,
+    /// Run the programs as this user (Unix, as root)
+    #[arg(long, value_name = "NAME")]
+    student_user: Option<String>,
+    /// Let the submissions read and run this file or folder too; may be repeated
+    #[arg(long, value_name = "PATH")]
+    allow_read: Vec<PathBuf>,
+    /// Do not confine the submissions: they can then do whatever you can
+    #[arg(long, conflicts_with = "allow_read")]
+    unconfined: bool,
+    /// How many runs at a time [default: all cores for submissions; 1 for your own solver]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// One row for each submission, with marks
+    #[arg(long)]
+    summary: bool,
+    /// The marks for each search of --algo in turn, shared over the puzzles [default: 30,60]
+    #[arg(long, value_name = "M,N", value_delimiter = ',', action = clap::ArgAction::Set, value_parser = marks)]
+    marks: Vec<f64>,
+    #[command(flatten)]
+    output: OutputFlag,
+    /// Rows, or one submission's results for a site's autotester
+    #[arg(long, default_value = "table", help_heading = "Output")]
+    format: Format,
+    /// With --format gradescope: when students see their tests
+    #[arg(
+        long,
+        value_name = "WHEN",
+        default_value = "after_published",
+        help_heading = "Output"
+    )]
+    visibility: Visibility,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    puzzle: PuzzleFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Table,
+    Csv,
+    Json,
+    Gradescope,
+    Markus,
+}
+
+fn marks(text: &str) -> Result<f64, &'static str> {
+    match text.trim().parse() {
+        Ok(marks) if (0.0..1e9).contains(&marks) => Ok(marks),
+        _ => Err("expected numbers such as 30,60"),
+    }
+}
+
+impl Format {
+    /// `None` for an autotester's.
+    fn as_rows(self) -> Option<RowFormat> {
+        match self {
+            Format::Table => Some(RowFormat::Table),
+            Format::Csv => Some(RowFormat::Csv),
+            Format::Json => Some(RowFormat::Json),
+            Format::Gradescope | Format::Markus => None,
+        }
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        let (out, inputs) = self.output.open()?;
+        // An autotester must get valid results after any signal.
+        let _guard = self.format.as_rows().is_none().then(interrupt::Guard::new);
+        let request = self.request(inputs, &out);
+        let mut printer = Printer {
+            args: &self,
+            out,
+            rows: self.format.as_rows().map(RowWriter::new),
+            results: Vec::new(),
+            tallies: Vec::new(),
+        };
+        let graded = request.and_then(|request| grading::grade(&request, &mut printer));
+        if self.format.as_rows().is_some() {
+            printer.finish_rows(graded)
+        } else {
+            printer.finish_for_autotester(graded)
+        }
+    }
+
+    fn request(&self, inputs: Inputs, out: &Output) -> Result<Request> {
+        let is_for_autotester = self.format.as_rows().is_none();
+        Ok(Request {
+            puzzles: self.puzzles.clone(),
+            reader: self.puzzle.reader(inputs)?,
+            command: self.command.clone(),
+            algos: self.algo.clone(),
+            marks: self.marks.clone(),
+            time_limit: self.limits.time_limit,
+            student_memory: self.student_memory,
+            student_user: self.student_user.clone(),
+            is_unconfined: self.unconfined,
+            allowed: self.allow_read.clone(),
+            submissions: self.submissions.clone(),
+            folder_kind: self.folder_is,
+            students: self.student.clone(),
+            wants_one_submission: is_for_autotester,
+            keep: self.keep.clone(),
+            resumes: self.resume,
+            retry: self.retry.clone(),
+            jobs: self.jobs.map(usize::from),
+            budget: self.limits.budget(),
+            explains_failures: is_for_autotester,
+            output: out.file().map(PathBuf::from),
+        })
+    }
+}
+
+struct Printer<'a> {
+    args: &'a Args,
+    out: Output,
+    rows: Option<RowWriter>,
+    /// An autotester's results, which are written only if the grading finishes.
+    results: Vec<u8>,
+    tallies: Vec<Tally>,
+}
+
+/// The runs of one search that was asked for.
+struct Tally {
+    algo: Algo,
+    runs: usize,
+    passed: usize,
+}
+
+impl Observer for Printer<'_> {
+    fn run_ended(&mut self, student: Option<&str>, run: &Run) -> Result<()> {
+        if !self.args.algo.is_empty() && !self.args.algo.contains(&run.algo) {
+            return Ok(());
+        }
+        let passed = usize::from(run.result.has_passed());
+        match self.tallies.iter_mut().find(|tally| tally.algo == run.algo) {
+            Some(tally) => {
+                tally.runs += 1;
+                tally.passed += passed;
+            }
+            None => self.tallies.push(Tally {
+                algo: run.algo,
+                runs: 1,
+                passed,
+            }),
+        }
+        if let Some(rows) = &mut self.rows
+            && !self.args.summary
+        {
+            rows.write(&run.row(student), &mut self.out)?;
+        }
+        Ok(())
+    }
+
+    fn student_finished(
+        &mut self,
+        record: &Record,
+        plan: &Plan,
+        columns: OptionalColumns,
+    ) -> Result<()> {
+        match (&mut self.rows, self.args.format) {
+            (Some(rows), _) if self.args.summary => {
+                rows.write(&record.row(columns), &mut self.out)?
+            }
+            (Some(_), _) => {}
+            (None, Format::Markus) => markus::write(record, plan, &mut self.results)?,
+            (None, _) => gradescope::write(record, plan, self.args.visibility, &mut self.results)?,
+        }
+        Ok(())
+    }
+
+    fn check_still_wanted(&mut self) -> Result<()> {
+        self.out.flush()?;
+        if self.out.is_closed() {
+            return Err(Limit::Interrupted.into());
+        }
+        Ok(())
+    }
+}
+
+impl Printer<'_> {
+    fn exit(&self) -> Exit {
+        Exit::of(self.tallies.iter().all(|tally| tally.passed == tally.runs))
+    }
+
+    /// However the grading ended, the finished rows are shown.
+    fn finish_rows(mut self, graded: Result<()>) -> Result<Exit> {
+        if let Some(rows) = &mut self.rows {
+            rows.flush(&mut self.out)?;
+        }
+        self.out.flush()?;
+        let exit = self.exit();
+        match graded {
+            Ok(()) => {}
+            Err(_) if self.out.is_closed() && exit == Exit::ProvenNo => return Ok(exit),
+            Err(error) if error.downcast_ref() == Some(&Limit::Interrupted) => {
+                self.out.finish_early()?;
+                return Ok(Exit::Interrupted);
+            }
+            Err(error) => return Err(error),
+        }
+        let line = |tally: &Tally| {
+            format!(
+                "{}: {} of {} passed",
+                tally.algo.name(),
+                tally.passed,
+                tally.runs
+            )
+        };
+        let totals = self.tallies.iter().map(line).collect::<Vec<_>>().join("\n");
+        if self.args.format == Format::Table {
+            writeln!(self.out, "\n{totals}")?;
+        } else if self.out.is_standard_output() {
+            console::note(&totals);
+        }
+        self.out.finish()?;
+        Ok(exit)
+    }
+
+    /// However the grading ended, the site gets results that it can read. Unfinished ones say that they are no mark.
+    fn finish_for_autotester(mut self, graded: Result<()>) -> Result<Exit> {
+        let exit = self.exit();
+        match graded {
+            Ok(()) => self.out.write_all(&self.results)?,
+            Err(error) if error.is::<OutputIsInput>() => return Err(error),
+            Err(_) if self.args.format == Format::Markus => markus::write_failure(&mut self.out)?,
+            Err(_) => gradescope::write_failure(&mut self.out)?,
+        }
+        self.out.finish()?;
+        graded.map(|()| exit)
+    }
+}

@@ -1,0 +1,7 @@
+//! A class on its way from a course site's download to its gradebook.
+//!
+//! A student is known by the site's **key**: a group's name on MarkUs, and a number on Canvas and Moodle. It names
+//! the student's folder, and it finds the student's row in the site's sheet.
+
+pub mod manifest;
+

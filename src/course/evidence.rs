@@ -1,0 +1,151 @@
+//! The scratch folder of one run, and what the run leaves there.
+
+use super::interface::INPUT_FILE;
+use super::submission::{Contents, Submission};
+use crate::solver::Algo;
+use crate::system::files::lies_in;
+use crate::system::private::{remove_folder, temporary_folder};
+use crate::system::program::{Streams, User, hand_over};
+use anyhow::{Context, Result};
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::process::ExitStatus;
+use std::time::Duration;
+
+const COPY_FOLDER: &str = "submission";
+
+/// It is deleted when it is dropped.
+pub struct Scratch {
+    /// Its whole path, through any links, since that is how a program's messages name it.
+    pub root: PathBuf,
+}
+
+/// What a run left behind.
+pub struct Evidence {
+    /// It is kept for the sake of the files in it.
+    pub _scratch: Scratch,
+    /// The output files that were written.
+    pub outputs: Vec<(Algo, PathBuf)>,
+    pub ending: RunEnding,
+    pub time: Duration,
+    pub streams: Streams,
+    pub max_bytes: Option<usize>,
+}
+
+pub enum RunEnding {
+    Exited(ExitStatus),
+    TimedOut(Duration),
+    /// It wrote more than any solution takes.
+    Flooded,
+    /// The submission's own program could not be started, for this reason.
+    NotStarted(String),
+}
+
+impl Scratch {
+    /// A new folder with the puzzle in it, and a copy of any submission. It belongs to `user`, if there is one.
+    pub fn prepare(
+        puzzle: &[u8],
+        submission: Option<&Submission>,
+        user: Option<&User>,
+    ) -> Result<Scratch> {
+        let folder = temporary_folder("hrd-grade-")?;
+        // On Windows a canonical path has a form that many programs cannot open.
+        let root = if cfg!(windows) {
+            std::path::absolute(folder.path())?
+        } else {
+            fs::canonicalize(folder.path())?
+        };
+        let _ = folder.keep();
+        let scratch = Scratch { root };
+        fs::write(scratch.root.join(INPUT_FILE), puzzle)?;
+        if let Some(submission) = submission {
+            submission
+                .copy_to(&scratch.copy())
+                .with_context(|| format!("copying {}", submission.folder.display()))?;
+        }
+        if let Some(user) = user {
+            for inner in Contents::of(&scratch.root)?.entries {
+                hand_over(&scratch.root.join(inner), user)?;
+            }
+            hand_over(&scratch.root, user)?;
+        }
+        Ok(scratch)
+    }
+
+    /// Where the copy of the submission is.
+    pub fn copy(&self) -> PathBuf {
+        self.root.join(COPY_FOLDER)
+    }
+
+    /// Whether a program has written this file. We read it with the grader's rights, so it may not be a link that
+    /// leads out of the folder. Nor may it be a pipe, since reading one could wait for ever.
+    pub fn has_output(&self, path: &Path) -> bool {
+        let is_inside = lies_in(path, &self.root);
+        let has_content = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
+        is_inside && has_content && File::open(path).is_ok()
+    }
+
+    pub fn is_disk_full(&self) -> bool {
+        /// A disk that cannot take this much more is full.
+        const PROBE_BYTES: usize = 64 << 10;
+        let probe = tempfile::tempfile_in(&self.root)
+            .and_then(|mut file| file.write_all(&[1; PROBE_BYTES]));
+        probe.is_err_and(|error| {
+            matches!(
+                error.kind(),
+                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded
+            )
+        })
+    }
+
+    /// The folder will be gone, so in a program's messages its files are called as the student knows them.
+    pub fn with_familiar_names(&self, text: &str) -> String {
+        let root = format!("{}{MAIN_SEPARATOR}", self.root.display());
+        text.replace(&format!("{root}{COPY_FOLDER}{MAIN_SEPARATOR}"), "")
+            .replace(&root, "")
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = remove_folder(&self.root);
+    }
+}
+
+impl Evidence {
+    /// `None` if the search wrote nothing.
+    pub fn open_output(&self, algo: Algo) -> io::Result<Option<File>> {
+        match self.outputs.iter().find(|(written, _)| *written == algo) {
+            Some((_, path)) => File::open(path).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// Whether the program failed, and may have done so for want of memory.
+    pub fn may_have_lacked_memory(&self) -> bool {
+        let RunEnding::Exited(status) = &self.ending else {
+            return false;
+        };
+        let was_killed = status.code().is_none();
+        !status.success() && (was_killed || self.streams.tells_of_lack_of_memory())
+    }
+
+    pub fn output_bytes(&self) -> u64 {
+        largest_file(&self.outputs)
+    }
+}
+
+pub fn largest_file(outputs: &[(Algo, PathBuf)]) -> u64 {
+    let files = outputs.iter().flat_map(|(_, path)| fs::metadata(path));
+    files.map(|file| file.len()).max().unwrap_or(0)
+}
+
+pub fn bytes_below(folder: &Path) -> u64 {
+    let contents = Contents::of(folder).unwrap_or_default().entries;
+    contents
+        .iter()
+        .flat_map(|inner| fs::symlink_metadata(folder.join(inner)))
+        .map(|file| file.len())
+        .sum()
+}

@@ -1,0 +1,67 @@
+//! `adjustments.csv`, in which the grader adds marks for a write-up or takes some off. We never write it.
+
+use crate::course::sheet::{Sheet, parse_number, unguarded};
+use crate::system::files::display_name;
+use crate::system::inputs::Inputs;
+use anyhow::{Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub const ADJUSTMENTS: &str = "adjustments.csv";
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Adjustment {
+    pub marks: f64,
+    pub reason: String,
+}
+
+/// By the students' names.
+pub type Adjustments = BTreeMap<String, Vec<Adjustment>>;
+
+/// Each row is a student, marks and a reason. The first may be a header.
+pub fn read(store: &Path, is_a_student: &dyn Fn(&str) -> bool) -> Result<Adjustments> {
+    let path = store.join(ADJUSTMENTS);
+    let mut adjustments = Adjustments::new();
+    if !path.exists() {
+        return Ok(adjustments);
+    }
+    let sheet = Sheet::read(&path, &Inputs::default())?;
+    for (index, row) in sheet.rows.iter().enumerate() {
+        let place = format!("{}:{}", display_name(&path), row.line);
+        let student = unguarded(row.text(0));
+        let is_known = is_a_student(student);
+        let marks = match parse_number(row.text(1)) {
+            Some(marks) => marks,
+            None if index == 0 && !is_known => continue,
+            None => bail!(
+                "{place}: '{}' is no number; a row is a student, marks such as 10 or -4.5, and a reason",
+                row.text(1)
+            ),
+        };
+        ensure!(
+            is_known,
+            "{place}: there is no student '{student}'; write the name as marks.csv does"
+        );
+        let reason: Vec<&str> = (2..row.len())
+            .map(|column| row.text(column))
+            .filter(|text| !text.is_empty())
+            .collect();
+        // In a file with commas between its cells, `-4,5` is two cells, and would be read as -4.
+        ensure!(
+            reason
+                .first()
+                .is_none_or(|first| first.parse::<u32>().is_err()),
+            "{place}: the reason is a number; if it belongs to the marks, write them with a decimal point"
+        );
+        let adjustment = Adjustment {
+            marks,
+            reason: reason.join(", "),
+        };
+        adjustments
+            .entry(student.into())
+            .or_default()
+            .push(adjustment);
+    }
+    Ok(adjustments)
+}

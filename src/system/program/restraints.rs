@@ -1,0 +1,84 @@
+//! What a run is held to.
+
+use super::openings::Opening;
+use serde::{Deserialize, Serialize};
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+/// The variables of ours that somebody else's program sees, beside those of the locale.
+const HARMLESS_VARIABLES: [&str; 9] = [
+    "PATH",
+    "LANG",
+    "TZ",
+    "LD_LIBRARY_PATH",
+    "JAVA_HOME",
+    "VIRTUAL_ENV",
+    "CONDA_PREFIX",
+    "PYENV_ROOT",
+    "PYENV_VERSION",
+];
+
+/// One start of a program.
+pub struct Invocation {
+    pub program: PathBuf,
+    pub arguments: Vec<OsString>,
+    /// The folder that it runs in.
+    pub folder: PathBuf,
+}
+
+/// The supervisor gets these as JSON. An `OsString` survives that whatever its bytes are.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Restraints {
+    pub scratch_folder: OsString,
+    /// What each of its processes may allocate.
+    pub max_bytes: Option<usize>,
+    pub user: Option<User>,
+    /// With these the program is confined.
+    pub openings: Option<Vec<Opening>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct User {
+    pub name: String,
+    pub id: u32,
+    pub group: u32,
+}
+
+/// How a program has fared with the processors so far.
+#[derive(Clone, Copy, Default)]
+pub struct ProcessorTime {
+    /// The time that its threads have run, summed.
+    pub running: Duration,
+    /// The longest that one of them was ready to run, and had no processor.
+    pub waiting: Duration,
+}
+
+impl Invocation {
+    /// Adds the arguments, the folder and the environment to the command that starts the program.
+    pub(super) fn apply_to(&self, command: &mut Command, restraints: &Restraints) {
+        command.args(&self.arguments).current_dir(&self.folder);
+        if restraints.openings.is_none() && restraints.user.is_none() {
+            return;
+        }
+        command.env_clear();
+        for (name, value) in env::vars_os() {
+            let is_harmless = name
+                .to_str()
+                .is_some_and(|name| HARMLESS_VARIABLES.contains(&name) || name.starts_with("LC_"));
+            if is_harmless {
+                command.env(name, value);
+            }
+        }
+        command.env("HOME", &restraints.scratch_folder);
+        command.env("TMPDIR", &restraints.scratch_folder);
+        if let Some(user) = &restraints.user {
+            command.env("USER", &user.name).env("LOGNAME", &user.name);
+        } else if let Some(home) = env::home_dir() {
+            // Python looks in the home folder for what `pip install --user` has installed.
+            command.env("PYTHONUSERBASE", Path::new(&home).join(".local"));
+        }
+    }
+}

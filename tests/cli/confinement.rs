@@ -1,0 +1,209 @@
+//! A submission reaches only its own run.
+
+use crate::harness::*;
+use serde_json::json;
+
+const GRADE: &str = "grade exam --algo astar --submissions class --keep kept --format json";
+const NEAR: &str = "^<>^\nv22v\n^11^\nv11v\n2..2\n";
+
+/// A course, with an honest classmate `ada`. It is `None`, with a word of that, where nothing can be confined.
+fn course() -> Option<TestDir> {
+    let dir = TestDir::new();
+    dir.write("exam/1.txt", NEAR)
+        .write("secret.txt", "the grader's secret");
+    let answer = dir.run("solve exam/1.txt").out;
+    dir.write("class/ada/answer.txt", answer)
+        .write("class/ada/hrd.sh", r#"cat answer.txt > "$6""#);
+    if can_confine() {
+        return Some(dir);
+    }
+    dir.run(&format!("{GRADE} --command 'sh hrd.sh'"))
+        .exits(2)
+        .complains("--student-user")
+        .complains("--unconfined");
+    eprintln!("SKIPPED: this system cannot confine programs");
+    None
+}
+
+/// Each deed is a student who earns the marks if it succeeds, and has been refused if it does not.
+fn hand_in_deeds(dir: &TestDir, deeds: &[&str]) {
+    let home = dir.path("").display().to_string();
+    for (number, deed) in deeds.iter().enumerate() {
+        let deed = script(deed)
+            .replace("COURSE/", &home)
+            .replace("python3", &PYTHON);
+        dir.write(
+            &format!("class/x{number:02}/hrd.sh"),
+            format!("{deed} || exit 1\ncat answer.txt > \"$6\""),
+        );
+        dir.write(
+            &format!("class/x{number:02}/answer.txt"),
+            dir.read("class/ada/answer.txt"),
+        );
+    }
+}
+
+#[test]
+fn what_is_not_the_programs_own_is_refused_and_the_report_says_so() {
+    let Some(dir) = course() else { return };
+    let deeds = [
+        "HRD --version",
+        "cp HRD copy",
+        "cat COURSE/exam/1.txt",
+        "ls COURSE/class",
+        "cat COURSE/class/ada/answer.txt",
+        "cat COURSE/kept/plan.json",
+        "cat COURSE/secret.txt",
+        "ln -s COURSE/secret.txt link && cat link",
+        "ls \"$HOME/..\"",
+        "sh -c 'echo spoilt >> COURSE/class/ada/hrd.sh'",
+        "touch COURSE/new.txt",
+        "cat /proc/$PPID/environ",
+    ];
+    hand_in_deeds(&dir, &deeds);
+    let ran = dir.run(&format!("{GRADE} --command 'sh hrd.sh'")).exits(1);
+    let verdicts = ran.column("verdict");
+    assert_eq!(verdicts[0], "pass");
+    for (number, deed) in deeds.iter().enumerate() {
+        assert_eq!(verdicts[number + 1], "crash", "{deed}");
+        let report = dir.read(&format!("kept/x{number:02}/report.md"));
+        assert!(
+            report.contains("was refused something") && !report.contains("grader's secret"),
+            "{report}"
+        );
+    }
+    assert!(!dir.read("kept/ada/report.md").contains("refused"));
+    assert!(!dir.path("new.txt").exists());
+
+    // The same deeds succeed without confinement, so it is that which stopped them.
+    hand_in_deeds(&dir, &deeds[..deeds.len() - 1]);
+    dir.shell("rm -r class/x11").exits(0);
+    let ran = dir.run(&format!(
+        "{} --command 'sh hrd.sh' --unconfined --jobs 1",
+        GRADE.replace("kept", "other")
+    ));
+    ran.exits(0);
+}
+
+/// Linux forbids these from version 6.12 on.
+#[test]
+fn the_network_and_the_grader_are_out_of_reach() {
+    let Some(dir) = course() else { return };
+    let release = dir.shell("uname -r").out;
+    let version: Vec<u32> = release
+        .split(['.', '-'])
+        .take(2)
+        .flat_map(str::parse)
+        .collect();
+    if version < vec![6, 12] {
+        return eprintln!("SKIPPED: this kernel cannot forbid signals");
+    }
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let connect = format!(
+        "python3 -c 'import socket; socket.create_connection((\"127.0.0.1\", {}))'",
+        listener.local_addr().unwrap().port()
+    );
+    hand_in_deeds(
+        &dir,
+        &[
+            &connect,
+            "kill -0 $PPID",
+            &format!("kill -0 {}", std::process::id()),
+        ],
+    );
+    let grade = "grade exam --algo astar --submissions class --format json --command 'sh hrd.sh'";
+    assert_eq!(
+        dir.run(grade).column("verdict"),
+        json!(["pass", "crash", "crash", "crash"])
+    );
+    dir.run(&format!("{grade} --unconfined")).exits(0);
+}
+
+#[test]
+fn a_program_has_its_own_folder_a_few_variables_and_a_limit_on_memory() {
+    let Some(dir) = course() else { return };
+    let deeds = [
+        r#"touch here "$HOME/there" "$(mktemp)" && mkdir a && mv here a && echo > /dev/null"#,
+        r#"[ "$HOME" = "$TMPDIR" ] && [ "$HOME/input.txt" = "$4" ]"#,
+        r#"[ -z "$GRADERS_TOKEN" ] && [ -n "$PATH" ]"#,
+        r#"[ "$(ulimit -d)" -le 4194304 ] && ! ulimit -d unlimited"#,
+        "python3 -c 'import argparse, heapq, json, random, tempfile; tempfile.TemporaryFile()'",
+    ];
+    hand_in_deeds(&dir, &deeds);
+    let mut command = dir.command(&format!("{GRADE} --command 'sh hrd.sh'"));
+    Ran::of(GRADE, command.env("GRADERS_TOKEN", "x").output().unwrap()).exits(0);
+}
+
+#[test]
+fn an_allowed_folder_is_open_but_for_the_exam_the_class_and_the_store() {
+    let Some(dir) = course() else { return };
+    hand_in_deeds(
+        &dir,
+        &[
+            "cat COURSE/secret.txt",
+            "cat COURSE/exam/1.txt",
+            "ls COURSE/class",
+            "cat COURSE/kept/plan.json",
+        ],
+    );
+    let verdicts = json!(["pass", "pass", "crash", "crash", "crash"]);
+    assert_eq!(
+        dir.run(&format!("{GRADE} --command 'sh hrd.sh' --allow-read ."))
+            .column("verdict"),
+        verdicts
+    );
+    assert_eq!(
+        dir.run("grade --keep kept --resume --retry pass,crash --format json")
+            .column("verdict"),
+        verdicts
+    );
+}
+
+#[test]
+fn our_binary_is_closed_even_beside_the_interpreter() {
+    let Some(dir) = course() else { return };
+    dir.shell("python3 -m venv --without-pip venv").exits(0);
+    std::fs::copy(binary(), dir.path("venv/bin/hrd")).unwrap();
+    dir.write("class/ada/hrd.py", "import shutil, sys\nassert sys.prefix.endswith('venv')\nshutil.copy('answer.txt', sys.argv[6])");
+    dir.write(
+        "class/bob/hrd.py",
+        "import os, sys\nos.execv(sys.prefix + '/bin/hrd', sys.argv)",
+    );
+    let command = format!("{} hrd.py", dir.path("venv/bin/python").display());
+    let ran = dir.run(&format!("{GRADE} --command '{command}'"));
+    assert_eq!(
+        ran.says("PermissionError").column("verdict"),
+        json!(["pass", "crash"])
+    );
+}
+
+#[test]
+fn links_out_of_a_submission_or_its_scratch_folder_are_never_followed() {
+    let Some(dir) = course() else { return };
+    let answer = dir.path("class/ada/answer.txt");
+    for name in ["inside", "outside"] {
+        dir.write(&format!("class/{name}/hrd.sh"), r#"cat answer.txt > "$6""#);
+    }
+    dir.write(
+        "class/output/hrd.sh",
+        format!(r#"ln -s '{}' "$6""#, answer.display()),
+    );
+    dir.write(
+        "class/unreadable/hrd.sh",
+        r#"echo > "$6"; mkdir -p a/b; chmod 0 "$6" a ."#,
+    );
+    dir.shell("cp class/ada/answer.txt class/inside/own; ln -s own class/inside/answer.txt; ln -s ../ada/answer.txt class/outside").exits(0);
+    let verdicts = dir
+        .run(&format!("{GRADE} --command 'sh hrd.sh'"))
+        .exits(1)
+        .column("verdict");
+    assert_eq!(
+        verdicts.as_array().unwrap()[..4],
+        ["pass", "pass", "no-output", "crash"]
+    );
+    assert!(
+        dir.read("kept/outside/report.md")
+            .contains("were not followed")
+    );
+    assert_eq!(dir.read("kept/output/1-astar/output.txt"), "");
+}
