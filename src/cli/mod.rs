@@ -3,6 +3,7 @@
 mod audit;
 mod census;
 mod check;
+mod class;
 mod compare;
 mod count;
 mod diagnose;
@@ -67,6 +68,8 @@ enum Verb {
     Diagnose(diagnose::Args),
     /// Run somebody's solver and mark what it writes
     Grade(grade::Args),
+    /// Unpack a course site's download, or fill in its gradebook
+    Class(class::Args),
     /// Test a heuristic or a move generator on every state
     Audit(audit::Args),
     /// Measure a state space
@@ -122,6 +125,7 @@ pub fn run() -> Result<Exit> {
         Some(Verb::Check(args)) => args.run(),
         Some(Verb::Diagnose(args)) => args.run(),
         Some(Verb::Grade(args)) => args.run(),
+        Some(Verb::Class(args)) => args.run(),
         Some(Verb::Audit(args)) => args.run(),
         Some(Verb::Census(args)) => args.run(),
         Some(Verb::Generate(args)) => args.run(),

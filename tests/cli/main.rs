@@ -33,6 +33,7 @@ mod same_path;
 #[cfg(unix)]
 mod signals;
 #[cfg(unix)]
+mod sites;
 mod spaces;
 mod tables;
 mod tiles;

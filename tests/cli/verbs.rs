@@ -84,7 +84,7 @@ fn help_lists_the_verbs_and_each_ends_with_examples() {
         .lines()
         .map_while(|line| line.split_whitespace().next());
     let verbs: Vec<_> = verbs.filter(|&verb| verb != "help").collect();
-    assert_eq!(verbs.len(), 13);
+    assert_eq!(verbs.len(), 14);
     for verb in verbs {
         let help = hrd(&format!("{verb} --help"))
             .exits(0)

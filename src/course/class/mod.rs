@@ -3,5 +3,12 @@
 //! A student is known by the site's **key**: a group's name on MarkUs, and a number on Canvas and Moodle. It names
 //! the student's folder, and it finds the student's row in the site's sheet.
 
+mod archive;
+mod export;
 pub mod manifest;
+mod naming;
+mod student_files;
+mod unpack;
 
+pub use export::{Column, Export, export};
+pub use unpack::{Change, Unpacking, unpack};

@@ -15,6 +15,7 @@
 mod adjustments;
 mod evidence_files;
 mod exam;
+mod finished;
 mod format1;
 mod format2;
 pub mod gradescope;
@@ -32,6 +33,7 @@ mod store;
 mod stored_files;
 mod tables;
 
+pub use finished::finished_records;
 pub use marking::Observer;
 pub use plan::Plan;
 pub use record::{OptionalColumns, Record, Run};

@@ -1,0 +1,174 @@
+//! `hrd class`: from a course site's download to a class, and from its marks to the site's sheet.
+
+use super::exit::{self, Exit};
+use super::flags::OutputFlag;
+use crate::course::class::manifest::{Identity, Site};
+use crate::course::class::{self, Change, Column, Export, Unpacking};
+use crate::system::console;
+use crate::system::files::lies_in;
+use crate::text::{counted, printable};
+use anyhow::{Result, ensure};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+const EXAMPLES: &str = "\
+Examples:
+  hrd class unpack submissions.zip --site canvas --dir class
+  hrd grade exam --command \"python3 hrd.py\" --submissions class --keep graded
+  hrd class export graded gradebook.csv --column \"A1 (1234)\" -o upload.csv";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(clap::Subcommand)]
+enum Task {
+    /// Write a folder for each student of a site's download
+    #[command(after_help = EXAMPLES)]
+    Unpack {
+        /// The zip that the site gave you, or a folder of its files
+        download: PathBuf,
+        /// Where it came from
+        #[arg(long)]
+        site: Site,
+        /// The folder of the class; a later download can go into the same one
+        #[arg(long)]
+        dir: PathBuf,
+    },
+    /// Fill in the site's own sheet with the marks of a grading
+    #[command(after_help = EXAMPLES)]
+    Export {
+        /// The --keep folder of the grading
+        keep: PathBuf,
+        /// The CSV sheet that the site gave you
+        gradebook: PathBuf,
+        /// A column of the sheet, and the column of marks.csv to fill it from; may be repeated [default FIELD: marks]
+        #[arg(long, value_name = "NAME[=FIELD]", required = true)]
+        column: Vec<String>,
+        #[command(flatten)]
+        output: OutputFlag,
+    },
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        match self.task {
+            Task::Unpack {
+                download,
+                site,
+                dir,
+            } => unpack(&download, site, &dir),
+            Task::Export {
+                keep,
+                gradebook,
+                column,
+                output,
+            } => export(&keep, &gradebook, column, &output),
+        }
+    }
+}
+
+fn unpack(download: &Path, site: Site, class: &Path) -> Result<Exit> {
+    let unpacking = class::unpack(download, site, class)?;
+    exit::print(|out| write_summary(&unpacking, site, out))?;
+    let is_held_back = |(_, change): &(Identity, Change)| matches!(change, Change::HeldBack(_));
+    Ok(if unpacking.students.iter().any(is_held_back) {
+        Exit::ProvenNo
+    } else {
+        Exit::Yes
+    })
+}
+
+fn title(student: &Identity) -> String {
+    if student.name.is_empty() || student.name == student.key {
+        student.key.clone()
+    } else {
+        format!("{} ({})", student.key, student.name)
+    }
+}
+
+fn write_summary(unpacking: &Unpacking, site: Site, out: &mut dyn Write) -> io::Result<()> {
+    let students = &unpacking.students;
+    let is_first_download =
+        unpacking.absent.is_empty() && students.iter().all(|(_, change)| *change == Change::Added);
+    let mut lines = Vec::new();
+    let mut late = Vec::new();
+    for (student, change) in students {
+        let title = title(student);
+        match change {
+            Change::Added if is_first_download => {}
+            Change::Unchanged => {}
+            Change::Added => lines.push(format!("added: {title}")),
+            Change::Replaced => lines.push(format!("replaced: {title}")),
+            Change::HeldBack(files) => lines.push(format!(
+                "not replaced: {title} has a new submission, but you have edited {}; move the folder away and unpack again to take it",
+                files.join(", ")
+            )),
+        }
+        lines.extend(
+            student
+                .findings
+                .iter()
+                .map(|finding| format!("{title}: {finding}")),
+        );
+        if student.is_late {
+            late.push(title);
+        }
+    }
+    if !unpacking.absent.is_empty() {
+        lines.push(format!(
+            "not in this download, and left as they are: {}",
+            unpacking.absent.join(", ")
+        ));
+    }
+    let lateness = match (site, late.len()) {
+        (Site::Markus | Site::Moodle, _) => "this site's download does not say who was late".into(),
+        (Site::Canvas, 0) => "nobody was late".into(),
+        (Site::Canvas, count) => format!("{count} late: {}", late.join(", ")),
+    };
+    lines.push(format!(
+        "{}; {lateness}",
+        counted(students.len(), "student")
+    ));
+    for line in lines {
+        writeln!(out, "{}", printable(&line))?;
+    }
+    Ok(())
+}
+
+fn export(
+    keep: &Path,
+    gradebook: &Path,
+    columns: Vec<String>,
+    output: &OutputFlag,
+) -> Result<Exit> {
+    let (mut out, inputs) = output.open()?;
+    ensure!(
+        !out.file()
+            .is_some_and(|file| lies_in(file, keep) && file.exists()),
+        "the output may not replace a file of the grading"
+    );
+    let columns: Vec<Column> = columns.into_iter().map(Column).collect();
+    let Export {
+        file,
+        rows_filled,
+        without_submission,
+        changes,
+    } = class::export(keep, gradebook, &columns, &inputs)?;
+    out.write_all(&file)?;
+    out.finish()?;
+    for change in changes {
+        console::note(&format!("changed: {change}"));
+    }
+    if !without_submission.is_empty() {
+        console::note(&format!(
+            "no submission, so left as they are: {}",
+            without_submission.join(", ")
+        ));
+    }
+    console::note(&format!("{} filled in", counted(rows_filled, "row")));
+    Ok(Exit::Yes)
+}
