@@ -2,11 +2,15 @@
 //!
 //!     cargo bench                          the quick parts, with seeded 15-puzzles and cards
 //!     cargo bench -- tiles LIST [GOAL]     the 15-puzzles of a list; the goal is `first` unless given
+//!     cargo bench -- hard-tiles [FOLDER]   the transposed 15-puzzle; with a folder, its three lists of hard boards
 //!     cargo bench -- classic | course | heuristics | batch | idastar
 //!     cargo bench -- rush [LIST]           Rush Hour cards whose red car is `A`
 //!     cargo bench -- climb | memory        a deep search; the peaks under `--max-memory`
-//!     cargo bench -- grade [STUDENTS]      what grading a class adds to its programs' own time
+//!     cargo bench -- grade [STUDENTS]      a class on one core and on all, and what confinement costs
+//!     cargo bench -- unpack [STUDENTS]     a site's download, and one ten times as large
 //!     cargo bench -- solve ARGUMENT...     any `hrd solve`, from an empty cache
+//!
+//! With `HRD_BASELINE` naming another build, each whole process is timed beside that one too.
 //!
 //! A machine's speed drifts, so the two sides of a ratio take turns, and the minima are compared.
 
@@ -87,7 +91,11 @@ impl Bench {
     }
 
     fn hrd(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_hrd"));
+        self.command(env!("CARGO_BIN_EXE_hrd"), arguments)
+    }
+
+    fn command(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command
             .args(arguments)
             .env("HRD_CACHE_DIR", self.path("cache"));
@@ -145,7 +153,14 @@ impl Bench {
         };
         // One slow reading of the unit would flatter a long run, so it is read on both sides.
         let unit_before = unit_seconds();
-        let [ours, unit_between] = minima(rounds, [&ours, &unit_seconds]);
+        let baseline = || {
+            let Ok(program) = env::var("HRD_BASELINE") else {
+                return f64::INFINITY;
+            };
+            prepare();
+            process_seconds(self.command(&program, arguments))
+        };
+        let [ours, baseline, unit_between] = minima(rounds, [&ours, &baseline, &unit_seconds]);
         let unit_after = unit_seconds();
         let unit = unit_before.min(unit_between).min(unit_after);
         prepare();
@@ -154,6 +169,12 @@ impl Bench {
             ours / unit,
             self.peak_memory(arguments)
         );
+        if baseline.is_finite() {
+            println!(
+                "  the baseline takes {baseline:.3} s, so this is {:.2} times as fast",
+                baseline / ours
+            );
+        }
     }
 
     fn classic(&self) {
@@ -328,6 +349,37 @@ impl Bench {
         println!("their lengths add up to {}", self.sum(&batch[..5], "moves"));
     }
 
+    /// The lists are not ours to ship. `folder` has them as `korf100.txt`, `eighty.txt` and `korf50-easiest.txt`.
+    fn hard_tiles(&self, folder: Option<&str>) {
+        let transposed = [
+            "solve",
+            "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0",
+            "--format",
+            "csv",
+        ];
+        self.in_units(
+            "the transposed 15-puzzle, empty cache",
+            1,
+            || self.empty_cache(),
+            &transposed,
+        );
+        let Some(folder) = folder else { return };
+        let time_list = |name: &str, goal: &str, rounds: usize, prepare: &dyn Fn()| {
+            let list = format!("{folder}/{name}");
+            self.in_units(
+                name,
+                rounds,
+                prepare,
+                &["solve", "--list", &list, "--goal", goal, "--format", "csv"],
+            );
+        };
+        // The transposed puzzle has left the large tables on the disk.
+        time_list("eighty.txt", "last", 2, &|| ());
+        time_list("korf100.txt", "first", 5, &|| self.empty_cache());
+        self.output(&["tables", "build", "5x5", "--goal", "first"]);
+        time_list("korf50-easiest.txt", "first", 1, &|| ());
+    }
+
     /// A hundred solvable 15-puzzles, drawn evenly from all of them.
     fn random_tiles(&self) -> String {
         let mut rng = fastrand::Rng::with_seed(1);
@@ -380,8 +432,10 @@ fn main() {
     match arguments[..] {
         ["classic"] => bench.classic(),
         ["course"] => bench.course(),
-        ["grade"] => grading::overhead(&bench, 300),
-        ["grade", students] => grading::overhead(&bench, students.parse().unwrap()),
+        ["grade"] => grading::class(&bench, 300),
+        ["grade", students] => grading::class(&bench, students.parse().unwrap()),
+        ["unpack"] => grading::unpack(&bench, 1000),
+        ["unpack", students] => grading::unpack(&bench, students.parse().unwrap()),
         ["heuristics"] => bench.heuristics(),
         ["batch"] => bench.batch(),
         ["rush"] => blocks::rush_hour(&bench, &blocks::dealt_cards(&bench)),
@@ -392,6 +446,8 @@ fn main() {
         ["tiles"] => bench.tiles(&bench.random_tiles(), "first"),
         ["tiles", list] => bench.tiles(list, "first"),
         ["tiles", list, goal] => bench.tiles(list, goal),
+        ["hard-tiles"] => bench.hard_tiles(None),
+        ["hard-tiles", folder] => bench.hard_tiles(Some(folder)),
         ["solve", ..] => {
             bench.in_units(&arguments.join(" "), 3, || bench.empty_cache(), &arguments)
         }

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{fmt, io};
 use strum_macros::IntoStaticStr;
 
@@ -68,11 +68,27 @@ impl std::error::Error for Limit {}
 pub struct Progress {
     pub done: u64,
     pub unit: &'static str,
+    pub iteration: Option<IterationProgress>,
+}
+
+/// How far IDA* has come with one bound.
+#[derive(Clone, Copy)]
+pub struct IterationProgress {
+    /// In moves.
+    pub bound: u32,
+    pub time: Duration,
+    pub expanded: u64,
+    /// About how many expansions the whole iteration takes, unless it finds a solution.
+    pub expected: u64,
 }
 
 impl Progress {
     pub fn new(done: u64, unit: &'static str) -> Self {
-        Progress { done, unit }
+        Progress {
+            done,
+            unit,
+            iteration: None,
+        }
     }
 }
 
@@ -104,6 +120,8 @@ pub struct Limits<'a> {
     pub deadline: Option<Instant>,
     pub max_bytes: usize,
     pub max_expanded: u64,
+    /// Whether IDA* gives up as soon as it foresees that it will pass `max_expanded`.
+    pub heeds_forecasts: bool,
     /// `None` means all cores. Counting them takes system calls, so they are counted only when work is split.
     pub threads: Option<usize>,
     pub host: &'a dyn Host,
@@ -115,6 +133,7 @@ impl Default for Limits<'_> {
             deadline: None,
             max_bytes: usize::MAX,
             max_expanded: u64::MAX,
+            heeds_forecasts: false,
             threads: None,
             host: &(),
         }
@@ -142,7 +161,7 @@ impl Limits<'_> {
 
     /// Reports progress, and fails once the work must stop.
     pub fn tick(&self, done: u64, unit: &'static str) -> Result<(), Limit> {
-        self.host.show_progress(Progress { done, unit });
+        self.host.show_progress(Progress::new(done, unit));
         self.check()
     }
 

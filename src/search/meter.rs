@@ -1,6 +1,8 @@
 //! Counting a search's work against its limits.
 
-use super::{Lease, Limit, Limits, parallel};
+use super::limits::{IterationProgress, Lease, Limit, Limits, Progress};
+use super::parallel;
+use std::time::Instant;
 
 /// Reading the clock costs as much as an expansion, so it is read once in this many generated states.
 const CHECK_INTERVAL: usize = 4096;
@@ -44,6 +46,15 @@ pub struct Meter<'a> {
     pub lower_bound: u32,
     until_check: usize,
     lease: Lease,
+    iteration: Option<Iteration>,
+}
+
+/// An iteration of IDA*, as it was at its beginning.
+struct Iteration {
+    bound: u32,
+    started: Instant,
+    expanded_before: u64,
+    expected: u64,
 }
 
 impl<'a> Meter<'a> {
@@ -54,6 +65,7 @@ impl<'a> Meter<'a> {
             lower_bound: 0,
             until_check: 0,
             lease: Lease::default(),
+            iteration: None,
         }
     }
 
@@ -76,7 +88,36 @@ impl<'a> Meter<'a> {
             return Ok(());
         }
         self.until_check = CHECK_INTERVAL;
-        self.limits.tick(self.counters.expanded, "states expanded")
+        self.report()
+    }
+
+    fn report(&self) -> Result<(), Limit> {
+        let mut progress = Progress::new(self.counters.expanded, "states expanded");
+        progress.iteration = self.iteration.as_ref().map(|iteration| IterationProgress {
+            bound: iteration.bound,
+            time: iteration.started.elapsed(),
+            expanded: self.counters.expanded - iteration.expanded_before,
+            expected: iteration.expected,
+        });
+        self.limits.host.show_progress(progress);
+        self.limits.check()
+    }
+
+    /// Notes that IDA* is about to search within a bound, which is expected to take so many expansions.
+    pub fn begin_iteration(&mut self, bound: u32, expected: u64) -> Result<(), Limit> {
+        let expanded_before = self.counters.expanded;
+        if self.limits.heeds_forecasts
+            && expanded_before.saturating_add(expected) > self.limits.max_expanded
+        {
+            return Err(Limit::Steps);
+        }
+        self.iteration = Some(Iteration {
+            bound,
+            started: Instant::now(),
+            expanded_before,
+            expected,
+        });
+        Ok(())
     }
 
     /// Allows for the time of so many estimates.

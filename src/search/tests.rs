@@ -169,7 +169,7 @@ fn every_optimal_algorithm_finds_the_first_shortest_solution() {
                 limits,
             };
             assert_eq!(
-                idastar(&tree, Weight::ONE, 0, &mut Meter::new(limits)),
+                idastar(&tree, None, Weight::ONE, 0, &mut Meter::new(limits)),
                 expected,
                 "{graph:?}"
             );
@@ -328,7 +328,7 @@ fn a_weight_bounds_the_length_and_greedy_search_finds_some_way() {
         };
         for path in [
             astar(&graph, heuristic, priority(Some(weight)), 0, &mut meter()),
-            idastar(&tree, weight, 0, &mut meter()),
+            idastar(&tree, None, weight, 0, &mut meter()),
         ] {
             let length = graph.length_of(&path.unwrap());
             assert!(
@@ -421,7 +421,7 @@ fn counters_are_those_of_a_count_by_hand() {
         &mut meters[3],
     )
     .unwrap();
-    idastar(&tree, Weight::ONE, 0, &mut meters[4]).unwrap();
+    idastar(&tree, None, Weight::ONE, 0, &mut meters[4]).unwrap();
     for Meter { counters, .. } in &meters {
         assert_eq!(
             [
@@ -461,7 +461,7 @@ fn idastar_counts_every_node_once_on_any_number_of_threads() {
             limits,
         };
         let mut meter = Meter::new(limits);
-        idastar(&tree, Weight::ONE, 0, &mut meter).unwrap();
+        idastar(&tree, None, Weight::ONE, 0, &mut meter).unwrap();
         assert_eq!(meter.counters.expanded, all_but_the_goal, "{threads}");
     }
 }

@@ -42,7 +42,7 @@ impl<S: State> EngineSolver<S> {
             Algo::Astar | Algo::Quick => self.astar(start, settings, meter),
             Algo::Dfs => self.dfs(start, meter),
             Algo::Bfs => self.bfs(start, settings, meter),
-            Algo::Iddfs | Algo::Idastar => self.idastar(start, settings.weight, meter),
+            Algo::Iddfs | Algo::Idastar => self.idastar(start, settings, meter),
             Algo::Greedy => search::astar(puzzle, heuristic, Priority::GREEDY, start, meter),
             Algo::RandomWalk => search::random_walk(puzzle, start, settings.seed, meter),
             Algo::HillClimb => search::hill_climb(puzzle, heuristic, start, settings.seed, meter),
@@ -67,11 +67,11 @@ impl<S: State> EngineSolver<S> {
         })
     }
 
-    fn idastar(&self, start: S, weight: Weight, meter: &mut Meter) -> Outcome<S> {
+    fn idastar(&self, start: S, settings: &Settings, meter: &mut Meter) -> Outcome<S> {
         /// The successors of the start, of the top of the tree, and of the node in hand.
         const BATCHES_HELD: usize = 3;
         if let Some(idastar) = &self.tuned_idastar {
-            return idastar(weight, start, meter);
+            return idastar(settings, start, meter);
         }
         let _lease = meter
             .limits
@@ -81,7 +81,7 @@ impl<S: State> EngineSolver<S> {
             heuristic: &*self.heuristic,
             limits: meter.limits,
         };
-        search::idastar(&tree, weight, start, meter)
+        search::idastar(&tree, None, settings.weight, start, meter)
     }
 
     /// What `--algo astar` runs. Weighted A*, and A* on a puzzle whose solution no rule fixes, are one search.

@@ -5,12 +5,13 @@ use super::space::Explored;
 use super::{Algo, Answer, Engine, Settings, Solver, Space};
 use crate::rules::{Move, Position, Positions, cost_of};
 use crate::search::{
-    self, DEAD_END, Heuristic, Limit, Limits, Meter, Outcome, Quality, State, Stop, Tree, Weight,
+    self, Batches, DEAD_END, Heuristic, Limit, Limits, Meter, Outcome, Quality, State, Stop, Tree,
+    Weight,
 };
 use std::sync::Arc;
 use std::time::Instant;
 
-type Idastar<S> = dyn Fn(Weight, S, &mut Meter) -> Outcome<S> + Send + Sync;
+type Idastar<S> = dyn Fn(&Settings, S, &mut Meter) -> Outcome<S> + Send + Sync;
 
 pub(super) struct EngineSolver<S> {
     pub engine: Arc<dyn Engine<S>>,
@@ -34,10 +35,35 @@ pub fn bind_with_tree<S: State, T>(engine: Arc<dyn Engine<S>>, tree: T) -> Box<d
 where
     T: Tree<State = S> + Heuristic<S> + 'static,
 {
+    bind_tree(engine, tree, |_| None)
+}
+
+/// The same for a tree that is quicker to search in batches. `--textbook` still gets the plain descent.
+pub fn bind_with_batches<S: State, T>(engine: Arc<dyn Engine<S>>, tree: T) -> Box<dyn Solver>
+where
+    T: Tree<State = S> + Batches<T> + Heuristic<S> + 'static,
+{
+    bind_tree(engine, tree, |tree| Some(tree))
+}
+
+fn bind_tree<S: State, T>(
+    engine: Arc<dyn Engine<S>>,
+    tree: T,
+    batches_of: fn(&T) -> Option<&dyn Batches<T>>,
+) -> Box<dyn Solver>
+where
+    T: Tree<State = S> + Heuristic<S> + 'static,
+{
     let tree = Arc::new(tree);
     let heuristic = tree.clone();
-    let idastar =
-        move |weight, start, meter: &mut Meter| search::idastar(&*tree, weight, start, meter);
+    let idastar = move |settings: &Settings, start, meter: &mut Meter| {
+        let batches = if settings.is_textbook {
+            None
+        } else {
+            batches_of(&tree)
+        };
+        search::idastar(&*tree, batches, settings.weight, start, meter)
+    };
     Box::new(EngineSolver {
         engine,
         heuristic,

@@ -17,7 +17,7 @@ mod space;
 pub use advice::{advice, faster_ways, way_out};
 pub use answer::{Answer, Truth};
 pub use engine::{Engine, distances_to, exact};
-pub use engine_solver::{bind, bind_with_tree};
+pub use engine_solver::{bind, bind_with_batches, bind_with_tree};
 pub use pool::Solvers;
 pub use quick::shortened;
 pub use settings::{Algo, HeuristicName, Settings};

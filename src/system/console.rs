@@ -1,6 +1,6 @@
 //! Standard error: messages, and one line of progress when it is a terminal.
 
-use crate::search::Progress;
+use crate::search::{IterationProgress, Progress};
 use crate::text::printable;
 use std::io::{IsTerminal, Write, stderr};
 use std::sync::Mutex;
@@ -40,7 +40,7 @@ pub fn warn(message: &str) {
     note(&format!("warning: {message}"));
 }
 
-pub fn show_progress(Progress { done, unit }: Progress) {
+pub fn show_progress(progress: Progress) {
     let (Ok(mut line), now) = (LINE.try_lock(), Instant::now()) else {
         return;
     };
@@ -48,7 +48,7 @@ pub fn show_progress(Progress { done, unit }: Progress) {
     if now >= due {
         line.clock = Some((started, now + PROGRESS_INTERVAL));
         if stderr().is_terminal() {
-            let text = format!("{} s: {done} {unit}", (now - started).as_secs());
+            let text = format!("{} s: {}", (now - started).as_secs(), in_words(&progress));
             line.width = line.width.max(text.len());
             let _ = write!(stderr(), "{text:width$}\r", width = line.width);
         }
@@ -67,4 +67,56 @@ pub fn clear_progress() {
             width = std::mem::take(&mut line.width)
         );
     }
+}
+
+/// It must fit one line of a terminal, since the next is written over it.
+fn in_words(progress: &Progress) -> String {
+    let Some(IterationProgress {
+        bound,
+        time,
+        expanded,
+        expected,
+    }) = progress.iteration
+    else {
+        return format!("{} {}", progress.done, progress.unit);
+    };
+    let rate = expanded as f64 / time.as_secs_f64();
+    let outlook = match expected.checked_sub(expanded) {
+        Some(left) if rate > 0.0 => format!(
+            "up to about {} more at this bound",
+            rough_time(left as f64 / rate)
+        ),
+        _ => "this bound should soon be done".into(),
+    };
+    format!(
+        "bound {bound}, {:.1}M states a second; {outlook}",
+        rate / 1e6
+    )
+}
+
+fn rough_time(seconds: f64) -> String {
+    const UNITS: [(&str, f64); 3] = [("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
+    let (name, length) = UNITS
+        .into_iter()
+        .find(|&(_, length)| seconds >= 2.0 * length)
+        .unwrap_or(("s", 1.0));
+    format!("{:.0} {name}", (seconds / length).ceil())
+}
+
+#[test]
+fn an_iteration_shows_its_bound_its_rate_and_the_time_that_is_left() {
+    let iteration = IterationProgress {
+        bound: 98,
+        time: Duration::from_secs(10),
+        expanded: 300_000_000,
+        expected: 9_300_000_000,
+    };
+    let progress = Progress {
+        iteration: Some(iteration),
+        ..Progress::new(0, "")
+    };
+    assert_eq!(
+        in_words(&progress),
+        "bound 98, 30.0M states a second; up to about 5 minutes more at this bound"
+    );
 }

@@ -15,7 +15,13 @@ use std::ops::Range;
 #[derive(Clone, Copy)]
 pub struct Slide(u64);
 
+/// A cell has up to four neighbours, and the move back is never made.
+pub const MOST_SLIDES_AFTER: usize = 3;
+
 impl Slide {
+    /// It fills a place that is not used.
+    pub const NONE: Slide = Slide(0);
+
     fn new(from: usize, to: usize, next: &Range<usize>) -> Slide {
         Slide(((next.start as u64) << 24) | ((next.len() << 16) | (from << 8) | to) as u64)
     }
@@ -84,6 +90,8 @@ impl Automaton {
                 slides.push(Slide::new(sequence.blank, sequences[longer].blank, next));
             }
         }
+        // See `at_most_three_after`.
+        slides.extend([Slide::NONE; MOST_SLIDES_AFTER]);
         Automaton {
             slides,
             fresh: ranges[..neighbours.len()].to_vec(),
@@ -97,6 +105,24 @@ impl Automaton {
     #[inline(always)]
     pub fn after(&self, last: Slide) -> &[Slide] {
         &self.slides[last.next()]
+    }
+
+    /// For asking the processor to fetch them early.
+    #[inline(always)]
+    pub fn address_after(&self, last: Slide) -> *const u8 {
+        self.slides.as_ptr().wrapping_add(last.next().start).cast()
+    }
+
+    /// The slides after one as the first so many of an array, whose rest means nothing. Copying all of it takes no branch.
+    #[inline(always)]
+    pub fn at_most_three_after(&self, last: Slide) -> (&[Slide; MOST_SLIDES_AFTER], usize) {
+        let next = last.next();
+        (
+            self.slides[next.start..]
+                .first_chunk()
+                .expect("the list is padded"),
+            next.len(),
+        )
     }
 }
 

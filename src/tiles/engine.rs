@@ -15,7 +15,7 @@ pub struct Tiles<B> {
     goal: B,
     /// The goal's other row rotations, when shifts are free.
     shifted_goals: Vec<B>,
-    automaton: Arc<Automaton>,
+    pub automaton: Arc<Automaton>,
 }
 
 impl<B: Board> Tiles<B> {

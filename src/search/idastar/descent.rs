@@ -1,6 +1,6 @@
 //! IDA*'s inner loop: a recursive depth-first search that turns back where f passes the bound.
 
-use super::Tree;
+use super::tree::Tree;
 use crate::search::{DEAD_END, Limit};
 use std::ops::ControlFlow::{self, Break, Continue};
 

@@ -1,10 +1,12 @@
 //! IDA*: depth-first searches that turn back where f passes a bound, with the bound raised each time.
 //! With a heuristic of zero it is iterative deepening.
 
+mod batch;
 mod descent;
 mod subtrees;
 mod tree;
 
+pub use batch::{BATCH_LEN, Batches, Expander, Expansion, Node};
 pub use tree::{Tree, WholeStates};
 
 use super::{DEAD_END, Limit, Meter, Outcome, Stop, Weight, parallel};
@@ -21,8 +23,11 @@ const SHALLOW_SHARE: u64 = 8;
 /// With a weight of one, finds the shortest solution that comes first in move order, if the heuristic never
 /// overestimates. The number of threads does not change it. On most unsolvable puzzles only a limit ends
 /// the search.
+///
+/// With `batches`, large iterations of an unweighted search are visited in that way. The result is the same.
 pub fn idastar<T: Tree>(
     tree: &T,
+    batches: Option<&dyn Batches<T>>,
     weight: Weight,
     start: T::State,
     meter: &mut Meter,
@@ -33,7 +38,10 @@ pub fn idastar<T: Tree>(
     let level_bytes = BYTES_PER_LEVEL + STATES_PER_LEVEL * size_of::<T::State>();
     let deepest = (DEPTH_BUDGET_BYTES / level_bytes) as u64;
     let mut f = u64::from(tree.h(&tree.memo(start))) * SCALE;
+    let batches = if weight == Weight::ONE { batches } else { None };
+    // The expansions of the last iteration, and of the one before it.
     let mut last_effort = 0;
+    let mut effort_before = 0;
     meter.counters.skips_moves_back = true;
 
     while f < u64::from(DEAD_END) * SCALE {
@@ -51,10 +59,12 @@ pub fn idastar<T: Tree>(
         if moves > deepest {
             return Err(Limit::Depth.into());
         }
+        meter.begin_iteration(moves as u32, expected_effort(effort_before, last_effort))?;
         let expanded_before = meter.counters.expanded;
         let mut iterate = || {
             subtrees::search(
                 tree,
+                batches,
                 start,
                 Bound {
                     f: bound,
@@ -77,7 +87,16 @@ pub fn idastar<T: Tree>(
             }
             Err(Halt::Limit(limit)) => return Err(limit.into()),
         }
+        effort_before = last_effort;
         last_effort = meter.counters.expanded - expanded_before;
     }
     Err(Stop::Unsolvable)
+}
+
+/// Each iteration is larger than the last by much the same factor.
+fn expected_effort(effort_before: u64, last_effort: u64) -> u64 {
+    /// The first iterations are too small to show that factor, and may grow by far more.
+    const MOST_GROWTH: f64 = 10.0;
+    let growth = last_effort as f64 / effort_before.max(1) as f64;
+    (last_effort as f64 * growth.min(MOST_GROWTH)) as u64
 }

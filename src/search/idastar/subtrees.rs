@@ -1,9 +1,11 @@
 //! One iteration of IDA*, cut into subtrees that threads can share.
 
-use super::Tree;
-use super::descent::{Bound, Descent, Halt};
+use super::batch::{self, Batches, Visited};
+use super::descent::{Bound, Descent, Halt, LimitCheck};
+use super::tree::Tree;
 use crate::search::parallel::{self, lock};
 use crate::search::{Limit, Limits, Meter};
+use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -18,8 +20,20 @@ const TOP_LAYER_BYTES: usize = 64 << 10;
 /// A tree that has not branched enough by this depth is split as it is.
 const DEEPEST_SPLIT: u64 = 40;
 
+/// Batches are seldom full in less work than this, so small subtrees are visited several at a time. The work is
+/// that of the iteration before, and this one has several times as much.
+const EXPANSIONS_PER_TASK: u64 = 4000;
+/// Every thread gets at least this many tasks, so that none is left with much to do at the end.
+const TASKS_PER_THREAD: usize = 4;
+
 /// Counts so many expansions and successors, and fails at a limit.
 type Count<'a> = &'a (dyn Fn(usize, usize) -> Result<(), Limit> + Sync);
+
+/// The least by which an f passed the bound, or else why the search ended. A goal comes with its whole path.
+type Searched<S> = Result<u64, Halt<S>>;
+
+/// Searches below some of the top's nodes.
+type Visit<'a, S> = &'a (dyn Fn(Range<usize>, LimitCheck) -> Searched<S> + Sync);
 
 /// A node near the root.
 struct Node<T: Tree> {
@@ -45,11 +59,12 @@ struct Top<T: Tree> {
 /// that halt, the earliest in move order decides. A solution comes with its last state first.
 pub fn search<T: Tree>(
     tree: &T,
+    batches: Option<&dyn Batches<T>>,
     start: T::State,
     bound: Bound,
     last_effort: u64,
     meter: &mut Meter,
-) -> Result<u64, Halt<T::State>> {
+) -> Searched<T::State> {
     if tree.is_goal(start) {
         return Err(Halt::Goal(vec![start]));
     }
@@ -60,7 +75,7 @@ pub fn search<T: Tree>(
         lock(&meter).count(expanded, generated)?;
         limits.check()
     };
-    if last_effort < WORTH_SHARING || limits.threads() == 1 {
+    if last_effort < WORTH_SHARING || (limits.threads() == 1 && batches.is_none()) {
         let mut descent = Descent::new(tree, bound, &count);
         let _ = descent.visit_start(start);
         return descent.finish(0);
@@ -69,7 +84,24 @@ pub fn search<T: Tree>(
         .min(SUBTREES_PER_THREAD * limits.threads())
         .min(TOP_LAYER_BYTES / size_of::<T::State>());
     let top = Top::lay_out(tree, start, bound, subtrees, limits, &count)?;
-    top.search_subtrees(tree, bound, limits.threads(), &count)
+    let roots = top.nodes.len() - top.first_root;
+    let Some(batches) = batches else {
+        let visit = |roots: Range<usize>, limit_check: LimitCheck| {
+            top.descend(tree, bound, roots.start, limit_check)
+        };
+        return top.search_subtrees(1, limits.threads(), &count, &visit);
+    };
+    let tasks =
+        ((last_effort / EXPANSIONS_PER_TASK) as usize).max(TASKS_PER_THREAD * limits.threads());
+    let visit = |roots: Range<usize>, limit_check: LimitCheck| {
+        top.visit_in_batches(tree, batches, bound, roots, limit_check)
+    };
+    top.search_subtrees(
+        roots.div_ceil(tasks).max(1),
+        limits.threads(),
+        &count,
+        &visit,
+    )
 }
 
 impl<T: Tree> Top<T> {
@@ -136,20 +168,20 @@ impl<T: Tree> Top<T> {
         })
     }
 
-    /// Once a subtree halts, those after it are called off.
+    /// Each task has so many consecutive subtrees. Once a task halts, those after it are called off.
     fn search_subtrees(
         &self,
-        tree: &T,
-        bound: Bound,
+        per_task: usize,
         threads: usize,
         count: Count,
-    ) -> Result<u64, Halt<T::State>> {
-        let roots = &self.nodes[self.first_root..];
+        visit: Visit<T::State>,
+    ) -> Searched<T::State> {
         let excess = AtomicU64::new(self.excess);
         let last_needed = AtomicUsize::new(usize::MAX);
         let halts = Mutex::new(Vec::new());
-        parallel::for_each(threads, roots.len(), &|index| {
-            let is_needed = || index <= last_needed.load(Relaxed);
+        let tasks = (self.nodes.len() - self.first_root).div_ceil(per_task);
+        parallel::for_each(threads, tasks, &|task| {
+            let is_needed = || task <= last_needed.load(Relaxed);
             if !is_needed() {
                 return;
             }
@@ -161,27 +193,67 @@ impl<T: Tree> Top<T> {
                     Err(Limit::Interrupted)
                 }
             };
-            let root = &roots[index];
-            let mut descent = Descent::new(tree, bound, &limit_check);
-            let _ = descent.visit(root.last, root.state, root.memo, self.g);
-            match descent.finish(0) {
+            let first = self.first_root + task * per_task;
+            match visit(first..self.nodes.len().min(first + per_task), &limit_check) {
                 Ok(least) => {
                     excess.fetch_min(least, Relaxed);
                 }
                 Err(halt) => {
-                    last_needed.fetch_min(index, Relaxed);
-                    lock(&halts).push((index, halt));
+                    last_needed.fetch_min(task, Relaxed);
+                    lock(&halts).push((task, halt));
                 }
             }
         });
         let halts = halts.into_inner().expect("no thread panics");
-        match halts.into_iter().min_by_key(|&(index, _)| index) {
+        match halts.into_iter().min_by_key(|&(task, _)| task) {
             None => Ok(excess.into_inner()),
-            Some((index, Halt::Goal(mut path))) => {
-                self.append_ancestry(self.first_root + index, &mut path);
-                Err(Halt::Goal(path))
+            Some((_, halt)) => Err(halt),
+        }
+    }
+
+    fn descend(
+        &self,
+        tree: &T,
+        bound: Bound,
+        root: usize,
+        limit_check: LimitCheck,
+    ) -> Searched<T::State> {
+        let node = &self.nodes[root];
+        let mut descent = Descent::new(tree, bound, limit_check);
+        let _ = descent.visit(node.last, node.state, node.memo, self.g);
+        let mut searched = descent.finish(0);
+        if let Err(Halt::Goal(path)) = &mut searched {
+            self.append_ancestry(root, path);
+        }
+        searched
+    }
+
+    fn visit_in_batches(
+        &self,
+        tree: &T,
+        batches: &dyn Batches<T>,
+        bound: Bound,
+        roots: Range<usize>,
+        limit_check: LimitCheck,
+    ) -> Searched<T::State> {
+        let moves_left = ((bound.f - self.g) / bound.move_cost) as i16;
+        let nodes = self.nodes[roots.clone()]
+            .iter()
+            .enumerate()
+            .map(|(subtree, node)| batch::Node {
+                last: node.last,
+                state: node.state,
+                memo: node.memo,
+                moves_left,
+                subtree: subtree as u16,
+            });
+        match batch::visit(tree, batches, nodes, limit_check).map_err(Halt::Limit)? {
+            Visited::Excess(excess) => Ok(excess),
+            Visited::GoalIn(subtree) => {
+                // These nodes have been counted already.
+                let uncounted = |_, _| limit_check(0, 0);
+                self.descend(tree, bound, roots.start + subtree, &uncounted)
             }
-            Some((_, limit)) => Err(limit),
         }
     }
 

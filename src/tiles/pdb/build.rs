@@ -4,7 +4,7 @@
 //! vertical one sends each bit through a small table. Each zone gathers from its neighbours, so threads
 //! share nothing that they write.
 
-use super::Group;
+use super::group::Group;
 use crate::search::{Limit, Limits, parallel};
 
 /// The words of each bit set that a thread takes at a time.
@@ -15,7 +15,7 @@ const BIT_SETS: usize = 3;
 /// A zone's arrivals, and its entries in the lists of a half.
 const BYTES_PER_ZONE: usize = 160;
 
-/// A slide into a zone: the carry that it makes, and the place in its half of the zone it comes from.
+/// A slide into a zone: the table of the carry that it makes, and the place in its half of the zone it comes from.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Arrival {
     carry: u32,
@@ -87,7 +87,7 @@ fn halves(group: &Group) -> ([Half; 2], Vec<u32>) {
         let undone = |(from, to): (u8, u8)| {
             let cells = zones.cells(zone) ^ (1 << from) ^ (1 << to);
             Arrival {
-                carry: orders.carry(cells, to, from),
+                carry: orders.carry(cells, to, from).table,
                 source: places[zones.zone(cells, from)],
             }
         };

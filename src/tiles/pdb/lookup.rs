@@ -1,6 +1,7 @@
 //! The tables as a heuristic. A move touches one group, so it costs one lookup in each view.
 
-use super::{Group, MAX_CELLS, Tables, orders};
+use super::group::Group;
+use super::{MAX_CELLS, Tables, orders};
 use crate::tiles::TileRules;
 use crate::tiles::automaton::Slide;
 use crate::tiles::board::Board;
@@ -8,8 +9,11 @@ use crate::tiles::heuristics::TileHeuristic;
 
 /// Room for any cell or tile, rounded up so that an index needs only a mask.
 const SLOTS: usize = MAX_CELLS.next_power_of_two();
+/// No partition has more.
+const GROUPS: usize = 4;
 
 /// The board as it is, or reflected. The larger of the two sums is the estimate.
+#[derive(Clone, Copy)]
 struct View {
     cell: [u8; SLOTS],
     /// For each tile, its home cell in this view, and its group.
@@ -21,40 +25,82 @@ struct View {
 #[derive(Clone, Copy)]
 struct Placing {
     cells: u32,
-    order: u32,
+    order: u16,
 }
 
-/// What a node knows in one view.
-#[derive(Clone, Copy)]
-struct Side<const GROUPS: usize> {
-    placings: [Placing; GROUPS],
+/// What a node knows in one view. The parts of the groups' placings are kept apart, to take less room.
+#[derive(Clone, Copy, Default)]
+pub struct Side {
+    cells: [u32; GROUPS],
+    orders: [u16; GROUPS],
     /// A byte for each group.
     distances: u32,
 }
 
-impl<const GROUPS: usize> Side<GROUPS> {
-    const EMPTY: Self = Side {
-        placings: [Placing { cells: 0, order: 0 }; GROUPS],
-        distances: 0,
-    };
+/// One slide's lookup in one view, on its way through the stages: [`Patterns::begin`], [`Patterns::slide`],
+/// [`Patterns::locate`],
+/// [`Patterns::fetch`] and [`Probe::finish`].
+#[derive(Clone, Copy, Default)]
+pub struct Probe {
+    cells: u32,
+    order: u16,
+    group: u8,
+    blank: u8,
+    /// Each stage's result in turn: the cell that the tile goes to, the number of the set of cells, the place of
+    /// the bit, and the bit.
+    found: u32,
+    distances: u32,
+}
 
-    /// The multiplication adds the four bytes up in the top one.
+pub struct Patterns {
+    tables: Tables,
+    /// If there are fewer, the last is repeated.
+    groups: [Group; GROUPS],
+    views: [View; 2],
+    /// A goal that no reflection leaves as it is has only one view.
+    pub view_count: usize,
+}
+
+impl Side {
     #[inline(always)]
-    fn sum(&self) -> u32 {
-        self.distances.wrapping_mul(0x0101_0101) >> 24
+    pub fn sum(&self) -> u32 {
+        sum_of(self.distances)
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self, probe: &Probe) {
+        let group = usize::from(probe.group) % GROUPS;
+        self.cells[group] = probe.cells;
+        self.orders[group] = probe.order;
+        self.distances = probe.distances;
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Memo<const GROUPS: usize>([Side<GROUPS>; 2]);
-
-/// For partitions into at most `GROUPS` groups.
-pub struct Patterns<const GROUPS: usize> {
-    tables: Tables,
-    views: Vec<View>,
+impl Probe {
+    /// Returns the sum of the distances after the slide.
+    #[inline(always)]
+    pub fn finish(&mut self) -> u32 {
+        let shift = 8 * (u32::from(self.group) % GROUPS as u32);
+        self.distances = self
+            .distances
+            .wrapping_add(change(self.distances >> shift, self.found) << shift);
+        sum_of(self.distances)
+    }
 }
 
-impl<const GROUPS: usize> Patterns<GROUPS> {
+/// The multiplication adds the four bytes up in the top one.
+#[inline(always)]
+fn sum_of(distances: u32) -> u32 {
+    distances.wrapping_mul(0x0101_0101) >> 24
+}
+
+/// What one slide adds to a distance: 1 or -1. Of one more and one less, just one has the stored bit.
+#[inline(always)]
+fn change(distance: u32, stored: u32) -> u32 {
+    1u32.wrapping_sub(((distance + 1) & 2) ^ stored)
+}
+
+impl Patterns {
     pub fn new(tables: Tables, rules: &TileRules) -> Self {
         let view = |cells: &Vec<u8>| {
             let mut view = View {
@@ -73,10 +119,63 @@ impl<const GROUPS: usize> Patterns<GROUPS> {
             }
             view
         };
+        let cell_maps = &tables.partition.views;
         Patterns {
-            views: tables.partition.views.iter().map(view).collect(),
+            groups: std::array::from_fn(|index| {
+                tables.groups[index.min(tables.groups.len() - 1)].clone()
+            }),
+            views: [view(&cell_maps[0]), view(&cell_maps[cell_maps.len() - 1])],
+            view_count: cell_maps.len(),
             tables,
         }
+    }
+
+    /// Takes from a node what the later stages need, for one tile's slide in one view.
+    #[inline(always)]
+    pub fn begin(&self, view: usize, side: &Side, tile: usize, slide: Slide) -> Probe {
+        let view = &self.views[view];
+        let group = usize::from(view.group[tile % SLOTS]) % GROUPS;
+        Probe {
+            cells: side.cells[group],
+            order: side.orders[group],
+            group: group as u8,
+            blank: view.cell[slide.to() % SLOTS],
+            found: view.cell[slide.from() % SLOTS].into(),
+            distances: side.distances,
+        }
+    }
+
+    /// Makes the slide in the group's placing. It returns the address of what [`Patterns::locate`] will read.
+    #[inline(always)]
+    pub fn slide(&self, probe: &mut Probe) -> *const u8 {
+        let group = &self.groups[usize::from(probe.group) % GROUPS];
+        let placing = Placing {
+            cells: probe.cells,
+            order: probe.order,
+        }
+        .slid(group, probe.blank, probe.found as u8);
+        probe.cells = placing.cells;
+        probe.order = placing.order;
+        probe.found = group.zones.set_number(placing.cells);
+        group.zones.address_of_set(probe.found)
+    }
+
+    /// Finds the place of the bit, in a table of zones that may be too large for the processor's nearest caches.
+    /// It returns the address of what [`Patterns::fetch`] will read.
+    #[inline(always)]
+    pub fn locate(&self, probe: &mut Probe) -> *const u8 {
+        let group = &self.groups[usize::from(probe.group) % GROUPS];
+        probe.found = group.bit(probe.found, probe.blank, probe.order);
+        self.tables
+            .bits
+            .as_ptr()
+            .wrapping_add(probe.found as usize / 8)
+    }
+
+    /// Reads the bit, which is seldom in any cache.
+    #[inline(always)]
+    pub fn fetch(&self, probe: &mut Probe) {
+        probe.found = self.look_up(probe.found);
     }
 
     /// Bit 1 of a placing's distance, in its place.
@@ -85,30 +184,30 @@ impl<const GROUPS: usize> Patterns<GROUPS> {
         ((u32::from(self.tables.bits[bit as usize / 8]) >> (bit % 8)) & 1) << 1
     }
 
-    /// The distance one slide on. Of one more and one less, just one has the stored bit.
-    #[inline(always)]
-    fn change(&self, distance: u32, bit: u32) -> u32 {
-        1u32.wrapping_sub(((distance + 1) & 2) ^ self.look_up(bit))
-    }
-
     /// A placing's whole distance: the number of steps down to the goal, each found by its bit.
     fn measure(&self, group: &Group, mut placing: Placing, mut blank: u8) -> u32 {
-        let goal = group.bit(group.home, self.tables.partition.blank as u8, 0);
+        let bit = |placing: Placing, blank: u8| {
+            group.bit(group.zones.set_number(placing.cells), blank, placing.order)
+        };
+        let goal = bit(
+            Placing {
+                cells: group.home,
+                order: 0,
+            },
+            self.tables.partition.blank as u8,
+        );
         let parity = (group.zones.parity(placing.cells) ^ group.zones.parity(group.home)) as u32;
-        // Right only in its two low bits, which is all that tells down from up.
+        // The walk starts from a level that is right only in its two low bits. That is enough to tell down from up.
         const HIGHEST_LEVEL: u32 = 0b1111_1100;
-        let top =
-            HIGHEST_LEVEL | self.look_up(group.bit(placing.cells, blank, placing.order)) | parity;
+        let top = HIGHEST_LEVEL | self.look_up(bit(placing, blank)) | parity;
         let mut level = top;
-        while group.bit(placing.cells, blank, placing.order) != goal && level > 0 {
-            let mut neighbours = group
-                .zones
-                .slides(group.zones.zone(placing.cells, blank))
-                .map(|(from, to)| (placing.slid(group, from, to), from));
+        while bit(placing, blank) != goal && level > 0 {
+            let slides = group.zones.slides(group.zones.zone(placing.cells, blank));
+            let mut neighbours = slides.map(|(from, to)| (placing.slid(group, from, to), from));
             // Only a board that parity rules out has no way down.
-            let Some(lower) = neighbours.find(|&(next, blank)| {
-                self.change(level, group.bit(next.cells, blank, next.order)) != 1
-            }) else {
+            let Some(lower) = neighbours
+                .find(|&(next, blank)| change(level, self.look_up(bit(next, blank))) != 1)
+            else {
                 break;
             };
             (placing, blank) = lower;
@@ -131,13 +230,13 @@ impl Placing {
     }
 }
 
-impl<const GROUPS: usize> TileHeuristic for Patterns<GROUPS> {
-    type Memo = Memo<GROUPS>;
+impl TileHeuristic for Patterns {
+    type Memo = [Side; 2];
 
-    fn evaluate<B: Board>(&self, board: B) -> Memo<GROUPS> {
-        let mut sides = [Side::EMPTY; 2];
+    fn evaluate<B: Board>(&self, board: B) -> [Side; 2] {
+        let mut sides = [Side::default(); 2];
         let size = self.tables.partition.size.cells();
-        for (side, view) in sides.iter_mut().zip(&self.views) {
+        for (side, view) in sides.iter_mut().zip(&self.views[..self.view_count]) {
             let mut tiles = [0; SLOTS];
             for cell in 0..size {
                 tiles[usize::from(view.cell[cell])] = board.tile(cell);
@@ -145,42 +244,37 @@ impl<const GROUPS: usize> TileHeuristic for Patterns<GROUPS> {
             for (index, group) in self.tables.groups.iter().enumerate() {
                 let own = (0..size).filter(|&cell| usize::from(view.group[tiles[cell]]) == index);
                 let homes: Vec<u8> = own.clone().map(|cell| view.home[tiles[cell]]).collect();
-                side.placings[index] = Placing {
+                let placing = Placing {
                     cells: own.map(|cell| 1 << cell).sum(),
                     order: orders::number(&homes),
                 };
+                side.cells[index] = placing.cells;
+                side.orders[index] = placing.order;
                 side.distances |=
-                    self.measure(group, side.placings[index], view.cell[board.blank()])
-                        << (8 * index);
+                    self.measure(group, placing, view.cell[board.blank()]) << (8 * index);
             }
         }
-        Memo(sides)
+        sides
     }
 
     /// Both views are always looked up: waiting for memory twice at once beats sometimes waiting once.
     #[inline(always)]
-    fn update<B: Board>(&self, memo: &Memo<GROUPS>, before: B, slide: Slide, _: B) -> Memo<GROUPS> {
-        let tile = before.tile(slide.to()) % SLOTS;
-        let Memo(mut sides) = *memo;
-        for (side, view) in self.views.iter().take(2).enumerate() {
-            let side = &mut sides[side];
-            let index = usize::from(view.group[tile]);
-            let group = &self.tables.groups[index];
-            let placing = &mut side.placings[index];
-            let from = view.cell[slide.to() % SLOTS];
-            let to = view.cell[slide.from() % SLOTS];
-            *placing = placing.slid(group, from, to);
-            let change = self.change(
-                side.distances >> (8 * index),
-                group.bit(placing.cells, from, placing.order),
-            );
-            side.distances = side.distances.wrapping_add(change << (8 * index));
+    fn update<B: Board>(&self, memo: &[Side; 2], before: B, slide: Slide, _: B) -> [Side; 2] {
+        let tile = before.tile(slide.to());
+        let mut sides = *memo;
+        for (view, side) in sides.iter_mut().enumerate().take(self.view_count) {
+            let mut probe = self.begin(view, side, tile, slide);
+            self.slide(&mut probe);
+            self.locate(&mut probe);
+            self.fetch(&mut probe);
+            probe.finish();
+            side.take(&probe);
         }
-        Memo(sides)
+        sides
     }
 
     #[inline(always)]
-    fn value(&self, Memo([first, second]): &Memo<GROUPS>) -> u32 {
+    fn value(&self, [first, second]: &[Side; 2]) -> u32 {
         first.sum().max(second.sum())
     }
 }

@@ -7,7 +7,9 @@
 //! blank is in) and an *order* (which of its tiles is on which of those cells). One move changes a table's
 //! value by exactly one, up or down, so a single bit for each placing is enough to tell which.
 
+mod batch;
 mod build;
+mod group;
 mod lookup;
 mod on_demand;
 mod orders;
@@ -15,18 +17,17 @@ mod partition;
 mod zones;
 
 pub use on_demand::TablesOnDemand;
-pub use partition::{Partition, Scale};
+pub use partition::{MAX_CELLS, Partition, Scale};
 
 use super::TileRules;
 use crate::search::{Lease, Limit, Limits};
 use crate::solver::TableStore;
 use anyhow::Result;
+use group::Group;
 use memmap2::MmapMut;
 use orders::Orders;
-use std::sync::Arc;
 use zones::Zones;
 
-pub const MAX_CELLS: usize = 25;
 /// Below this many cells the tables cost more than the search they save.
 const PAYS_FROM_CELLS: usize = 12;
 /// Below this many they are built about as fast as they are read.
@@ -61,27 +62,6 @@ fn has_large_tables(rules: &TileRules, store: &dyn TableStore) -> Option<bool> {
     Partition::new(rules, Scale::Large)
         .ok()
         .map(|large| store.contains(&large.name()))
-}
-
-/// One group's numbering of its placings, and where its bits begin.
-struct Group {
-    home: u32,
-    zones: Arc<Zones>,
-    orders: Arc<Orders>,
-    first_byte: usize,
-}
-
-impl Group {
-    /// Where a placing's bit lies. Even the large tables have fewer than 2^32.
-    #[inline(always)]
-    fn bit(&self, cells: u32, blank: u8, order: u32) -> u32 {
-        (8 * self.first_byte + self.zones.zone(cells, blank) * 64 * self.orders.words()) as u32
-            + order
-    }
-
-    fn bytes(&self) -> usize {
-        self.zones.len() * self.orders.words() * 8
-    }
 }
 
 /// The tables of one partition.
@@ -134,12 +114,8 @@ impl Tables {
                     Orders::new(tiles, partition.size.columns).into(),
                 ),
             };
-            groups.push(Group {
-                home,
-                zones,
-                orders,
-                first_byte: groups.iter().map(Group::bytes).sum(),
-            });
+            let first_byte = groups.iter().map(Group::bytes).sum();
+            groups.push(Group::new(home, zones, orders, first_byte));
         }
         let bytes = groups.iter().map(Group::bytes).sum();
         lease.resize(bytes + groups[0].zones.bytes(), &limits)?;
@@ -158,7 +134,7 @@ impl Tables {
                 build::fill(
                     group,
                     partition.blank,
-                    &mut bits[group.first_byte..][..group.bytes()],
+                    &mut bits[group.first_byte()..][..group.bytes()],
                     limits,
                 )?;
             }

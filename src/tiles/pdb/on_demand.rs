@@ -9,7 +9,7 @@ use crate::rules::{Position, Positions};
 use crate::search::parallel::lock_lending_core;
 use crate::search::{Bits, Limit, Limits, Quality, Stop};
 use crate::solver::{
-    Answer, Engines, HeuristicName, Settings, Solver, Space, TableStore, bind_with_tree,
+    Answer, Engines, HeuristicName, Settings, Solver, Space, TableStore, bind_with_batches,
 };
 use crate::tiles::TileRules;
 use crate::tiles::engine::{TileTree, Tiles};
@@ -18,9 +18,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-/// Once the standard tables have cost this many expansions, about a third of the time that the large ones
-/// take to build is gone.
-const WORTH_LARGE_TABLES: u64 = 60_000_000;
+/// So many expansions under the standard tables take about two thirds as long as building the large ones. Those are
+/// built as soon as the next iteration is expected to pass that many.
+const WORTH_LARGE_TABLES: u64 = 100_000_000;
 /// What building them takes, with a margin.
 const LARGE_TABLES_BYTES: usize = 900 << 20;
 const LARGE_TABLES_TIME: Duration = Duration::from_secs(30);
@@ -143,6 +143,7 @@ impl TablesOnDemand {
             settings,
             Limits {
                 max_expanded,
+                heeds_forecasts: max_expanded < limits.max_expanded,
                 ..limits
             },
         );
@@ -196,20 +197,20 @@ fn bind_tables(rules: &TileRules, tables: Tables) -> Loaded {
     let has_larger = Partition::new(rules, Scale::Large).is_ok_and(|large| large.name() != name);
     let solver = if rules.size.cells() <= 16 {
         let tiles = Tiles::<u64>::new(rules, depth);
-        bind_with_tree(
+        bind_with_batches(
             Arc::new(tiles.clone()),
             TileTree {
                 tiles,
-                heuristic: Patterns::<3>::new(tables, rules),
+                heuristic: Patterns::new(tables, rules),
             },
         )
     } else {
         let tiles = Tiles::<Bits<2>>::new(rules, depth);
-        bind_with_tree(
+        bind_with_batches(
             Arc::new(tiles.clone()),
             TileTree {
                 tiles,
-                heuristic: Patterns::<4>::new(tables, rules),
+                heuristic: Patterns::new(tables, rules),
             },
         )
     };

@@ -3,11 +3,11 @@
 //! Tiles are named by their home cells, so of the goal only the blank's cell matters. Flipping the board
 //! brings that into one corner's neighbourhood: all 4x4 goals are served by three sets of tables.
 
-use super::MAX_CELLS;
 use crate::rules::Size;
 use crate::tiles::rules::{TileRules, blank_of};
 use anyhow::{Result, ensure};
 
+pub const MAX_CELLS: usize = 25;
 const GROUP_TILES: usize = 6;
 /// Groups by letter, for a blank in the corner. The 5x5 ones are Korf and Felner's.
 const STANDARD_4X4: &[u8] = b".aaaaaaacbbbcbbb";

@@ -1,20 +1,26 @@
 //! Numbering the zones: each set of cells that a group can cover, with each region left for the blank.
 
+use super::partition::MAX_CELLS;
 use crate::rules::Size;
 
 /// A set's number is looked up in two halves, split at this bit.
 const LOW_BITS: usize = 13;
+const HIGH_BITS: usize = MAX_CELLS - LOW_BITS;
 
 /// The number of a set's first zone, and for each cell a nibble: which of its regions the cell is in.
 #[derive(Clone, Copy)]
-struct Regions(u128);
+#[repr(align(16))]
+struct Regions([u8; 16]);
 
 impl Regions {
     const FIRST_ZONE_AT: u32 = 100;
 
     #[inline(always)]
-    fn zone(self, blank: u8) -> usize {
-        (self.0 >> Self::FIRST_ZONE_AT) as usize + (self.0 >> (4 * u32::from(blank))) as usize % 16
+    fn zone(&self, blank: u8) -> u32 {
+        let [.., a, b, c, d] = self.0;
+        let first_zone = u32::from_le_bytes([a, b, c, d]) >> (Self::FIRST_ZONE_AT % 32);
+        let nibble = (self.0[usize::from(blank / 2) % 16] >> (4 * (blank % 2))) % 16;
+        first_zone + u32::from(nibble)
     }
 }
 
@@ -22,8 +28,8 @@ pub struct Zones {
     size: Size,
     left_column: u32,
     /// Sets are numbered in ascending order: those with lower high halves, then by the low half.
-    sets_before: Vec<u32>,
-    rank_of_low: Box<[u16; 1 << LOW_BITS]>,
+    sets_before: [u32; 1 << HIGH_BITS],
+    rank_of_low: [u16; 1 << LOW_BITS],
     regions: Vec<Regions>,
     /// For each zone, the cells covered and the blank's region.
     zones: Vec<(u32, u32)>,
@@ -32,7 +38,7 @@ pub struct Zones {
 impl Zones {
     pub fn new(size: Size, tiles: usize) -> Self {
         let mut lows_by_count = vec![Vec::new(); 32];
-        let mut rank_of_low = Box::new([0; 1 << LOW_BITS]);
+        let mut rank_of_low = [0; 1 << LOW_BITS];
         for low in 0..1u32 << LOW_BITS.min(size.cells()) {
             let peers = &mut lows_by_count[low.count_ones() as usize];
             rank_of_low[low as usize] = peers.len() as u16;
@@ -42,13 +48,13 @@ impl Zones {
         let mut zones = Zones {
             size,
             left_column,
-            sets_before: Vec::new(),
+            sets_before: [0; 1 << HIGH_BITS],
             rank_of_low,
             regions: Vec::new(),
             zones: Vec::new(),
         };
         for high in 0..1u32 << size.cells().saturating_sub(LOW_BITS) {
-            zones.sets_before.push(zones.regions.len() as u32);
+            zones.sets_before[high as usize] = zones.regions.len() as u32;
             if let Some(missing) = tiles.checked_sub(high.count_ones() as usize) {
                 for low in &lows_by_count[missing] {
                     zones.add((high << LOW_BITS) | low);
@@ -75,7 +81,7 @@ impl Zones {
             self.zones.push((cells, region));
             free ^= region;
         }
-        self.regions.push(Regions(packed));
+        self.regions.push(Regions(packed.to_le_bytes()));
     }
 
     fn around(&self, cells: u32) -> u32 {
@@ -94,10 +100,26 @@ impl Zones {
     }
 
     #[inline(always)]
-    pub fn zone(&self, cells: u32, blank: u8) -> usize {
-        let set = self.sets_before[cells as usize >> LOW_BITS]
-            + u32::from(self.rank_of_low[cells as usize % (1 << LOW_BITS)]);
+    pub fn set_number(&self, cells: u32) -> u32 {
+        let high = (cells as usize >> LOW_BITS) % (1 << HIGH_BITS);
+        let low = cells as usize % (1 << LOW_BITS);
+        self.sets_before[high] + u32::from(self.rank_of_low[low])
+    }
+
+    /// For asking the processor to fetch it early.
+    #[inline(always)]
+    pub fn address_of_set(&self, set: u32) -> *const u8 {
+        self.regions.as_ptr().wrapping_add(set as usize).cast()
+    }
+
+    #[inline(always)]
+    pub fn zone_in_set(&self, set: u32, blank: u8) -> u32 {
         self.regions[set as usize].zone(blank)
+    }
+
+    #[inline(always)]
+    pub fn zone(&self, cells: u32, blank: u8) -> usize {
+        self.zone_in_set(self.set_number(cells), blank) as usize
     }
 
     pub fn cells(&self, zone: usize) -> u32 {
