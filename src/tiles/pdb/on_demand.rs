@@ -143,7 +143,7 @@ impl TablesOnDemand {
             settings,
             Limits {
                 max_expanded,
-                heeds_forecasts: max_expanded < limits.max_expanded,
+                heeds_forecasts: limits.heeds_forecasts || max_expanded < limits.max_expanded,
                 ..limits
             },
         );
