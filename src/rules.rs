@@ -211,6 +211,19 @@ impl Size {
         self.rows * self.columns
     }
 
+    /// The size of a board of so many cells, for `--columns`.
+    pub fn with_columns(cells: usize, columns: usize) -> Result<Size, String> {
+        if !cells.is_multiple_of(columns) {
+            return Err(format!(
+                "--columns: {cells} cells make no whole rows of {columns}"
+            ));
+        }
+        Ok(Size {
+            rows: cells / columns,
+            columns,
+        })
+    }
+
     pub fn row_and_column(self, cell: usize) -> (usize, usize) {
         (cell / self.columns, cell % self.columns)
     }

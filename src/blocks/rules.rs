@@ -61,7 +61,7 @@ pub enum Terrain {
 pub struct Kind {
     pub shape: Cow<'static, Shape>,
     pub opens_doors: bool,
-    /// It is one piece, which its mark tells from others of its shape.
+    /// Its mark tells it from other pieces of its shape.
     pub is_named: bool,
     /// In Rush Hour, the row or the column that its pieces keep to.
     pub lane: Option<usize>,
@@ -120,9 +120,11 @@ pub struct BlockRules {
     /// How the pieces are written, unless that is in a dialect of the course.
     pub marks: Option<Marks>,
     pub metric: Metric,
+    /// The side by which the target leaves, if the goal is to get one piece out.
+    pub exit_side: Option<Direction>,
 }
 
-/// The marks are left out: they change how a puzzle is written, and not how it is solved.
+/// The marks and the exit's side are left out: they change how a puzzle is written, and not how it is solved.
 impl PartialEq for BlockRules {
     fn eq(&self, other: &BlockRules) -> bool {
         self.size == other.size
@@ -156,6 +158,7 @@ impl BlockRules {
             kinds,
             marks: None,
             metric: Metric::Step,
+            exit_side: None,
         }
     }
 
@@ -390,6 +393,7 @@ impl BlockRules {
                 Vec::new()
             };
         }
+        self.exit_side = Some(Direction::Down);
         if let Some(marks) = &mut self.marks {
             marks.implies_goal = true;
         }

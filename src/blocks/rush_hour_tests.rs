@@ -57,6 +57,7 @@ fn random_cars(rng: &mut Rng, metric: Metric) -> (BlockRules, Position) {
     }
     (
         BlockRules {
+            exit_side: None,
             size,
             terrain,
             kinds,

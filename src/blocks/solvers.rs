@@ -4,6 +4,7 @@ use super::bit_layout::Layout;
 use super::general::{BlockEngine, Blocks};
 use super::heuristics::{self, NewEngine};
 use super::merged::{Merged, merge_like_pieces, reordered};
+use super::notation::whole_reading;
 use super::packed::Packed;
 use super::quick;
 use super::rules::{BlockRules, COURSE_SIZE, SINGLE};
@@ -75,6 +76,10 @@ impl Engines for BlockRules {
             return good_solution(&rules, &reordered(start, &order), settings, meter);
         }
         good_solution(self, start, settings, meter)
+    }
+
+    fn explain_unsolvable(&self, _start: &[u16]) -> Option<String> {
+        whole_reading(self)
     }
 
     fn build(

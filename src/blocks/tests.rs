@@ -148,6 +148,7 @@ pub fn random_grid(
             }
         }
         let mut rules = BlockRules {
+            exit_side: None,
             size,
             terrain,
             kinds,

@@ -1,5 +1,6 @@
 //! The groups of flags that several verbs take, and how their values are read.
 
+use crate::blocks::notation::{Alike, Pieces};
 use crate::reader::batch::Batch;
 use crate::reader::{Fields, ReadOptions, Reader};
 use crate::rules::{Direction, Metric};
@@ -56,6 +57,18 @@ pub struct PuzzleFlags {
     /// Blocks: each piece slides only along its length
     #[arg(long)]
     pub rush_hour: bool,
+    /// Blocks: the pieces slide any way, though they look like cars
+    #[arg(long, conflicts_with = "rush_hour")]
+    pub no_rush_hour: bool,
+    /// Blocks: what makes one piece, where a mark is on several cells
+    #[arg(long, value_name = "RULE")]
+    pub pieces: Option<Pieces>,
+    /// Blocks: which pieces may end in each other's places [default: mark with --pieces region or cell]
+    #[arg(long, value_name = "RULE")]
+    pub alike: Option<Alike>,
+    /// The width of a board that is written on one line
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=32))]
+    pub columns: Option<u8>,
     /// Blocks: the piece that must get out
     #[arg(long, value_name = "MARK", allow_hyphen_values = true, value_parser = mark, conflicts_with = "goal")]
     pub target: Option<String>,
@@ -88,6 +101,11 @@ impl PuzzleFlags {
             empty: self.empty.clone(),
             goal: self.goal.clone(),
             goal_file: None,
+            no_rush_hour: self.no_rush_hour,
+            pieces: self.pieces,
+            alike: self.alike,
+            columns: self.columns.map(usize::from),
+            is_of_old_grading: false,
             wrap: self.wrap,
             free_shifts: self.free_shifts,
         };

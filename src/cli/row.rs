@@ -132,17 +132,20 @@ pub fn exit_of(answer: &Answer) -> Exit {
 /// Why there is no solution to show, and what to try.
 pub fn complaint(problem: &Problem, answer: &Answer) -> Option<String> {
     let Problem { family, start, .. } = problem;
+    let explanation = || {
+        family
+            .explain_unsolvable(start)
+            .map_or(String::new(), |more| format!("; {more}"))
+    };
     Some(match *answer.outcome.as_ref().err()? {
         Stop::Unsolvable if family.is_solvable(start).is_some() => {
-            let more = family
-                .explain_unsolvable(start)
-                .map_or(String::new(), |more| format!("; {more}"));
+            let more = explanation();
             format!(
                 "no solution: parity makes it unsolvable for the goal {}{more}",
                 problem.goal_name()
             )
         }
-        Stop::Unsolvable => "no solution: the board is unsolvable".into(),
+        Stop::Unsolvable => format!("no solution: the board is unsolvable{}", explanation()),
         Stop::Stuck => format!("gave up: stuck, as {STUCK}; try another --seed, or --algo astar"),
         Stop::Limit(limit) => {
             let bound = match answer.lower_bound {

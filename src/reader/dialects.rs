@@ -1,28 +1,43 @@
-//! From text to a puzzle of any family: the content tells the dialect.
+//! From text to a puzzle of any family. Each stage runs once:
+//!
+//! ```text
+//! lines -> without packaging -> the dialect -> the family's own reading -> doubts
+//! ```
 
-use super::{detect, named, unknown};
+use super::{detect, named};
+use crate::blocks::notation as blocks;
 pub use crate::blocks::notation::Assumptions;
-
-use crate::blocks::notation::{self as blocks, Body, Misreading};
 use crate::family::Problem;
 use crate::hanoi::notation as hanoi;
 use crate::text::lines::{self, Line};
-use crate::text::packaging::labels::{self, BareWords};
+use crate::text::packaging::labels::{self, BareWords, Unlabelled};
 use crate::text::packaging::titles::{self, Title};
-use crate::text::packaging::{ExitSign, frame};
+use crate::text::packaging::{Body, frame, spaces};
 use crate::text::{Dialect, Fault, Located, Reading, TITLE_LINES, tidy};
 use crate::tiles::StandardGoal;
 use crate::tiles::notation::{self as tiles, TilePuzzle};
+use std::borrow::Cow;
+
+/// No puzzle needs more, even with its frame, its goal and its comments. The stages hold lists of rows and cells
+/// that are many times the text's size, so a longer text is refused before them.
+const MOST_ROWS: usize = 1000;
+const MOST_CHARACTERS: usize = 100_000;
 
 pub fn read(text: &str, assumptions: Assumptions) -> Result<Problem, Located> {
-    let source = tidy(text)?;
+    let has_spaces_for_empty = assumptions.empty == Some(" ");
+    let source = prepared(text, has_spaces_for_empty)?;
     let goal = assumptions
         .goal
-        .map(tidy)
+        .map(|goal| prepared(goal, has_spaces_for_empty))
         .transpose()
         .map_err(Located::in_goal)?;
     let assumptions = Assumptions {
         goal: goal.as_deref(),
+        empty: if has_spaces_for_empty {
+            None
+        } else {
+            assumptions.empty
+        },
         ..assumptions
     };
     read_source(&source, assumptions).map_err(|fault| match assumptions.goal {
@@ -31,11 +46,43 @@ pub fn read(text: &str, assumptions: Assumptions) -> Result<Problem, Located> {
     })
 }
 
-/// The dialects with a fixed alphabet come first. What none of them reads may be a grid of any marks.
+/// The text in plain characters, with a mark in every cell.
+fn prepared(text: &str, has_spaces_for_empty: bool) -> Result<Cow<'_, str>, Located> {
+    let text = tidy(text)?;
+    check_length(&text).map_err(|fault| fault.locate(&text))?;
+    if has_spaces_for_empty {
+        return Ok(spaces::fill_spaces(&text).into());
+    }
+    match spaces::fill_empty_boxes(&text) {
+        Cow::Owned(filled) => Ok(filled.into()),
+        Cow::Borrowed(_) => Ok(text),
+    }
+}
+
+fn check_length(source: &str) -> Reading<'_, ()> {
+    let mut characters = 0;
+    let rows = source
+        .split(['\n', '/'])
+        .map(str::trim)
+        .filter(|row| !row.is_empty());
+    for (index, row) in rows.enumerate() {
+        characters += row.len();
+        if index == MOST_ROWS || characters > MOST_CHARACTERS {
+            let cause = format!(
+                "this is longer than any puzzle, which has at most {MOST_ROWS} rows and {MOST_CHARACTERS} characters with its comments"
+            );
+            return Err(Fault::at(row, cause)
+                .hint("`hrd check` reads solutions, and --list a puzzle on each line"));
+        }
+    }
+    Ok(())
+}
+
 fn read_source<'a>(source: &'a str, assumptions: Assumptions<'a>) -> Reading<'a, Problem> {
-    let lines = lines::lines(source);
-    let allows = |dialect| assumptions.dialect.is_none_or(|forced| forced == dialect);
-    if allows(Dialect::Tiles)
+    let lines = lines::lines_with_walls(source);
+    if assumptions
+        .dialect
+        .is_none_or(|forced| forced == Dialect::Tiles)
         && let Some(first) = tiles::instance_line(&lines)
     {
         let puzzle = tiles::read_instance(
@@ -44,180 +91,99 @@ fn read_source<'a>(source: &'a str, assumptions: Assumptions<'a>) -> Reading<'a,
         )?;
         return tile_problem(puzzle, source, assumptions);
     }
-    let text = Unframed::of(lines)?;
-    let (dialect, fault) = match read_strictly(source, &text, assumptions) {
-        Ok(problem) => return Ok(problem),
-        Err(failure) => failure,
-    };
-    if !allows(Dialect::Letters) {
-        return Err(fault);
+    if lines.is_empty() {
+        return Err(Fault::at("", "the file is empty: there is no board in it"));
     }
-    let misreading = match read_any_marks(source, assumptions) {
-        Ok(problem) => return Ok(problem),
-        Err(misreading) => misreading,
+    let frame = frame::strip(&lines)?;
+    let lines = frame.as_ref().map_or(&lines, |frame| &frame.lines);
+    let (dialect, unlabelled) =
+        dialect_and_boards(&lines[count_titles(lines, assumptions)..], assumptions);
+    let board_lines = if dialect == Dialect::Letters {
+        unlabelled.lines
+    } else {
+        lines::without_hashes(&unlabelled.lines)
     };
-    Err(unknown::likeliest_fault(
-        &text.lines,
-        dialect,
-        fault,
-        misreading,
-    ))
+    if lines::boards(&board_lines).is_empty() {
+        return Err(Fault::at(source, "there is no board here"));
+    }
+    let body = Body {
+        is_goal_first: unlabelled.is_goal_first,
+        is_framed: frame.is_some(),
+        exit_sign: frame.as_ref().and_then(|frame| frame.exit),
+        ..Body::of(&board_lines)
+    };
+    match dialect {
+        Dialect::Symbols | Dialect::Digits | Dialect::Letters => blocks::read(body, assumptions),
+        Dialect::Tiles => {
+            let width = tiles::Width {
+                columns: assumptions.columns,
+                may_be_guessed: assumptions.is_of_old_grading,
+            };
+            tile_problem(
+                tiles::read(body, assumptions.empty, width)?,
+                source,
+                assumptions,
+            )
+        }
+        Dialect::Hanoi => {
+            let (rules, start) = hanoi::read(&lines::boards(&board_lines))?;
+            without_flags_for_blocks(Problem::new(rules, start, dialect), source, assumptions)
+        }
+    }
 }
 
-/// The lines of a text, without any frame.
-struct Unframed<'a> {
-    lines: Vec<Line<'a>>,
-    is_framed: bool,
-    exit_sign: Option<ExitSign<'a>>,
-}
-
-impl<'a> Unframed<'a> {
-    fn of(lines: Vec<Line<'a>>) -> Reading<'a, Self> {
-        Ok(match frame::strip(&lines)? {
-            Some(framed) => Unframed {
-                lines: framed.lines,
-                is_framed: true,
-                exit_sign: framed.exit,
-            },
-            None => Unframed {
-                lines,
-                is_framed: false,
-                exit_sign: None,
-            },
-        })
-    }
-
-    /// Whether the line above some others is a title of theirs.
-    fn title(&self, index: usize, dialect: Dialect) -> Title {
-        let line = &self.lines[index];
+/// How many of the first lines are titles. A line that could be a row of marks is one only above a board whose
+/// dialect has no such marks.
+fn count_titles(lines: &[Line], assumptions: Assumptions) -> usize {
+    let is_title = |index: usize, dialect: Dialect| {
+        let line = &lines[index];
         let is_comment = dialect != Dialect::Letters && lines::without_hashes(&[*line]).is_empty();
-        if is_comment || named::find(line.text).is_some() {
-            return Title::Certain;
+        match titles::judge(line, &lines[index + 1..], dialect) {
+            _ if is_comment || named::find(line.text).is_some() => true,
+            Title::Certain => true,
+            Title::Doubtful => dialect != Dialect::Letters,
+            Title::No => false,
         }
-        titles::judge(line, &self.lines[index + 1..], dialect)
+    };
+    // The last line that could be a title in any dialect shows where the board begins, and the board its dialect.
+    let most = lines.len().saturating_sub(1).min(TITLE_LINES);
+    let could_be_titles = (0..most)
+        .take_while(|&index| is_title(index, Dialect::Digits) && !labels::is_label(&lines[index]))
+        .count();
+    if could_be_titles == 0 {
+        return 0;
     }
-
-    fn body<'b>(&self, unlabelled: &'b labels::Unlabelled<'a>) -> Body<'b, 'a> {
-        Body {
-            lines: &unlabelled.lines,
-            is_goal_first: unlabelled.is_goal_first,
-            is_framed: self.is_framed,
-            exit_sign: self.exit_sign,
-        }
+    let (mut dialect, _) = dialect_and_boards(&lines[could_be_titles..], assumptions);
+    let [last, below] = [&lines[could_be_titles - 1], &lines[could_be_titles]];
+    let last_could_be_row =
+        last.looks_like_row_above(below) || titles::has_as_many_cells(last, below);
+    if last_could_be_row && !is_whole_board(&lines[could_be_titles..], dialect) {
+        dialect = Dialect::Letters;
     }
+    (0..could_be_titles)
+        .take_while(|&index| is_title(index, dialect))
+        .count()
 }
 
-/// Tries with ever more lines taken for titles. A failure comes with the dialect that it speaks of.
-fn read_strictly<'a>(
-    source: &'a str,
-    text: &Unframed<'a>,
-    assumptions: Assumptions<'a>,
-) -> Result<Problem, (Dialect, Fault<'a>)> {
-    let mut failure = (
-        Dialect::Letters,
-        Fault::at("", "the file is empty: there is no board in it"),
-    );
-    for skipped in 0..text.lines.len().min(TITLE_LINES + 1) {
-        let (dialect, unlabelled) = dialect_and_boards(&text.lines[skipped..], assumptions.dialect);
-        let titles: Vec<Title> = (0..skipped)
-            .map(|index| text.title(index, dialect))
-            .collect();
-        // A letter grid takes almost anything, so above one a line that could be a row is no title.
-        if titles.contains(&Title::No)
-            || (dialect == Dialect::Letters && titles.contains(&Title::Doubtful))
-        {
-            continue;
-        }
-        let could_be_row =
-            skipped > 0 && text.lines[skipped - 1].looks_like_row_above(&text.lines[skipped]);
-        match read_as(dialect, source, text.body(&unlabelled), assumptions) {
-            Ok(problem) => return Ok(problem),
-            Err(_) if could_be_row => {}
-            Err(fault) => failure = (dialect, fault),
-        }
-    }
-    Err(failure)
+/// Whether a board of the course's has all its five rows, so that it needs none from above.
+fn is_whole_board(lines: &[Line], dialect: Dialect) -> bool {
+    let rows = lines::boards(&lines::without_hashes(lines))
+        .first()
+        .map_or(0, Vec::len);
+    dialect == Dialect::Tiles || rows == 5
 }
 
 /// Among numbers any words are a label, so their letters are no evidence against tiles.
 fn dialect_and_boards<'a>(
     lines: &[Line<'a>],
-    forced: Option<Dialect>,
-) -> (Dialect, labels::Unlabelled<'a>) {
+    assumptions: Assumptions,
+) -> (Dialect, Unlabelled<'a>) {
+    let without_words = labels::strip(lines, BareWords::All);
+    if detect::dialect(&without_words.lines, assumptions) == Dialect::Tiles {
+        return (Dialect::Tiles, without_words);
+    }
     let unlabelled = labels::strip(lines, BareWords::Usual);
-    let dialect = forced.unwrap_or_else(|| detect::dialect(&unlabelled.lines));
-    if dialect == Dialect::Tiles || (dialect == Dialect::Letters && forced.is_none()) {
-        let numbers = labels::strip(lines, BareWords::All);
-        let has_digits = numbers
-            .lines
-            .iter()
-            .any(|line| line.text.contains(|c: char| c.is_ascii_digit()));
-        if dialect == Dialect::Tiles
-            || (has_digits && detect::dialect(&numbers.lines) == Dialect::Tiles)
-        {
-            return (Dialect::Tiles, numbers);
-        }
-    }
-    (dialect, unlabelled)
-}
-
-fn read_as<'a>(
-    dialect: Dialect,
-    source: &'a str,
-    body: Body<'_, 'a>,
-    assumptions: Assumptions<'a>,
-) -> Reading<'a, Problem> {
-    let first_line = body.lines[0].text;
-    let uncommented = lines::without_hashes(body.lines);
-    if dialect != Dialect::Letters && lines::boards(&uncommented).is_empty() {
-        return Err(Fault::at(first_line, "there is no board here"));
-    }
-    match dialect {
-        Dialect::Letters => blocks::read_letters(body, assumptions),
-        Dialect::Symbols | Dialect::Digits if !blocks::suits(dialect, assumptions) => {
-            Err(Fault::at(
-                first_line,
-                "in the course's dialects only the 2x2 can be the target, as --target 1",
-            ))
-        }
-        Dialect::Symbols | Dialect::Digits => blocks::read_course(
-            dialect,
-            Body {
-                lines: &uncommented,
-                ..body
-            },
-            assumptions,
-        ),
-        Dialect::Tiles => tile_problem(
-            tiles::read(&uncommented, body.is_goal_first, assumptions.empty)?,
-            source,
-            assumptions,
-        ),
-        Dialect::Hanoi => {
-            let (rules, start) = hanoi::read(&lines::boards(&uncommented))?;
-            without_flags_for_blocks(Problem::new(rules, start, dialect), first_line, assumptions)
-        }
-    }
-}
-
-fn read_any_marks<'a>(
-    source: &'a str,
-    assumptions: Assumptions<'a>,
-) -> Result<Problem, Misreading<'a>> {
-    let text = Unframed::of(lines::lines_of_marks(source)).map_err(Misreading::Doubtful)?;
-    let Some(last) = text.lines.len().checked_sub(1) else {
-        return Err(Misreading::Doubtful(Fault::at(
-            source,
-            "there is no board here",
-        )));
-    };
-    let is_title = |&index: &usize| {
-        text.title(index, Dialect::Letters) == Title::Certain
-            && !labels::is_label(&text.lines[index])
-    };
-    let titles = (0..last.min(TITLE_LINES)).take_while(is_title).count();
-    let unlabelled = labels::strip(&text.lines[titles..], BareWords::Usual);
-    blocks::read_marks(text.body(&unlabelled), assumptions)
+    (detect::dialect(&unlabelled.lines, assumptions), unlabelled)
 }
 
 fn tile_problem<'a>(
@@ -253,7 +219,9 @@ fn without_flags_for_blocks<'a>(
     assumptions: Assumptions,
 ) -> Reading<'a, Problem> {
     let flags = [
-        ("--rush-hour", assumptions.is_rush_hour),
+        ("--rush-hour", assumptions.rush_hour == Some(true)),
+        ("--pieces", assumptions.pieces.is_some()),
+        ("--alike", assumptions.alike.is_some()),
         ("--target", assumptions.target.is_some()),
         ("--exit", assumptions.exit.is_some()),
     ];

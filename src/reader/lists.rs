@@ -75,13 +75,23 @@ pub fn fields_that_hold_boards(lines: &[&str], is_puzzle: &dyn Fn(&str) -> bool)
 pub fn advice_for_list(text: &str, is_puzzle: &dyn Fn(&str) -> bool) -> Option<String> {
     /// Enough to know it by. No line of a list is long.
     const LINES_TRIED: usize = 3;
+    const FEWEST_FLAT_TILES: usize = 9;
     const LONGEST_LINE: usize = 1000;
     let lines = text
         .lines()
         .map(str::trim)
         .filter(|line| !line.is_empty() && !line.starts_with("# "));
     let lines: Vec<&str> = lines.take(LINES_TRIED).collect();
-    if lines.len() < 2 || lines.iter().any(|line| line.len() > LONGEST_LINE) {
+    // A short line of numbers is a row of one board, even if it would do as a 2x2 board of its own.
+    let could_be_row = |line: &&str| {
+        !line.contains('/')
+            && (2..FEWEST_FLAT_TILES).contains(&fields_of(line).len())
+            && fields_of(line).iter().all(|field| field.len() <= 2)
+    };
+    if lines.len() < 2
+        || lines.iter().all(could_be_row)
+        || lines.iter().any(|line| line.len() > LONGEST_LINE)
+    {
         return None;
     }
     if lines.iter().all(|line| is_puzzle(line)) {

@@ -49,12 +49,13 @@ impl Reader {
             return Ok(vec![self.puzzle(&Source::of(argument))?]);
         }
         let options = &self.options;
-        let has_own_marks = options.target.is_some() || options.empty.is_some();
+        let has_own_marks =
+            options.target.is_some() || options.empty.is_some() || options.pieces.is_some();
         let has_own_rules =
             options.rush_hour || options.exit.is_some() || options.goal_board().is_some();
         ensure!(
             !(has_own_marks || has_own_rules),
-            "--rush-hour, --target, --exit, --empty and a board after --goal need a puzzle"
+            "--rush-hour, --target, --exit, --empty, --pieces and a board after --goal need a puzzle"
         );
         let mut examples = Vec::new();
         for wide in 0..=5 {
@@ -127,7 +128,7 @@ impl Reader {
         let parsed = self.parse(argument, goal);
         let is_surely_a_board = match &parsed {
             Ok(problem) => problem.family.has_goal(),
-            Err(fault) => fault.is_in_goal,
+            Err(fault) => fault.is_in_goal || fault.is_about_a_board,
         };
         if source::has_extension(argument)
             || (!is_surely_a_board && source::looks_like_path(argument))
@@ -162,7 +163,11 @@ impl Reader {
         let options = &self.options;
         Assumptions {
             dialect: options.input_format,
-            is_rush_hour: options.rush_hour,
+            rush_hour: options.says_rush_hour(),
+            pieces: options.pieces,
+            alike: options.alike,
+            columns: options.columns,
+            is_of_old_grading: options.is_of_old_grading,
             target: options.target.as_deref(),
             exit: options.exit,
             empty: options.empty.as_deref(),

@@ -12,7 +12,6 @@ mod source;
 mod spelling_tests;
 #[cfg(test)]
 mod tests;
-mod unknown;
 
 pub use dialects::read;
 #[cfg(test)]

@@ -1,9 +1,11 @@
 //! What the user says of how a puzzle is to be read.
 
 use crate::blocks::EXIT_GOAL;
+use crate::blocks::notation::{Alike, Pieces};
 use crate::rules::{Direction, Metric};
 use crate::system::inputs::{Inputs, MAX_PUZZLE_BYTES};
-use crate::text::{Dialect, decode, printable};
+use crate::text::lines::lines_with_walls;
+use crate::text::{Dialect, decode, printable, tidy};
 use crate::tiles::StandardGoal;
 use anyhow::Result;
 use clap::ValueEnum;
@@ -27,6 +29,12 @@ pub struct ReadOptions {
     pub goal_file: Option<String>,
     pub wrap: bool,
     pub free_shifts: bool,
+    pub no_rush_hour: bool,
+    pub pieces: Option<Pieces>,
+    pub alike: Option<Alike>,
+    pub columns: Option<usize>,
+    /// The puzzles were stored by a grading of format 1 or 2, and keep the reading that they had then.
+    pub is_of_old_grading: bool,
 }
 
 impl ReadOptions {
@@ -44,6 +52,11 @@ impl ReadOptions {
         self.goal_file = Some(printable(argument).into_owned());
         self.goal = Some(decode(&bytes).into_owned());
         Ok(())
+    }
+
+    /// Whether the pieces keep to their lanes, if the user has said.
+    pub fn says_rush_hour(&self) -> Option<bool> {
+        (self.rush_hour || self.no_rush_hour).then_some(self.rush_hour)
     }
 
     /// What a message calls the goal.
@@ -66,6 +79,8 @@ impl ReadOptions {
             && self.exit.is_none()
             && self.empty.is_none()
             && self.goal.is_none()
+            && self.pieces.is_none()
+            && self.columns.is_none()
     }
 
     /// Each flag, with the words that give it. One that is not given has none.
@@ -82,11 +97,15 @@ impl ReadOptions {
         vec![
             with_value("--input-format", name_of(self.input_format)),
             with_value("--metric", name_of(self.metric)),
-            with_value("--goal", self.goal.clone()),
+            with_value("--goal", self.goal.as_deref().map(goal_on_one_line)),
             with_value("--target", self.target.clone()),
             with_value("--exit", name_of(self.exit)),
             with_value("--empty", self.empty.clone()),
             switch("--rush-hour", self.rush_hour),
+            with_value("--pieces", name_of(self.pieces)),
+            with_value("--alike", name_of(self.alike)),
+            with_value("--columns", self.columns.map(|columns| columns.to_string())),
+            switch("--no-rush-hour", self.no_rush_hour),
             switch("--wrap", self.wrap),
             switch("--free-shifts", self.free_shifts),
         ]
@@ -113,7 +132,12 @@ impl ReadOptions {
         ReadOptions {
             input_format: self.input_format.or(other.input_format),
             metric: self.metric.or(other.metric),
-            rush_hour: self.rush_hour || other.rush_hour,
+            rush_hour: self.rush_hour || (other.rush_hour && !self.no_rush_hour),
+            no_rush_hour: self.no_rush_hour || (other.no_rush_hour && !self.rush_hour),
+            pieces: self.pieces.or(other.pieces),
+            alike: self.alike.or(other.alike),
+            columns: self.columns.or(other.columns),
+            is_of_old_grading: other.is_of_old_grading,
             target: self.target.or(other.target),
             exit: self.exit.or(other.exit),
             empty: self.empty.or(other.empty),
@@ -127,4 +151,14 @@ impl ReadOptions {
 
 fn name_of(value: Option<impl ValueEnum>) -> Option<String> {
     Some(value?.to_possible_value()?.get_name().into())
+}
+
+/// A goal's text as one word of a command, without what a file may have had round its rows.
+fn goal_on_one_line(goal: &str) -> String {
+    let text = tidy(goal).unwrap_or_default();
+    let rows: Vec<&str> = lines_with_walls(&text)
+        .iter()
+        .map(|line| line.text)
+        .collect();
+    rows.join("/")
 }

@@ -1,6 +1,7 @@
 //! Random puzzles in random spellings are read as the puzzles that they are, or refused.
 
 use super::{Assumptions, read};
+use crate::blocks::notation::{Alike, Pieces};
 use crate::family::Problem;
 use crate::rules::Direction;
 use crate::solver::{Solvers, Truth};
@@ -157,6 +158,28 @@ fn framed(rows: &[String], gap: Option<(Direction, usize)>) -> Vec<String> {
     framed
 }
 
+/// Inside a ring of `#`, with a gap as wide as the target where it gets out.
+fn walled(puzzle: &Puzzle, marks: &[&str], empty: &str, separator: &str) -> Vec<String> {
+    let (down, right) = match puzzle.exit {
+        Direction::Up => (-1, 0),
+        Direction::Down => (1, 0),
+        Direction::Left => (0, -1),
+        Direction::Right => (0, 1),
+    };
+    let mark_at = |cell: (i32, i32)| {
+        if puzzle.is_on_board(cell) {
+            let piece = puzzle.pieces.iter().position(|piece| piece.contains(&cell));
+            return piece.map_or(empty, |piece| marks[piece]);
+        }
+        let is_gap = puzzle.goal.contains(&(cell.0 - down, cell.1 - right));
+        if is_gap { empty } else { "#" }
+    };
+    let row_of = |row: i32| {
+        Vec::from_iter((-1..=puzzle.columns).map(|column| mark_at((row, column)))).join(separator)
+    };
+    (-1..=puzzle.rows).map(row_of).collect()
+}
+
 fn truth_of(problem: &Problem) -> Truth {
     Solvers::new(&())
         .shortest(&*problem.family, &problem.start, Default::default())
@@ -195,6 +218,10 @@ fn a_puzzle_in_any_spelling_gets_its_own_answer_or_a_refusal() {
         if has_frame {
             rows = framed(&rows, gap);
         }
+        let has_ring = !has_frame && rng.u8(..4) == 0;
+        if has_ring {
+            rows = walled(&puzzle, &marks, empty, separator);
+        }
         let heading = rng
             .choice([
                 "",
@@ -205,11 +232,13 @@ fn a_puzzle_in_any_spelling_gets_its_own_answer_or_a_refusal() {
                 "Level twelve, from the first box:\n\n",
             ])
             .unwrap();
-        let text = format!("{heading}{}\n", rows.join("\n"));
+        let (mark, line_end) = rng.choice([("", "\n"), ("\u{FEFF}", "\r\n")]).unwrap();
+        let saved = format!("{mark}{heading}{}\n", rows.join("\n")).replace('\n', line_end);
+        let text = decode(saved.as_bytes());
 
         let truth = puzzle.truth();
         let told = Assumptions {
-            is_rush_hour: puzzle.has_lanes,
+            rush_hour: Some(puzzle.has_lanes),
             target: Some(marks[0]),
             exit: Some(puzzle.exit),
             empty: Some(empty),
@@ -218,8 +247,9 @@ fn a_puzzle_in_any_spelling_gets_its_own_answer_or_a_refusal() {
         let problem = read(&text, told).unwrap_or_else(|fault| panic!("{text}{fault}"));
         assert_eq!(truth_of(&problem), truth, "{text}");
 
-        // By the documented rule, a card that shows no exit has it on the right.
-        let shows_exit = puzzle.exit == Direction::Right || (has_frame && gap.is_some());
+        // A card that shows no exit has it on the right. That rule is certain, as nothing in the text can tell otherwise.
+        let shows_exit =
+            puzzle.exit == Direction::Right || (has_frame && gap.is_some()) || has_ring;
         if let Ok(problem) = read(&text, Assumptions::default())
             && problem.family.has_goal()
             && (shows_exit || !puzzle.has_lanes)
@@ -231,6 +261,36 @@ fn a_puzzle_in_any_spelling_gets_its_own_answer_or_a_refusal() {
     assert!(answered > 60, "{answered}");
 }
 
+#[test]
+fn spaces_are_empty_cells_when_the_user_says_so_and_never_another_puzzle() {
+    let mut rng = Rng::with_seed(2);
+    let marks: Vec<&str> = "X B C D E F G H I J K L".split(' ').collect();
+    for _ in 0..100 {
+        let puzzle = Puzzle::random(&mut rng);
+        // A frame shows the spaces at the ends of the rows, which an editor would trim.
+        let text = framed(&puzzle.rows(&marks, " ", ""), None).join("\n");
+        let told = Assumptions {
+            rush_hour: Some(puzzle.has_lanes),
+            target: Some("X"),
+            exit: Some(puzzle.exit),
+            ..Assumptions::default()
+        };
+        let truth = puzzle.truth();
+        let problem = read(
+            &text,
+            Assumptions {
+                empty: Some(" "),
+                ..told
+            },
+        )
+        .unwrap_or_else(|fault| panic!("{text}\n{fault}"));
+        assert_eq!(truth_of(&problem), truth, "{text}");
+        if let Ok(problem) = read(&text, told) {
+            assert_eq!(truth_of(&problem), truth, "{text}");
+        }
+    }
+}
+
 /// Set `HRD_FUZZ_SECONDS` to let it run for longer. It tries both the reader and the parser of `check`.
 #[test]
 fn no_text_makes_a_panic_or_an_error_outside_itself() {
@@ -240,7 +300,7 @@ fn no_text_makes_a_panic_or_an_error_outside_itself() {
         std::env::var("HRD_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
     let deadline = Instant::now() + Duration::from_secs(seconds);
     let mut samples = Vec::new();
-    for folder in ["typed", "misread"] {
+    for folder in ["typed", "misread", "doubtful"] {
         let mut files: Vec<_> =
             std::fs::read_dir(format!("{}/tests/{folder}", env!("CARGO_MANIFEST_DIR")))
                 .unwrap()
@@ -274,10 +334,21 @@ fn no_text_makes_a_panic_or_an_error_outside_itself() {
         };
         let mut assumptions = Assumptions {
             target: sometimes(&["X", "1", "A", "曹"]),
-            empty: sometimes(&["0", "-", "#", "16"]),
+            empty: sometimes(&["0", "-", "#", "16", " "]),
             ..Assumptions::default()
         };
-        assumptions.is_rush_hour = rng.u8(..6) == 0;
+        if rng.u8(..4) == 0 {
+            assumptions.rush_hour = Some(rng.bool());
+        }
+        if rng.u8(..4) == 0 {
+            assumptions.pieces = rng.choice([Pieces::Mark, Pieces::Region, Pieces::Cell]);
+        }
+        if rng.u8(..6) == 0 {
+            assumptions.alike = rng.choice([Alike::Shape, Alike::Mark]);
+        }
+        if rng.u8(..10) == 0 {
+            assumptions.columns = Some(rng.usize(1..7));
+        }
         assumptions.may_lack_goal = rng.bool();
         if rng.u8(..6) == 0 {
             assumptions.exit = rng.choice(Direction::ALL);

@@ -460,7 +460,7 @@ fn writing_and_reading_back_is_the_identity_in_every_dialect() {
     let mut rng = Rng::with_seed(3);
     for problem in SAMPLES
         .iter()
-        .chain(&["AbC./.bdd/E...//..../..../A..E", "a.a/X../.#.//.../.../..X"])
+        .chain(&["AbC./.bdd/E...//..../..../A..E", "aa./X../.#.//.../.../..X"])
         .map(|text| parse(text))
     {
         let family = &problem.family;

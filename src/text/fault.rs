@@ -12,6 +12,7 @@ pub struct Fault<'a> {
     place: &'a str,
     cause: String,
     hint: String,
+    is_about_a_board: bool,
 }
 
 pub type Reading<'a, T> = Result<T, Fault<'a>>;
@@ -22,6 +23,7 @@ impl<'a> Fault<'a> {
             place,
             cause: cause.into(),
             hint: String::new(),
+            is_about_a_board: false,
         }
     }
 
@@ -49,6 +51,20 @@ impl<'a> Fault<'a> {
             hint: hint.into(),
             ..self
         }
+    }
+
+    pub fn about_a_board(self) -> Self {
+        Fault {
+            is_about_a_board: true,
+            ..self
+        }
+    }
+
+    /// A doubt: the text could mean either of two things, and the hint says how to choose.
+    pub fn two_readings(place: &'a str, one: &str, other: &str, hint: impl Into<String>) -> Self {
+        Fault::at(place, format!("there are two readings: {one}, or {other}"))
+            .hint(hint)
+            .about_a_board()
     }
 
     pub fn lies_in(&self, source: &str) -> bool {
@@ -79,6 +95,7 @@ impl<'a> Fault<'a> {
             cause: self.cause,
             hint: self.hint,
             is_in_goal: false,
+            is_about_a_board: self.is_about_a_board,
             excerpt: [left, right].map(|part| part.replace(char::is_control, " ")),
         }
     }
@@ -107,6 +124,8 @@ pub struct Located {
     hint: String,
     /// Whether it is in the text of `--goal`, and not in the puzzle's own.
     pub is_in_goal: bool,
+    /// Whether the text is surely a board, and so no mistyped name of a file.
+    pub is_about_a_board: bool,
     /// The line up to the fault, and from there on.
     excerpt: [String; 2],
 }
@@ -132,7 +151,11 @@ impl fmt::Display for Located {
         write!(f, "{}:{}: {}", self.line, self.column, self.cause)?;
         let [left, right] = &self.excerpt;
         if left.is_empty() && right.is_empty() {
-            return Ok(());
+            return if self.hint.is_empty() {
+                Ok(())
+            } else {
+                write!(f, "; {}", self.hint)
+            };
         }
         let pointer = format!("{}^ {}", " ".repeat(left.width()), self.hint);
         write!(f, "\n  {left}{right}\n  {}", pointer.trim_end())

@@ -1,7 +1,7 @@
 //! The first stage: from text to its lines without comments, and from lines to boards of rows.
 
-use super::grid::{Spacing, cells_of};
-use super::offset;
+use super::fault::offset;
+use super::grid::{MAX_SIDE, Spacing, cells_of};
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
@@ -26,79 +26,112 @@ impl Line<'_> {
     }
 }
 
-/// A comment is `#`, a space, then text. Any other `#` may be a wall. Markdown's fences are skipped.
+/// The lines of a text in which no `#` is a wall. A comment is `#`, a space, and then any text.
 pub fn lines(source: &str) -> Vec<Line<'_>> {
-    lines_keeping(source, &|_| false)
+    without_comments(&all_lines(source), &|_| false)
 }
 
-/// The same, but a line that `is_row` accepts holds no comment.
-pub fn lines_keeping<'a>(source: &'a str, is_row: &dyn Fn(&str) -> bool) -> Vec<Line<'a>> {
-    let untrimmed: Vec<&str> = source
-        .split('\n')
-        .filter(|line| !line.trim_start().starts_with("```"))
-        .collect();
-    let all: Vec<&str> = untrimmed.iter().map(|line| line.trim()).collect();
-    let mut lines: Vec<Line> = Vec::with_capacity(all.len());
+/// The lines of a text that may have walls. A line that could be a row of the grid beside it holds no comment.
+pub fn lines_with_walls(source: &str) -> Vec<Line<'_>> {
+    let lines = all_lines(source);
+    without_comments(&lines, &|index| {
+        is_tight_row(&lines, index) || is_spaced_row(&lines, index)
+    })
+}
+
+/// Every line that holds anything, but for Markdown's fences.
+pub fn all_lines(source: &str) -> Vec<Line<'_>> {
+    let mut lines = Vec::new();
     let mut blanks_before = 0;
-    for (index, &line) in all.iter().enumerate() {
-        let mut text = without_comment(line);
-        if text.len() < line.len() && (is_row(line) || is_walled_row(&all, index)) {
-            text = line;
-        }
+    for line in source.split('\n') {
+        let text = line.trim();
         // A spreadsheet saves an empty row as its separators alone.
-        if text.bytes().any(|byte| !b",; \t".contains(&byte)) {
+        if text.bytes().all(|byte| b",; \t".contains(&byte)) {
+            blanks_before += 1;
+        } else if !text.starts_with("```") {
             lines.push(Line {
                 text,
                 blanks_before: std::mem::take(&mut blanks_before),
-                indent: offset(untrimmed[index], line),
+                indent: offset(line, text),
             });
-        } else if text.len() == line.len() {
-            blanks_before += 1;
         }
     }
     lines
 }
 
-/// The lines of a grid whose cells may be separated. Between spaces a `#` is a wall and starts no comment, if
-/// its line has as many cells as one beside it and is made of the grid's marks.
-pub fn lines_of_marks(source: &str) -> Vec<Line<'_>> {
-    /// A grid of more lines than this is too large in any case.
-    const MOST_LINES: usize = 200;
-    let rows: Vec<&str> = source
-        .split('\n')
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .take(MOST_LINES)
-        .collect();
-    let words: Vec<Vec<&str>> = rows
-        .iter()
-        .map(|row| cells_of(row, Spacing::Words))
-        .collect();
-    let is_row = |line: &str| {
-        let Some(index) = rows.iter().position(|row| std::ptr::eq(*row, line)) else {
-            return false;
-        };
-        let own = &words[index];
-        let is_like = |other: usize| {
-            words
-                .get(other)
-                .is_some_and(|other| other.len() == own.len())
-        };
-        let is_used_elsewhere = |word: &&str| {
-            words
-                .iter()
-                .enumerate()
-                .any(|(other, words)| other != index && words.contains(word))
-        };
-        let is_mark = |word: &&&str| {
-            word.chars().count() == 1 || word.parse::<i8>().is_ok() || is_used_elsewhere(word)
-        };
-        let first_hash = own.iter().position(|&word| word == "#").unwrap_or(0);
-        let after_hash = &own[own.len().min(first_hash + 1)..];
-        (is_like(index.wrapping_sub(1)) || is_like(index + 1))
-            && 2 * after_hash.iter().filter(is_mark).count() >= after_hash.len()
+/// `is_row` is asked about the index of each line that seems to hold a comment.
+pub fn without_comments<'a>(lines: &[Line<'a>], is_row: &dyn Fn(usize) -> bool) -> Vec<Line<'a>> {
+    cut_lines(lines, &|index| {
+        let text = lines[index].text;
+        let before_comment = without_comment(text);
+        if before_comment.len() < text.len() && is_row(index) {
+            text
+        } else {
+            before_comment
+        }
+    })
+}
+
+/// The lines right above and right below one, with no empty line between.
+fn neighbours<'a>(lines: &[Line<'a>], index: usize) -> [Option<&'a str>; 2] {
+    let above = index
+        .checked_sub(1)
+        .filter(|_| lines[index].blanks_before == 0)
+        .map(|above| lines[above].text);
+    let below = lines
+        .get(index + 1)
+        .filter(|below| below.blanks_before == 0)
+        .map(|below| below.text);
+    [above, below]
+}
+
+/// Whether a line such as `#  a#` has as many characters as one beside it, and does not read as a remark.
+fn is_tight_row(lines: &[Line], index: usize) -> bool {
+    let text = lines[index].text;
+    let is_as_wide = |other: Option<&str>| {
+        other.is_some_and(|other| other.chars().count() == text.chars().count())
     };
-    lines_keeping(source, &is_row)
+    let [above, below] = neighbours(lines, index).map(is_as_wide);
+    let is_walled = has_spaces_only_between_walls(text);
+    // The cells of a piece share a mark, so three different letters in a row are a word.
+    let is_word = |three: &[char]| {
+        three.iter().all(|c| c.is_alphanumeric()) && three[0] != three[1] && three[1] != three[2]
+    };
+    let has_word = Vec::from_iter(text.chars()).windows(3).any(is_word);
+    let has_row_beside = neighbours(lines, index)
+        .into_iter()
+        .flatten()
+        .any(|other| without_comment(other) == other);
+    (above && below && has_row_beside)
+        || ((above || below) && ((is_walled && has_row_beside) || !has_word))
+}
+
+/// Whether a line such as `a # b` has as many words as one beside it, and most of those after its `#` are marks.
+fn is_spaced_row(lines: &[Line], index: usize) -> bool {
+    /// A mark of this grid is in a line no farther away than this.
+    const REACH: usize = 2 * MAX_SIDE;
+    let words_of = |text| cells_of(text, Spacing::Words);
+    let words = words_of(lines[index].text);
+    let mut beside = neighbours(lines, index).into_iter().flatten();
+    if words.len() > MAX_SIDE || !beside.any(|other| words_of(other).len() == words.len()) {
+        return false;
+    }
+    let others = || {
+        (index.saturating_sub(REACH)..lines.len().min(index + REACH))
+            .filter(|&other| other != index)
+    };
+    let is_mark = |word: &&&str| {
+        word.chars().count() == 1
+            || word.parse::<i8>().is_ok()
+            || others().any(|other| words_of(lines[other].text).contains(word))
+    };
+    let after_hash: Vec<&str> = words
+        .iter()
+        .copied()
+        .skip_while(|&word| word != "#")
+        .skip(1)
+        .collect();
+    2 * after_hash.iter().filter(is_mark).count() >= after_hash.len()
 }
 
 fn without_comment(line: &str) -> &str {
@@ -118,65 +151,46 @@ pub fn has_spaces_only_between_walls(row: &str) -> bool {
     !outside.into_iter().flatten().any(|part| part.contains(' '))
 }
 
-/// A line such as `#  a#` is a row, and no comment, if a grid of its width goes on above or below it.
-fn is_walled_row(lines: &[&str], index: usize) -> bool {
-    const TALLEST_GRID: usize = 32;
-    let width = lines[index].chars().count();
-    let could_be_row = |line: &&&str| {
-        line.len() >= width
-            && line.chars().count() == width
-            && has_spaces_only_between_walls(line)
-            && !line.contains(|c: char| c.is_ascii_digit() || "<>^".contains(c))
-    };
-    let is_plain_row = |line: &&str| without_comment(line) == *line;
-    let above = lines[..index]
-        .iter()
-        .rev()
-        .take(TALLEST_GRID)
-        .take_while(could_be_row);
-    let below = lines[index + 1..]
-        .iter()
-        .take(TALLEST_GRID)
-        .take_while(could_be_row);
-    could_be_row(&&lines[index]) && above.chain(below).any(is_plain_row)
-}
-
 /// For dialects without walls, where a `#` needs no space after it to start a comment. One that is
 /// followed mostly by cells is left in, to be refused: it may be a slip in a row, or a spreadsheet's error.
 pub fn without_hashes<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
     let is_words = |tail: &str| {
-        tail.len() < 4
-            || 2 * tail
-                .matches(|c: char| c.is_ascii_digit() || "<>^.,;".contains(c))
-                .count()
-                < tail.len()
+        let cells = tail
+            .matches(|c: char| c.is_ascii_digit() || "<>^.,;".contains(c))
+            .count();
+        tail.len() < 4 || 2 * cells < tail.len()
     };
-    cut_at_hashes(lines, is_words)
+    cut_lines(lines, &|index| {
+        let text = without_comment(lines[index].text);
+        match text.split_once('#') {
+            Some((before, tail)) if is_words(tail) => before,
+            _ => text,
+        }
+    })
 }
 
 pub fn without_python_comments<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
-    cut_at_hashes(lines, |_| true)
+    cut_lines(lines, &|index| {
+        lines[index].text.split('#').next().unwrap_or_default()
+    })
 }
 
-fn cut_at_hashes<'a>(lines: &[Line<'a>], is_comment: fn(&str) -> bool) -> Vec<Line<'a>> {
+/// Keeps a part of each line, given its index. A line of which nothing is kept does not count as an empty line.
+fn cut_lines<'a>(lines: &[Line<'a>], kept_part: &dyn Fn(usize) -> &'a str) -> Vec<Line<'a>> {
+    let mut kept = Vec::with_capacity(lines.len());
     let mut blanks_before = 0;
-    let uncommented = |line: &Line<'a>| {
+    for (index, line) in lines.iter().enumerate() {
         blanks_before = line.blanks_before.saturating_add(blanks_before);
-        let comment = line
-            .text
-            .split_once('#')
-            .filter(|(_, tail)| is_comment(tail));
-        let text = comment.map_or(line.text, |(text, _)| text.trim_end());
-        if text.is_empty() {
-            return None;
+        let text = kept_part(index).trim_end();
+        if text.bytes().any(|byte| !b",; \t".contains(&byte)) {
+            kept.push(Line {
+                text,
+                blanks_before: std::mem::take(&mut blanks_before),
+                ..*line
+            });
         }
-        Some(Line {
-            text,
-            blanks_before: std::mem::take(&mut blanks_before),
-            ..*line
-        })
-    };
-    lines.iter().filter_map(uncommented).collect()
+    }
+    kept
 }
 
 /// Rows end at a line's end or at `/`; boards end at an empty line or at `//`.

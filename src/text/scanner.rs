@@ -11,7 +11,7 @@ impl Scanner<'_> {
     pub fn skip_separators(&mut self) -> bool {
         self.0 = self
             .0
-            .trim_start_matches([' ', '\t', ',', ';', '[', ']', '"', '\'']);
+            .trim_start_matches([' ', '\t', ',', ';', '[', ']', '(', ')', '"', '\'']);
         !self.0.is_empty()
     }
 
@@ -34,6 +34,17 @@ impl Scanner<'_> {
         let number = digits.parse().ok()?;
         self.0 = rest.trim_start();
         Some(number)
+    }
+
+    /// Takes the one digit that says how often a move is made, if that follows at once. Without one it is once.
+    pub fn count(&mut self) -> usize {
+        match self.0.as_bytes() {
+            [digit @ b'1'..=b'9', rest @ ..] if !rest.first().is_some_and(u8::is_ascii_digit) => {
+                self.0 = &self.0[1..];
+                usize::from(digit - b'0')
+            }
+            _ => 1,
+        }
     }
 
     /// Takes the `12. ` that begins a sentence, and says whether there was one.

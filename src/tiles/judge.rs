@@ -60,14 +60,12 @@ impl Judge for TileRules {
             .direction_word()
             .or_else(|| text.direction_letter(ARROWS))
         {
-            self.slide_blank(
-                position,
-                if mover == Mover::Tile {
-                    way.opposite()
-                } else {
-                    way
-                },
-            )
+            let way = if mover == Mover::Tile {
+                way.opposite()
+            } else {
+                way
+            };
+            return Some(self.slide_blank(position, way, text.count()));
         } else {
             let way = text.direction_letter(COMPASS)?;
             let rest_of_word = match way {
@@ -77,7 +75,7 @@ impl Judge for TileRules {
                 Direction::Down => "outh",
             };
             text.word(rest_of_word);
-            self.slide_blank(position, way)
+            return Some(self.slide_blank(position, way, text.count()));
         };
         Some(step.map(|step| {
             self.apply(position, step);
@@ -93,7 +91,7 @@ impl Judge for TileRules {
     }
 
     fn move_example(&self) -> &'static str {
-        "a move is N, S, E or W for the way that the blank goes; or U, D, L or R; or a tile's number"
+        "a move is N, S, E or W for the way that the blank goes; or U, D, L or R, with any count as in U2; or a tile's number"
     }
 
     /// No board starts with a letter or with `1. `, and every board has a blank.
@@ -102,7 +100,7 @@ impl Judge for TileRules {
         text.skip_separators();
         let words = lines
             .iter()
-            .flat_map(|line| line.text.split([' ', '\t', ',', ';', '[', ']']))
+            .flat_map(|line| line.text.split([' ', '\t', ',', ';', '[', ']', '(', ')']))
             .filter(|word| !word.is_empty());
         let is_tile = |word: &str| {
             word.parse()
@@ -116,13 +114,18 @@ impl Judge for TileRules {
 }
 
 impl TileRules {
-    fn slide_blank(&self, position: &[u16], way: Direction) -> Result<Move, String> {
-        let blank = blank_of(position);
-        Ok(Move::slide(
-            blank,
-            self.neighbour(blank, way)
-                .ok_or("the blank would leave the board")?,
-        ))
+    /// Makes so many moves one way, as speed solvers write them: `U2` is up and up again.
+    fn slide_blank(&self, position: &mut [u16], way: Direction, count: usize) -> Judgement {
+        let mut after = position.to_vec();
+        for _ in 0..count {
+            let blank = blank_of(&after);
+            let next = self
+                .neighbour(blank, way)
+                .ok_or("the blank would leave the board")?;
+            self.apply(&mut after, Move::slide(blank, next));
+        }
+        position.copy_from_slice(&after);
+        Ok(count)
     }
 
     fn slide_tile(

@@ -38,8 +38,14 @@ fn the_built_in_classics_have_their_known_lengths() {
 
 #[test]
 fn letters_stay_on_their_pieces_and_only_capitals_pass_doors() {
-    assert_eq!(hrd("solve ba.//.ba").out, "ba.\n\nb.a\n\n.ba\n\n");
-    assert_eq!(hrd("solve ba.//.ab").out, "ba.\n\nb.a\n\n.ba\n\n");
+    assert_eq!(
+        hrd("solve ba.//.ba --alike shape").out,
+        "ba.\n\nb.a\n\n.ba\n\n"
+    );
+    assert_eq!(
+        hrd("solve ba.//.ab --alike shape").out,
+        "ba.\n\nb.a\n\n.ba\n\n"
+    );
     assert_eq!(hrd("solve BA.//.AB").exits(1).out, "No solution\n");
     assert_eq!(hrd("solve X-.//..X").out, "X-.\n\n.X.\n\n.-X\n\n");
     hrd("solve x-.//..x").exits(1);
@@ -145,10 +151,16 @@ fn spaces_between_walls_are_empty_cells() {
 }
 
 #[test]
-fn a_letter_whose_cells_do_not_touch_gets_a_warning() {
+fn a_letter_whose_cells_do_not_touch_is_one_piece_only_if_the_user_says_so() {
     hrd("solve a.a/X../...//.../.../..X")
-        .exits(0)
-        .complains("warning: the cells of 'a' do not all touch");
+        .exits(2)
+        .complains("the cells of 'a' do not all touch");
+    assert_eq!(
+        hrd("solve a.a/X../...//.../.../..X --pieces mark")
+            .exits(0)
+            .err,
+        ""
+    );
     assert_eq!(hrd("solve aa./X../...//.../.../..X").err, "");
 }
 

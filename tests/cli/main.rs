@@ -9,6 +9,7 @@ mod confinement;
 mod corpus;
 mod diagnose;
 mod docs;
+mod doubtful;
 #[cfg(unix)]
 mod endings;
 #[cfg(unix)]

@@ -165,22 +165,6 @@ fn a_list_is_told_apart_from_a_puzzle() {
 }
 
 #[test]
-fn a_guess_with_a_rival_is_a_warning() {
-    hrd("solve RR..../....../AA..../....../....../......")
-        .exits(0)
-        .complains("A must reach the right edge; empty is .")
-        .complains("could also be R; --target");
-    let quiet = hrd("solve RR..../....../AA..../....../....../...... --target R --metric line")
-        .exits(0)
-        .err;
-    assert_eq!(quiet.lines().count(), 1, "{quiet}");
-    hrd("solve 1234/5678/9abc/dfe0//1234/5678/9abc/def0")
-        .exits(0)
-        .complains("lower-case pieces of one shape are alike");
-    hrd("solve ....../....../rr..../....../....../....BB//....../....../....rr/....../....../......").exits(0).complains("--rush-hour");
-}
-
-#[test]
 fn packaging_shows_the_exit_and_changes_nothing_else() {
     let dir = TestDir::new();
     for (text, moves) in [

@@ -148,7 +148,7 @@ fn every_verb_keeps_cars_in_their_lanes() {
     );
     let with_goal = format!("{CARD}//....../....../....XX/....../....../......");
     dir.run(&format!("solve {with_goal}"))
-        .exits(0)
+        .exits(2)
         .complains("--rush-hour");
     dir.run("solve XX./a..//.XX/... --rush-hour")
         .exits(2)

@@ -1,6 +1,6 @@
-//! The last stage: from the pieces of a start to rules, and from those of a later grid to a position.
+//! The fifth stage: from the pieces of a start to rules, and from those of a later grid to a position.
 
-use super::pieces::{Found, cut, is_straight, piece_of, regions};
+use super::pieces::{Found, cells_by_mark, cut, is_straight, piece_of, touching_groups};
 use crate::blocks::marks::{Marks, is_capital};
 use crate::blocks::rules::{BlockRules, Kind, Shape, Terrain, shape_name};
 use crate::rules::{Metric, Position, Size};
@@ -37,6 +37,7 @@ pub fn assemble(
         kinds,
         marks,
         metric: Metric::Step,
+        exit_side: None,
     };
     (rules, pieces.iter().map(|piece| piece.first).collect())
 }
@@ -107,19 +108,86 @@ pub fn with_lanes(
     Ok((laned, order.iter().map(|&piece| start[piece]).collect()))
 }
 
-/// The pieces on a later grid of a puzzle. A mark that several pieces share is cut into their shape.
-pub fn pieces_on<'a>(rules: &BlockRules, marks: &Marks, grid: &Grid<'a>) -> Vec<Found<'a>> {
+/// The pieces on a later grid of a puzzle. The cells of a mark that several pieces share are cut into their shapes.
+/// `previous` is the position before, if the grid is a state of a solution.
+pub fn pieces_on<'a>(
+    rules: &BlockRules,
+    marks: &Marks,
+    grid: &Grid<'a>,
+    previous: &[u16],
+) -> Vec<Found<'a>> {
     let mut pieces = Vec::new();
-    for (mark, cells) in regions(grid, marks) {
-        let second = (0..marks.pieces.len())
+    for (mark, cells) in cells_by_mark(grid, marks) {
+        let namesakes: Vec<usize> = (0..marks.pieces.len())
             .filter(|&piece| marks.pieces[piece] == mark)
-            .nth(1);
-        match second.and_then(|piece| cut(grid, &cells, &rules.kind_of(piece).shape)) {
-            Some(parts) => pieces.extend(parts),
-            None => pieces.push(piece_of(grid, &cells)),
-        }
+            .collect();
+        let mut shapes: Vec<&Shape> = namesakes
+            .iter()
+            .map(|&piece| &*rules.kind_of(piece).shape)
+            .collect();
+        shapes.dedup();
+        let parts = match shapes[..] {
+            _ if namesakes.len() < 2 => None,
+            [shape] => cut(grid, &cells, shape),
+            _ => after_one_move(rules, grid, &cells, &namesakes, previous)
+                .or_else(|| cut_regions(grid, &cells, &shapes)),
+        };
+        pieces.extend(parts.unwrap_or_else(|| vec![piece_of(grid, &cells)]));
     }
     pieces
+}
+
+/// Pieces of several shapes that share a mark, on cells where all but one of them stand as before. Where they
+/// touch, only that tells them apart. Of two that could have moved, it is the one with the shorter way.
+fn after_one_move<'a>(
+    rules: &BlockRules,
+    grid: &Grid<'a>,
+    cells: &[usize],
+    pieces: &[usize],
+    previous: &[u16],
+) -> Option<Vec<Found<'a>>> {
+    if previous.is_empty() {
+        return None;
+    }
+    let cells_before =
+        |piece: usize| Vec::from_iter(rules.cells(rules.kind_of(piece), previous[piece].into()));
+    let with_mover = |&mover: &usize| {
+        let mut left = cells.to_vec();
+        let mut found = Vec::new();
+        for &piece in pieces.iter().filter(|&&piece| piece != mover) {
+            for cell in cells_before(piece) {
+                left.remove(left.binary_search(&cell).ok()?);
+            }
+            found.push(piece_of(grid, &cells_before(piece)));
+        }
+        let [moved] =
+            <[Found; 1]>::try_from(cut(grid, &left, &rules.kind_of(mover).shape)?).ok()?;
+        let [(row, column), (new_row, new_column)] =
+            [previous[mover], moved.first].map(|cell| grid.size.row_and_column(cell.into()));
+        found.push(moved);
+        Some((row.abs_diff(new_row) + column.abs_diff(new_column), found))
+    };
+    let (_, found) = pieces
+        .iter()
+        .filter_map(with_mover)
+        .min_by_key(|&(way, _)| way)?;
+    Some(found)
+}
+
+/// Each group of touching cells as one piece of some shape, or else as several of one shape, if only one shape will do.
+fn cut_regions<'a>(grid: &Grid<'a>, cells: &[usize], shapes: &[&Shape]) -> Option<Vec<Found<'a>>> {
+    let mut pieces = Vec::new();
+    for region in touching_groups(grid.size, cells) {
+        let mut cuts: Vec<Vec<Found>> = shapes
+            .iter()
+            .filter_map(|shape| cut(grid, &region, shape))
+            .collect();
+        if cuts.len() > 1 {
+            cuts.retain(|parts| parts.len() == 1);
+        }
+        pieces.extend(cuts.pop()?);
+    }
+    Some(pieces)
 }
 
 /// The position that the pieces of a later grid make, if they are exactly the puzzle's. Of pieces that look

@@ -7,7 +7,7 @@
 use super::pieces::Found;
 use crate::blocks::rules::COURSE_SHAPES;
 use crate::text::grid::{Grid, Spacing, cells_of};
-use crate::text::{Fault, Reading};
+use crate::text::{Dialect, Fault, Reading};
 
 pub const COST_LINE: &str = "Cost of the solution:";
 const DIGITS_HINT: &str = "0 is empty, 1 the 2x2, 2 to 6 the 1x2 pieces and 7 a single";
@@ -169,4 +169,12 @@ pub fn respelled<'a>(grid: &Grid<'a>, numbered: &[u8]) -> Reading<'a, Vec<u8>> {
         }
     }
     Ok(symbols)
+}
+
+pub fn spelling_of(dialect: Dialect) -> &'static Spelling {
+    if dialect == Dialect::Digits {
+        &DIGITS
+    } else {
+        &SYMBOLS
+    }
 }

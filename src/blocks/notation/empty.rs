@@ -1,5 +1,6 @@
 //! Which mark of a grid is its empty cell, and which its wall, where the user has not said.
 
+use super::assumptions::Assumptions;
 use super::pieces::{piece_marked, whole_pieces};
 use super::red_car::{Convention, EXIT_ROW};
 use crate::blocks::marks::{DOOR, EMPTY, Marks, is_capital};
@@ -11,19 +12,36 @@ use crate::text::{Fault, Reading};
 pub const EMPTY_MARKS: [&str; 6] = ["0", "_", "@", "-1", "空", "口"];
 pub const EMPTY_HINT: &str = "write . for an empty cell, or name yours with --empty MARK";
 
-/// `has_goal` says whether a goal grid follows. Without one, doors would have no use.
-pub fn find_empty<'a>(grid: &Grid<'a>, has_goal: bool, marks: &mut Marks) -> Reading<'a, ()> {
-    if grid.cells.contains(&EMPTY) {
-        return Ok(());
+/// The mark of the empty cell. `has_goal` says whether a goal grid follows, since without one doors have little use.
+pub fn find_empty<'a>(
+    grid: &Grid<'a>,
+    has_goal: bool,
+    assumptions: Assumptions<'a>,
+) -> Reading<'a, &'a str> {
+    match assumptions.empty {
+        Some(empty) if empty == EMPTY || grid.cells.contains(&empty) => return Ok(empty),
+        Some(empty) => {
+            return Err(Fault::at(
+                grid.cells[0],
+                format!("--empty: the board has no '{empty}'"),
+            ));
+        }
+        None if grid.cells.contains(&EMPTY) => return Ok(EMPTY),
+        None => {}
     }
+    // Where cars are numbered from 0, the empty cell is -1.
+    let is_zero_a_car =
+        grid.cells.contains(&"-1") && piece_marked(grid, "0").is_some_and(|piece| piece.is_car());
+    let is_a_piece =
+        |cell: &str| Some(cell) == assumptions.target || (cell == "0" && is_zero_a_car);
     let mut found: Vec<&str> = grid
         .cells
         .iter()
         .copied()
-        .filter(|cell| EMPTY_MARKS.contains(cell))
+        .filter(|cell| EMPTY_MARKS.contains(cell) && !is_a_piece(cell))
         .collect();
     // Doors are as good as floor to capitals, and a board with no floor at all was never meant for the others.
-    let has_only_capitals = whole_pieces(grid, marks)
+    let has_only_capitals = whole_pieces(grid, &Marks::plain(false))
         .iter()
         .all(|piece| is_capital(piece.mark));
     let has_floor = !found.is_empty() || grid.cells.contains(&" ");
@@ -31,7 +49,7 @@ pub fn find_empty<'a>(grid: &Grid<'a>, has_goal: bool, marks: &mut Marks) -> Rea
         found.extend(grid.cells.iter().find(|&&cell| cell == DOOR));
     }
     let Some(&first) = found.first() else {
-        return Ok(());
+        return Ok(EMPTY);
     };
     if let Some(other) = found.iter().find(|&&other| other != first) {
         return Err(Fault::at(
@@ -40,8 +58,7 @@ pub fn find_empty<'a>(grid: &Grid<'a>, has_goal: bool, marks: &mut Marks) -> Rea
         )
         .hint("--empty says which"));
     }
-    marks.empty = first.into();
-    Ok(())
+    Ok(first)
 }
 
 /// One family of Rush Hour files has `o` for empty and `x` for a wall. These are the marks with that allowed
@@ -52,7 +69,9 @@ pub fn as_on_a_card(grid: &Grid, marks: &Marks, is_flat: bool, target: Option<&s
     let is_car = |mark: &str| {
         piece_marked(grid, mark).is_some_and(|piece| piece.is_car() && piece.shape.len() <= 3)
     };
-    let uses_o = grid.cells.contains(&"o") && (!has_empty || (is_flat && !is_car("o")))
+    let uses_o = target != Some("o")
+        && grid.cells.contains(&"o")
+        && (!has_empty || (is_flat && !is_car("o")))
         || marks.empty == "o";
     if uses_o && has_empty {
         marks.other_empty = Some("o");

@@ -3,8 +3,8 @@
 use super::assemble::{misfit, pieces_on};
 use super::grids::Grids;
 use crate::blocks::marks::Marks;
-use crate::blocks::rules::{BlockRules, Terrain};
-use crate::rules::{Direction, Size};
+use crate::blocks::rules::{BlockRules, Kind, Terrain};
+use crate::rules::Direction;
 use crate::text::grid::Grid;
 use crate::text::{Fault, Reading};
 use std::ops::Range;
@@ -15,25 +15,36 @@ pub struct BoardExit {
     pub side: Direction,
     /// The first row or column of the opening, where that is known.
     pub lane: Option<usize>,
+    /// How many lanes the opening has, where that is known.
+    pub width: Option<usize>,
 }
 
 impl BoardExit {
-    /// The side that the user has named, or else the one that a sign shows.
-    pub fn asked_or_shown(side: Option<Direction>, grids: &Grids) -> Option<BoardExit> {
-        let shown = grids.exit_sign.map(|sign| {
-            let exit = BoardExit {
-                side: sign.side,
-                lane: None,
-            };
-            BoardExit {
-                lane: Some(exit.lane_of(grids.start.row_and_column_at(sign.in_line_with))),
-                ..exit
-            }
-        });
+    /// An exit of which only the side is known.
+    pub fn at(side: Direction) -> BoardExit {
+        BoardExit {
+            side,
+            lane: None,
+            width: None,
+        }
+    }
+
+    /// The one that a gap in a frame shows, or a mark beside the grid.
+    pub fn shown_by(grids: &Grids) -> Option<BoardExit> {
+        let sign = grids.exit_sign?;
+        let exit = BoardExit::at(sign.side);
+        let lane = exit.lane_of(grids.start.row_and_column_at(sign.in_line_with));
+        Some(BoardExit {
+            lane: Some(lane),
+            width: sign.width,
+            ..exit
+        })
+    }
+
+    /// The side that the user has named wins over an exit that is shown on another.
+    pub fn asked_or(side: Option<Direction>, shown: Option<BoardExit>) -> Option<BoardExit> {
         match side {
-            Some(side) if shown.is_none_or(|shown| shown.side != side) => {
-                Some(BoardExit { side, lane: None })
-            }
+            Some(side) if shown.is_none_or(|shown| shown.side != side) => Some(BoardExit::at(side)),
             _ => shown,
         }
     }
@@ -57,27 +68,44 @@ pub fn edge_name(side: Direction) -> &'static str {
 }
 
 pub fn aim_for_grid<'a>(rules: &mut BlockRules, marks: &Marks, goal: &Grid<'a>) -> Reading<'a, ()> {
-    for piece in pieces_on(rules, marks, goal) {
+    let pieces = pieces_on(rules, marks, goal, &[]);
+    for piece in &pieces {
         let fault = |problem: &str| {
             Err(Fault::at(
                 piece.mark,
                 format!("the goal's piece '{}' {problem}", piece.mark),
             ))
         };
-        let Some(namesake) = marks.piece_with(piece.mark) else {
-            return fault("is not in the start");
+        let has_mark = |kind: &Kind| {
+            marks.pieces[kind.pieces.clone()]
+                .iter()
+                .any(|mark| mark == piece.mark)
         };
-        let kind = rules
+        let Some(index) = rules
             .kinds
-            .partition_point(|kind| kind.pieces.end <= namesake);
-        if rules.kinds[kind].shape != piece.shape {
-            return fault("has another shape than in the start");
+            .iter()
+            .position(|kind| has_mark(kind) && kind.shape == piece.shape)
+        else {
+            if marks.piece_with(piece.mark).is_none() {
+                return fault("is not in the start");
+            }
+            let hint =
+                "if the cells of one mark are several pieces, add --pieces cell or --pieces region";
+            return fault("has another shape than in the start")
+                .map_err(|fault: Fault| fault.hint(hint));
+        };
+        let has_doors = rules.terrain.contains(&Terrain::Door);
+        let kind = &mut rules.kinds[index];
+        // The only piece that the goal shows is the target.
+        kind.opens_doors |= has_doors && pieces.len() == 1 && kind.pieces.len() == 1;
+        if kind.goals.len() == kind.pieces.len() {
+            return fault("is there more often than in the start");
         }
-        if !rules.fits(&rules.kinds[kind], piece.first.into()) {
+        kind.goals.push(piece.first);
+        kind.goals.sort_unstable();
+        if !rules.fits(&rules.kinds[index], piece.first.into()) {
             return fault(misfit(rules));
         }
-        rules.kinds[kind].goals.push(piece.first);
-        rules.kinds[kind].goals.sort_unstable();
     }
     Ok(())
 }
@@ -88,10 +116,14 @@ pub fn aim_for_exit(rules: &mut BlockRules, target: usize, exit: BoardExit) -> R
     let index = rules
         .kinds
         .partition_point(|kind| kind.pieces.end <= target);
+    rules.kinds[index].opens_doors |= rules.terrain.contains(&Terrain::Door);
     let (extent, first_column) = rules.kinds[index].extent();
     let (rows, columns) = inside_walls(rules);
     let edge = edge_name(exit.side);
     let across = |span: &Range<usize>, length: usize| match exit.lane {
+        Some(_) if exit.width.is_some_and(|width| width != length) => Err(format!(
+            "the gap in the {edge} edge is not as wide as the target; give --goal a board that shows where it must go"
+        )),
         Some(lane) => Ok(lane),
         None if (span.len() - length).is_multiple_of(2) => {
             Ok(span.start + (span.len() - length) / 2)
@@ -109,10 +141,11 @@ pub fn aim_for_exit(rules: &mut BlockRules, target: usize, exit: BoardExit) -> R
     let goal = top * rules.size.columns + left + first_column;
     if left + extent.columns > rules.size.columns || !rules.fits(&rules.kinds[index], goal) {
         return Err(format!(
-            "the target cannot stand at the exit on the {edge} edge: a wall or a door is in the way; --exit names another"
+            "the target cannot stand at the exit on the {edge} edge: a wall is in the way; --exit names another"
         ));
     }
     rules.kinds[index].goals = vec![goal as u16];
+    rules.exit_side = Some(exit.side);
     if let Some(marks) = &mut rules.marks {
         marks.implies_goal = true;
     }
@@ -128,32 +161,4 @@ fn inside_walls(rules: &BlockRules) -> (Range<usize>, Range<usize>) {
         *lines.iter().min().unwrap_or(&0)..lines.iter().max().map_or(0, |last| last + 1)
     };
     (span(rows), span(columns))
-}
-
-/// The one opening in a ring of walls round the grid.
-pub fn gap_in_walls(grid: &Grid, marks: &Marks) -> Option<BoardExit> {
-    let Size { rows, columns } = grid.size;
-    let mut gaps = Vec::new();
-    for (cell, mark) in grid.cells.iter().enumerate() {
-        let (row, column) = grid.size.row_and_column(cell);
-        let sides = [
-            (row == 0, Direction::Up),
-            (column == 0, Direction::Left),
-            (column + 1 == columns, Direction::Right),
-            (row + 1 == rows, Direction::Down),
-        ];
-        for (is_on_side, side) in sides {
-            if is_on_side && marks.terrain_of(mark) != Some(Terrain::Wall) {
-                let exit = BoardExit { side, lane: None };
-                gaps.push(BoardExit {
-                    side,
-                    lane: Some(exit.lane_of((row, column))),
-                });
-            }
-        }
-    }
-    match gaps[..] {
-        [only] => Some(only),
-        _ => None,
-    }
 }

@@ -1,23 +1,27 @@
 //! Blocks as text: the course's two dialects, grids of marks, and moves such as `5,1 RR`.
 //!
-//! A text becomes a puzzle in one line of stages, of which `text/` has the first three:
+//! A text becomes a puzzle in one line of stages, of which `text/` has the first two:
 //!
 //! ```text
-//! lines -> without packaging -> grids of marks -> pieces -> rules and goal
+//! lines -> without packaging -> grids of marks -> pieces -> rules and goal -> doubts
 //! ```
 //!
 //! Each file here uses only those of the rows above its own.
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `grids` | The grids of a text |
+//! | `assumptions`, `grids` | What the user has said, and the grids of a text |
 //! | `pieces`, `course`, `standard_set` | The pieces on a grid |
 //! | `assemble`, `goal` | Rules, positions and goals from pieces |
-//! | `red_car`, `empty`, `target`, `notes` | What may be guessed, and how that is told |
-//! | `rush_hour`, `read_course`, `read_marks` | The stages put together, for each kind of puzzle |
+//! | `ring`, `red_car`, `empty`, `target`, `board`, `notes` | What the marks stand for, and how that is told |
+//! | `rush_hour`, `doubts` | Cards, and the readings that are refused as uncertain |
+//! | `read_course`, `read_marks` | The stages put together, for the course's dialects and for any other marks |
 
 mod assemble;
+mod assumptions;
+mod board;
 mod course;
+mod doubts;
 mod empty;
 mod goal;
 mod grids;
@@ -26,29 +30,39 @@ mod pieces;
 mod read_course;
 mod read_marks;
 mod red_car;
+mod ring;
 mod rush_hour;
 mod standard_set;
 mod target;
 mod write;
 
+pub use assumptions::{Alike, Assumptions, Pieces};
 pub use goal::edge_name;
-pub use grids::{Assumptions, Body};
-pub use read_course::{read_course, suits};
-pub use read_marks::{Misreading, read_letters, read_marks};
+pub use notes::whole_reading;
 
 use super::EXIT_GOAL;
+use super::marks::Marks;
 use super::rules::{BlockRules, shape_name};
-use crate::family::{Notation, States};
+use crate::family::{Notation, Problem, States};
 use crate::rules::{Direction, Metric, Move, Position, Rules};
 use crate::text::grid::{Grid, Spacing, cells_of};
 use crate::text::lines::{self, Line};
-use crate::text::packaging::size_line;
+use crate::text::packaging::{Body, brackets, size_line};
 use crate::text::{Dialect, Reading, one_line};
 use anyhow::{Result, ensure};
-use course::{DIGITS, SYMBOLS};
+use course::{DIGITS, SYMBOLS, spelling_of};
+use grids::Grids;
 
 /// In move order.
 pub const STEP_LETTERS: &str = "ULRD";
+
+pub fn read<'a>(body: Body<'_, 'a>, assumptions: Assumptions<'a>) -> Reading<'a, Problem> {
+    let grids = Grids::read(body, assumptions)?;
+    match read_course::dialect_of(&grids, assumptions) {
+        Some(dialect) => read_course::read(dialect, &grids, assumptions),
+        None => read_marks::read(grids, assumptions),
+    }
+}
 
 impl Notation for BlockRules {
     fn draw(&self, dialect: Dialect, position: &[u16]) -> String {
@@ -166,11 +180,12 @@ impl Notation for BlockRules {
             return lines::without_hashes(&lines::lines(text));
         };
         let is_row = |line: &str| {
-            let cells = cells_of(line, Spacing::Words);
+            let cells = cells_of(line, spacing_of(marks));
             let is_known = |cell: &&str| !marks.is_piece(cell) || marks.piece_with(cell).is_some();
-            marks.is_separated && cells.len() == self.size.columns && cells.iter().all(is_known)
+            cells.len() == self.size.columns && cells.iter().all(is_known)
         };
-        lines::lines_keeping(text, &is_row)
+        let lines = lines::all_lines(text);
+        lines::without_comments(&lines, &|index| is_row(lines[index].text))
     }
 
     fn dialect_of_states(&self, own: Dialect, lines: &[Line], start: &[u16]) -> Dialect {
@@ -203,6 +218,13 @@ impl Notation for BlockRules {
         previous: &[u16],
     ) -> Reading<'a, States<'a>> {
         let mut states: States = Vec::new();
+        if brackets::is_one_list(lines) {
+            for grid in self.grids_in_list(lines)? {
+                let previous = states.last().map_or(previous, |(_, position)| position);
+                states.push((grid.cells[0], self.position_on(dialect, &grid, previous)?));
+            }
+            return Ok(states);
+        }
         for board in lines::boards(&size_line::strip_from_states(lines, self.size)) {
             for rows in lines::states_of(&board, self.size.rows) {
                 let previous = states.last().map_or(previous, |(_, position)| position);
@@ -231,53 +253,70 @@ impl BlockRules {
         (1..=lines.len().min(1 + self.size.rows)).any(is_a_state)
     }
 
+    /// The states of a path that was printed as one list. Its words are cells, or else whole rows.
+    fn grids_in_list<'a>(&self, lines: &[Line<'a>]) -> Reading<'a, Vec<Grid<'a>>> {
+        let mut cells = brackets::words(lines.iter().map(|line| line.text));
+        if !self.marks.as_ref().is_some_and(|marks| marks.is_separated) {
+            cells = cells
+                .into_iter()
+                .flat_map(|word| cells_of(word, Spacing::Tight))
+                .collect();
+        }
+        let grid = |cells: &[&'a str]| {
+            let rows: Vec<Vec<&str>> = cells.chunks(self.size.columns).map(<[_]>::to_vec).collect();
+            Grid::of_cells(&rows, Some(self.size))
+        };
+        cells.chunks(self.size.cells()).map(grid).collect()
+    }
+
     fn read_state<'a>(
         &self,
         dialect: Dialect,
         rows: &[&'a str],
         previous: &[u16],
     ) -> Reading<'a, Position> {
-        const WHAT: &str = "this state";
-        if dialect == Dialect::Letters
-            && let Some(marks) = &self.marks
-        {
-            let spacing = if marks.is_separated {
-                Spacing::Words
-            } else {
-                Spacing::Tight
-            };
-            for row in rows {
-                grids::check_marks(row, spacing)?;
+        let grid = match &self.marks {
+            Some(marks) if dialect == Dialect::Letters => {
+                for row in rows {
+                    grids::check_marks(row, spacing_of(marks))?;
+                }
+                Grid::read(rows, spacing_of(marks), Some(self.size))?
             }
-            let grid = Grid::read(rows, spacing, Some(self.size))?;
-            return assemble::position(
-                self,
-                previous,
-                &grid,
-                &assemble::pieces_on(self, marks, &grid),
-                WHAT,
-            );
-        }
-        let spelling = if dialect == Dialect::Digits {
-            &DIGITS
-        } else {
-            &SYMBOLS
+            _ => Grid::read(rows, Spacing::Loose, Some(self.size)).or_else(|fault| {
+                spelling_of(dialect).check_alphabet(rows, None)?;
+                Err(fault)
+            })?,
         };
-        let grid = Grid::read(rows, Spacing::Loose, Some(self.size)).or_else(|fault| {
-            spelling.check_alphabet(rows, None)?;
-            Err(fault)
-        })?;
-        let mut symbols = spelling.symbols(&grid.cells, None)?;
-        // A state in digits may keep the puzzle's numbering.
-        if dialect == Dialect::Digits && symbols.iter().any(|&digit| digit > b'4') {
-            symbols = course::respelled(&grid, &symbols)?;
-        }
-        assemble::position(
-            self,
-            previous,
-            &grid,
-            &spelling.pieces(&grid, symbols)?,
-            WHAT,
-        )
+        self.position_on(dialect, &grid, previous)
+    }
+
+    fn position_on<'a>(
+        &self,
+        dialect: Dialect,
+        grid: &Grid<'a>,
+        previous: &[u16],
+    ) -> Reading<'a, Position> {
+        let pieces = match &self.marks {
+            Some(marks) if dialect == Dialect::Letters => {
+                assemble::pieces_on(self, marks, grid, previous)
+            }
+            _ => {
+                let mut symbols = spelling_of(dialect).symbols(&grid.cells, None)?;
+                // A state in digits may keep the puzzle's numbering.
+                if dialect == Dialect::Digits && symbols.iter().any(|&digit| digit > b'4') {
+                    symbols = course::respelled(grid, &symbols)?;
+                }
+                spelling_of(dialect).pieces(grid, symbols)?
+            }
+        };
+        assemble::position(self, previous, grid, &pieces, "this state")
+    }
+}
+
+fn spacing_of(marks: &Marks) -> Spacing {
+    if marks.is_separated {
+        Spacing::Words
+    } else {
+        Spacing::Tight
     }
 }

@@ -1,8 +1,9 @@
 //! The fourth stage: from a grid of marks to the pieces on it.
 
+use super::assumptions::Pieces;
 use crate::blocks::marks::Marks;
 use crate::blocks::rules::{Shape, Terrain};
-use crate::rules::Direction;
+use crate::rules::{Direction, Size};
 use crate::text::grid::Grid;
 use std::borrow::Cow;
 
@@ -24,6 +25,15 @@ impl Found<'_> {
 
     pub fn is_vertical(&self) -> bool {
         runs_along(&self.shape, (1, 0))
+    }
+
+    /// Whether all its cells touch, on a board of this size.
+    pub fn is_connected(&self, size: Size) -> bool {
+        let cells = self
+            .shape
+            .iter()
+            .filter_map(|&offset| size.offset(self.first.into(), offset));
+        touching_groups(size, &Vec::from_iter(cells)).len() == 1
     }
 
     pub fn is_car(&self) -> bool {
@@ -52,7 +62,7 @@ fn runs_along(shape: &Shape, (down, right): (i8, i8)) -> bool {
 }
 
 /// Each mark that names a piece, with its cells, in the order of their first cells.
-pub fn regions<'a>(grid: &Grid<'a>, marks: &Marks) -> Vec<(&'a str, Vec<usize>)> {
+pub fn cells_by_mark<'a>(grid: &Grid<'a>, marks: &Marks) -> Vec<(&'a str, Vec<usize>)> {
     let mut regions: Vec<(&str, Vec<usize>)> = Vec::new();
     for (cell, &mark) in grid.cells.iter().enumerate() {
         if !marks.is_piece(mark) {
@@ -68,10 +78,7 @@ pub fn regions<'a>(grid: &Grid<'a>, marks: &Marks) -> Vec<(&'a str, Vec<usize>)>
 
 /// Each mark on a grid as one piece, joined or not.
 pub fn whole_pieces<'a>(grid: &Grid<'a>, marks: &Marks) -> Vec<Found<'a>> {
-    regions(grid, marks)
-        .iter()
-        .map(|(_, cells)| piece_of(grid, cells))
-        .collect()
+    pieces_by(Pieces::Mark, grid, marks)
 }
 
 /// All the cells of one mark as a piece, if the grid has that mark.
@@ -116,20 +123,42 @@ pub fn cut<'a>(grid: &Grid<'a>, cells: &[usize], shape: &Shape) -> Option<Vec<Fo
     Some(pieces)
 }
 
-/// Whether every cell of a shape can be reached from the first, side by side.
-pub fn is_connected(shape: &Shape) -> bool {
-    let mut reached = vec![shape[0]];
-    let mut next = 0;
-    while let Some(&(row, column)) = reached.get(next) {
-        for (down, right) in Direction::ALL.map(Direction::offset) {
-            let cell = (row + down, column + right);
-            if shape.binary_search(&cell).is_ok() && !reached.contains(&cell) {
-                reached.push(cell);
-            }
-        }
-        next += 1;
+/// The pieces that a rule of `--pieces` makes of a grid.
+pub fn pieces_by<'a>(rule: Pieces, grid: &Grid<'a>, marks: &Marks) -> Vec<Found<'a>> {
+    let mut pieces = Vec::new();
+    for (_, cells) in cells_by_mark(grid, marks) {
+        let groups = match rule {
+            Pieces::Mark => vec![cells],
+            Pieces::Region => touching_groups(grid.size, &cells),
+            Pieces::Cell => cells.into_iter().map(|cell| vec![cell]).collect(),
+        };
+        pieces.extend(groups.iter().map(|group| piece_of(grid, group)));
     }
-    reached.len() == shape.len()
+    pieces
+}
+
+/// Some cells in reading order, as the groups in which they touch side by side.
+pub fn touching_groups(size: Size, cells: &[usize]) -> Vec<Vec<usize>> {
+    let mut left = cells.to_vec();
+    let mut groups = Vec::new();
+    while !left.is_empty() {
+        let mut group = vec![left.remove(0)];
+        let mut next = 0;
+        while let Some(&cell) = group.get(next) {
+            for neighbour in Direction::ALL
+                .into_iter()
+                .filter_map(|way| size.offset(cell, way.offset()))
+            {
+                if let Ok(index) = left.binary_search(&neighbour) {
+                    group.push(left.remove(index));
+                }
+            }
+            next += 1;
+        }
+        group.sort_unstable();
+        groups.push(group);
+    }
+    groups
 }
 
 /// What each cell is made of. Under a piece there is floor.

@@ -1,14 +1,15 @@
 //! Puzzles in the course's two dialects.
 
 use super::assemble::{assemble, position, with_lanes};
-use super::course::{DIGITS, SYMBOLS, Spelling, respelled};
+use super::assumptions::Assumptions;
+use super::course::{DIGITS, SYMBOLS, respelled, spelling_of};
 use super::goal::{BoardExit, aim_for_exit, edge_name};
-use super::grids::{Assumptions, Body, Grids, plain_rows};
+use super::grids::Grids;
 use super::pieces::Found;
 use crate::blocks::rules::{BIG, BlockRules, COURSE_SIZE};
 use crate::family::Problem;
 use crate::rules::{Direction, Position, Rules};
-use crate::text::grid::{Grid, Spacing};
+use crate::text::grid::Grid;
 use crate::text::{Dialect, Fault, Reading};
 
 /// The symbol of the one piece that can be the target.
@@ -16,81 +17,55 @@ const BIG_SYMBOL: &str = "1";
 /// A grid with no more strange cells than this is a course board with a typo.
 const MOST_TYPOS: usize = 2;
 
-fn spelling_of(dialect: Dialect) -> &'static Spelling {
-    if dialect == Dialect::Digits {
-        &DIGITS
-    } else {
-        &SYMBOLS
+/// The course's dialect that the grids are in, if any. A board of the course's with a typo is never another puzzle.
+pub fn dialect_of(grids: &Grids, assumptions: Assumptions) -> Option<Dialect> {
+    match assumptions.dialect {
+        Some(Dialect::Letters) => return None,
+        Some(forced) => return Some(forced),
+        None => {}
     }
-}
-
-/// Whether the flags leave room for a dialect. The others are about marks that name pieces.
-pub fn suits(dialect: Dialect, assumptions: Assumptions) -> bool {
-    let has_own_marks =
-        assumptions.goal.is_some() || assumptions.empty.is_some_and(|empty| empty != "0");
-    assumptions.target.is_none_or(|target| target == BIG_SYMBOL)
-        && !(dialect == Dialect::Digits && has_own_marks)
-}
-
-/// Reads plain rows of symbols or digits.
-pub fn read_course<'a>(
-    dialect: Dialect,
-    body: Body<'_, 'a>,
-    assumptions: Assumptions<'a>,
-) -> Reading<'a, Problem> {
-    let (rows, goal_rows) = plain_rows(body)?;
-    let has_any_size = dialect == Dialect::Symbols
-        && (goal_rows.is_some() || assumptions.goal.is_some() || assumptions.exit.is_some());
-    let grid_of = |rows: &[&'a str], size| {
-        spelling_of(dialect).check_alphabet(rows, assumptions.empty)?;
-        Grid::read(rows, Spacing::Loose, size)
-    };
-    let start = grid_of(
-        &rows,
-        if has_any_size {
-            None
-        } else {
-            Some(COURSE_SIZE)
-        },
-    )?;
-    let goal = goal_rows.map(|rows| grid_of(&rows, None)).transpose()?;
-    let mut grids = Grids::plain(start, goal, body);
-    grids.take_goal_from(assumptions.goal)?;
-    puzzle(dialect, &grids, assumptions)
-}
-
-/// A board of the course's is read as one in any packaging, and one with a typo is never another puzzle.
-/// `None` if the grids are neither.
-pub fn read_if_course<'a>(
-    grids: &Grids<'a>,
-    assumptions: Assumptions<'a>,
-) -> Option<Reading<'a, Problem>> {
+    // These flags are about marks that name pieces.
+    if assumptions.pieces.is_some()
+        || assumptions
+            .target
+            .is_some_and(|target| target != BIG_SYMBOL)
+    {
+        return None;
+    }
+    let goal_cells = grids.goal.iter().flat_map(|goal| &goal.cells);
     let cells: Vec<&str> = grids
         .start
         .cells
         .iter()
-        .chain(grids.goal.iter().flat_map(|goal| &goal.cells))
+        .chain(goal_cells)
         .copied()
         .collect();
-    let strangers = cells
+    let typos = cells
         .iter()
         .filter(|cell| SYMBOLS.symbol(cell, assumptions.empty).is_none())
         .count();
     let has_symbols = cells
         .iter()
         .any(|cell| matches!(*cell, "1" | "2" | "<" | "^"));
-    let is_a_card = assumptions.is_rush_hour && grids.goal.is_none();
-    let dialect = if strangers <= MOST_TYPOS && has_symbols && !is_a_card {
-        Dialect::Symbols
-    } else if is_near_digits(&grids.start) {
-        Dialect::Digits
-    } else {
-        return None;
-    };
-    if !suits(dialect, assumptions) {
-        return None;
+    let is_a_card = assumptions.rush_hour == Some(true) && grids.goal.is_none();
+    // Nobody chooses all four halves of the 1x2 pieces as marks of their own, so with those any number are typos.
+    let has_halves = ["<", ">", "^", "v"].iter().all(|half| cells.contains(half));
+    let is_plain_board = has_halves && grids.goal.is_none() && !assumptions.names_exit();
+    if ((typos <= MOST_TYPOS && has_symbols) || is_plain_board) && !is_a_card {
+        return Some(Dialect::Symbols);
     }
-    Some(puzzle(dialect, grids, assumptions))
+    let has_own_marks =
+        assumptions.goal.is_some() || assumptions.empty.is_some_and(|empty| empty != "0");
+    let grid = &grids.start;
+    let has_wrong_height = grid.size.columns == COURSE_SIZE.columns
+        && grid.size.rows != COURSE_SIZE.rows
+        && grids.goal.is_none()
+        && !assumptions.names_exit()
+        && grid
+            .cells
+            .iter()
+            .all(|cell| DIGITS.symbol(cell, None).is_some());
+    (!has_own_marks && (has_wrong_height || is_near_digits(grid))).then_some(Dialect::Digits)
 }
 
 /// Whether at most one slip keeps a grid from being a puzzle in digits.
@@ -121,14 +96,33 @@ fn is_near_digits(grid: &Grid) -> bool {
         && (0..grid.cells.len()).any(|cell| (b'0'..=b'7').any(|meant| is_valid_with(cell, meant)))
 }
 
-fn puzzle<'a>(
+pub fn read<'a>(
     dialect: Dialect,
     grids: &Grids<'a>,
     assumptions: Assumptions<'a>,
 ) -> Reading<'a, Problem> {
     let grid = &grids.start;
     let spelling = spelling_of(dialect);
+    if assumptions
+        .target
+        .is_some_and(|target| target != BIG_SYMBOL)
+    {
+        return Err(Fault::at(
+            grid.cells[0],
+            "in the course's dialects only the 2x2 can be the target, as --target 1",
+        ));
+    }
     let mut symbols = spelling.symbols(&grid.cells, assumptions.empty)?;
+    let needs_course_size =
+        dialect == Dialect::Digits || (grids.goal.is_none() && assumptions.exit.is_none());
+    if needs_course_size {
+        let rows: Vec<Vec<&str>> = grid
+            .cells
+            .chunks(grid.size.columns)
+            .map(<[_]>::to_vec)
+            .collect();
+        Grid::of_cells(&rows, Some(COURSE_SIZE))?;
+    }
     if dialect == Dialect::Digits {
         if let Some(goal) = &grids.goal {
             return Err(Fault::at(goal.cells[0], "a puzzle in digits is one board")
@@ -144,7 +138,7 @@ fn puzzle<'a>(
         }
         _ => with_exit(grids, pieces, assumptions.exit, &mut notes)?,
     };
-    if assumptions.is_rush_hour {
+    if assumptions.rush_hour == Some(true) {
         (rules, start) =
             with_lanes(&rules, &start).map_err(|cause| Fault::at(grid.cells[0], cause))?;
     }
@@ -160,7 +154,6 @@ fn with_goal<'a>(
     goal: &Grid<'a>,
     empty: Option<&str>,
 ) -> Reading<'a, (BlockRules, Position)> {
-    grid.check_same_size(goal)?;
     if pieces.is_empty() {
         return Err(Fault::at(grid.cells[0], "the board has no pieces"));
     }
@@ -181,14 +174,6 @@ fn with_exit<'a>(
     notes: &mut Vec<String>,
 ) -> Reading<'a, (BlockRules, Position)> {
     let grid = &grids.start;
-    if side.is_none() {
-        let rows: Vec<Vec<&str>> = grid
-            .cells
-            .chunks(grid.size.columns)
-            .map(<[_]>::to_vec)
-            .collect();
-        Grid::of_cells(&rows, Some(COURSE_SIZE))?;
-    }
     if grids.has_outside_mark {
         return Err(Fault::at(
             grids.exit_sign.map_or("", |sign| sign.in_line_with),
@@ -197,10 +182,8 @@ fn with_exit<'a>(
     }
     check_one_big(grid, &pieces)?;
     let (mut rules, start) = assemble(grid.size, Vec::new(), pieces, None);
-    let exit = BoardExit::asked_or_shown(side, grids).unwrap_or(BoardExit {
-        side: Direction::Down,
-        lane: None,
-    });
+    let exit = BoardExit::asked_or(side, BoardExit::shown_by(grids))
+        .unwrap_or(BoardExit::at(Direction::Down));
     aim_for_exit(&mut rules, 0, exit).map_err(|cause| Fault::at(grid.cells[0], cause))?;
     if !rules.has_course_goal() {
         notes.push(format!(

@@ -1,11 +1,13 @@
 //! A lone grid as Rush Hour, in which each piece slides only along its length.
 
 use super::assemble::{assemble, with_lanes};
-use super::empty::{EMPTY_HINT, as_on_a_card};
-use super::goal::{BoardExit, aim_for_exit, edge_name, gap_in_walls};
-use super::grids::{Assumptions, Grids};
-use super::pieces::{Found, terrain_of, whole_pieces};
+use super::assumptions::Assumptions;
+use super::board::Board;
+use super::empty::EMPTY_HINT;
+use super::goal::{BoardExit, aim_for_exit, edge_name};
+use super::pieces::{Found, terrain_of};
 use super::red_car::{self, Choice};
+use super::target;
 use crate::blocks::marks::Marks;
 use crate::blocks::rules::{CARD_SIZE, Terrain};
 use crate::family::Problem;
@@ -30,85 +32,69 @@ pub fn could_be_rush_hour(size: Size, pieces: &[Found]) -> bool {
     is_a_card(size, pieces) || (pieces.len() >= FEWEST_CARS && pieces.iter().all(Found::is_car))
 }
 
-/// `None` if it is neither said nor seen to be Rush Hour.
-pub fn read_if_rush_hour<'a>(
-    grids: &Grids<'a>,
-    marks: &Marks,
-    assumptions: Assumptions<'a>,
-) -> Option<Reading<'a, Problem>> {
-    let grid = &grids.start;
-    let marks = as_on_a_card(grid, marks, grids.is_flat, assumptions.target);
-    let pieces = whole_pieces(grid, &marks);
-    let exit =
-        BoardExit::asked_or_shown(assumptions.exit, grids).or_else(|| gap_in_walls(grid, &marks));
-    let is_shown =
-        exit.is_some_and(|exit| exit.lane.is_some()) && could_be_rush_hour(grid.size, &pieces);
-    if !assumptions.is_rush_hour && !is_shown && !is_a_card(grid.size, &pieces) {
-        return None;
-    }
-    let problem = read(grid, marks, pieces, exit, assumptions.target);
-    // A census needs no goal, so there a letter grid with no red car is what it seems to be.
-    if problem.is_err()
-        && assumptions.may_lack_goal
-        && !assumptions.is_rush_hour
-        && !assumptions.names_exit()
-        && grids.exit_sign.is_none()
-    {
-        return None;
-    }
-    Some(problem)
+/// Whether a lone grid of these pieces is Rush Hour: the user says so, it is a card, or it has cars and shows an exit.
+pub fn is_rush_hour(
+    size: Size,
+    pieces: &[Found],
+    exit: Option<BoardExit>,
+    assumptions: Assumptions,
+) -> bool {
+    let shows_exit = exit.is_some_and(|exit| exit.lane.is_some());
+    assumptions.rush_hour.unwrap_or_else(|| {
+        is_a_card(size, pieces) || (shows_exit && could_be_rush_hour(size, pieces))
+    })
 }
 
-fn read<'a>(
-    grid: &Grid<'a>,
-    marks: Marks,
-    mut pieces: Vec<Found<'a>>,
-    exit: Option<BoardExit>,
-    target: Option<&str>,
-) -> Reading<'a, Problem> {
-    check_cars(grid, &marks, &pieces)?;
-    let way_out = exit.unwrap_or(BoardExit {
-        side: Direction::Right,
-        lane: None,
-    });
-    let Choice { car, rival } = match target {
-        Some(mark) => Choice {
-            car: super::target::piece_named(grid, &pieces, mark)?,
+/// The car that must get out, and any other that could be meant.
+pub fn red_car<'a>(board: &Board<'a>) -> Reading<'a, Choice> {
+    let grid = &board.grids.start;
+    match board.assumptions.target {
+        Some(mark) => Ok(Choice {
+            car: target::piece_named(grid, &board.pieces, mark)?,
             rival: None,
-        },
-        None => red_car::choose(&pieces, grid.size, way_out)
-            .ok_or_else(|| no_red_car(grid, &pieces, way_out))?,
-    };
-    let mark = pieces[car].mark;
-    let edge = edge_name(way_out.side);
-    let lane = lane_to_exit(&pieces[car], grid.size, way_out)?;
-
-    let mut notes = vec![format!(
-        "read as Rush Hour: pieces slide along their length, and {mark} must reach the {edge} edge; empty is {}",
-        marks.empty
-    )];
-    if let Some(rival) = rival {
-        notes.push(format!(
-            "warning: the red car could also be {}; --target says which it is",
-            pieces[rival].mark
-        ));
+        }),
+        None => red_car::choose(&board.pieces, grid.size, way_out(board))
+            .ok_or_else(|| no_red_car(grid, &board.pieces, way_out(board))),
     }
+}
+
+/// A card that shows no exit has it on the right.
+fn way_out(board: &Board) -> BoardExit {
+    board.exit.unwrap_or(BoardExit::at(Direction::Right))
+}
+
+pub fn read<'a>(board: &Board<'a>) -> Reading<'a, Problem> {
+    let grid = &board.grids.start;
+    check_cars(grid, &board.marks, &board.pieces)?;
+    let car = red_car(board)?.car;
+    let Found { mark, first, .. } = board.pieces[car];
+    let side = way_out(board).side;
+    let lane = lane_to_exit(&board.pieces[car], grid.size, way_out(board))?;
+    let mut pieces = board.pieces.clone();
     pieces[car].is_named = true;
-    let terrain = terrain_of(grid, &marks);
-    let (mut rules, start) = assemble(grid.size, terrain, pieces, Some(marks));
-    let target = rules
-        .marks
-        .as_ref()
-        .and_then(|marks| marks.piece_with(mark))
+    let (mut rules, start) = assemble(
+        grid.size,
+        terrain_of(grid, &board.marks),
+        pieces,
+        Some(board.marks.clone()),
+    );
+    let target = start
+        .iter()
+        .position(|&cell| cell == first)
         .expect("it is one of the pieces");
     let exit = BoardExit {
         lane: Some(lane),
-        ..way_out
+        ..BoardExit::at(side)
     };
     aim_for_exit(&mut rules, target, exit).map_err(|cause| Fault::at(mark, cause))?;
     let (rules, start) = with_lanes(&rules, &start).map_err(|cause| Fault::at(mark, cause))?;
+    let note = format!(
+        "read as Rush Hour: pieces slide along their length, and {mark} must reach the {} edge; empty is {}",
+        edge_name(side),
+        board.marks.empty
+    );
     Ok(Problem {
-        notes,
+        notes: vec![note],
         ..Problem::new(rules, start, Dialect::Letters)
     })
 }
@@ -127,7 +113,10 @@ fn lane_to_exit<'a>(car: &Found<'a>, size: Size, exit: BoardExit) -> Reading<'a,
         return Err(Fault::at(mark, cause).hint(hint));
     }
     let lane = exit.lane_of(size.row_and_column(car.first.into()));
-    if exit.lane.is_some_and(|shown| shown != lane) {
+    if exit
+        .lane
+        .is_some_and(|shown| !(shown..shown + exit.width.unwrap_or(1)).contains(&lane))
+    {
         let cause = format!("the car '{mark}' is not in line with the exit that the board shows");
         return Err(Fault::at(mark, cause));
     }

@@ -1,6 +1,6 @@
 //! The pieces of a 4x5 grid on which a mark may stand for several pieces: the standard ten of Hua Rong Dao.
 
-use super::pieces::{Found, cut, is_connected, regions};
+use super::pieces::{Found, cells_by_mark, cut};
 use crate::blocks::marks::Marks;
 use crate::blocks::rules::{BIG, COURSE_SHAPES, shape_name};
 use crate::text::grid::Grid;
@@ -12,7 +12,7 @@ const STANDARD_SET: [(usize, usize); 3] = [(4, 1), (2, 5), (1, 4)];
 /// The first two ways to cut a grid into the standard ten pieces, with one shape for each mark.
 pub fn standard_cuts<'a>(grid: &Grid<'a>, marks: &Marks) -> Vec<Vec<Found<'a>>> {
     let mut cuts = Vec::new();
-    extend_cut(grid, &regions(grid, marks), Vec::new(), &mut cuts);
+    extend_cut(grid, &cells_by_mark(grid, marks), Vec::new(), &mut cuts);
     cuts
 }
 
@@ -52,15 +52,8 @@ fn extend_cut<'a>(
     }
 }
 
-/// Refuses pieces that are not each joined, or of which not just one is a 2x2.
+/// Refuses pieces of which not just one is a 2x2.
 pub fn check_one_big<'a>(grid: &Grid<'a>, pieces: &[Found<'a>]) -> Reading<'a, ()> {
-    if let Some(piece) = pieces.iter().find(|piece| !is_connected(&piece.shape)) {
-        return Err(Fault::at(
-            piece.mark,
-            format!("the cells of '{}' are not one piece", piece.mark),
-        )
-        .hint("a mark may stand for several pieces only on a board with the standard ten"));
-    }
     let mut bigs = pieces.iter().filter(|piece| *piece.shape == *BIG);
     match (bigs.next(), bigs.next()) {
         (Some(_), None) => Ok(()),
@@ -75,32 +68,16 @@ pub fn check_one_big<'a>(grid: &Grid<'a>, pieces: &[Found<'a>]) -> Reading<'a, (
 
 /// Shows the first place where two cuts differ.
 pub fn ambiguity<'a>(one: &[Found<'a>], other: &[Found<'a>]) -> Fault<'a> {
-    let big = |cut: &[Found<'a>]| {
-        cut.iter()
-            .find(|piece| *piece.shape == *BIG)
-            .map_or("", |piece| piece.mark)
-    };
-    let hint = "give each piece a mark of its own";
-    if big(one) != big(other) {
-        let cause = format!(
-            "there are two readings: either block of four could be the 2x2, '{}' or '{}'",
-            big(one),
-            big(other)
-        );
-        return Fault::at(big(one), cause).hint(hint);
-    }
-    let (piece, rival) = one
-        .iter()
-        .zip(other)
+    let mut pairs = one.iter().zip(other);
+    let (piece, rival) = pairs
         .find(|(piece, rival)| piece.shape != rival.shape)
         .expect("the cuts differ");
-    let [name, rival_name] = [&piece.shape, &rival.shape].map(|shape| shape_name(shape));
-    Fault::at(
+    let [shape, other_shape] = [piece, rival].map(|piece| shape_name(&piece.shape));
+    let reading = format!("'{}' could be {shape}", piece.mark);
+    Fault::two_readings(
         piece.mark,
-        format!(
-            "there are two readings: '{}' could be {name} or {rival_name}",
-            piece.mark
-        ),
+        &reading,
+        &other_shape,
+        "give each piece a mark of its own",
     )
-    .hint(hint)
 }

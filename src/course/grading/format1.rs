@@ -52,6 +52,7 @@ pub fn read(folder: &Path, request: &Request) -> Result<(Option<Plan>, Vec<Filed
     };
     let mut plan = Plan::with_defaults(request)?;
     plan.take_settings_from(request, &Home::new(Some(folder)))?;
+    plan.reading.is_of_old_grading = true;
     plan.searches = fullest.searches.clone();
     for run in fullest
         .runs

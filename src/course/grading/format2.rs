@@ -95,7 +95,10 @@ pub fn read(folder: &Path, request: &Request) -> Result<(Plan, Vec<Filed>)> {
         records.push((name.to_string_lossy().into_owned(), record));
     }
 
-    let mut reading = old.puzzle_flags;
+    let mut reading = ReadOptions {
+        is_of_old_grading: true,
+        ..old.puzzle_flags
+    };
     // The goal's file was named from the folder that the grader was in, and is looked for from the present one.
     reading.read_goal_file(&request.reader.inputs)?;
     let puzzle = |old: OldPuzzle| Puzzle {

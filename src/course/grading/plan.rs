@@ -77,7 +77,10 @@ impl Plan {
         let is_read_anew =
             stored.is_none_or(|stored| !plan.reading.differences(&stored.reading).is_empty());
         let reader = Reader {
-            options: plan.reading.clone(),
+            options: ReadOptions {
+                is_of_old_grading: false,
+                ..plan.reading.clone()
+            },
             inputs: request.reader.inputs.clone(),
         };
         if !request.puzzles.is_empty() {
@@ -229,6 +232,7 @@ impl Plan {
         }
         if !are_same_puzzles(&puzzles, &self.puzzles) {
             self.puzzles = puzzles;
+            self.reading.is_of_old_grading = false;
         }
         Ok(())
     }

@@ -6,8 +6,8 @@ use crate::text::{Fault, Reading};
 
 const OPENING: [char; 3] = ['[', '(', '{'];
 const CLOSING: [char; 3] = [']', ')', '}'];
-/// A list of boards, each a list of rows.
-const DEEPEST_LIST: usize = 3;
+/// A list of states, each of which has the blank's place and then a list of rows.
+const DEEPEST_LIST: usize = 4;
 
 /// The text of a row. One that is a list may go on over several lines.
 pub type Row<'a> = Vec<&'a str>;
@@ -51,16 +51,7 @@ pub fn plain_boards<'a>(lines: &[Line<'a>]) -> Vec<Board<'a>> {
     lines::boards(lines).into_iter().map(board).collect()
 }
 
-pub fn boards<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Board<'a>>> {
-    let mut boards = vec![Board::default()];
-    for item in nest(lines)? {
-        add_to_boards(&item, &mut boards)?;
-    }
-    boards.retain(|board| !board.rows.is_empty());
-    Ok(boards)
-}
-
-/// For brackets that do not pair up: each merely ends a row. The rows must still make a grid.
+/// For lists of rows whose brackets need not pair up, since people cut them out of code. Each bracket ends a row.
 pub fn boards_cut_at_brackets<'a>(lines: &[Line<'a>]) -> Vec<Board<'a>> {
     let mut boards = plain_boards(lines);
     for board in &mut boards {
@@ -68,7 +59,7 @@ pub fn boards_cut_at_brackets<'a>(lines: &[Line<'a>]) -> Vec<Board<'a>> {
             .rows
             .concat()
             .into_iter()
-            .flat_map(|row| row.split(|c| OPENING.contains(&c) || CLOSING.contains(&c)));
+            .flat_map(|row| row.split(is_bracket));
         let rows = parts.filter(|part| !cells_of(part, Spacing::Words).is_empty());
         board.rows = rows
             .map(|row| vec![row.trim_matches([' ', '\t', ','])])
@@ -76,6 +67,47 @@ pub fn boards_cut_at_brackets<'a>(lines: &[Line<'a>]) -> Vec<Board<'a>> {
     }
     boards.retain(|board| !board.rows.is_empty());
     boards
+}
+
+pub fn is_bracket(character: char) -> bool {
+    OPENING.contains(&character) || CLOSING.contains(&character)
+}
+
+/// Whether a line begins as `[2, 1, [[` does.
+pub fn begins_with_place_of_blank(line: &str) -> bool {
+    let place = line
+        .strip_prefix(OPENING)
+        .and_then(|rest| rest.split_once(OPENING));
+    place.is_some_and(|(numbers, _)| {
+        !numbers.contains(CLOSING) && numbers.contains(|c: char| c.is_ascii_digit())
+    })
+}
+
+pub fn are_paired(lines: &[Line]) -> bool {
+    let count = |brackets: [char; 3]| {
+        lines
+            .iter()
+            .map(|line| line.text.matches(brackets).count())
+            .sum::<usize>()
+    };
+    count(OPENING) == count(CLOSING)
+}
+
+/// Every cell of some lines, whatever brackets stand between them.
+pub fn words<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let parts = lines.into_iter().flat_map(|line| line.split(is_bracket));
+    parts
+        .flat_map(|part| cells_of(part, Spacing::Words))
+        .collect()
+}
+
+pub fn boards<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Board<'a>>> {
+    let mut boards = vec![Board::default()];
+    for item in nest(lines)? {
+        add_to_boards(&item, &mut boards)?;
+    }
+    boards.retain(|board| !board.rows.is_empty());
+    Ok(boards)
 }
 
 fn add_to_boards<'a>(item: &Item<'a>, boards: &mut Vec<Board<'a>>) -> Reading<'a, ()> {
@@ -174,10 +206,7 @@ fn nest<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Item<'a>>> {
     let mut items = Vec::new();
     for board in lines::boards(lines) {
         let mut follows_gap = true;
-        for part in board
-            .iter()
-            .flat_map(|row| row.split_inclusive(|c| OPENING.contains(&c) || CLOSING.contains(&c)))
-        {
+        for part in board.iter().flat_map(|row| row.split_inclusive(is_bracket)) {
             let has_bracket = part.ends_with(OPENING) || part.ends_with(CLOSING);
             let (text, bracket) = part.split_at(part.len() - usize::from(has_bracket));
             if !cells_of(text, Spacing::Words).is_empty() {

@@ -1,12 +1,12 @@
 //! A frame of bars and dashes round a board. A gap in it shows the exit.
 
-use super::{ExitSign, from_column};
+use super::exit_sign::{ExitSign, from_column};
 use crate::rules::Direction;
 use crate::text::grid::usual_length;
 use crate::text::lines::{self, Line, NEW_BOARD};
 use crate::text::{Fault, Reading};
 
-const BARS: [char; 4] = ['|', '│', '║', '┃'];
+pub const BARS: [char; 4] = ['|', '│', '║', '┃'];
 const DASHES: &str = "-=_─═━";
 const CORNERS: &str = "+┌┐└┘├┤┬┴┼╔╗╚╝╭╮╰╯┏┓┗┛";
 
@@ -60,6 +60,7 @@ fn strip_board<'a>(rows: &[&'a str], out: &mut Vec<Line<'a>>) -> Vec<ExitSign<'a
     let width = usual_length(&insides);
     let mut gaps = Vec::new();
     let mut top_gap = None;
+    let mut gap_above = None;
     let mut last_inside: Option<&str> = None;
     for &row in rows {
         if is_border(row) {
@@ -67,23 +68,34 @@ fn strip_board<'a>(rows: &[&'a str], out: &mut Vec<Line<'a>>) -> Vec<ExitSign<'a
                 (Some(column), Some(inside)) => gaps.push(ExitSign {
                     side: Direction::Down,
                     in_line_with: from_column(inside, column),
+                    width: None,
                 }),
                 (column, _) => top_gap = top_gap.or(column),
             }
             continue;
         }
         let (inside, gap) = between_sides(row, width);
-        if let Some(side) = gap {
-            gaps.push(ExitSign {
+        match (gap, gaps.last_mut()) {
+            (None, _) => {}
+            (
+                Some(_),
+                Some(ExitSign {
+                    width: Some(width), ..
+                }),
+            ) if gap == gap_above => *width += 1,
+            (Some(side), _) => gaps.push(ExitSign {
                 side,
                 in_line_with: inside,
-            });
+                width: Some(1),
+            }),
         }
+        gap_above = gap;
         if inside.len() < row.len() {
             if let Some(column) = top_gap.take() {
                 gaps.push(ExitSign {
                     side: Direction::Up,
                     in_line_with: from_column(inside, column),
+                    width: None,
                 });
             }
             last_inside = Some(inside);
@@ -130,7 +142,7 @@ fn between_sides(row: &str, width: usize) -> (&str, Option<Direction>) {
 }
 
 /// The top or the bottom of a frame, or a rule between the rows of a table.
-fn is_border(row: &str) -> bool {
+pub fn is_border(row: &str) -> bool {
     let is_corner = |c: char| CORNERS.contains(c);
     let is_dash = |c: char| DASHES.contains(c);
     let has_corners =

@@ -1,24 +1,40 @@
 //! The second stage: taking away what surrounds a board. Each kind of packaging has a file.
 
 pub mod brackets;
+mod exit_sign;
 pub mod frame;
 pub mod labels;
 pub mod outside_mark;
 pub mod size_line;
+pub mod spaces;
 pub mod titles;
 
-use crate::rules::Direction;
+pub use exit_sign::ExitSign;
 
-/// A gap in a frame, or a mark outside the grid: it shows the way out.
+use super::lines::Line;
+use size_line::SizeLine;
+
+/// The lines of a text's boards, and what its packaging has told of them.
 #[derive(Clone, Copy)]
-pub struct ExitSign<'a> {
-    pub side: Direction,
-    /// A place in the grid's text that is in line with it.
-    pub in_line_with: &'a str,
+pub struct Body<'b, 'a> {
+    /// There is at least one.
+    pub lines: &'b [Line<'a>],
+    pub size_line: Option<SizeLine<'a>>,
+    pub is_goal_first: bool,
+    pub is_framed: bool,
+    pub exit_sign: Option<ExitSign<'a>>,
 }
 
-/// What is left of a row from so many characters on, or its last character.
-fn from_column(row: &str, column: usize) -> &str {
-    let last_or_wanted = row.char_indices().take(column + 1).last();
-    &row[last_or_wanted.map_or(0, |(at, _)| at)..]
+impl<'b, 'a> Body<'b, 'a> {
+    /// Of lines that have no packaging left but a size line.
+    pub fn of(lines: &'b [Line<'a>]) -> Self {
+        let (size_line, lines) = size_line::split(lines);
+        Body {
+            lines,
+            size_line,
+            is_goal_first: false,
+            is_framed: false,
+            exit_sign: None,
+        }
+    }
 }

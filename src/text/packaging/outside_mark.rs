@@ -1,6 +1,6 @@
 //! A mark that stands outside the grid, in line with the exit: an arrow, or a letter that no piece has.
 
-use super::{ExitSign, from_column};
+use super::exit_sign::{ExitSign, from_column};
 use crate::rules::Direction;
 use crate::text::grid::{Spacing, cells_of, usual_length};
 use crate::text::lines::Line;
@@ -54,6 +54,7 @@ pub fn take<'a>(rows: &mut Vec<&'a str>, spacing: Spacing, lines: &[Line]) -> Op
         return Some(ExitSign {
             side,
             in_line_with: rest,
+            width: None,
         });
     }
     if !is_sign(&cells[odd]) {
@@ -73,5 +74,6 @@ pub fn take<'a>(rows: &mut Vec<&'a str>, spacing: Spacing, lines: &[Line]) -> Op
     Some(ExitSign {
         side,
         in_line_with: from_column(beside, column),
+        width: None,
     })
 }

@@ -1,43 +1,98 @@
 //! A line that gives a board's size: `3`, `5 4` or `5x4`.
 
+use super::brackets;
 use crate::rules::Size;
-use crate::text::lines::Line;
+use crate::text::lines::{self, Line};
 use crate::text::{Fault, Reading};
 
-/// Reads some lines into a board and its size, given the size that they were said to have.
-pub type Read<'r, 'a, T> = &'r dyn Fn(&[Line<'a>], Option<Size>) -> Reading<'a, (Size, T)>;
+#[derive(Clone, Copy)]
+pub struct SizeLine<'a> {
+    text: &'a str,
+    /// Some give the rows first, and some the columns.
+    pub size: Size,
+}
 
-/// A first line that could be a size could also be a row. It is a size if the rest is a board of that size.
-/// A line with one number may follow it, which counts the pieces.
-pub fn read_below<'a, T>(lines: &[Line<'a>], read: Read<'_, 'a, T>) -> Reading<'a, T> {
-    let as_rows = || read(lines, None).map(|(_, board)| board);
+/// Takes a size line off the front, and any line after it that counts the pieces. A first line such as `3 2` could
+/// also be a row. It is one if it is as wide as the next, unless a board of that very size follows it.
+pub fn split<'l, 'a>(lines: &'l [Line<'a>]) -> (Option<SizeLine<'a>>, &'l [Line<'a>]) {
     let [first, next, ..] = lines else {
-        return as_rows();
+        return (None, lines);
     };
-    let Some(stated) = stated_size(first.text) else {
-        return as_rows();
+    let Some(size) = stated_size(first.text) else {
+        return (None, lines);
     };
+    let size_line = Some(SizeLine {
+        text: first.text,
+        size,
+    });
     let has_count = lines.len() > 2 && next.text.len() <= 2 && next.text.parse::<u8>().is_ok();
-    if has_count
-        && let Ok((size, board)) = read(&lines[2..], Some(stated))
-        && fits(stated, size)
-    {
-        return Ok(board);
-    }
-    let fault = match read(&lines[1..], Some(stated)) {
-        Ok((size, board)) if fits(stated, size) => return Ok(board),
-        Ok((size, _)) => Fault::at(
-            first.text,
-            format!(
-                "the size is given as {}, but the board is {}",
-                dimensions(stated),
-                dimensions(size)
-            ),
-        ),
-        Err(fault) => fault,
+    // A mark outside the grid, which shows the exit, is one cell more than the size says.
+    let is_board = |lines: &[Line]| {
+        has_size(lines, size) || (lines.len() == size.rows && lines[0].text.len() > next.text.len())
     };
-    let could_be_row = first.looks_like_row_above(next);
-    as_rows().map_err(|fault_as_row| if could_be_row { fault_as_row } else { fault })
+    if has_count && !has_size(&lines[1..], size) && is_board(&lines[2..]) {
+        return (size_line, &lines[2..]);
+    }
+    let words = |line: &Line| brackets::words([line.text]).len();
+    let could_be_row = next.blanks_before == 0
+        && words(first) == words(next)
+        && !first.text.contains(['x', 'X', '×']);
+    let is_row = could_be_row
+        && (has_each_tile_once(lines)
+            || (first.looks_like_row_above(next) && !has_size(&lines[1..], size)));
+    if is_row {
+        (None, lines)
+    } else {
+        (size_line, &lines[1..])
+    }
+}
+
+fn first_board<'a>(lines: &[Line<'a>]) -> Vec<&'a str> {
+    brackets::words(lines::boards(lines).into_iter().next().unwrap_or_default())
+}
+
+fn has_size(lines: &[Line], size: Size) -> bool {
+    let words = first_board(lines);
+    words.len() == size.cells()
+        || words.iter().map(|word| word.chars().count()).sum::<usize>() == size.cells()
+}
+
+/// Whether the first board holds the numbers from 1 up and one thing more, or holds all those twice.
+fn has_each_tile_once(lines: &[Line]) -> bool {
+    let words = first_board(lines);
+    let has_each = |words: &[&str]| {
+        (1..words.len()).all(|tile| words.iter().any(|word| word.parse() == Ok(tile)))
+    };
+    has_each(&words) || (has_each(&words[..words.len() / 2]) && has_each(&words[words.len() / 2..]))
+}
+
+impl<'a> SizeLine<'a> {
+    /// Refuses a board of another size.
+    pub fn check(&self, size: Size) -> Reading<'a, ()> {
+        if fits(self.size, size) {
+            return Ok(());
+        }
+        let cause = format!(
+            "the size is given as {}, but the board is {}",
+            dimensions(self.size),
+            dimensions(size)
+        );
+        Err(Fault::at(self.text, cause))
+    }
+
+    /// For a board on one line, which has only this to tell its width.
+    pub fn check_certain(&self) -> Reading<'a, ()> {
+        let Size { rows, columns } = self.size;
+        if rows == columns {
+            return Ok(());
+        }
+        Err(Fault::two_readings(
+            self.text,
+            &format!("{rows} rows of {columns}"),
+            &format!("{columns} rows of {rows}"),
+            format!("add --columns {columns} or --columns {rows}"),
+        ))
+    }
 }
 
 /// The lines of some states, less the line that gives the size above each, if each has one.

@@ -1,6 +1,7 @@
 //! Titles: lines above a board that are no part of it.
 
 use crate::text::Dialect;
+use crate::text::grid::{Spacing, cells_of};
 use crate::text::lines::Line;
 
 /// How many of the lines below a title it is compared with.
@@ -26,12 +27,9 @@ pub fn judge(line: &Line, below: &[Line], dialect: Dialect) -> Title {
     let characters = || line.text.chars().filter(|c| !c.is_whitespace());
     let is_unlike_rows = 2 * characters().filter(is_on_board).count() < characters().count();
 
-    let words = |line: &Line| line.text.split_whitespace().count();
-    let has_as_many_words =
-        below[0].blanks_before == 0 && words(line) > 1 && words(line) == words(&below[0]);
     let could_be_exit_mark = characters().count() == 1;
     let could_be_board = line.looks_like_row_above(&below[0])
-        || has_as_many_words
+        || has_as_many_cells(line, &below[0])
         || could_be_exit_mark
         || line.text.contains(['/', '[', '{']);
     if is_unlike_rows && !could_be_board {
@@ -41,4 +39,10 @@ pub fn judge(line: &Line, below: &[Line], dialect: Dialect) -> Title {
     } else {
         Title::No
     }
+}
+
+/// Whether a line stands directly above another, and separators cut both into the same number of cells.
+pub fn has_as_many_cells(line: &Line, below: &Line) -> bool {
+    let cells = |line: &Line| cells_of(line.text, Spacing::Words).len();
+    below.blanks_before == 0 && cells(line) > 1 && cells(line) == cells(below)
 }

@@ -78,6 +78,16 @@ impl<'a> Draft<'a> {
         self.rows[0][0]
     }
 
+    pub fn cell_count(&self) -> usize {
+        spelled_out(&self.rows).concat().len()
+    }
+
+    /// Whether it is one list, in a row or in a column, so that it does not show its width.
+    pub fn is_flat(&self) -> bool {
+        let rows = spelled_out(&self.rows).len();
+        rows == 1 || rows == self.cell_count()
+    }
+
     fn is_blank_mark(&self, cell: &str) -> bool {
         Some(cell) == self.empty
             || matches!(cell, "-1" | " " | "''" | "\"\"")
@@ -186,7 +196,7 @@ impl<'a> Draft<'a> {
                 format!("'{cell:.40}' is neither a tile nor the blank"),
             ));
         }
-        if rows.len() == 1 || rows.len() == cells.len() {
+        if self.is_flat() {
             let square = Size {
                 rows: cells.len().isqrt(),
                 columns: cells.len().isqrt(),
@@ -200,7 +210,7 @@ impl<'a> Draft<'a> {
                     self.place(),
                     format!("a list of {} tiles is not a square", cells.len()),
                 )
-                .hint("put / between the rows"));
+                .hint("put / between the rows, or add --columns N"));
             };
             return Grid::folded(&cells, size);
         }
@@ -213,7 +223,7 @@ impl<'a> Draft<'a> {
                 short[short.len() - 1],
                 "this row is one short: the blank is missing",
             )
-            .hint("write it as 0 or _"));
+            .hint("write it as 0 or _; if it is a space, add --empty ' '"));
         }
         Grid::of_cells(&rows, None)
     }
@@ -242,7 +252,10 @@ impl<'a> Draft<'a> {
             if is_too_high && missing == 0 {
                 return Err(fault.hint(format!("if this is the blank, add --empty {cell:.20}")));
             }
-            return Err(fault);
+            if is_too_high {
+                return Err(fault);
+            }
+            return Err(fault.hint("if tiles or blanks are meant to repeat, add --pieces cell and a goal; for larger pieces, --pieces mark").about_a_board());
         }
         Ok(tiles.into_iter().map(|tile| tile as u16).collect())
     }

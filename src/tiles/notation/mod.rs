@@ -4,7 +4,9 @@ mod boards;
 mod puzzle;
 
 pub use boards::BLANK_MARKS;
-pub use puzzle::{TilePuzzle, has_snail_header, instance_line, read, read_goal, read_instance};
+pub use puzzle::{
+    TilePuzzle, Width, has_snail_header, instance_line, read, read_goal, read_instance,
+};
 
 use super::rules::{StandardGoal, TileRules};
 use crate::family::{Notation, States};
@@ -98,6 +100,13 @@ impl Notation for TileRules {
         for Draft { rows, blank_at, .. } in
             boards::drafts(&size_line::strip_from_states(lines, self.size), None)?
         {
+            // A list of strings has a state in each word.
+            let is_list_of_words = rows.iter().flatten().all(|word| word.len() == cells);
+            let rows = if is_list_of_words {
+                rows.concat().into_iter().map(|word| vec![word]).collect()
+            } else {
+                rows
+            };
             let is_flat =
                 rows[0].len() == cells || (rows[0].len() == 1 && rows[0][0].len() == cells);
             for rows in lines::states_of(&rows, if is_flat { 1 } else { self.size.rows }) {

@@ -3,7 +3,7 @@
 use super::boards::{BLANK_MARKS, Draft, drafts};
 use crate::rules::{Position, Size};
 use crate::text::lines::{self, Line};
-use crate::text::packaging::size_line;
+use crate::text::packaging::Body;
 use crate::text::{self, Fault, Located, Reading};
 use crate::tiles::rules::{StandardGoal, TileRules};
 
@@ -15,36 +15,58 @@ pub struct TilePuzzle {
     pub gives_goal: bool,
 }
 
+/// What the user has said of the width of a board that is written as one list.
+#[derive(Clone, Copy, Default)]
+pub struct Width {
+    pub columns: Option<usize>,
+    /// Whether a size line such as `3x2` may be taken to give the rows first.
+    pub may_be_guessed: bool,
+}
+
 pub fn read<'a>(
-    lines: &[Line<'a>],
-    is_goal_first: bool,
+    body: Body<'_, 'a>,
     empty: Option<&'a str>,
+    width: Width,
 ) -> Reading<'a, TilePuzzle> {
-    size_line::read_below(lines, &|lines, stated| {
-        let mut drafts: Vec<Draft> = drafts(lines, empty)?
-            .into_iter()
-            .flat_map(Draft::halved)
-            .collect();
-        if is_goal_first && drafts.len() == 2 {
-            drafts.reverse();
+    let mut drafts: Vec<Draft> = drafts(body.lines, empty)?
+        .into_iter()
+        .flat_map(Draft::halved)
+        .collect();
+    if body.is_goal_first && drafts.len() == 2 {
+        drafts.reverse();
+    }
+    Fault::unless_at_most_two(drafts.len(), drafts.get(2).map(Draft::place))?;
+    let first = drafts
+        .first()
+        .ok_or_else(|| Fault::at(body.lines[0].text, "there is no board here"))?;
+    let stated = match width.columns {
+        Some(columns) => Some(
+            Size::with_columns(first.cell_count(), columns)
+                .map_err(|cause| Fault::at(first.place(), cause))?,
+        ),
+        None => body.size_line.map(|line| line.size),
+    };
+    let (size, start) = first.position(stated)?;
+    if width.columns.is_some_and(|columns| columns != size.columns) {
+        return Err(Fault::at(
+            first.place(),
+            format!("--columns: the rows of this board have {}", size.columns),
+        ));
+    }
+    if let Some(line) = body.size_line {
+        line.check(size)?;
+        if first.is_flat() && width.columns.is_none() && !width.may_be_guessed {
+            line.check_certain()?;
         }
-        Fault::unless_at_most_two(drafts.len(), drafts.get(2).map(Draft::place))?;
-        let first = drafts
-            .first()
-            .ok_or_else(|| Fault::at(lines[0].text, "there is no board here"))?;
-        let (size, start) = first.position(stated)?;
-        let goal = match drafts.get(1) {
-            Some(goal) => goal.position_of_size(size)?,
-            None => StandardGoal::Last.position(size),
-        };
-        Ok((
-            size,
-            TilePuzzle {
-                rules: TileRules::new(size, goal),
-                start,
-                gives_goal: drafts.len() == 2,
-            },
-        ))
+    }
+    let goal = match drafts.get(1) {
+        Some(goal) => goal.position_of_size(size)?,
+        None => StandardGoal::Last.position(size),
+    };
+    Ok(TilePuzzle {
+        rules: TileRules::new(size, goal),
+        start,
+        gives_goal: drafts.len() == 2,
     })
 }
 
@@ -65,11 +87,11 @@ pub fn read_goal(text: &str, size: Size, empty: Option<&str>) -> Result<Position
     if lines.first().is_none_or(is_a_word) {
         return Err(Fault::at(&source, "a goal is last, first, snail or a board").locate(&source));
     }
-    let goal = size_line::read_below(&lines, &|lines, _| match &drafts(lines, empty)?[..] {
-        [only] => Ok((size, only.position_of_size(size)?)),
-        _ => Err(Fault::at(lines[0].text, "a goal is one board")),
-    });
-    goal.map_err(|fault| fault.locate(&source))
+    let read_board = |lines| match &drafts(lines, empty)?[..] {
+        [only] => only.position_of_size(size),
+        _ => Err(Fault::at(&source, "a goal is one board")),
+    };
+    read_board(Body::of(&lines).lines).map_err(|fault| fault.locate(&source))
 }
 
 /// Whether a file begins as those of a well-known generator do, whose goal is the snail.
