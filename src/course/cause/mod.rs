@@ -1,8 +1,8 @@
 //! The likely cause of a failed run, in a student's terms. `grade` and `diagnose` both use it.
 
-mod reading;
+mod mended;
 
-pub use reading::{MendedOutput, has_printed_solution};
+pub use mended::{MendedOutput, has_printed_solution};
 
 use super::evidence::Evidence;
 use super::verdict::{Cause, Exercise, Explanation, Verdict};
