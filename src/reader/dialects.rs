@@ -157,7 +157,8 @@ fn count_titles(lines: &[Line], assumptions: Assumptions) -> usize {
     let [last, below] = [&lines[could_be_titles - 1], &lines[could_be_titles]];
     let last_could_be_row =
         last.looks_like_row_above(below) || titles::has_as_many_cells(last, below);
-    if last_could_be_row && !is_whole_board(&lines[could_be_titles..], dialect) {
+    let is_for_blocks = dialect == Dialect::Tiles && assumptions.names_exit();
+    if last_could_be_row && (is_for_blocks || !is_whole_board(&lines[could_be_titles..], dialect)) {
         dialect = Dialect::Letters;
     }
     (0..could_be_titles)
@@ -165,12 +166,17 @@ fn count_titles(lines: &[Line], assumptions: Assumptions) -> usize {
         .count()
 }
 
-/// Whether a board of the course's has all its five rows, so that it needs none from above.
+/// Whether a board needs no row from above. One of the course's has five, and one short row is not enough for tiles.
 fn is_whole_board(lines: &[Line], dialect: Dialect) -> bool {
     let rows = lines::boards(&lines::without_hashes(lines))
         .first()
         .map_or(0, Vec::len);
-    dialect == Dialect::Tiles || rows == 5
+    let is_list = |line: &Line| line.text.contains([' ', ',']) || line.text.len() > 4;
+    if dialect == Dialect::Tiles {
+        rows > 1 || is_list(&lines[0])
+    } else {
+        rows == 5
+    }
 }
 
 /// Among numbers any words are a label, so their letters are no evidence against tiles.

@@ -42,7 +42,8 @@ impl<'a> Grids<'a> {
         } else {
             None
         };
-        let start = start_grid(&rows, spacing, body, assumptions.columns)?;
+        let may_have_gap = goal_rows.is_none();
+        let start = start_grid(&rows, spacing, body, may_have_gap, assumptions.columns)?;
         let goal = goal_rows
             .map(|rows| goal_grid(&rows, goal_spacing, &start))
             .transpose();
@@ -176,12 +177,15 @@ fn start_grid<'a>(
     rows: &[&'a str],
     spacing: Spacing,
     body: Body<'_, 'a>,
+    may_have_gap: bool,
     columns: Option<usize>,
 ) -> Reading<'a, Grid<'a>> {
     let size_line = body.size_line;
     check_is_a_grid(rows, spacing)?;
     let mut cells = cells_of_rows(rows, spacing)?;
-    open_trimmed_gaps(&mut cells, body.lines);
+    if may_have_gap {
+        open_trimmed_gaps(&mut cells, body.lines);
+    }
     let grid = match &cells[..] {
         [line] => Grid::folded(line, size_of_line(line, size_line, columns)?)?,
         _ => Grid::of_cells(&cells, None)?,
