@@ -2,6 +2,7 @@
 
 use super::exit::Exit;
 use super::flags::{LimitFlags, OutputFlag, PuzzleFlags};
+use crate::course::edition::Edition;
 use crate::course::exam::{self, BOARDS_PER_LEVEL, LEVELS};
 use crate::explore::generate::{Generator, Made};
 use crate::rows::{Row, RowFormat, RowWriter};
@@ -41,6 +42,9 @@ pub struct Args {
     /// Write 5 easy, 5 medium and 5 hard boards to --dir, which between them need every kind of move
     #[arg(long, requires = "dir", conflicts_with_all = ["moves", "unsolvable", "hardest", "like", "count", "prefix", "metric"])]
     exam: bool,
+    /// The edition of the course that the exam is for [default: symbols]
+    #[arg(long, requires = "exam", conflicts_with_all = ["moves", "unsolvable", "hardest"])]
+    edition: Option<Edition>,
     /// Take this puzzle's family, size, pieces and goal [default: standard Hua Rong Dao]
     #[arg(long, value_name = "PUZZLE")]
     like: Option<PathBuf>,
@@ -106,7 +110,7 @@ impl Args {
         if self.exam
             && let Some(folder) = &self.dir
         {
-            write_exam(&mut generator, folder)?;
+            write_exam(&mut generator, self.edition.unwrap_or_default(), folder)?;
             return Ok(Exit::Yes);
         }
         let made = match self.moves.clone() {
@@ -171,9 +175,9 @@ impl Args {
     }
 }
 
-fn write_exam(generator: &mut Generator, folder: &Path) -> Result<()> {
+fn write_exam(generator: &mut Generator, edition: Edition, folder: &Path) -> Result<()> {
     generator.count = BOARDS_PER_LEVEL;
-    let levels = exam::exam(&mut |moves| {
+    let levels = exam::exam(edition, &mut |moves| {
         let mut made = generator.solvable(moves)?;
         made.sort_by_key(|made| made.moves);
         Ok(made.into_iter().map(|made| made.file).collect())

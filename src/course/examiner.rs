@@ -16,8 +16,6 @@ use std::process::ExitStatus;
 
 /// What a shell, `env` or a version manager exits with when it cannot start what it was asked to.
 const CANNOT_START: [i32; 2] = [126, 127];
-/// How many of the last lines of a program's standard error are its traceback.
-const TRACEBACK_LINES: usize = 25;
 
 pub struct Examiner<'a> {
     pub runner: &'a Runner,
@@ -66,7 +64,7 @@ impl Examiner<'_> {
             result.verdict,
             Verdict::Crash | Verdict::Timeout | Verdict::NoOutput
         ) {
-            result.evidence = traceback(&evidence.streams.stderr);
+            result.evidence = evidence.streams.traceback();
         }
         if self.runner.restricts_programs() {
             result.refusal = evidence
@@ -112,7 +110,7 @@ impl Examiner<'_> {
             .context("cannot read the program's output")?
         else {
             let mut fault = String::from("it wrote nothing to the output file");
-            if cause::has_printed_solution(evidence, problem) {
+            if cause::has_printed_solution(evidence, exercise) {
                 fault += "; the solution went to standard output, not to the file";
             }
             return Ok(RunResult::failed(Verdict::NoOutput, fault));
@@ -190,13 +188,4 @@ fn crashed(status: ExitStatus, evidence: &Evidence) -> RunResult {
 pub fn too_many_moves(moves: usize, shortest: usize) -> String {
     let verb = if shortest == 1 { "is" } else { "are" };
     format!("{}, where {shortest} {verb} enough", counted(moves, "move"))
-}
-
-fn traceback(stderr: &str) -> String {
-    let lines: Vec<String> = stderr
-        .trim_end()
-        .lines()
-        .map(|line| format!("{line:.200}\n"))
-        .collect();
-    indented(&lines[lines.len().saturating_sub(TRACEBACK_LINES)..].concat())
 }

@@ -3,11 +3,13 @@
 pub mod cause;
 pub mod class;
 pub mod diagnosis;
+pub mod edition;
 pub mod evidence;
 pub mod exam;
 pub mod examiner;
 pub mod grading;
 pub mod interface;
+pub mod python;
 pub mod runner;
 mod sheet;
 pub mod step_kinds;

@@ -1,5 +1,6 @@
 //! The sixteen kinds of move on the 4x5 board, and what a solver that lacks some of them can find.
 
+use super::edition::CoursePuzzle;
 use crate::huarong::HuaRong;
 use crate::huarong::board::{Board, Piece};
 use crate::rules::Direction;
@@ -104,32 +105,39 @@ impl FromIterator<StepKind> for StepKinds {
 }
 
 /// The course's puzzle without some kinds of move. Not every move can be undone, so only a flood suits it.
-struct Lacking(StepKinds);
+struct Lacking {
+    rules: HuaRong,
+    kinds: StepKinds,
+}
 
 impl Puzzle<Board> for Lacking {
     fn is_goal(&self, board: Board) -> bool {
-        HuaRong::course().is_goal(board)
+        self.rules.is_goal(board)
     }
 
     fn successors(&self, board: Board, out: &mut Vec<Board>) {
         let first = out.len();
-        HuaRong::course().successors(board, out);
-        if self.0 != StepKinds::NONE {
+        self.rules.successors(board, out);
+        if self.kinds != StepKinds::NONE {
             out.extract_if(first.., |&mut next| {
-                self.0.contains(StepKind::between(board, next))
+                self.kinds.contains(StepKind::between(board, next))
             })
             .for_each(drop);
         }
     }
 
     fn most_successors(&self) -> usize {
-        HuaRong::course().most_successors()
+        self.rules.most_successors()
     }
 }
 
 /// The length of the shortest solution that makes no move of the `lacking` kinds, if there is one.
-pub fn distance_without(start: Board, lacking: StepKinds) -> Result<Option<usize>, Limit> {
-    let puzzle = Lacking(lacking);
+pub fn distance_without(posed: CoursePuzzle, lacking: StepKinds) -> Result<Option<usize>, Limit> {
+    let start = posed.start;
+    let puzzle = Lacking {
+        rules: posed.rules(),
+        kinds: lacking,
+    };
     let mut meter = Meter::new(Limits::default());
     let mut flood = Flood::new(&puzzle, &mut [start].into_iter(), &mut meter)?;
     while !flood.frontier().is_empty() {
@@ -142,17 +150,15 @@ pub fn distance_without(start: Board, lacking: StepKinds) -> Result<Option<usize
 }
 
 /// Those of some kinds without which a solvable board cannot be solved as quickly.
-pub fn needed_kinds(start: Board, among: StepKinds) -> Result<StepKinds, Limit> {
-    let path = HuaRong::course()
-        .astar(start, &mut Meter::new(Limits::default()))
-        .unwrap_or_default();
+pub fn needed_kinds(posed: CoursePuzzle, among: StepKinds) -> Result<StepKinds, Limit> {
+    let path = posed.shortest_path();
     let mut needed = StepKinds::NONE;
     // A kind that one shortest solution does without is not needed.
     for kind in StepKinds::along(&path)
         .iter()
         .filter(|&kind| among.contains(kind))
     {
-        if distance_without(start, StepKinds::only(kind))? != Some(path.len() - 1) {
+        if distance_without(posed, StepKinds::only(kind))? != Some(path.len() - 1) {
             needed = needed.with(StepKinds::only(kind));
         }
     }

@@ -55,6 +55,8 @@ pub enum Cause {
     NotShortest,
     Crash,
     Slow,
+    SameSearch,
+    Appends,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

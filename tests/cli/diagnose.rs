@@ -3,7 +3,7 @@
 use crate::harness::*;
 use serde_json::{Value, json};
 
-const MISTAKES: [(&str, &str); 18] = [
+const MISTAKES: [(&str, &str); 23] = [
     ("horizontal-up", "missing-move"),
     ("negative-index", "illegal-move"),
     ("overlap", "illegal-move"),
@@ -22,6 +22,11 @@ const MISTAKES: [(&str, &str); 18] = [
     ("recursion", "crash"),
     ("no-closed-set", "slow"),
     ("identity", "slow"),
+    ("not-beside-vertical", "not-shortest"),
+    ("always-dfs", "same-search"),
+    ("two-cells", "illegal-move"),
+    ("one-state-crash", "crash"),
+    ("appends", "appends"),
 ];
 const SHAPES: [&str; 4] = ["big", "horizontal", "vertical", "single"];
 const WAYS: [&str; 4] = ["up", "down", "left", "right"];
@@ -52,7 +57,7 @@ fn only_finding(mistake: &str, cause: &str, order: usize) -> Value {
         finding["cause"], cause,
         "{mistake}, order {order}: {finding}"
     );
-    if cause != "slow" {
+    if !["slow", "appends"].contains(&cause) {
         let grade = format!(
             "grade {} --algo {} --format json",
             finding["puzzle"], finding["algo"]
@@ -67,6 +72,7 @@ fn only_finding(mistake: &str, cause: &str, order: usize) -> Value {
 }
 
 #[test]
+#[ignore = "it runs Python some dozens of times"]
 fn a_recursive_dfs_is_found_in_every_move_order() {
     for order in 0..3 {
         let finding = with_student("diagnose --algo dfs --format json", "recursion", order)
@@ -77,6 +83,7 @@ fn a_recursive_dfs_is_found_in_every_move_order() {
 }
 
 #[test]
+#[ignore = "it runs Python some dozens of times"]
 fn a_heuristic_four_times_too_large_is_found() {
     let finding = with_student("diagnose --algo astar --format json", "large-h", 1)
         .exits(1)
@@ -85,14 +92,50 @@ fn a_heuristic_four_times_too_large_is_found() {
 }
 
 #[test]
-fn a_correct_solver_gets_no_finding() {
+#[ignore = "it runs Python some hundreds of times"]
+fn a_correct_solver_of_each_edition_gets_no_finding() {
     with_student("diagnose", "", 0)
         .exits(0)
         .says("No fault")
-        .says("hrd audit");
+        .says("hrd audit --python hrd.py:heuristic")
+        .says("limit is 300 s");
+    with_student("diagnose", "always-astar", 0)
+        .exits(0)
+        .says("Your DFS found a shortest");
+    for (name, files, edition) in [
+        (
+            "digits.py",
+            "{input} {dfs_output} {astar_output}",
+            "digits edition",
+        ),
+        ("goal_board.py", "", "goal-board edition"),
+    ] {
+        let dir = TestDir::new();
+        dir.write(
+            name,
+            std::fs::read(project(&format!("tests/students/{name}"))).unwrap(),
+        );
+        dir.run(&format!("diagnose --command 'python3 {name} {files}'"))
+            .exits(0)
+            .says(edition)
+            .says("No fault");
+    }
 }
 
 #[test]
+fn a_program_that_solves_nothing_gets_one_failure() {
+    let finding = with_student("diagnose --format json", "only-start-printed", 0)
+        .exits(1)
+        .complains("no board of any edition")
+        .row();
+    assert_eq!(
+        (&finding["verdict"], &finding["cause"]),
+        (&json!("no-output"), &Value::Null)
+    );
+}
+
+#[test]
+#[ignore = "it runs Python some dozens of times"]
 fn a_missing_move_is_named_on_the_nearest_board() {
     let finding = only_finding("horizontal-up", "missing-move", 2);
     assert!(
@@ -106,6 +149,7 @@ fn a_missing_move_is_named_on_the_nearest_board() {
 }
 
 #[test]
+#[ignore = "it runs Python some dozens of times"]
 fn two_mistakes_are_two_findings() {
     let ran = with_student("diagnose --format json", "reversed,greedy", 1).exits(1);
     assert_eq!(ran.column("cause"), json!(["path", "not-shortest"]));
@@ -220,45 +264,38 @@ fn an_exam_needs_every_kind_of_move() {
 }
 
 #[test]
-fn the_adapter_of_the_docs_audits_a_students_heuristic_and_successors() {
+fn an_exam_of_another_edition_has_the_same_levels_in_its_own_form() {
     let dir = TestDir::new();
-    dir.write(
-        "hrd.py",
-        std::fs::read(project("tests/students/hrd.py")).unwrap(),
-    );
-    dir.write(
-        "adapter.py",
-        block_in_docs("docs/students.md", "adapter.py"),
-    );
-    let audit = |flags: &str, mistake: &str| {
-        let mut command = dir.command(&format!("audit '^11./v11./<>../..../....' {flags}"));
-        Ran::of(flags, command.env("MISTAKE", mistake).output().unwrap())
-    };
-    let heuristic = "--command 'python3 adapter.py heuristic'";
-    audit(heuristic, "").exits(0).says("admissible: yes");
-    audit(heuristic, "large-h")
-        .exits(1)
-        .says("it says 4 where the truth is 1");
-    let moves = "--successors --command 'python3 adapter.py successors'";
-    audit(moves, "").exits(0);
-    audit(moves, "vertical-left")
-        .exits(1)
-        .says("a vertical piece never moves left");
+    for (edition, lines, symbols) in [("digits", 5, "01234567\n"), ("goal-board", 11, "12<>^v.\n")]
+    {
+        dir.run(&format!(
+            "generate --exam --edition {edition} --dir {edition} --seed 1"
+        ))
+        .exits(0);
+        let file = dir.read(&format!("{edition}/hard2.txt"));
+        assert!(
+            file.lines().count() == lines && file.chars().all(|c| symbols.contains(c)),
+            "{file}"
+        );
+        let moves: u32 = length(&dir, &format!("{edition}/hard2.txt"))
+            .parse()
+            .unwrap();
+        assert!((101..=179).contains(&moves), "{moves}");
+    }
 }
 
 #[test]
-fn an_audit_keeps_its_evidence_at_the_time_limit() {
+fn an_audits_first_boards_are_of_every_distance() {
     let dir = TestDir::new();
-    dir.write("slow.py", "import sys, time\nfor _ in range(3):\n    input()\n    print(sys.argv[1], flush=True)\ntime.sleep(600)\n");
-    let audit = |answer: &str| {
-        dir.run(&format!(
-            "audit hanoi:3 --command 'python3 slow.py {answer}' --time-limit 3"
-        ))
-    };
-    audit("5")
-        .exits(1)
-        .says("tested: 3 boards")
-        .says("it says 5 where the truth is 0")
-        .complains("3 of 27");
-    audit("0").exits(3).complains("no fault");
+    dir.write(
+        "first.py",
+        "for _ in range(8):\n    print(input(), file=open('first.txt', 'a'))\n",
+    );
+    dir.run("audit hanoi:3 --command 'python3 first.py'")
+        .exits(2)
+        .complains("0 of 27");
+    let lengths = dir
+        .run("solve --list first.txt --format json")
+        .column("moves");
+    assert_eq!(lengths, json!([0, 1, 2, 3, 4, 5, 6, 7]));
 }

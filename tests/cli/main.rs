@@ -1,5 +1,6 @@
 //! Tests that drive the binary, as a user does.
 
+mod audit_python;
 mod blocks;
 mod check;
 #[cfg(unix)]

@@ -7,6 +7,7 @@ import argparse
 import heapq
 import os
 import sys
+import time
 
 MISTAKES = os.environ.get("MISTAKE", "").split(",")
 ORDER = int(os.environ.get("ORDER", "0"))
@@ -76,6 +77,9 @@ def can_move(board, piece, way):
     lowest = -1 if "negative-index" in MISTAKES and min(top, left) >= 0 else 0
     if not all(lowest <= r < 5 and lowest <= c < 4 for r, c in entered):
         return False
+    is_beside_vertical = board.grid[top][left + 1 : left + 2] == ["^"]
+    if "not-beside-vertical" in MISTAKES and (shape, way) == ("vertical", "left") and is_beside_vertical:
+        return False
     if "overlap" in MISTAKES:
         entered = entered[:1]
     return all(board.grid[r][c] == "." for r, c in entered)
@@ -87,7 +91,11 @@ def successors(board):
             if f"{piece[0]}-{way}" not in MISTAKES and can_move(board, piece, way):
                 pieces = board.pieces if "in-place" in MISTAKES else list(board.pieces)
                 pieces[index] = (piece[0], piece[1] + WAYS[way][0], piece[2] + WAYS[way][1])
-                yield Board(pieces)
+                after = Board(pieces)
+                yield after
+                if "two-cells" in MISTAKES and piece[0] == "single" and can_move(after, pieces[index], way):
+                    far = (piece[0], piece[1] + 2 * WAYS[way][0], piece[2] + 2 * WAYS[way][1])
+                    yield Board(pieces[:index] + [far] + pieces[index + 1 :])
 
 
 def search(start, algo):
@@ -131,6 +139,12 @@ def main():
         parser.add_argument(flag, required=True)
     args = parser.parse_args()
     start = read_from_file(args.inputfile)
+    if "slow-start" in MISTAKES:
+        time.sleep(3.5)
+    if "only-start-printed" in MISTAKES:
+        sys.exit(print(start.text()))
+    if "always-dfs" in MISTAKES or "always-astar" in MISTAKES:
+        args.algo = "dfs" if "always-dfs" in MISTAKES else "astar"
     if args.algo == "dfs" and "recursion" in MISTAKES:
         state = recursive_dfs(State(start, None), set())
     else:
@@ -143,6 +157,8 @@ def main():
         path = []
     else:
         path = [state.board.text()]
+        if "one-state-crash" in MISTAKES:
+            path[0] += state.parent.board.text()[:0]
         while state.parent:
             state = state.parent
             path.insert(0, state.board.text())
@@ -156,7 +172,7 @@ def main():
     if "printed" in MISTAKES:
         sys.stdout.write(text)
     else:
-        with open(args.outputfile, "w") as file:
+        with open(args.outputfile, "a" if "appends" in MISTAKES else "w") as file:
             file.write(text)
 
 

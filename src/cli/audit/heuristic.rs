@@ -6,6 +6,8 @@ use crate::rows::{Row, rounded};
 use crate::text::{counted, indented, side_by_side};
 use std::io::{self, Write};
 
+const UNDECIDED: &str = "undecided, as the time ran out";
+
 pub fn row(audit: &Audit, problems: &[Problem]) -> Row<'static> {
     let witness = audit.overestimates.nearest.as_ref();
     let board = witness.map(|witness| problems[witness.puzzle].inline(&witness.position));
@@ -30,6 +32,7 @@ pub fn row(audit: &Audit, problems: &[Problem]) -> Row<'static> {
             witness.map(|witness| rounded(witness.distance)),
         )
         .with("goal", problems[0].goal_name())
+        .with("complete", !audit.was_cut_short)
 }
 
 /// Something that a heuristic should be, and how to say that it is not.
@@ -41,10 +44,15 @@ struct Property<'a> {
 }
 
 impl Property<'_> {
-    fn explain(&self, problems: &[Problem], out: &mut dyn Write) -> io::Result<()> {
+    fn explain(&self, audit: &Audit, problems: &[Problem], out: &mut dyn Write) -> io::Result<()> {
         let Property { name, fault, .. } = self;
         let Some(witness) = &self.failures.nearest else {
-            return writeln!(out, "{name}: yes");
+            let verdict = if audit.was_cut_short {
+                UNDECIDED
+            } else {
+                "yes"
+            };
+            return writeln!(out, "{name}: {verdict}");
         };
         let boards = counted(self.failures.count as usize, "board");
         let detail = (self.at_witness)(witness);
@@ -99,7 +107,7 @@ pub fn explain(audit: &Audit, problems: &[Problem], out: &mut dyn Write) -> io::
         },
     ];
     for property in properties {
-        property.explain(problems, out)?;
+        property.explain(audit, problems, out)?;
     }
 
     let name = &format!("dominates {}", problems[0].family.baseline().name());
@@ -110,7 +118,9 @@ pub fn explain(audit: &Audit, problems: &[Problem], out: &mut dyn Write) -> io::
             fault: "is below it",
             at_witness: |at| format!("it says {}, not {}", rounded(at.value), at.baseline),
         };
-        dominance.explain(problems, out)?;
+        dominance.explain(audit, problems, out)?;
+    } else if audit.was_cut_short {
+        writeln!(out, "{name}: {UNDECIDED}")?;
     } else if audit.above_baseline == 0 {
         writeln!(out, "{name}: no, it is never above it")?;
     } else {

@@ -1,10 +1,12 @@
 //! `hrd audit`: prove or refute a heuristic, or a move generator, on every state.
 
+mod asking;
 mod heuristic;
 mod successors;
 
 use super::exit::Exit;
 use super::flags::{LimitFlags, OutputFlag, PuzzleFlags};
+use crate::course::python::{Bridge, Function, Role};
 use crate::explore::census::population;
 use crate::family::Problem;
 use crate::referee::audit::boards::Boards;
@@ -16,31 +18,36 @@ use crate::solver::{Algo, HeuristicName, Settings, Solvers};
 use crate::system::program::CommandLine;
 use crate::system::{console, host};
 use anyhow::Result;
+use asking::Answerer;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 It stops after 300 seconds, unless told otherwise.
 
 Examples:
+  hrd audit --python hrd.py:manhattan
+  hrd audit --python hrd.py:get_successors --successors
   hrd audit --heuristic advanced --dominates
-  hrd audit --command 'python3 my_h.py'
-  hrd audit --successors --command 'python3 my_moves.py'
+  hrd audit --command ./my_h
   hrd audit '1 2 3/4 5 6/7 8 0' --heuristic h_manhattan";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, mut_arg("threads", |flag| flag.hide(true)))]
+#[command(after_help = EXAMPLES, group = clap::ArgGroup::new("program").args(["python", "command"]), mut_arg("threads", |flag| flag.hide(true)))]
 pub struct Args {
     /// Test on every state of this puzzle's kind [default: all standard Hua Rong Dao boards]
     #[arg(value_name = "PUZZLE")]
     source: Option<PathBuf>,
     /// One of our heuristics
-    #[arg(long, required_unless_present_any = ["command", "successors"], conflicts_with = "command")]
+    #[arg(long, required_unless_present_any = ["program", "successors"], conflicts_with = "program")]
     heuristic: Option<HeuristicName>,
-    /// A program that reads an inline board on each line and writes a number on each line
+    /// A function of a Python file, or a method such as State.h; it is called as it wants to be
+    #[arg(long, value_name = "FILE:NAME", value_parser = Function::parse)]
+    python: Option<Function>,
+    /// For other languages: a program that reads an inline board on each line and writes a number on each line
     #[arg(long, value_parser = CommandLine::parse)]
     command: Option<CommandLine>,
-    /// Test a move generator: the program writes each board's successors on one line, between spaces
-    #[arg(long, requires = "command", conflicts_with_all = ["heuristic", "dominates", "count_blank"])]
+    /// Test a move generator; a --command writes each board's successors on one line, between spaces
+    #[arg(long, requires = "program", conflicts_with_all = ["heuristic", "dominates", "count_blank"])]
     successors: bool,
     /// Also fail if it is ever below Manhattan, or never above it
     #[arg(long)]
@@ -76,10 +83,17 @@ impl Args {
         for word in self.command.iter().flat_map(CommandLine::words) {
             reader.inputs.check(word.as_ref())?;
         }
-        let problems = reader.puzzle_or_standard_boards(self.source.as_deref())?;
+        if let Some(function) = &self.python {
+            reader.inputs.check(function.file.as_ref())?;
+        }
+        let mut limits = self.limits.budget().or_seconds(DEFAULT_SECONDS).start();
+        let answerer = self.answerer()?;
+        let problems = match (&self.source, &answerer) {
+            (None, Some(answerer)) => answerer.standard_boards(&reader, limits)?,
+            (source, _) => reader.puzzle_or_standard_boards(source.as_deref())?,
+        };
         console::notes(&problems[0].notes);
         let solvers = host::solvers();
-        let mut limits = self.limits.budget().or_seconds(DEFAULT_SECONDS).start();
         let mut listers = Vec::new();
         for problem in &problems {
             listers.push(solvers.plain(&*problem.family)?);
@@ -94,9 +108,9 @@ impl Args {
                 .push(population(&*problem.family, &**lister, limits)?);
         }
         if self.successors
-            && let Some(command) = &self.command
+            && let Some(answerer) = &answerer
         {
-            return successors::run(command, &boards, self.format, &solvers, limits, out);
+            return successors::run(answerer, &boards, self.format, &solvers, limits, out);
         }
 
         let _lease = limits.lease(boards.len() * size_of::<Option<f64>>())?;
@@ -106,8 +120,8 @@ impl Args {
             .map(|space| vec![None; space.len()])
             .collect();
         let mut asked = None;
-        if let Some(command) = &self.command {
-            let answered = asked.insert(boards.ask(command, A_NUMBER, &solvers, limits)?);
+        if let Some(answerer) = &answerer {
+            let answered = asked.insert(answerer.ask(&boards, A_NUMBER, &solvers, limits)?);
             for (id, answer) in answered.answers() {
                 values[usize::from(id.puzzle)][id.state as usize] = answer.parse().ok();
             }
@@ -117,9 +131,10 @@ impl Args {
             self.fill_own_values(&boards, &mut values, &solvers, limits)?;
         }
 
-        let audit = judge(&boards, &values, &solvers, limits)?;
+        let mut audit = judge(&boards, &values, &solvers, limits)?;
         let overestimates = audit.overestimates.count > 0;
         if let Some(asked) = asked {
+            audit.was_cut_short = !asked.is_complete();
             asked.check_decided(
                 overestimates || (self.dominates && audit.below_baseline.count > 0),
             )?;
@@ -137,6 +152,18 @@ impl Args {
         } else {
             Exit::Yes
         })
+    }
+
+    fn answerer(&self) -> Result<Option<Answerer>> {
+        let Some(function) = &self.python else {
+            return Ok(self.command.clone().map(Answerer::Command));
+        };
+        let role = if self.successors {
+            Role::Successors
+        } else {
+            Role::Heuristic
+        };
+        Ok(Some(Answerer::Python(Bridge::new(function, role)?)))
     }
 
     fn fill_own_values(

@@ -1,5 +1,6 @@
 //! `hrd audit --successors`: test a move generator.
 
+use super::asking::Answerer;
 use crate::cli::exit::Exit;
 use crate::referee::audit::boards::Boards;
 use crate::referee::audit::oracle::Question;
@@ -8,7 +9,7 @@ use crate::rows::{Row, RowFormat, RowWriter};
 use crate::search::Limits;
 use crate::solver::Solvers;
 use crate::system::output::Output;
-use crate::system::program::CommandLine;
+
 use crate::text::{counted, indented, printable};
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
@@ -20,7 +21,7 @@ const A_LIST: Question = Question {
 };
 
 pub fn run(
-    command: &CommandLine,
+    answerer: &Answerer,
     boards: &Boards,
     format: Option<RowFormat>,
     solvers: &Solvers,
@@ -32,10 +33,11 @@ pub fn run(
         !example.inline(&example.start).contains(' '),
         "--successors is for boards that are written without spaces"
     );
-    let asked = boards.ask(command, A_LIST, solvers, limits)?;
+    let asked = answerer.ask(boards, A_LIST, solvers, limits)?;
     // The answers in hand are judged even if they have taken all the time.
     limits.deadline = None;
     let mut audit = SuccessorAudit::default();
+    audit.was_cut_short = !asked.is_complete();
     for (id, answer) in asked.answers() {
         limits.tick(audit.boards, "boards tested")?;
         let (problem, position) = boards.get(id);
@@ -78,6 +80,7 @@ fn row(audit: &SuccessorAudit) -> Row<'_> {
             "note",
             audit.missing_in_words().or(audit.illegal_in_words()),
         )
+        .with("complete", !audit.was_cut_short)
 }
 
 fn explain(audit: &SuccessorAudit, out: &mut dyn Write) -> io::Result<()> {
@@ -89,7 +92,12 @@ fn explain(audit: &SuccessorAudit, out: &mut dyn Write) -> io::Result<()> {
     )?;
     let mut tell = |what: &str, count: u64, shared: Option<String>, simplest: &Option<Example>| {
         let Some(Example { cause, drawing, .. }) = simplest else {
-            return writeln!(out, "{what} moves: none");
+            let verdict = if audit.was_cut_short {
+                "undecided, as the time ran out"
+            } else {
+                "none"
+            };
+            return writeln!(out, "{what} moves: {verdict}");
         };
         writeln!(
             out,

@@ -1,5 +1,6 @@
 //! Reading a solver's output charitably: what would have to be mended to make it a solution.
 
+use super::advice;
 use crate::course::evidence::Evidence;
 use crate::course::verdict::{Cause, Exercise, Explanation};
 use crate::family::Problem;
@@ -7,7 +8,7 @@ use crate::referee::check::Form;
 use crate::referee::review::{MistakeKind, Review};
 use crate::rules::Position;
 use crate::search::Limits;
-use crate::solver::Algo;
+use crate::solver::{Algo, Truth};
 use crate::text::{NO_SOLUTION, decode, lines, side_by_side, tidy};
 use anyhow::Result;
 use std::io::{Cursor, Read};
@@ -38,9 +39,30 @@ pub struct MendedOutput {
     pub is_unclear: bool,
 }
 
-pub fn has_printed_solution(evidence: &Evidence, problem: &Problem) -> bool {
+/// Many programs print the start as they read it, so a printout is a solution only if it shows a goal too.
+pub fn has_printed_solution(evidence: &Evidence, exercise: &Exercise) -> bool {
+    let Exercise { problem, truth, .. } = exercise;
     let printed = evidence.streams.stdout.replace('\r', "");
-    printed.contains(problem.draw(&problem.start).trim()) || printed.contains(NO_SOLUTION)
+    if *truth == Truth::Unsolvable {
+        return printed.contains(NO_SOLUTION);
+    }
+    let start = problem.draw(&problem.start);
+    if truth.shortest() == Some(0) || !printed.contains(start.trim()) {
+        return false;
+    }
+    let family = &*problem.family;
+    let is_goal = |rows: &[lines::Line]| {
+        let states = family.read_states(problem.dialect, rows, &problem.start);
+        states.is_ok_and(|states| states.iter().any(|(_, state)| family.is_goal(state)))
+    };
+    let printed_lines = lines::lines(&printed);
+    let mut boards = printed_lines.windows(start.lines().count());
+    // A program that reads a goal board may print that as well, and a solution has more than those two.
+    let has_step = family
+        .moves(&problem.start)
+        .into_iter()
+        .any(|step| printed.contains(problem.draw(&family.after(&problem.start, step)).trim()));
+    has_step && boards.any(is_goal)
 }
 
 impl MendedOutput {
@@ -50,7 +72,7 @@ impl MendedOutput {
         let mut bytes = Vec::new();
         if let Some(file) = evidence.open_output(algo)? {
             file.take(LONGEST_OUTPUT).read_to_end(&mut bytes)?;
-        } else if has_printed_solution(evidence, problem) {
+        } else if has_printed_solution(evidence, exercise) {
             reading.format = Some(Cause::Format.because(
                 "The states were printed. Write them to the output file that the command names.",
             ));
@@ -111,7 +133,7 @@ impl MendedOutput {
             faults.push(explanation.clone());
         }
         if self.stops_early {
-            faults.push(super::wrong_goal());
+            faults.push(advice::wrong_goal());
         }
         faults.extend(self.mending.explanation());
         faults.extend(self.format.clone());
@@ -160,10 +182,8 @@ impl MendedOutput {
                 .chars()
                 .all(|c| model.contains(c) || problem.dialect.has_symbol(c));
             if has_right_size && has_right_symbols {
-                self.note_illegal_move(
-                    "a piece is broken, lost or doubled",
-                    side_by_side(&before, &drawing),
-                );
+                let explanation = advice::illegal_move("a piece is broken, lost or doubled");
+                self.illegal_move = Some((explanation, side_by_side(&before, &drawing)));
                 return;
             }
             break;
@@ -192,10 +212,13 @@ impl MendedOutput {
 
         for (index, pair) in states.windows(2).enumerate() {
             if let Err(fault) = step_between(problem, &pair[0], &pair[1]) {
-                self.note_illegal_move(
-                    &fault,
-                    side_by_side(&problem.draw(&pair[0]), &problem.draw(&pair[1])),
-                );
+                let explanation = if are_two_moves_of_one_piece(problem, &pair[0], &pair[1]) {
+                    advice::two_cells_at_once(&fault)
+                } else {
+                    advice::illegal_move(&fault)
+                };
+                let drawing = side_by_side(&problem.draw(&pair[0]), &problem.draw(&pair[1]));
+                self.illegal_move = Some((explanation, drawing));
                 // A path that does not hold together says nothing of its order.
                 self.mending = Mending::default();
                 self.path = states[..=index].to_vec();
@@ -218,13 +241,6 @@ impl MendedOutput {
         }
         self.path = states;
     }
-
-    fn note_illegal_move(&mut self, fault: &str, drawing: String) {
-        let advice = format!(
-            "No move leads from the one state to the other: {fault}. Likely a piece goes off the edge (in Python an index of -1 is the far side), or onto another piece, or a board that several states share is changed in place."
-        );
-        self.illegal_move = Some((Cause::IllegalMove.because(advice), drawing));
-    }
 }
 
 /// Why one state is not a move away from another, however each numbers its like pieces.
@@ -241,6 +257,30 @@ fn step_between(problem: &Problem, before: &[u16], after: &[u16]) -> Result<(), 
         .judge_step(before, after)
         .map(drop)
         .map_err(|illegal| illegal.kind)
+}
+
+fn are_two_moves_of_one_piece(problem: &Problem, before: &[u16], after: &[u16]) -> bool {
+    let family = &*problem.family;
+    let successors = |state: &[u16]| {
+        Vec::from_iter(
+            family
+                .moves(state)
+                .into_iter()
+                .map(|step| family.after(state, step)),
+        )
+    };
+    let wanted = family.canonical(after);
+    let is_wanted = |state: &Position| {
+        let pieces_moved = state
+            .iter()
+            .zip(before)
+            .filter(|(now, then)| now != then)
+            .count();
+        pieces_moved == 1 && family.canonical(state) == wanted
+    };
+    successors(before)
+        .iter()
+        .any(|between| successors(between).iter().any(is_wanted))
 }
 
 impl Mending {

@@ -2,81 +2,37 @@
 //! and makes one finding.
 
 use super::probes::Purpose;
-use super::{Trial, unseen_kinds};
-use crate::course::cause;
+use super::trial::{Outcome, Trial, unseen_kinds};
+use crate::course::cause::advice;
 use crate::course::step_kinds::{StepKind, StepKinds, distance_without};
 use crate::course::verdict::{Cause, Explanation, Verdict};
-use crate::huarong::board::Piece;
 use crate::search::Limit;
 use crate::solver::Algo;
 
-/// The cells of the bottom corners that the 2x2's first cell can be on.
-const BOTTOM_CORNERS: u64 = (1 << 12) | (1 << 14);
+/// Two different searches may give the same path on a few small boards, but not on so many.
+const FEWEST_SAME_PATHS: usize = 10;
 
 pub struct Finding<'a> {
     /// On the smallest board that shows it.
     pub trial: &'a Trial,
-    /// `None` where no known mistake fits.
-    pub explanation: Option<Explanation>,
+    /// `None` where the runs point to no one kind of mistake.
+    pub cause: Option<Cause>,
+    pub advice: Option<String>,
 }
 
-/// How a search ended, once the form of its output is mended.
-#[derive(Clone, Copy, PartialEq)]
-enum Outcome {
-    Right,
-    TooLong(usize),
-    NoPath,
-    StopsEarly,
-    IllegalMove,
-    TimedOut,
-    Unclear,
-}
-
-impl Trial {
-    fn outcome(&self) -> Outcome {
-        if self.result.verdict == Verdict::Pass {
-            return Outcome::Right;
-        }
-        if self.result.verdict == Verdict::Timeout {
-            return Outcome::TimedOut;
-        }
-        if self.reading.illegal_move.is_some() {
-            return Outcome::IllegalMove;
-        }
-        if self.reading.is_unclear {
-            return Outcome::Unclear;
-        }
-        if self.reading.stops_early {
-            return Outcome::StopsEarly;
-        }
-        match self.path.len().checked_sub(1) {
-            None => Outcome::NoPath,
-            Some(moves) if self.algo == Algo::Astar && moves > self.shortest => {
-                Outcome::TooLong(moves)
-            }
-            Some(_) => Outcome::Right,
-        }
+impl Finding<'_> {
+    /// Whether an audit of the move generator would settle it.
+    pub fn suspects_moves(&self) -> bool {
+        let has_lost_its_way = self.advice.as_deref() == Some(advice::NO_PATH);
+        has_lost_its_way
+            || matches!(
+                self.cause,
+                Some(Cause::MissingMove | Cause::IllegalMove | Cause::NotShortest)
+            )
     }
 
-    /// Such a path is one move from the goal, so it may have left the goal out or taken the corner for one.
-    fn ends_in_corner(&self) -> bool {
-        self.own_path()
-            .last()
-            .is_some_and(|&board| Piece::Big.on(board) & BOTTOM_CORNERS != 0)
-    }
-
-    /// The two states of an illegal move, side by side.
-    pub fn illegal_move(&self) -> Option<&str> {
-        self.reading
-            .illegal_move
-            .as_ref()
-            .map(|(_, drawing)| drawing.as_str())
-    }
-
-    /// The moves of its path, if that reaches the goal once it is mended.
-    pub fn mended_moves(&self) -> Option<usize> {
-        matches!(self.outcome(), Outcome::Right | Outcome::TooLong(_))
-            .then(|| self.path.len().saturating_sub(1))
+    pub fn suspects_heuristic(&self) -> bool {
+        self.cause == Some(Cause::NotShortest) && self.trial.outcome() != Outcome::NoPath
     }
 }
 
@@ -85,18 +41,14 @@ struct Findings<'a>(Vec<Finding<'a>>);
 
 impl<'a> Findings<'a> {
     fn has(&self, cause: Cause) -> bool {
-        self.0.iter().any(|finding| {
-            finding
-                .explanation
-                .as_ref()
-                .is_some_and(|known| known.cause == cause)
-        })
+        self.0.iter().any(|finding| finding.cause == Some(cause))
     }
 
     fn add(&mut self, trial: &'a Trial, explanation: Explanation) {
         self.0.push(Finding {
             trial,
-            explanation: Some(explanation),
+            cause: Some(explanation.cause),
+            advice: Some(explanation.advice),
         });
     }
 
@@ -105,14 +57,20 @@ impl<'a> Findings<'a> {
             self.add(trial, explanation);
         }
     }
+
+    fn add_without_cause(&mut self, trial: &'a Trial, advice: Option<&str>) {
+        self.0.push(Finding {
+            trial,
+            cause: None,
+            advice: advice.map(String::from),
+        });
+    }
 }
 
 /// In the order of their boards, from the easiest.
 pub fn findings(trials: &[Trial]) -> Result<Vec<Finding<'_>>, Limit> {
-    let mut failed: Vec<&Trial> = trials
-        .iter()
-        .filter(|trial| trial.result.verdict != Verdict::Pass)
-        .collect();
+    let has_failed = |trial: &&Trial| !trial.result.has_passed() && !trial.is_inconclusive();
+    let mut failed: Vec<&Trial> = trials.iter().filter(has_failed).collect();
     // A solved start comes last: it shows little of a mistake that other boards show too.
     failed.sort_by_key(|trial| {
         (
@@ -123,6 +81,17 @@ pub fn findings(trials: &[Trial]) -> Result<Vec<Finding<'_>>, Limit> {
     });
     let mut found = Findings::default();
 
+    add_faults_of_overwriting(&failed, &mut found);
+    failed.retain(|trial| trial.probe.purpose != Purpose::Overwriting);
+    // Some programs write the start alone when their search finds nothing.
+    let solves_others = trials
+        .iter()
+        .any(|trial| trial.shortest > 0 && trial.result.has_passed());
+    let has_given_up =
+        |trial: &&Trial| solves_others && trial.own_path().len() == 1 && !trial.ends_in_corner();
+    let (given_up, mut failed): (Vec<&Trial>, Vec<&Trial>) = failed
+        .into_iter()
+        .partition(|trial| trial.shortest > 0 && has_given_up(trial));
     add_faults_of_form(&failed, &mut found);
     failed.retain(|trial| trial.outcome() != Outcome::Right);
     add_known_crashes(&failed, &mut found);
@@ -138,8 +107,28 @@ pub fn findings(trials: &[Trial]) -> Result<Vec<Finding<'_>>, Limit> {
         add_missing_moves(trials, &mut failed, &mut found)?;
         add_faults_of_search(trials, &failed, &mut found);
     }
+    if found.0.is_empty()
+        && let Some(trial) = given_up.first()
+    {
+        found.add_without_cause(trial, Some(advice::NO_PATH));
+    }
     found.0.sort_by_key(|finding| finding.trial.shortest);
     Ok(found.0)
+}
+
+/// This board was passed when there was no output file, so the old file is what made the difference.
+fn add_faults_of_overwriting<'a>(failed: &[&'a Trial], found: &mut Findings<'a>) {
+    let Some(trial) = failed
+        .iter()
+        .find(|trial| trial.probe.purpose == Purpose::Overwriting)
+    else {
+        return;
+    };
+    if trial.has_appended {
+        found.add(trial, Cause::Appends.because("The output file existed already, and your solution was written after what it held. Open the file once, with mode \"w\", so that a second run replaces the first."));
+    } else {
+        found.add_without_cause(trial, Some("Your program solves this board, but not when its output file exists already. Open the file with mode \"w\", so that a second run replaces the first."));
+    }
 }
 
 fn add_faults_of_form<'a>(failed: &[&'a Trial], found: &mut Findings<'a>) {
@@ -161,7 +150,7 @@ fn add_faults_of_form<'a>(failed: &[&'a Trial], found: &mut Findings<'a>) {
             || (trial.reading.mending.lacks_goal && !leaves_goal_out)
     };
     if let Some(trial) = failed.iter().find(stops_early) {
-        found.add(trial, cause::wrong_goal());
+        found.add(trial, advice::wrong_goal());
     }
 }
 
@@ -171,7 +160,7 @@ fn add_known_crashes<'a>(failed: &[&'a Trial], found: &mut Findings<'a>) {
             && found
                 .0
                 .iter()
-                .all(|finding| finding.explanation != trial.known_crash)
+                .all(|finding| finding.advice.as_ref() != Some(&explanation.advice))
         {
             found.add(trial, explanation.clone());
         }
@@ -202,13 +191,13 @@ fn add_missing_moves<'a>(
         };
         let mut kinds = StepKinds::NONE;
         for kind in unseen.iter() {
-            if distance_without(trial.probe.board, StepKinds::only(kind))? == found_length {
+            if distance_without(trial.probe.puzzle, StepKinds::only(kind))? == found_length {
                 kinds = kinds.with(StepKinds::only(kind));
             }
         }
         if kinds != StepKinds::NONE {
             explained.push((trial, kinds));
-        } else if distance_without(trial.probe.board, unseen)? != found_length {
+        } else if distance_without(trial.probe.puzzle, unseen)? != found_length {
             others.push(trial);
         }
     }
@@ -243,55 +232,95 @@ fn add_faults_of_search<'a>(trials: &[Trial], failed: &[&'a Trial], found: &mut 
     let solves_others = trials
         .iter()
         .any(|trial| trial.shortest > 0 && trial.mended_moves().is_some());
-    let fails_only_for_orientation =
-        |trial: &Trial| trial.probe.purpose == Purpose::Orientation && solves_others;
-    let has_bad_astar = failed
+    let (solved_starts, others): (Vec<&Trial>, Vec<&Trial>) = failed
         .iter()
-        .any(|trial| trial.shortest > 0 && matches!(trial.outcome(), Outcome::TooLong(_)));
-    let mut unexplained: Vec<&Trial> = Vec::new();
-    for &trial in failed {
-        match trial.outcome() {
-            // With the start or the goal left out, nothing is left of a path of one state.
-            Outcome::NoPath if trial.shortest == 0 && found.has(Cause::Path) => {}
-            Outcome::NoPath | Outcome::TooLong(_) if trial.shortest == 0 && solves_others => {
-                found.add_once(trial, cause::solved_start())
-            }
-            Outcome::TooLong(_) => found.add_once(trial, cause::not_shortest()),
-            Outcome::NoPath
-                if fails_only_for_orientation(trial)
-                    && !has_bad_astar
-                    && unexplained.is_empty() =>
-            {
-                found.add_once(trial, cause::not_shortest())
-            }
-            Outcome::NoPath => unexplained.push(trial),
-            Outcome::TimedOut => found.add_once(trial, slow(trial)),
-            Outcome::Unclear if trial.reading.format.is_none() => unexplained.push(trial),
-            Outcome::Unclear | Outcome::StopsEarly | Outcome::IllegalMove | Outcome::Right => {}
-        }
+        .partition(|trial| solves_others && trial.shortest == 0 && !trial.has_timed_out());
+    let first = |is_wanted: fn(Outcome) -> bool| {
+        others
+            .iter()
+            .copied()
+            .find(|trial| is_wanted(trial.outcome()))
+    };
+
+    // What hides the shortest solution of one board can hide every solution of another, so that makes one finding.
+    if let Some(trial) = first(|outcome| matches!(outcome, Outcome::TooLong(_))) {
+        found.add(trial, same_search(trials).unwrap_or(advice::not_shortest()));
+    } else if let Some(trial) = first(|outcome| outcome == Outcome::NoPath) {
+        add_lack_of_path(trial, solves_others, found);
     }
-    // A key that is the same for different boards can hide every solution, and not only the shortest.
-    if found.has(Cause::NotShortest) && failed.iter().any(|trial| fails_only_for_orientation(trial))
-    {
-        unexplained.retain(|trial| trial.outcome() != Outcome::NoPath);
+    if let Some(trial) = first(|outcome| outcome == Outcome::TimedOut) {
+        found.add(trial, slow(trial, solves_others));
     }
-    let (crashes, others): (Vec<&Trial>, Vec<&Trial>) = unexplained
-        .into_iter()
-        .partition(|trial| trial.result.verdict == Verdict::Crash);
-    if let Some(trial) = crashes.first() {
-        found.add(trial, cause::other_crash());
+    let is_unexplained =
+        |trial: &&&Trial| trial.outcome() == Outcome::Unclear && trial.reading.format.is_none();
+    if let Some(trial) = others.iter().find(is_unexplained) {
+        found.add_without_cause(trial, None);
     }
-    if let Some(trial) = others.first() {
-        found.0.push(Finding {
-            trial,
-            explanation: None,
-        });
+    add_fault_of_solved_start(&solved_starts, found);
+}
+
+/// A program that solves no board at all may not even read them, so nothing can be said of its search.
+fn add_lack_of_path<'a>(trial: &'a Trial, solves_others: bool, found: &mut Findings<'a>) {
+    if solves_others && trial.probe.purpose == Purpose::Orientation {
+        found.add(trial, Cause::NotShortest.because(advice::NO_PATH));
+    } else if trial.result.verdict == Verdict::Crash {
+        found.add(trial, advice::other_crash());
+    } else {
+        found.add_without_cause(trial, solves_others.then_some(advice::NO_PATH));
     }
 }
 
-fn slow(trial: &Trial) -> Explanation {
-    if trial.probe.purpose == Purpose::Permuting {
-        return Cause::Slow.because("Like pieces change places in many ways on this board, and your time grows far faster than the states do. Likely the closed set tells like pieces apart, as a key made of the list of pieces does. Key it on the grid, so that boards that look the same are the same.");
+fn add_fault_of_solved_start<'a>(failed: &[&'a Trial], found: &mut Findings<'a>) {
+    if let Some(trial) = failed
+        .iter()
+        .find(|trial| matches!(trial.outcome(), Outcome::TooLong(_)))
+    {
+        found.add(trial, advice::solved_start());
+        return;
     }
-    Cause::Slow.because(format!("Only {} states can be reached from this board, so your time grows far faster than the states do. Likely there is no closed set, or its keys are never equal, or it tells like pieces apart. Key it on the grid's text.", trial.reachable))
+    let Some(trial) = failed
+        .iter()
+        .find(|trial| matches!(trial.outcome(), Outcome::NoPath | Outcome::Unclear))
+    else {
+        return;
+    };
+    // With the start or the goal left out, or the states printed, nothing is left of a path of one state.
+    if found.has(Cause::Path) || found.has(Cause::Format) {
+        return;
+    }
+    if trial.result.verdict == Verdict::Crash {
+        found.add(trial, advice::crash_on_solved_start());
+    } else {
+        found.add_without_cause(trial, Some(advice::NO_PATH_OF_ONE_STATE));
+    }
+}
+
+/// The explanation, if both searches gave the very same path on every board where both gave one.
+fn same_search(trials: &[Trial]) -> Option<Explanation> {
+    let with_path = |algo: Algo| {
+        trials
+            .iter()
+            .filter(move |trial| trial.algo == algo && trial.mended_moves() > Some(0))
+    };
+    let mut boards = 0;
+    let mut has_wandered = false;
+    for dfs in with_path(Algo::Dfs) {
+        if let Some(astar) = with_path(Algo::Astar).find(|astar| astar.probe == dfs.probe) {
+            if astar.path != dfs.path {
+                return None;
+            }
+            boards += 1;
+            has_wandered |= astar.outcome() != Outcome::Right;
+        }
+    }
+    (boards >= FEWEST_SAME_PATHS && has_wandered).then(|| Cause::SameSearch.because(format!("On all {boards} boards where both were tried, A* gave the very same path as DFS, and it is not always a shortest one. So one search runs whichever is asked for. See that your program chooses its search by the algorithm's name.")))
+}
+
+fn slow(trial: &Trial, solves_others: bool) -> Explanation {
+    Cause::Slow.because(match trial.probe.purpose {
+        Purpose::Permuting => "Like pieces change places in many ways on this board, and a state takes you many times as long here as on a board where they do not. Likely the closed set tells like pieces apart, as a key made of the list of pieces does. Key it on the grid, so that boards that look the same are the same.".into(),
+        Purpose::Hard => "That is longer than the course allows. Any of these would do it: the closed set is a list and not a set; it tells like pieces apart; each successor is a deep copy of a state with all its parents; the path is built or written in a time that grows with the square of its length. A profile tells which: add -m cProfile -s cumtime after python3.".into(),
+        _ if solves_others => format!("Only {} states can be reached from this board, and your program had ample time for them beyond its time to start. Any of these would do that: there is no closed set; its keys are never equal, or tell like pieces apart; a loop never ends. Press Ctrl-C while it runs, and the traceback shows where it is.", trial.reachable),
+        _ => "It finished no board, so this may be anything that never ends, or a very slow start. Press Ctrl-C while it runs, and the traceback shows where it is. If it only needs longer, add --time-limit.".into(),
+    })
 }

@@ -1,7 +1,8 @@
 //! The boards that a solver is tried on. `choice/` finds them, by searching the census.
 
-use crate::huarong::board::Board;
+use crate::course::edition::{CoursePuzzle, Edition, hard_board};
 use crate::huarong::text;
+use crate::text::one_line;
 use clap::ValueEnum;
 
 pub const TABLE: &str = include_str!("../../../puzzles/diagnosis/boards.tsv");
@@ -29,29 +30,46 @@ pub enum Purpose {
     Orientation,
     /// DFS goes deeper than Python recurses.
     Deep,
+    /// The output file exists already.
+    Overwriting,
+    /// It is one of the course's hard boards, and tells how long the solver needs for those.
+    Hard,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Probe {
     pub purpose: Purpose,
-    pub inline: &'static str,
-    pub board: Board,
+    pub puzzle: CoursePuzzle,
 }
 
-/// In the order in which they are tried.
-pub fn all() -> Vec<Probe> {
-    let probe = |line: &'static str| {
+/// The boards of the table, in the order in which they are tried.
+pub fn of_table(edition: Edition) -> impl Iterator<Item = Probe> {
+    let read = |line: &str| {
         let (purpose, inline) = line.split_once('\t')?;
         let board = text::read(inline.replace('/', "\n").as_bytes())?;
-        Some(Probe {
-            purpose: Purpose::from_str(purpose, false).ok()?,
-            inline,
-            board,
-        })
+        Some((Purpose::from_str(purpose, false).ok()?, board))
     };
-    TABLE
-        .lines()
-        .skip(1)
-        .map(|line| probe(line).expect("a test derives the table"))
-        .collect()
+    TABLE.lines().skip(1).enumerate().map(move |(index, line)| {
+        let (purpose, board) = read(line).expect("a test derives the table");
+        let mut puzzle = edition.pose(board);
+        // A solver that heads for the exit, and not for the goal board, must fail some.
+        if purpose == Purpose::Small && index % 3 == 2 {
+            puzzle = puzzle.reversed();
+        }
+        Probe { purpose, puzzle }
+    })
+}
+
+pub fn hard(edition: Edition) -> Probe {
+    Probe {
+        purpose: Purpose::Hard,
+        puzzle: edition.pose(hard_board()),
+    }
+}
+
+impl Probe {
+    /// As it is typed on a command line.
+    pub fn inline(self) -> String {
+        one_line(&self.puzzle.file())
+    }
 }

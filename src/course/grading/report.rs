@@ -3,7 +3,7 @@
 use super::plan::Plan;
 use super::record::{Record, Run};
 use super::stored_files::EARLIER;
-use crate::course::cause::DFS_IS_SHORTEST;
+use crate::course::cause::advice::DFS_IS_SHORTEST;
 use crate::course::verdict::Verdict;
 use crate::rows::rounded;
 use crate::solver::Algo;

@@ -44,6 +44,8 @@ impl Failures {
 
 #[derive(Default)]
 pub struct Audit {
+    /// Some states were not tested, so a property that never failed is still undecided.
+    pub was_cut_short: bool,
     pub boards: u64,
     pub solvable: u64,
     pub overestimates: Failures,

@@ -4,6 +4,7 @@ use crate::search::parallel::lock;
 use crate::search::{Limit, Limits};
 use crate::system::program::{CommandLine, Ending, Running};
 use anyhow::{Result, bail, ensure};
+use std::fmt;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -25,9 +26,28 @@ pub struct Question {
 pub struct Answers {
     /// Trimmed, one on each line.
     pub lines: String,
-    count: usize,
+    pub count: usize,
     /// False if the time ran out first.
     pub is_complete: bool,
+}
+
+/// The program ended before it had answered every board.
+#[derive(Debug)]
+pub struct Stopped {
+    progress: String,
+    last_line: String,
+    /// The end of its standard error, indented.
+    pub traceback: String,
+}
+
+impl fmt::Display for Stopped {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "the command stopped after answering {}{}",
+            self.progress, self.last_line
+        )
+    }
 }
 
 /// `boards` has one on each line. Writing and reading have a thread each, so the program may buffer freely.
@@ -87,10 +107,12 @@ pub fn ask(
         Ending::Exited(status) => format!(" ({status})"),
         Ending::TimedOut | Ending::Dismissed => String::new(),
     };
-    bail!(
-        "the command stopped after answering {progress}{status}{}",
-        program.into_streams().stderr_tail()
-    )
+    let streams = program.into_streams();
+    bail!(Stopped {
+        progress: format!("{progress}{status}"),
+        last_line: streams.stderr_tail(),
+        traceback: streams.traceback()
+    })
 }
 
 /// Reads until the output ends.

@@ -33,6 +33,8 @@ pub struct Example {
 
 #[derive(Default)]
 pub struct SuccessorAudit {
+    /// Some states were not tested, so a fault that was not found may still be there.
+    pub was_cut_short: bool,
     pub boards: u64,
     pub wrong_boards: u64,
     pub missing: u64,

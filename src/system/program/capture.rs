@@ -1,6 +1,7 @@
 //! Keeping the head and the tail of what a program writes.
 
 use crate::search::parallel::lock;
+use crate::text::indented;
 use anyhow::Result;
 use std::io::Read;
 use std::sync::{Arc, Mutex};
@@ -65,6 +66,18 @@ pub struct Streams {
 }
 
 impl Streams {
+    /// The last lines of its standard error, indented.
+    pub fn traceback(&self) -> String {
+        const MOST_LINES: usize = 25;
+        let lines: Vec<String> = self
+            .stderr
+            .trim_end()
+            .lines()
+            .map(|line| format!("{line:.1000}\n"))
+            .collect();
+        indented(&lines[lines.len().saturating_sub(MOST_LINES)..].concat())
+    }
+
     /// The last line of its standard error as `: line`, or nothing.
     pub fn stderr_tail(&self) -> String {
         self.stderr

@@ -16,6 +16,13 @@ pub struct CommandLine {
 }
 
 impl CommandLine {
+    pub fn new(program: &str, arguments: &[&str]) -> Self {
+        CommandLine {
+            program: program.into(),
+            arguments: arguments.iter().map(|&word| word.into()).collect(),
+        }
+    }
+
     /// Splits words at spaces outside quotes, and expands nothing. A backslash stays as it was typed, so
     /// that paths and patterns arrive whole; outside Windows it can still protect a space or a quote.
     pub fn parse(text: &str) -> Result<Self, String> {

@@ -2,9 +2,10 @@
 
 mod mistakes;
 
-use super::PYTHON_RECURSION_LIMIT;
 use super::probes::{Purpose, TABLE};
+use super::schedule::PYTHON_RECURSION_LIMIT;
 use crate::blocks::BlockRules;
+use crate::course::edition::CoursePuzzle;
 use crate::course::step_kinds::{
     StepKind, StepKinds, distance_without, needed_kinds, states_within,
 };
@@ -108,12 +109,15 @@ fn boards_that_need_each_kind(entries: &[Entry]) -> Vec<Entry> {
     let kinds: Vec<StepKind> = StepKind::all().collect();
     let found = parallel::map(parallel::cores(), kinds.len(), &|index| {
         let kind = StepKinds::only(kinds[index]);
-        let needs = |entry: &Entry| needed_kinds(entry.board, kind).unwrap() == kind;
+        let needs =
+            |entry: &Entry| needed_kinds(CoursePuzzle::to_exit(entry.board), kind).unwrap() == kind;
         let first = nearest(entries, needs).expect("every kind is needed somewhere");
         let is_lost = |entry: &Entry| {
             entry.distance <= MOST_MOVES
                 && entry.reachable <= SMALL_STATES
-                && distance_without(entry.board, kind).unwrap().is_none()
+                && distance_without(CoursePuzzle::to_exit(entry.board), kind)
+                    .unwrap()
+                    .is_none()
         };
         [Some(first), nearest(entries, is_lost)]
     });
