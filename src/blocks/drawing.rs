@@ -4,6 +4,8 @@ use super::notation::edge_name;
 use super::rules::{BlockRules, COURSE_SHAPES, Kind, Terrain};
 use crate::picture::scene::{Drawing, Ground, Opening, Scene, Sprite};
 use crate::rules::Direction;
+use crate::text::printable;
+use std::borrow::Cow;
 
 impl Drawing for BlockRules {
     fn scene(&self) -> Scene {
@@ -43,16 +45,10 @@ impl Drawing for BlockRules {
             }
         }
         scene.exit = self.opening();
-        scene.goal_caption = match &scene.exit {
-            Some(_) if self.has_course_goal() => "Goal: the red 2x2\nat the exit".into(),
-            Some(exit) if self.has_lanes() => {
-                format!("Goal: the red car\nat the {} edge", edge_name(exit.side))
-            }
-            Some(exit) => format!("Goal: the red piece\nat the {} edge", edge_name(exit.side)),
-            None if is_whole_goal => "Goal: every piece\nas on the small board".into(),
-            None if scene.goal.len() == 1 => "Goal: the red piece\non its marked place".into(),
-            None => "Goal: the red pieces\non their marked places".into(),
-        };
+        if let Some(name) = own_name_of_heroes(&scene) {
+            scene.heroes_name = name;
+        }
+        scene.goal_caption = self.goal_caption(&scene, is_whole_goal);
         scene.title = if self.has_lanes() {
             "Rush Hour".into()
         } else if self.has_course_goal() {
@@ -79,6 +75,24 @@ impl Drawing for BlockRules {
 }
 
 impl BlockRules {
+    fn goal_caption(&self, scene: &Scene, is_whole_goal: bool) -> String {
+        let is_one = scene.goal.len() == 1;
+        let heroes = match own_name_of_heroes(scene) {
+            Some(name) => name,
+            None if self.has_course_goal() => "the red 2x2".into(),
+            None if !is_one => "the red pieces".into(),
+            None if self.has_lanes() && scene.exit.is_some() => "the red car".into(),
+            None => "the red piece".into(),
+        };
+        match &scene.exit {
+            Some(_) if self.has_course_goal() => format!("Goal: {heroes}\nat the exit"),
+            Some(exit) => format!("Goal: {heroes}\nat the {} edge", edge_name(exit.side)),
+            None if is_whole_goal => "Goal: every piece\nas on the small board".into(),
+            None if is_one => format!("Goal: {heroes}\non its marked place"),
+            None => format!("Goal: {heroes}\non their marked places"),
+        }
+    }
+
     fn mark_targets(&self, kind: &Kind, ground: &mut [Ground]) {
         for &goal in &kind.goals {
             for cell in self.cells(kind, goal.into()) {
@@ -106,6 +120,14 @@ impl BlockRules {
         let (top, column) = self.size.row_and_column(kind.goals[0].into());
         let rows = top..top + extent.rows;
         let columns = column - first_column..column - first_column + extent.columns;
+        if let Some(side) = self.exit_side {
+            let is_upright = matches!(side, Direction::Up | Direction::Down);
+            return Some(Opening {
+                side,
+                lanes: if is_upright { columns } else { rows },
+            });
+        }
+        // A goal grid names no side, but it may put the piece at one.
         let may_go_across = kind.lane.is_none() || kind.is_horizontal();
         let may_go_upright = kind.lane.is_none() || !kind.is_horizontal();
         let (side, lanes) = if may_go_upright && rows.end == self.size.rows {
@@ -121,4 +143,14 @@ impl BlockRules {
         };
         Some(Opening { side, lanes })
     }
+}
+
+/// The names of the pieces that the goal is about, where the pieces have names and not mere marks. To call such a
+/// piece red would mislead, since it or another may be named for a colour.
+fn own_name_of_heroes(scene: &Scene) -> Option<String> {
+    let is_name = |sprite: &Sprite| sprite.label.chars().filter(|c| c.is_alphabetic()).count() > 1;
+    let heroes = scene.sprites.iter().filter(|sprite| sprite.is_hero);
+    let mut names: Vec<Cow<str>> = heroes.map(|hero| printable(&hero.label)).collect();
+    names.dedup();
+    (scene.sprites.iter().any(is_name) && !names.is_empty()).then(|| names.join(" and "))
 }

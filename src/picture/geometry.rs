@@ -87,6 +87,18 @@ impl<'a> Picture<'a> {
         writeln!(out, "</g></defs>")
     }
 
+    /// A long word shrinks to fit its piece.
+    pub fn font_size(&self, sprite: &Sprite) -> i32 {
+        let (cell_x, cell_y) = (self.cell.0 as i32, self.cell.1 as i32);
+        let room = i32::from(rectangles(&sprite.shape)[0][3]) * cell_x - 2 * GAP as i32;
+        let largest = if self.scene.has_narrow_cells {
+            2 * cell_y / 3
+        } else {
+            cell_y / 2
+        };
+        largest.min(3 * room / (2 * sprite.label.width().max(1) as i32))
+    }
+
     /// Any shape is the union of its largest rectangles, each rounded and set in by the gap.
     pub fn sprite(&self, index: usize, out: &mut dyn Write) -> io::Result<()> {
         let cell_x = self.cell.0 as i32;
@@ -107,14 +119,7 @@ impl<'a> Picture<'a> {
         }
         if !sprite.label.is_empty() {
             let (x, y) = self.middles[index];
-            // A long word shrinks to fit its piece.
-            let room = i32::from(parts[0][3]) * cell_x - 2 * gap;
-            let largest = if self.scene.has_narrow_cells {
-                2 * cell_y / 3
-            } else {
-                cell_y / 2
-            };
-            let size = largest.min(3 * room / (2 * sprite.label.width().max(1) as i32));
+            let size = self.font_size(sprite);
             write!(
                 out,
                 r##"<text x="{x}" y="{y}" dy=".35em" font-size="{size}" fill="#fff" stroke="none">{}</text>"##,

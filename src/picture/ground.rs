@@ -58,20 +58,20 @@ impl Picture<'_> {
     }
 
     /// The colours of the floor that this board has, and what each means.
-    pub fn key(&self) -> Vec<(&'static str, &'static str)> {
+    pub fn key(&self) -> Vec<(&'static str, String)> {
         let has = |ground: Ground| self.scene.ground.contains(&ground);
         let mut key = Vec::new();
         if has(Ground::Target) || has(Ground::TargetOnDoor) {
-            key.push((TARGET, "where red must go"));
+            key.push((TARGET, format!("where {} must go", self.scene.heroes_name)));
         }
         if has(Ground::Door) || has(Ground::TargetOnDoor) {
-            key.push((DOOR, "door, which not every piece may enter"));
+            key.push((DOOR, "door, which not every piece may enter".into()));
         }
         if has(Ground::Wall) {
-            key.push((WOOD, "wall"));
+            key.push((WOOD, "wall".into()));
         }
         if self.scene.wraps {
-            key.push((SEAM, "open edge, which leads to the other"));
+            key.push((SEAM, "open edge, which leads to the other".into()));
         }
         key
     }

@@ -44,6 +44,33 @@ const PALETTE: [Colour; 6] = [
     (0xA8, 0x6A, 0x4E),
 ];
 
+/// A piece that is named for a colour has it. Each is dark enough for a white label.
+const NAMED_COLOURS: [(&str, Colour); 16] = [
+    ("red", HERO),
+    ("orange", (0xE0, 0x7B, 0x1A)),
+    ("yellow", (0xC4, 0xA6, 0x00)),
+    ("gold", (0xB8, 0x8A, 0x1E)),
+    ("lime", (0x6F, 0xB0, 0x1E)),
+    ("green", (0x2F, 0x93, 0x48)),
+    ("teal", (0x1E, 0x8C, 0x8C)),
+    ("cyan", (0x1F, 0xA8, 0xC9)),
+    ("blue", (0x2F, 0x6F, 0xD0)),
+    ("purple", (0x82, 0x4F, 0xBE)),
+    ("pink", (0xDE, 0x66, 0xA4)),
+    ("brown", (0x8A, 0x5A, 0x36)),
+    ("grey", (0x77, 0x77, 0x77)),
+    ("gray", (0x77, 0x77, 0x77)),
+    ("black", (0x2B, 0x2B, 0x2B)),
+    ("white", (0xA9, 0xAD, 0xB3)),
+];
+
+pub fn colour_named(name: &str) -> Option<Colour> {
+    let named = NAMED_COLOURS
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(name));
+    named.map(|&(_, colour)| colour)
+}
+
 pub struct Sprite {
     /// Rows down and columns right from its place.
     pub shape: Vec<(i8, i8)>,
@@ -56,15 +83,15 @@ impl Sprite {
     pub fn new(shape: &[(i8, i8)], label: String, tone: usize) -> Self {
         Sprite {
             shape: shape.to_vec(),
+            colour: colour_named(&label).unwrap_or(PALETTE[tone % PALETTE.len()]),
             label,
-            colour: PALETTE[tone % PALETTE.len()],
             is_hero: false,
         }
     }
 
     pub fn into_hero(self) -> Self {
         Sprite {
-            colour: HERO,
+            colour: colour_named(&self.label).unwrap_or(HERO),
             is_hero: true,
             ..self
         }
@@ -106,6 +133,8 @@ pub struct Scene {
     pub has_narrow_cells: bool,
     /// The goal in words, as two short lines.
     pub goal_caption: String,
+    /// What the pieces that the goal is about are called, as in "where red must go".
+    pub heroes_name: String,
 }
 
 impl Scene {
@@ -122,6 +151,7 @@ impl Scene {
             exit: None,
             has_narrow_cells: false,
             goal_caption: String::new(),
+            heroes_name: "red".into(),
         }
     }
 

@@ -4,6 +4,7 @@ use super::geometry::{FRAME, Picture, Point};
 use crate::rules::{Direction, Move};
 use serde::Serialize;
 use std::io::{self, Write};
+use unicode_width::UnicodeWidthStr;
 
 /// An arrow begins this far from the middle of its piece, which has the label.
 const CLEAR_OF_LABEL: i32 = 15;
@@ -25,6 +26,9 @@ pub struct Step {
     is_outlined: bool,
     /// An SVG path.
     arrow: String,
+    /// The edge by which a piece leaves, to come in at the other.
+    #[serde(skip)]
+    pub seam: Option<Direction>,
 }
 
 impl Picture<'_> {
@@ -43,6 +47,7 @@ impl Picture<'_> {
             journeys: Vec::new(),
             is_outlined: shift.is_none(),
             arrow: shift.map_or(String::new(), |&shift| self.shift_arrow(shift)),
+            seam: None,
         };
         for (sprite, cells) in routes.iter().enumerate() {
             let &[from, .., to] = cells.as_slice() else {
@@ -55,6 +60,7 @@ impl Picture<'_> {
             });
             if shift.is_none() {
                 step.arrow += &self.arrows(sprite, cells);
+                step.seam = self.scene.seam_between(from, to);
             }
         }
         step
@@ -112,8 +118,10 @@ impl Picture<'_> {
     fn arrows(&self, sprite: usize, cells: &[usize]) -> String {
         let (right, down) = self.middles[sprite];
         let mut stretches = self.stretches(cells);
+        let beyond_label =
+            self.shift_beyond_label(sprite) * heading(stretches[0][0], stretches[0][1]).0;
         for point in stretches.iter_mut().flatten() {
-            *point = (point.0 + right, point.1 + down);
+            *point = (point.0 + right + beyond_label, point.1 + down);
         }
         let first = &mut stretches[0];
         let (right, down) = heading(first[0], first[1]);
@@ -123,6 +131,19 @@ impl Picture<'_> {
             .iter()
             .map(|points| arrow_through(points))
             .collect()
+    }
+
+    /// How much farther along an arrow must lie that sets out sideways, to leave a long label readable.
+    fn shift_beyond_label(&self, sprite: usize) -> i32 {
+        /// Half the width of an arrow with its halo.
+        const HALO: i32 = 5;
+        if self.scene.has_narrow_cells {
+            return 0;
+        }
+        let sprite = &self.scene.sprites[sprite];
+        // A character is about two thirds as wide as its font is high.
+        let half_width = self.font_size(sprite) * sprite.label.width() as i32 / 3;
+        (half_width + HALO - CLEAR_OF_LABEL).max(0)
     }
 
     /// It runs the height of the board, between two columns.

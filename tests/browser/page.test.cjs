@@ -40,7 +40,10 @@ async function open(puzzle, options = {}) {
   return page;
 }
 
-const counter = (page) => page.textContent("#count");
+async function counter(page) {
+  const number = await page.inputValue("#number");
+  return number === "" ? "done" : `${number} ${await page.textContent("#count")}`;
+}
 
 // The board as the browser has laid it out: the mark of the piece that covers the middle of each cell.
 function readGrid([rows, columns]) {
@@ -89,9 +92,9 @@ for (const [puzzle, board, makeStep, isGoal] of FAMILIES) {
     for (let step = 1; ; step++) {
       assert.deepEqual(await page.evaluate(read, [board.length, board[0].length]), board, `before step ${step}`);
       const caption = await page.textContent("#caption");
-      if (caption.startsWith("Done")) break;
+      if (caption.startsWith("Solved.")) break;
       assert.ok(caption.startsWith(`${step}. `), caption);
-      makeStep(board, caption.slice(`${step}. `.length));
+      makeStep(board, caption.slice(`${step}. `.length).split(", out at")[0]);
       await page.keyboard.press("ArrowRight");
     }
     assert.ok(isGoal(board));
@@ -135,7 +138,7 @@ test("the keys and the buttons go where they say, and the buttons rest at the en
   assert.ok(await page.isDisabled("#back"));
   await page.keyboard.press("End");
   assert.ok(await page.isDisabled("#forward"));
-  assert.match(await page.textContent("#caption"), /^Done in 100 steps and 116 moves/);
+  assert.match(await page.textContent("#caption"), /^Solved. Done in 100 steps and 116 moves/);
   await page.keyboard.press("ArrowLeft");
   await page.focus("#back");
   await page.keyboard.press("Space");
@@ -191,7 +194,7 @@ test("without scripts there are the start and the steps in words", async () => {
 
 test("a move across the seam has an arrow out at one edge and another in at the other", async () => {
   const page = await open(["1 2 0/4 5 6/7 8 3", "--wrap"]);
-  assert.equal(await page.textContent("#caption"), "1. tile 3 down");
+  assert.equal(await page.textContent("#caption"), "1. tile 3 down, out at the bottom and in at the top");
   const shafts = (await page.getAttribute("#shown .halo", "d")).split("M").filter((_, index) => index % 2 === 1);
   const [out, back] = shafts.map((shaft) => shaft.trim().split(" ").map(Number));
   assert.ok(out[1] < out[3] && out[3] > 162, `down and out: ${out}`);
@@ -201,4 +204,79 @@ test("a move across the seam has an arrow out at one edge and another in at the 
 test("on a phone held sideways the board has the whole height", async () => {
   const page = await open(["classic"], { viewport: { width: 700, height: 340 } });
   assert.ok((await page.locator("#shown").boundingBox()).height > 300);
+});
+
+test("a low window shows the whole header", async () => {
+  for (const puzzle of [["classic"], [CARD], ["2 1 3/4 5 6/7 8 0", "--wrap"]]) {
+    const page = await open(puzzle, { viewport: { width: 667, height: 300 } });
+    const [header, title] = [await page.locator("header").boundingBox(), await page.locator("header div").boundingBox()];
+    assert.ok(title.y >= 0 && title.y + title.height <= header.y + header.height, puzzle[0]);
+  }
+});
+
+test("Space plays after a click on Back", async () => {
+  const page = await open(["classic"]);
+  await page.keyboard.press("End");
+  await page.click("#back");
+  await page.click("#back");
+  await page.keyboard.press("Space");
+  assert.equal(await page.textContent("#play"), "Pause");
+});
+
+test("a step can be typed, and the keys then serve the board again", async () => {
+  const page = await open(["hanoi:10"]);
+  await page.click("#number");
+  await page.keyboard.type("700");
+  await page.keyboard.press("Enter");
+  assert.match(await page.textContent("#caption"), /^700\. /);
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await counter(page), "701 of 1023");
+});
+
+test("on a page that is zoomed in, a drag pans and keeps the step", async () => {
+  const page = await open(["classic"], { ...PHONE, isMobile: true });
+  const screen = await page.context().newCDPSession(page);
+  await screen.send("Emulation.setPageScaleFactor", { pageScaleFactor: 2 });
+  await page.waitForSelector("#view.zoomed");
+  for (const [index, x] of [170, 140, 110, 80, 50].entries()) {
+    const touchPoints = [{ x, y: 250 }];
+    await screen.send("Input.dispatchTouchEvent", { type: index ? "touchMove" : "touchStart", touchPoints });
+  }
+  await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await page.waitForFunction(() => visualViewport.offsetLeft > 0);
+  assert.equal(await counter(page), "1 of 100");
+});
+
+test("the goal names its piece, and a piece has the colour of its name", async () => {
+  const page = await open(["red blue ./. . .", "--target", "blue", "--exit", "down"]);
+  assert.match(await page.textContent("header"), /Goal: blue at the bottom edge.*where blue must go/s);
+  const fills = await page.$$eval("#parts g[id^=p]", (pieces) => {
+    return Object.fromEntries(pieces.map((piece) => [piece.textContent, piece.firstChild.getAttribute("fill")]));
+  });
+  const strongest = (fill) => {
+    const levels = fill.match(/\w\w/g).map((level) => parseInt(level, 16));
+    return ["red", "green", "blue"][levels.indexOf(Math.max(...levels))];
+  };
+  assert.deepEqual([strongest(fills.red), strongest(fills.blue)], ["red", "blue"]);
+});
+
+test("the arrow leaves a long name readable", async () => {
+  for (const board of [". . ./general . ./. . .", ". . ./general general ./. . ."]) {
+    const page = await open([board, "--target", "general", "--exit", "right"]);
+    const endOfName = await page.$eval("#p0 text", (text) => 12 + text.getBBox().x + text.getBBox().width);
+    const startOfArrow = await page.$eval("#shown .halo", (arrow) => arrow.getBBox().x - 4);
+    assert.ok(endOfName <= startOfArrow, `${board}: ${endOfName} and ${startOfArrow}`);
+  }
+});
+
+test("a long solution on a large board is printed in readable parts", async () => {
+  const tiles = [98, 99, ...Array.from({ length: 98 }, (_, index) => 97 - index)];
+  const rows = Array.from({ length: 10 }, (_, row) => tiles.slice(10 * row, 10 * row + 10).join(" "));
+  const page = await open([rows.join("/"), "--algo", "quick", "--time-limit", "1"]);
+  await page.emulateMedia({ media: "print" });
+  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  assert.equal(await page.locator("figure").count(), 260);
+  assert.match(await page.textContent("#sheet p"), /^Steps 1 to 260 of /);
+  const millimetres = ((await page.locator("figure svg").first().boundingBox()).width * 25.4) / 96;
+  assert.ok(millimetres >= 70, String(millimetres));
 });

@@ -5,7 +5,7 @@
 
 use super::geometry::{Picture, Point, escape};
 use super::step::Step;
-use crate::rules::Move;
+use crate::rules::{Direction, Move};
 use crate::text::printable;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -17,6 +17,9 @@ const CONTROLS: &str = include_str!("controls.html");
 const SCRIPT: &str = include_str!("script.js");
 /// The width of a printed board is chosen so that it is about this many millimetres tall, within limits.
 const PRINTED_HEIGHT: usize = 40;
+/// A large board is made wider still, until a cell has so many millimetres and its label is about 10 points.
+const PRINTED_CELL: usize = 7;
+const PAGE_WIDTH: usize = 180;
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 struct WordedStep {
@@ -34,6 +37,7 @@ struct Solution {
     steps: Vec<u32>,
     total: String,
     pause_in_ms: u128,
+    cells: usize,
 }
 
 impl Picture<'_> {
@@ -61,16 +65,26 @@ impl Picture<'_> {
             steps: Vec::new(),
             total: String::new(),
             pause_in_ms: pause.as_millis(),
+            // A sliver costs a browser nothing by itself.
+            cells: if self.scene.has_narrow_cells {
+                self.scene.sprites.len()
+            } else {
+                self.scene.size.cells()
+            },
         };
         let mut indices = FxHashMap::default();
         let mut position = start.to_vec();
         writeln!(out, "<noscript><ol>")?;
         for (sentence, moves) in steps {
-            writeln!(out, "<li>{}", escape(&sentence))?;
-            let step = WordedStep {
-                words: printable(&sentence).into_owned(),
-                step: self.step(&mut position, moves),
+            let step = self.step(&mut position, moves);
+            let across_seam = match step.seam {
+                Some(Direction::Up) => ", out at the top and in at the bottom",
+                Some(_) => ", out at the bottom and in at the top",
+                None => "",
             };
+            let words = format!("{}{across_seam}", printable(&sentence));
+            writeln!(out, "<li>{}", escape(&words))?;
+            let step = WordedStep { words, step };
             let index = indices.entry(step).or_insert_with_key(|step| {
                 solution.distinct_steps.push(step.clone());
                 solution.distinct_steps.len() as u32 - 1
@@ -94,7 +108,15 @@ impl Picture<'_> {
 
     fn write_head(&self, out: &mut dyn Write) -> io::Result<()> {
         let (width, height) = self.size();
-        let printed_width = (PRINTED_HEIGHT * width / height).clamp(32, 85);
+        let readable_width = (PRINTED_CELL * width / self.cell.1).min(PAGE_WIDTH);
+        let printed_width =
+            (PRINTED_HEIGHT * width / height)
+                .clamp(32, 85)
+                .max(if self.scene.has_narrow_cells {
+                    0
+                } else {
+                    readable_width
+                });
         writeln!(out, "<!doctype html>")?;
         writeln!(
             out,
@@ -121,10 +143,11 @@ impl Picture<'_> {
         writeln!(
             out,
             "<p>{}.</p>",
-            self.scene.goal_caption.replace('\n', " ")
+            escape(&self.scene.goal_caption.replace('\n', " "))
         )?;
         write!(out, r#"<p id="key">"#)?;
         for (colour, meaning) in self.key() {
+            let meaning = escape(&meaning);
             write!(
                 out,
                 r#"<span><i style="background: {colour}"></i>{meaning}</span> "#

@@ -4,11 +4,12 @@
  * @typedef {[number, number]} Point
  * @typedef {{sprite: number, from: Point, to: Point}} Journey
  * @typedef {{words: string, journeys: Journey[], is_outlined: boolean, arrow: string}} Step
- * @typedef {{start: Point[], distinct_steps: Step[], steps: number[], total: string, pause_in_ms: number}} Solution
+ * @typedef {{start: Point[], distinct_steps: Step[], steps: number[], total: string, pause_in_ms: number,
+ *   cells: number}} Solution
  */
 
-/** A browser takes minutes to lay out more boards than this. */
-const MOST_PRINTED = 2000;
+/** A browser's time and memory for printing grow with the cells of all the boards, so a sheet has at most these. */
+const MOST_PRINTED_CELLS = 26000;
 /** A finger that moves fewer pixels than this has tapped. */
 const SHORTEST_SWIPE = 10;
 /** Browsers ignore a page that changes its address too often, so it is written again after a rest. */
@@ -35,7 +36,7 @@ const back = byId("back", HTMLButtonElement);
 const play = byId("play", HTMLButtonElement);
 const forward = byId("forward", HTMLButtonElement);
 const slider = byId("slider", HTMLInputElement);
-const count = byId("count", HTMLOutputElement);
+const numberBox = byId("number", HTMLInputElement);
 const sheet = byId("sheet", HTMLElement);
 const stepCount = solution.steps.length;
 
@@ -102,10 +103,15 @@ function boardParts(places, step) {
 /** @param {number} index */
 function captionParts(index) {
   const step = stepAt(index);
-  if (!step) return [solution.total];
-  const number = document.createElement("b");
-  number.textContent = `${index + 1}.`;
-  return [number, ` ${step.words}`];
+  const heading = document.createElement("b");
+  if (step) {
+    heading.textContent = `${index + 1}.`;
+    return [heading, ` ${step.words}`];
+  }
+  heading.textContent = "Solved.";
+  const total = document.createElement("small");
+  total.textContent = solution.total;
+  return [heading, " ", total];
 }
 
 /** @param {number} steps */
@@ -114,9 +120,8 @@ function show(steps) {
   const isDone = made === stepCount;
   shown.replaceChildren(...boardParts(placesAfter(made), stepAt(made)));
   caption.replaceChildren(...captionParts(made));
-  caption.classList.toggle("total", isDone);
   slider.value = String(made);
-  count.value = isDone ? "done" : `${made + 1} of ${stepCount}`;
+  numberBox.value = isDone ? "" : String(made + 1);
   back.disabled = made === 0;
   forward.disabled = isDone;
   if (isDone) pause();
@@ -167,7 +172,7 @@ function goTo(steps) {
 
 /** @param {KeyboardEvent} event */
 function pressKey(event) {
-  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || event.target === numberBox) return;
   /** @type {Record<string, number | undefined>} */
   const targets = { ArrowLeft: made - 1, ArrowRight: made + 1, Home: 0, End: stepCount };
   const target = targets[event.key];
@@ -180,10 +185,28 @@ function pressKey(event) {
   }
 }
 
+function goToTypedStep() {
+  goTo(numberBox.value === "" ? made : Math.round(numberBox.valueAsNumber) - 1);
+}
+
+/**
+ * Space presses a button that has the focus. That is right for one reached by Tab, but after a click Space should play.
+ * @param {MouseEvent} event
+ */
+function releaseClickedButton(event) {
+  const wasClicked = event.detail > 0;
+  if (wasClicked && event.target instanceof HTMLButtonElement) event.target.blur();
+}
+
 // One finger on the board: a tap or a swipe to the left goes forward, and a swipe to the right goes back.
 
 /** @type {PointerEvent | undefined} */
 let touch;
+
+/** On a page that is zoomed in, a drag must pan. */
+function isZoomed() {
+  return (window.visualViewport?.scale ?? 1) > 1.01;
+}
 
 /** @param {PointerEvent} event */
 function beginTouch(event) {
@@ -198,20 +221,21 @@ function endTouch(event) {
   const down = event.clientY - touch.clientY;
   touch = undefined;
   if (Math.hypot(right, down) < SHORTEST_SWIPE) goTo(made + 1);
-  else if (Math.abs(right) > Math.abs(down)) goTo(made - Math.sign(right));
+  else if (!isZoomed() && Math.abs(right) > Math.abs(down)) goTo(made - Math.sign(right));
 }
 
 // Printing
 
 function buildSheet() {
-  const isWhole = stepCount <= MOST_PRINTED;
+  const mostBoards = Math.ceil(MOST_PRINTED_CELLS / solution.cells);
+  const isWhole = stepCount < mostBoards;
   const first = isWhole ? 0 : made;
-  const last = isWhole ? stepCount : Math.min(stepCount, first + MOST_PRINTED - 1);
+  const last = isWhole ? stepCount : Math.min(stepCount, first + mostBoards - 1);
   const places = placesAfter(first);
   sheet.replaceChildren();
   if (!isWhole) {
     const note = document.createElement("p");
-    note.textContent = `From step ${first + 1} of ${stepCount}. To print others, go to the first of them and print again.`;
+    note.textContent = `Steps ${first + 1} to ${Math.min(last + 1, stepCount)} of ${stepCount}. To print others, go to the first of them and print again.`;
     sheet.append(note);
   }
   for (let index = first; index <= last; index++) {
@@ -228,8 +252,9 @@ function buildSheet() {
 
 document.body.classList.add("scripted");
 slider.max = String(stepCount);
-// A counter that changed its width would move the slider under the finger.
-count.style.width = `${2 * String(stepCount).length + 4}ch`;
+numberBox.max = String(stepCount);
+numberBox.style.width = `${Math.max(3, String(stepCount).length) + 3}ch`;
+byId("count", HTMLElement).textContent = `of ${stepCount}`;
 play.disabled = stepCount === 0;
 
 slider.addEventListener("input", () => {
@@ -237,12 +262,22 @@ slider.addEventListener("input", () => {
   show(Number(slider.value));
 });
 slider.addEventListener("change", writeAddress);
+numberBox.addEventListener("change", goToTypedStep);
+numberBox.addEventListener("focus", () => {
+  pause();
+  numberBox.select();
+});
+numberBox.addEventListener("keyup", (event) => {
+  if (event.key === "Enter") numberBox.blur();
+});
 back.addEventListener("click", () => goTo(made - 1));
 forward.addEventListener("click", () => goTo(made + 1));
 play.addEventListener("click", playOrPause);
+document.addEventListener("click", releaseClickedButton);
 document.addEventListener("keydown", pressKey);
 document.addEventListener("pointerdown", beginTouch);
 document.addEventListener("pointerup", endTouch);
+window.visualViewport?.addEventListener("resize", () => view.classList.toggle("zoomed", isZoomed()));
 window.addEventListener("hashchange", () => goTo(stepInAddress()));
 window.addEventListener("beforeprint", buildSheet);
 window.addEventListener("afterprint", () => sheet.replaceChildren());
