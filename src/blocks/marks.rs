@@ -1,6 +1,6 @@
 //! The marks that a puzzle's grid is written in: `#` is a wall, `-` a door, and the others name pieces.
 
-use super::rules::Terrain;
+use super::terrain::Terrain;
 
 pub const WALL: &str = "#";
 pub const DOOR: &str = "-";

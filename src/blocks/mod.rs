@@ -22,6 +22,7 @@ mod rush_hour;
 mod rush_hour_tests;
 mod solvers;
 mod symmetry;
+mod terrain;
 #[cfg(test)]
 mod tests;
 

@@ -1,6 +1,7 @@
 //! Sliding blocks of any size and shape. Hua Rong Dao is one case of them.
 
 use super::marks::Marks;
+pub use super::terrain::Terrain;
 use crate::rules::{Direction, Metric, Move, Position, Positions, Rules, Size};
 use crate::search::{Limit, Limits};
 use std::borrow::Cow;
@@ -47,13 +48,6 @@ pub fn shape_name(shape: &Shape) -> String {
         }
     }
     format!("{}-cell", shape.len())
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Terrain {
-    Floor,
-    Wall,
-    Door,
 }
 
 /// Pieces that are interchangeable.
