@@ -54,6 +54,7 @@ fn successors_are_read_from_whatever_holds_them() {
         "Node.expand",
         "with_explored",
         "onto_frontier",
+        "with_global",
     ] {
         audit(
             &format!("{SMALL} --successors --python styles.py:{name}"),

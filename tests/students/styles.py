@@ -61,3 +61,11 @@ def flat_tiles(state):
 
 def nested_tiles(board, goal):
     return sum(board[r][c] not in (0, goal[r][c]) for r in range(len(board)) for c in range(len(board[0])))
+
+visited = set()
+
+
+def with_global(board):
+    fresh = [after for after in successors(board) if after.text() not in visited]
+    visited.update(after.text() for after in fresh)
+    return fresh

@@ -32,9 +32,10 @@ import types
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn, TextIO
+from typing import TYPE_CHECKING, Any, NoReturn, TextIO
 
-Maker = Callable[[str], Any]
+if TYPE_CHECKING:
+    Maker = Callable[[str], Any]
 
 INPUT_FILE = "bridge_input.txt"
 SECONDS_TO_LOAD = 10
@@ -257,10 +258,17 @@ class Way:
         self.wrappers = [(wrapper, kinds_of(wrapper, False, "number")) for wrapper in wrappers]
         self.goal_board: Any = None
         self.goal: Any = None
+        # A function that leaves out the boards in a global closed set must find it empty each time.
+        self.closed_sets = [
+            value
+            for variable, value in vars(program.module).items()
+            if isinstance(value, (set, dict, list)) and re.search("visit|explor|closed|seen", variable, re.IGNORECASE)
+        ]
 
         owner_name, _, self.member = name.rpartition(".")
-        self.owner: Any = getattr(program.module, owner_name) if owner_name else program.module
-        member = inspect.getattr_static(self.owner, self.member, None)
+        module: Any = program.module
+        self.owner: Any = getattr(module, owner_name) if owner_name else module
+        member: Any = inspect.getattr_static(self.owner, self.member, None)
         self.is_method = bool(owner_name) and not isinstance(member, (staticmethod, classmethod))
         self.kinds: tuple[str, ...] = ()
         if not self.is_method:
@@ -298,6 +306,8 @@ class Way:
 
     def call(self, text: str) -> tuple[Any, list[Any]]:
         """The result, and the objects in which the function may have left it instead."""
+        for closed_set in self.closed_sets:
+            closed_set.clear()
         board = self.make_board(text)
         state = self.wrapped(board)
         is_state_beside_board = self.guesses.is_state_wrapped or "state" in self.kinds
@@ -309,7 +319,10 @@ class Way:
             objects = [each for each in (state, board) if isinstance(each, owner)]
             owner = objects[0] if objects else owner(*values_of(self.owner_kinds, board, state, self.goal, list))
         member = getattr(owner, self.member)
-        return (member(*arguments) if callable(member) else member), [state, *arguments]
+        result = member(*arguments) if callable(member) else member
+        if result is not None:
+            return result, []
+        return None, [state, *(each for kind, each in zip(self.kinds, arguments) if kind == "collection")]
 
 
 def ways(program: Program, name: str, sample: str, goal: str | None, file: FileInMemory) -> Iterator[Way]:
@@ -356,7 +369,8 @@ class BoardFinder:
         self.columns = sample.index("/") if "/" in sample else len(sample)
 
     def text_of(self, value: Any, depth: int = 0) -> str | None:
-        if isinstance(value, (list, tuple)) and len(value) == self.rows and isinstance(value[0], (list, tuple, str)):
+        has_rows = isinstance(value, (list, tuple)) and len(value) == self.rows
+        if has_rows and isinstance(value[0], (list, tuple, str)) and len(value[0]) == self.columns:
             try:
                 return "/".join(map("".join, value))
             except TypeError:  # Its cells are numbers.
@@ -388,8 +402,8 @@ class BoardFinder:
 
     def boards_of(self, result: Any, holders: list[Any]) -> str:
         if result is None:
-            lists = [getattr(holders[0], name, None) for name in SUCCESSOR_ATTRIBUTES]
-            lists += [each for each in holders[1:] if each is not holders[0] and self.text_of(each, 3) is None]
+            state, *collections = holders
+            lists = [*(getattr(state, name, None) for name in SUCCESSOR_ATTRIBUTES), *collections]
             result = next((each for each in lists if each and isinstance(each, (list, set))), [])
         boards = []
         for successor in result.items() if isinstance(result, dict) else result:
