@@ -23,17 +23,18 @@ conda_tools() {
     micromamba create -q -y -p "$folder" --override-channels -c conda-forge "$@"
 }
 
-# python_tools: a virtual environment with maturin and the linters.
+# python_tools: a virtual environment with the packagers and the linters.
 python_tools() {
-  [ -x "$TOOLS/python/bin/maturin" ] && return
+  [ -x "$TOOLS/python/bin/wheel" ] && return
   python3 -m venv "$TOOLS/python"
-  "$TOOLS/python/bin/pip" install -q ruff mypy maturin
+  "$TOOLS/python/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 maturin wheel
 }
 
-# node_tools: puts TypeScript, the linter and the browser's driver on the paths.
+# node_tools: puts TypeScript, the linter and the browsers' drivers on the paths.
 node_tools() {
   local modules="$TOOLS/node/node_modules"
-  [ -x "$modules/.bin/oxlint" ] ||
-    npm install --silent --prefix "$TOOLS/node" typescript@5.6.3 oxlint@1.12.0 playwright-core@1.48.2
+  [ -d "$modules/puppeteer-core" ] ||
+    npm install --silent --prefix "$TOOLS/node" typescript@5.6.3 oxlint@1.12.0 playwright-core@1.48.2 \
+      puppeteer-core@23.11.1
   export PATH="$modules/.bin:$PATH" NODE_PATH="$modules"
 }

@@ -16,9 +16,9 @@ jobs:
         runner: [ubuntu-latest, ubuntu-24.04-arm]
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: .ci/package
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: hrd-${{ matrix.runner }}
           path: target/dist/
@@ -28,6 +28,9 @@ jobs:
       matrix:
         include:
           - runner: macos-latest
+            program: hrd
+            rustflags: ""
+          - runner: macos-15-intel
             program: hrd
             rustflags: ""
           - runner: windows-latest
@@ -41,15 +44,16 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version: "3.13"
       - name: Build
         run: |
           pip install maturin
           maturin build --locked --release --bindings bin --out target/dist
-          cp "target/release/$PROGRAM" target/dist/
+          # An artifact loses the execute bit of its files, and an archive inside it keeps that.
+          tar -czf target/dist/hrd.tar.gz -C target/release "$PROGRAM"
       - name: Run the main job from the wheel
         run: |
           pip install --no-index target/dist/*.whl
@@ -57,7 +61,7 @@ jobs:
             hrd --algo "$algo" --inputfile tests/expected/classic.txt --outputfile sol.txt
             cmp sol.txt "tests/expected/classic.$algo.txt"
           done
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: hrd-${{ matrix.runner }}
           path: target/dist/
