@@ -11,6 +11,7 @@ mod corpus;
 mod diagnose;
 mod docs;
 mod doubtful;
+mod edges;
 #[cfg(unix)]
 mod endings;
 #[cfg(unix)]
