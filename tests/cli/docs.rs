@@ -1,5 +1,6 @@
 //! Runs the `console` blocks of the docs. `$ hrd ...` is a command and what follows is its output, in
-//! which `...` stands for any lines or any rest of a line. A block tagged `file=NAME` is saved first.
+//! which `...` stands for any lines or any rest of a line. It must exit with 0, or with the code in a comment
+//! after it, such as `# exit 2`. A block tagged `file=NAME` is saved first.
 
 use crate::harness::*;
 use std::fs;
@@ -40,7 +41,8 @@ fn run_examples(page: &Path) -> usize {
         for example in body.split("$ hrd ").skip(1).filter(|_| tag == "console") {
             let (line, expected) = example.split_once('\n').unwrap();
 
-            let ran = dir.run(line);
+            let (line, code) = line.split_once(" # exit ").unwrap_or((line, "0"));
+            let ran = dir.run(line.trim_end()).exits(code.parse().unwrap());
             let actual = (ran.err + &ran.out).replace(&format!("{} ", *PYTHON), "python3 ");
             let [wanted, found] =
                 [expected, &actual].map(|text| text.trim_end().lines().collect::<Vec<_>>());
