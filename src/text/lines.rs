@@ -106,7 +106,8 @@ fn is_tight_row(lines: &[Line], index: usize) -> bool {
         || ((above || below) && ((is_walled && has_row_beside) || !has_word))
 }
 
-/// Whether a line such as `a # b` has as many words as one beside it, and most of those after its `#` are marks.
+/// Whether a line such as `a # b` has as many words as one beside it, and either lies between two walls, or has
+/// mostly marks after its `#`. A word is a mark if it comes again, in this line or near it.
 fn is_spaced_row(lines: &[Line], index: usize) -> bool {
     /// A mark of this grid is in a line no farther away than this.
     const REACH: usize = 2 * MAX_SIDE;
@@ -116,6 +117,9 @@ fn is_spaced_row(lines: &[Line], index: usize) -> bool {
     if words.len() > MAX_SIDE || !beside.any(|other| words_of(other).len() == words.len()) {
         return false;
     }
+    if words[0] == "#" && words[words.len() - 1] == "#" {
+        return true;
+    }
     let others = || {
         (index.saturating_sub(REACH)..lines.len().min(index + REACH))
             .filter(|&other| other != index)
@@ -123,6 +127,7 @@ fn is_spaced_row(lines: &[Line], index: usize) -> bool {
     let is_mark = |word: &&&str| {
         word.chars().count() == 1
             || word.parse::<i8>().is_ok()
+            || words.iter().filter(|other| other == word).count() > 1
             || others().any(|other| words_of(lines[other].text).contains(word))
     };
     let after_hash: Vec<&str> = words

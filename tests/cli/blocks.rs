@@ -37,7 +37,7 @@ fn the_built_in_classics_have_their_known_lengths() {
 }
 
 #[test]
-fn letters_stay_on_their_pieces_and_only_capitals_pass_doors() {
+fn letters_stay_on_their_pieces_and_only_capitals_and_the_target_pass_doors() {
     assert_eq!(
         hrd("solve ba.//.ba --alike shape").out,
         "ba.\n\nb.a\n\n.ba\n\n"
@@ -48,7 +48,8 @@ fn letters_stay_on_their_pieces_and_only_capitals_pass_doors() {
     );
     assert_eq!(hrd("solve BA.//.AB").exits(1).out, "No solution\n");
     assert_eq!(hrd("solve X-.//..X").out, "X-.\n\n.X.\n\n.-X\n\n");
-    hrd("solve x-.//..x").exits(1);
+    assert_eq!(hrd("solve x-.//..x").out, "x-.\n\n.x.\n\n.-x\n\n");
+    hrd("solve Xa-.//X..a").exits(1);
 }
 
 #[test]

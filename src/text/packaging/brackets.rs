@@ -79,7 +79,10 @@ pub fn begins_with_place_of_blank(line: &str) -> bool {
         .strip_prefix(OPENING)
         .and_then(|rest| rest.split_once(OPENING));
     place.is_some_and(|(numbers, _)| {
-        !numbers.contains(CLOSING) && numbers.contains(|c: char| c.is_ascii_digit())
+        numbers
+            .chars()
+            .all(|c| c.is_ascii_digit() || " ,-".contains(c))
+            && numbers.contains(|c: char| c.is_ascii_digit())
     })
 }
 

@@ -126,6 +126,13 @@ fn fits(stated: Size, size: Size) -> bool {
 }
 
 fn stated_size(line: &str) -> Option<Size> {
+    // An `x` of a size stands between two numbers. At an end of the line it is a mark.
+    if line.starts_with(['x', 'X'])
+        || line.ends_with(['x', 'X'])
+        || line.to_lowercase().contains("xx")
+    {
+        return None;
+    }
     let mut sides = Vec::new();
     for word in line
         .split([' ', '\t', ',', ';', 'x', 'X', '×'])

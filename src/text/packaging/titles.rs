@@ -28,7 +28,10 @@ pub fn judge(line: &Line, below: &[Line], dialect: Dialect) -> Title {
     let is_unlike_rows = 2 * characters().filter(is_on_board).count() < characters().count();
 
     let could_be_exit_mark = characters().count() == 1;
+    let could_be_strip_above_goal =
+        matches!(below, [goal] if goal.text.chars().count() == line.text.chars().count());
     let could_be_board = line.looks_like_row_above(&below[0])
+        || could_be_strip_above_goal
         || has_as_many_cells(line, &below[0])
         || could_be_exit_mark
         || line.text.contains(['/', '[', '{']);
