@@ -115,6 +115,11 @@ pub fn run() -> Result<Exit> {
             Some(meant) => {
                 bail!("a puzzle goes after a verb, or after --inputfile; try this:\n  {meant}")
             }
+            // The message repeats what was typed, so it leaves as our own messages do, with controls escaped.
+            None if error.use_stderr() => {
+                console::note(error.to_string().trim_end());
+                return Ok(Exit::BadInput);
+            }
             None => error.exit(),
         },
     };
