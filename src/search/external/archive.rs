@@ -1,7 +1,8 @@
 //! The layers that the search has finished with, kept only to find the path again.
 //!
-//! Most layers are not kept at all. Walking back from the goal, the states next to the path are few, so a
-//! layer or two can pass before they must be narrowed down to those that the search really reached.
+//! Only every few layers are kept. The path is found by walking back from the goal. Across a layer that was not
+//! kept, the walk takes all the neighbours of the states that it has, whether or not the search reached them. They
+//! are few, and the next layer that was kept removes those that the search never reached.
 
 use super::run::Run;
 use crate::search::path::{Layers, select_among};
@@ -10,7 +11,7 @@ use rustc_hash::FxHashSet;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
-/// One layer in this many is kept, unless a state can have so many successors that they would not be few.
+/// One layer in this many is kept, unless states have so many successors that the walk would gather too many.
 const STRIDE: u32 = 3;
 const MOST_SUCCESSORS_FOR_STRIDE: usize = 256;
 
@@ -84,7 +85,7 @@ impl<'a> Archive<'a> {
         Ok(())
     }
 
-    /// Once there is a file, little is worth keeping back from it.
+    /// Moves the blocks that are in memory to the scratch file, which is made on first need.
     fn save(&mut self) -> io::Result<()> {
         let file = match &mut self.file {
             Some(file) => file,
@@ -127,7 +128,8 @@ impl<S: State> Layers<S> for Archive<'_> {
     }
 }
 
-/// Words are written and read whole, each over the unused end of the one before. The last needs room too.
+/// The bytes of so many packed states. Each word is written as all its eight bytes, and the next word overwrites
+/// the zero bytes at its end. So the last word needs room for eight too.
 fn packed_len(bytes_of_word: &[u8], states: usize) -> usize {
     states
         * bytes_of_word
