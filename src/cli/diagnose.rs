@@ -31,7 +31,7 @@ Examples:
   hrd diagnose --command \"python3 hrd.py\" --edition goal-board
   hrd diagnose --command \"python3 hrd.py {input} {dfs_output} {astar_output}\" --edition digits";
 
-const BLIND_SPOT: &str = "This cannot see whether your heuristic is admissible: one that is not usually still gives shortest paths on these boards. This command tests it on all boards:";
+const BLIND_SPOT: &str = "These boards cannot show a move that is missing only in rare places, or a heuristic that overestimates a little. These commands test both on all boards:";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -153,21 +153,24 @@ impl Args {
         let runs = counted(report.trials.len(), "run");
         if !findings.is_empty() {
             let count = counted(findings.len(), "finding");
-            return write!(
-                out,
-                "{}",
-                wrapped(&format!(
-                    "{count} in {runs}. Mend the first, and try again: one mistake can hide another. Once there is none, your program is timed on a hard board."
-                ))
+            let mut summary = format!(
+                "{count} in {runs}. Mend the first, and try again: one mistake can hide another."
             );
+            if report
+                .trials
+                .iter()
+                .all(|trial| trial.probe.purpose != Purpose::Hard)
+            {
+                summary += " Once there is none, your program is timed on a hard board.";
+            }
+            return write!(out, "{}", wrapped(&summary));
         }
         writeln!(out, "No fault was found in {runs}.")?;
         write!(out, "{}", wrapped(BLIND_SPOT))?;
-        write!(
-            out,
-            "{}",
-            indented(&audit_command(&self.command, Role::Heuristic))
-        )
+        for role in [Role::Successors, Role::Heuristic] {
+            write!(out, "{}", indented(&audit_command(&self.command, role)))?;
+        }
+        Ok(())
     }
 
     /// The audits that decide between the causes that fit.

@@ -181,7 +181,12 @@ fn every_mistake_is_one_finding_with_its_cause() {
         for (mistake, cause) in MISTAKES {
             let finding = only_finding(mistake, cause, order);
             // No board of up to 40 moves misleads a heuristic that is four times too large.
-            let most_moves = if mistake == "large-h" { 60 } else { 40 };
+            // A move that is missing only in rare places may show on the hard board alone.
+            let most_moves = match mistake {
+                "large-h" => 60,
+                "not-beside-vertical" => 116,
+                _ => 40,
+            };
             assert!(
                 finding["shortest"].as_u64() <= Some(most_moves),
                 "{finding}"

@@ -77,7 +77,7 @@ def can_move(board, piece, way):
     lowest = -1 if "negative-index" in MISTAKES and min(top, left) >= 0 else 0
     if not all(lowest <= r < 5 and lowest <= c < 4 for r, c in entered):
         return False
-    is_beside_vertical = board.grid[top][left + 1 : left + 2] == ["^"]
+    is_beside_vertical = any(cell in "^v" for row in board.grid[top : top + 2] for cell in row[left + 1 : left + 2])
     if "not-beside-vertical" in MISTAKES and (shape, way) == ("vertical", "left") and is_beside_vertical:
         return False
     if "overlap" in MISTAKES:

@@ -9,6 +9,8 @@ pub const DFS_IS_SHORTEST: &str = "Your DFS found a shortest solution every time
 
 pub const NO_PATH: &str = "This board has a solution, and your program gave none. Any of these would do that: a move is missing from your successors, perhaps only beside certain pieces; the closed set's key is the same for different boards; the goal test misses this goal.";
 
+pub const ONLY_THE_START: &str = "Your program wrote the start alone. Either your goal test accepts this start, or your search found nothing. Any of these would do the latter: a move is missing from your successors, perhaps only beside certain pieces; the closed set's key is the same for different boards.";
+
 pub const NO_PATH_OF_ONE_STATE: &str = "This start is a goal already, so the answer is that one state. Your program solves other boards, but gave nothing here. Either it never tests the start for being a goal, or the code that builds or writes the path cannot cope with a state that has no parent.";
 
 pub fn other_crash() -> Explanation {

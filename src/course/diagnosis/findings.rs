@@ -23,7 +23,10 @@ pub struct Finding<'a> {
 impl Finding<'_> {
     /// Whether an audit of the move generator would settle it.
     pub fn suspects_moves(&self) -> bool {
-        let has_lost_its_way = self.advice.as_deref() == Some(advice::NO_PATH);
+        let has_lost_its_way = matches!(
+            self.advice.as_deref(),
+            Some(advice::NO_PATH | advice::ONLY_THE_START)
+        );
         has_lost_its_way
             || matches!(
                 self.cause,
@@ -110,7 +113,7 @@ pub fn findings(trials: &[Trial]) -> Result<Vec<Finding<'_>>, Limit> {
     if found.0.is_empty()
         && let Some(trial) = given_up.first()
     {
-        found.add_without_cause(trial, Some(advice::NO_PATH));
+        found.add_without_cause(trial, Some(advice::ONLY_THE_START));
     }
     found.0.sort_by_key(|finding| finding.trial.shortest);
     Ok(found.0)

@@ -176,11 +176,10 @@ impl Diagnosis<'_> {
 
     fn is_still_wanted(&self, attempt: &Attempt, state: &mut RoundState) -> bool {
         // A search that is too slow for one board would only be slower on those that follow.
-        if attempt
-            .algos
-            .iter()
-            .any(|algo| state.too_slow.contains(algo))
-        {
+        // In a run of both searches, one that hangs holds up the other too.
+        let is_held_up =
+            |algo: &Algo| attempt.algos.contains(algo) || self.subject.runs_searches_together();
+        if state.too_slow.iter().any(is_held_up) {
             return false;
         }
         let is_optional = attempt.reachable > FEW_STATES

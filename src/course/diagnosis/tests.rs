@@ -85,7 +85,11 @@ impl Student {
                 for next in boards.clone() {
                     let is_same_slide = |&far: &Board| {
                         kind(next, far) == kind(board, next)
-                            && (Piece::Single.on(board) ^ Piece::Single.on(far)).count_ones() == 2
+                            && Piece::Single.on(board) != Piece::Single.on(far)
+                            && Piece::Single.on(next)
+                                & !Piece::Single.on(board)
+                                & Piece::Single.on(far)
+                                == 0
                     };
                     boards.extend(legal(next).into_iter().filter(is_same_slide));
                 }
@@ -338,6 +342,12 @@ fn each_mistake_gets_its_own_cause_or_a_list_that_holds_it() {
             "were printed",
         ),
         (Symbols, Quirk::Appends, Some(Cause::Appends), "mode \"w\""),
+        (
+            GoalBoard,
+            Quirk::HeadsForExit,
+            None,
+            "goal test accepts this start",
+        ),
         (Digits, Quirk::Reverses, Some(Cause::Path), "reverse it"),
         (GoalBoard, Quirk::Reverses, Some(Cause::Path), "reverse it"),
     ] {
@@ -347,17 +357,6 @@ fn each_mistake_gets_its_own_cause_or_a_list_that_holds_it() {
             "{quirk:?}: {found:?}, {advice}"
         );
     }
-}
-
-#[test]
-fn a_solver_that_heads_for_the_exit_fails_in_the_goal_board_edition() {
-    let report = diagnose(Edition::GoalBoard, Quirk::HeadsForExit);
-    let found = findings(&report.trials).unwrap();
-    assert!(
-        found
-            .iter()
-            .any(|finding| finding.cause == Some(Cause::WrongGoal))
-    );
 }
 
 #[test]
