@@ -277,6 +277,7 @@ pub fn table(path: &Path) -> Vec<Vec<String>> {
 }
 
 /// The block of a page that is tagged `file=NAME`.
+#[cfg(unix)]
 pub fn block_in_docs(page: &str, name: &str) -> String {
     let text = fs::read_to_string(project(page)).unwrap();
     let (_, rest) = text.split_once(&format!("file={name}\n")).unwrap();
