@@ -38,7 +38,7 @@ fn seconds(work: impl FnOnce()) -> f64 {
 /// The order is shuffled, because a short run is slower straight after a long one.
 fn minima<const N: usize>(rounds: usize, sides: [&dyn Fn() -> f64; N]) -> [f64; N] {
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut best = [f64::MAX; N];
+    let mut best = [f64::INFINITY; N];
     let mut order = Vec::from_iter(0..N);
     for _ in 0..rounds {
         rng.shuffle(&mut order);

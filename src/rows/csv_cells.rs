@@ -7,7 +7,8 @@ use std::fmt::Write;
 pub type CsvWriter = csv::Writer<Vec<u8>>;
 
 pub fn write_row(row: &Row, out: &mut CsvWriter) -> csv::Result<()> {
-    let mut cell = String::new();
+    // To grow a string takes the allocator's lock, so this begins with room for any usual number.
+    let mut cell = String::with_capacity(32);
     for (_, value) in &row.fields {
         match value {
             Value::Text(text) => write_text(text, out)?,

@@ -31,10 +31,11 @@ pub struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub fn new() -> Self {
-        /// No row is wider, so the list never has to grow.
-        const MOST_COLUMNS: usize = 20;
+        /// It is enough for `solve`, whose lists have millions of rows. A larger list would pass the size that the
+        /// allocator serves without a lock, and the threads would wait for each other.
+        const USUAL_COLUMNS: usize = 16;
         Row {
-            fields: Vec::with_capacity(MOST_COLUMNS),
+            fields: Vec::with_capacity(USUAL_COLUMNS),
             json_field: None,
         }
     }
