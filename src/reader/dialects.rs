@@ -26,8 +26,8 @@ const MOST_CHARACTERS: usize = 100_000;
 pub fn read(text: &str, assumptions: Assumptions) -> Result<Problem, Located> {
     let has_spaces_for_empty = assumptions.empty == Some(" ");
     let source = prepared(text, has_spaces_for_empty)?;
-    let goal = assumptions
-        .goal
+    let typed_goal = assumptions.goal;
+    let goal = typed_goal
         .map(|goal| prepared(goal, has_spaces_for_empty))
         .transpose()
         .map_err(Located::in_goal)?;
@@ -41,9 +41,22 @@ pub fn read(text: &str, assumptions: Assumptions) -> Result<Problem, Located> {
         ..assumptions
     };
     read_source(&source, assumptions).map_err(|fault| match assumptions.goal {
-        Some(goal) if fault.lies_in(goal) => fault.locate(goal).in_goal(),
-        _ => fault.locate(&source),
+        Some(filled) if fault.lies_in(filled) => {
+            within(fault.locate(filled), typed_goal.unwrap_or(filled)).in_goal()
+        }
+        _ => within(fault.locate(&source), text),
     })
+}
+
+/// Marks that were filled in for empty cells make a line longer, so a fault at its end can lie beyond the typed line.
+fn within(mut fault: Located, typed: &str) -> Located {
+    let typed = tidy(typed).unwrap_or_default();
+    let length = typed
+        .split('\n')
+        .nth(fault.line - 1)
+        .map_or(0, |line| line.chars().count());
+    fault.column = fault.column.min(length + 1);
+    fault
 }
 
 /// The text in plain characters, with a mark in every cell.
