@@ -49,7 +49,7 @@ fn letters_stay_on_their_pieces_and_only_capitals_and_the_target_pass_doors() {
     assert_eq!(hrd("solve BA.//.AB").exits(1).out, "No solution\n");
     assert_eq!(hrd("solve X-.//..X").out, "X-.\n\n.X.\n\n.-X\n\n");
     assert_eq!(hrd("solve x-.//..x").out, "x-.\n\n.x.\n\n.-x\n\n");
-    hrd("solve Xa-.//X..a").exits(1);
+    hrd("solve Xa-..//X..a.").exits(1);
 }
 
 #[test]

@@ -72,6 +72,12 @@ pub fn ambiguity<'a>(one: &[Found<'a>], other: &[Found<'a>]) -> Fault<'a> {
     let (piece, rival) = pairs
         .find(|(piece, rival)| piece.shape != rival.shape)
         .expect("the cuts differ");
+    if *piece.shape == *BIG || *rival.shape == *BIG {
+        let cause = "there are two readings: either block of four could be the 2x2";
+        return Fault::at(piece.mark, cause)
+            .hint("give each piece a mark of its own")
+            .about_a_board();
+    }
     let [shape, other_shape] = [piece, rival].map(|piece| shape_name(&piece.shape));
     let reading = format!("'{}' could be {shape}", piece.mark);
     Fault::two_readings(
