@@ -68,22 +68,33 @@ pub fn check_one_big<'a>(grid: &Grid<'a>, pieces: &[Found<'a>]) -> Reading<'a, (
 
 /// Shows the first place where two cuts differ.
 pub fn ambiguity<'a>(one: &[Found<'a>], other: &[Found<'a>]) -> Fault<'a> {
-    let mut pairs = one.iter().zip(other);
-    let (piece, rival) = pairs
+    let big = |cut: &[Found<'a>]| {
+        cut.iter()
+            .find(|piece| *piece.shape == *BIG)
+            .map_or("", |piece| piece.mark)
+    };
+    let hint = "give each piece a mark of its own";
+    if big(one) != big(other) {
+        let cause = format!(
+            "there are two readings: either block of four could be the 2x2, '{}' or '{}'",
+            big(one),
+            big(other)
+        );
+        return Fault::at(big(one), cause).hint(hint).about_a_board();
+    }
+    let (piece, rival) = one
+        .iter()
+        .zip(other)
         .find(|(piece, rival)| piece.shape != rival.shape)
         .expect("the cuts differ");
-    if *piece.shape == *BIG || *rival.shape == *BIG {
-        let cause = "there are two readings: either block of four could be the 2x2";
-        return Fault::at(piece.mark, cause)
-            .hint("give each piece a mark of its own")
-            .about_a_board();
-    }
-    let [shape, other_shape] = [piece, rival].map(|piece| shape_name(&piece.shape));
-    let reading = format!("'{}' could be {shape}", piece.mark);
-    Fault::two_readings(
+    let [name, rival_name] = [&piece.shape, &rival.shape].map(|shape| shape_name(shape));
+    Fault::at(
         piece.mark,
-        &reading,
-        &other_shape,
-        "give each piece a mark of its own",
+        format!(
+            "there are two readings: '{}' could be {name} or {rival_name}",
+            piece.mark
+        ),
     )
+    .hint(hint)
+    .about_a_board()
 }
