@@ -104,6 +104,7 @@ fn block_puzzles_have_their_known_figures() {
 #[ignore = "needs HRD_CORPUS"]
 fn published_collections_have_their_lengths() {
     let rows = table(&corpus("collections.tsv"));
+    let mut doubtful = 0;
     for metric in ["step", "line", "piece"] {
         let rows: Vec<_> = rows.iter().filter(|row| row[1] == metric).collect();
         let list: String = rows.iter().map(|row| format!("{}\n", row[0])).collect();
@@ -115,9 +116,21 @@ fn published_collections_have_their_lengths() {
             .rows();
         assert_eq!(found.len(), rows.len());
         for (found, row) in found.iter().zip(rows) {
-            assert_eq!(found["moves"].to_string(), row[2], "{row:?}");
+            let mut moves = found["moves"].to_string();
+            if found["note"]
+                .as_str()
+                .is_some_and(|note| note.contains("do not all touch"))
+            {
+                doubtful += 1;
+                moves = length(
+                    &TestDir::new(),
+                    &format!("'{}' --metric {metric} --pieces mark", row[0]),
+                );
+            }
+            assert_eq!(moves, row[2], "{row:?}");
         }
     }
+    assert_eq!(doubtful, 1, "one of them has a piece in two parts");
 }
 
 #[test]
