@@ -89,7 +89,8 @@ impl<'a> Picture<'a> {
 
     /// A long word shrinks to fit its piece.
     pub fn font_size(&self, sprite: &Sprite) -> i32 {
-        let (cell_x, cell_y) = (self.cell.0 as i32, self.cell.1 as i32);
+        let cell_x = self.cell.0 as i32;
+        let cell_y = self.cell.1 as i32;
         let room = i32::from(rectangles(&sprite.shape)[0][3]) * cell_x - 2 * GAP as i32;
         let largest = if self.scene.has_narrow_cells {
             2 * cell_y / 3

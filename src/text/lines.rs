@@ -74,10 +74,8 @@ pub fn without_comments<'a>(lines: &[Line<'a>], is_row: &dyn Fn(usize) -> bool) 
 
 /// The lines right above and right below one, with no empty line between.
 fn neighbours<'a>(lines: &[Line<'a>], index: usize) -> [Option<&'a str>; 2] {
-    let above = index
-        .checked_sub(1)
-        .filter(|_| lines[index].blanks_before == 0)
-        .map(|above| lines[above].text);
+    let has_line_above = index > 0 && lines[index].blanks_before == 0;
+    let above = has_line_above.then(|| lines[index - 1].text);
     let below = lines
         .get(index + 1)
         .filter(|below| below.blanks_before == 0)

@@ -73,7 +73,10 @@ fn board_of<'a>(mut grids: Grids<'a>, assumptions: Assumptions<'a>) -> Reading<'
 fn take_ring(grids: &mut Grids, marks: &mut Marks, assumptions: Assumptions) -> Option<BoardExit> {
     let ring = ring::find(&grids.start, marks)?;
     marks.wall = ring.mark.into();
-    let gap = ring.gap.filter(|_| grids.goal.is_none())?;
+    if grids.goal.is_some() {
+        return None;
+    }
+    let gap = ring.gap?;
     if assumptions.is_of_old_grading {
         return (gap.width == Some(1)).then_some(gap);
     }

@@ -69,8 +69,11 @@ impl Diagnosis<'_> {
             ..trial.probe
         });
         // On its way to one goal board, DFS crosses much of a large space. There the hard board shows its depth sooner.
-        let has_deep_boards = report.edition != Edition::GoalBoard;
-        let mut deep = with_purpose(Purpose::Deep).filter(|_| has_deep_boards);
+        let mut deep_boards = Vec::new();
+        if report.edition != Edition::GoalBoard {
+            deep_boards.extend(with_purpose(Purpose::Deep));
+        }
+        let mut deep = deep_boards.into_iter();
         let round = deep
             .next()
             .into_iter()
