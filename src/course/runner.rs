@@ -7,7 +7,7 @@ use crate::solver::Algo;
 use crate::system::private::remove_folder;
 use crate::system::program::{
     Access, CommandLine, Ending, Invocation, ProcessorTime, Restraints, Running, Streams,
-    check_memory_limit, default_memory_limit, find_user, largest_file_allowed, openings,
+    check_memory_limit, confinement, default_memory_limit, find_user, largest_file_allowed,
 };
 use anyhow::{Context, Result, bail, ensure};
 use std::io;
@@ -89,10 +89,10 @@ impl Runner {
         }
         let restraints = Restraints {
             user: conditions.user.as_deref().map(find_user).transpose()?,
-            openings: conditions
+            confinement: conditions
                 .access
                 .as_ref()
-                .map(|access| openings(&command, access)),
+                .map(|access| confinement(&command, access)),
             ..Restraints::default()
         };
         let jobs = conditions.jobs.max(1);
@@ -109,7 +109,7 @@ impl Runner {
 
     /// Whether programs have fewer rights than we have.
     pub fn restricts_programs(&self) -> bool {
-        self.restraints.openings.is_some() || self.restraints.user.is_some()
+        self.restraints.confinement.is_some() || self.restraints.user.is_some()
     }
 
     /// A run that may have failed because of the others proves nothing, and is repeated alone. They may have filled

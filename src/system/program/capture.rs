@@ -105,9 +105,10 @@ impl Streams {
 
     /// The last line in which it says that the system refused it something. The kernel does not tell us itself.
     pub fn refusal(&self) -> Option<&str> {
-        const COMPLAINTS: [&str; 4] = [
+        const COMPLAINTS: [&str; 5] = [
             "Permission denied",
             "Operation not permitted",
+            "Read-only file system",
             "PermissionError",
             "AccessDeniedException",
         ];

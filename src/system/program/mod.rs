@@ -10,6 +10,7 @@
 
 mod capture;
 mod command;
+mod confining;
 mod openings;
 mod restraints;
 mod running;
@@ -19,7 +20,8 @@ mod system;
 
 pub use capture::Streams;
 pub use command::{CommandLine, find_on_path, typed};
-pub use openings::{Access, openings};
+pub use confining::confinement;
+pub use openings::Access;
 pub use restraints::{Invocation, ProcessorTime, Restraints, User};
 pub use running::{Ending, Running};
 pub use system::{

@@ -62,6 +62,14 @@ pub enum Opening {
     Names(OsString),
 }
 
+impl Opening {
+    pub fn path(&self) -> &Path {
+        match self {
+            Opening::Whole(path) | Opening::Names(path) => path.as_ref(),
+        }
+    }
+}
+
 /// What the grader adds to the usual openings, and keeps out of them.
 #[derive(Clone, Default)]
 pub struct Access {

@@ -21,6 +21,9 @@ const HARMLESS_VARIABLES: [&str; 9] = [
     "PYENV_VERSION",
 ];
 
+/// Python's `multiprocessing` keeps its semaphores here, and cannot be told to use another folder.
+pub const SHARED_MEMORY: &str = "/dev/shm";
+
 /// One start of a program.
 pub struct Invocation {
     pub program: PathBuf,
@@ -36,8 +39,24 @@ pub struct Restraints {
     /// What each of its processes may allocate.
     pub max_bytes: Option<usize>,
     pub user: Option<User>,
-    /// With these the program is confined.
-    pub openings: Option<Vec<Opening>>,
+    pub confinement: Option<Confinement>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Confinement {
+    pub openings: Vec<Opening>,
+    pub mounts: Mounts,
+}
+
+/// How a confined program sees the file systems.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Mounts {
+    /// All are read-only but for its scratch folder, and for a `/dev/shm` of its own.
+    Own,
+    /// They are the system's, and it may keep files in the system's `/dev/shm`.
+    Shared,
+    /// They are the system's, and `/dev/shm` is closed, because something of the grader's lies there.
+    WithoutSharedMemory,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -60,7 +79,7 @@ impl Invocation {
     /// Adds the arguments, the folder and the environment to the command that starts the program.
     pub(super) fn apply_to(&self, command: &mut Command, restraints: &Restraints) {
         command.args(&self.arguments).current_dir(&self.folder);
-        if restraints.openings.is_none() && restraints.user.is_none() {
+        if restraints.confinement.is_none() && restraints.user.is_none() {
             return;
         }
         command.env_clear();

@@ -1,33 +1,13 @@
-//! What only Linux offers: Landlock, adopting orphans, and the scheduler's figures.
+//! What only Linux offers: a limit on memory, adopting orphans, and the scheduler's figures.
 
 use crate::system::memory;
-use crate::system::program::openings::Opening;
-use crate::system::program::restraints::{ProcessorTime, Restraints};
-use anyhow::{Result, ensure};
-use landlock::{
-    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
-    RulesetCreatedAttr, RulesetStatus, Scope, path_beneath_rules,
-};
+use crate::system::program::restraints::ProcessorTime;
 use rustix::process::{
     DumpableBehavior, Resource, getpid, getrlimit, set_child_subreaper, set_dumpable_behavior,
 };
-use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 use std::fs;
 use std::io;
 use std::time::Duration;
-
-/// Before this version, which came with Linux 6.2, a confined program could still empty any file.
-const OLDEST_LANDLOCK: ABI = ABI::V3;
-/// We ask for all that this version can forbid. An older kernel forbids what it can.
-const NEWEST_LANDLOCK: ABI = ABI::V10;
-
-pub fn can_confine() -> bool {
-    let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-    ruleset
-        .handle_access(AccessFs::from_all(OLDEST_LANDLOCK))
-        .and_then(Ruleset::create)
-        .is_ok()
-}
 
 /// What each of so many programs may take, where the user has not said.
 pub fn default_memory_limit(programs: usize) -> Option<usize> {
@@ -41,53 +21,6 @@ pub fn default_memory_limit(programs: usize) -> Option<usize> {
 pub fn become_supervisor() -> io::Result<()> {
     set_child_subreaper(Some(getpid()))?;
     Ok(set_dumpable_behavior(DumpableBehavior::NotDumpable)?)
-}
-
-/// Confines the calling thread, and every process that it starts from now on.
-pub fn confine_thread(restraints: &Restraints, openings: &[Opening]) -> Result<()> {
-    let everything = AccessFs::from_all(NEWEST_LANDLOCK);
-    let mut ruleset = Ruleset::default()
-        .handle_access(everything)?
-        .handle_access(AccessNet::from_all(NEWEST_LANDLOCK))?
-        .scope(Scope::from_all(NEWEST_LANDLOCK))?
-        .create()?;
-    for opening in openings {
-        let (path, access) = match opening {
-            Opening::Whole(path) => (path, AccessFs::from_read(NEWEST_LANDLOCK)),
-            Opening::Names(path) => (path, AccessFs::ReadDir.into()),
-        };
-        ruleset = ruleset.add_rules(path_beneath_rules([path], access))?;
-    }
-    let devices = AccessFs::MakeBlock | AccessFs::MakeChar;
-    let status = ruleset
-        .add_rules(path_beneath_rules(
-            [&restraints.scratch_folder],
-            everything & !devices,
-        ))?
-        .add_rules(path_beneath_rules(
-            ["/dev/null"],
-            AccessFs::from_file(NEWEST_LANDLOCK),
-        ))?
-        .restrict_self()?;
-    ensure!(
-        status.ruleset != RulesetStatus::NotEnforced,
-        "the kernel did not confine the program"
-    );
-
-    // Root's powers reach past Landlock, to the kernel and to the limit on memory. Becoming another user takes
-    // them away too, but needs them until then.
-    if restraints.user.as_ref().is_none_or(|user| user.id == 0) {
-        let none = CapabilitySet::empty();
-        set_capabilities(
-            None,
-            CapabilitySets {
-                effective: none,
-                permitted: none,
-                inheritable: none,
-            },
-        )?;
-    }
-    Ok(())
 }
 
 /// Every living process below one.

@@ -1,11 +1,25 @@
 //! Starting, restraining and ending programs on Unix.
 
+#[cfg_attr(
+    not(all(
+        target_os = "linux",
+        target_endian = "little",
+        any(
+            target_arch = "x86_64",
+            target_arch = "aarch64",
+            target_arch = "riscv64"
+        )
+    )),
+    path = "no_confinement.rs"
+)]
+mod confinement;
 #[cfg_attr(not(target_os = "linux"), path = "other.rs")]
 mod linux;
 mod supervisor;
 mod tree;
 
-pub use linux::{can_confine, default_memory_limit};
+pub use confinement::can_confine;
+pub use linux::default_memory_limit;
 pub use supervisor::{SUPERVISOR_FLAG, supervise};
 pub use tree::ProcessTree;
 

@@ -1,13 +1,7 @@
 //! What stands for `linux.rs` on macOS and other systems, which offer none of it.
 
-use crate::system::program::openings::Opening;
-use crate::system::program::restraints::{ProcessorTime, Restraints};
-use anyhow::{Result, bail};
+use crate::system::program::restraints::ProcessorTime;
 use std::io;
-
-pub fn can_confine() -> bool {
-    false
-}
 
 pub fn default_memory_limit(_programs: usize) -> Option<usize> {
     None
@@ -15,10 +9,6 @@ pub fn default_memory_limit(_programs: usize) -> Option<usize> {
 
 pub fn become_supervisor() -> io::Result<()> {
     Ok(())
-}
-
-pub fn confine_thread(_restraints: &Restraints, _openings: &[Opening]) -> Result<()> {
-    bail!("this system cannot confine programs")
 }
 
 /// Only a program's process group can be found here.

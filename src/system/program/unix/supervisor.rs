@@ -4,8 +4,8 @@
 //! When the socket closes, because the run's time is up or the grading was killed, it ends the program and all
 //! that the program has started.
 
-use super::linux;
-use crate::system::program::restraints::Restraints;
+use super::{confinement, linux};
+use crate::system::program::restraints::{Mounts, Restraints};
 use anyhow::{Context, Result};
 use rustix::io::Errno;
 use rustix::process::{
@@ -48,6 +48,13 @@ pub fn supervise() -> Result<()> {
     io::stdin().read_line(&mut line)?;
     let restraints: Restraints =
         serde_json::from_str(&line).context("this flag is not for users")?;
+    // This comes first, because a process with several threads cannot enter a user namespace.
+    if let Some(confinement) = &restraints.confinement
+        && confinement.mounts == Mounts::Own
+        && let Err(error) = confinement::take_own_mounts(&restraints)
+    {
+        return Ok(send(&Report::Failed(format!("{error:#}")), &socket)?);
+    }
     linux::become_supervisor()?;
 
     // This thread is made first, because there may be no memory for its stack once the limit is set.
@@ -59,7 +66,7 @@ pub fn supervise() -> Result<()> {
             kill(program);
         }
     })?;
-    // Landlock binds only the thread that asks for it, so the rest of the supervisor stays out of the program's reach.
+    // Confinement binds only the thread that asks for it, so the rest of the supervisor stays out of the program's reach.
     let starter = thread::Builder::new().spawn(move || start(&restraints))?;
     let program = match starter.join().expect("no thread panics") {
         Ok(Ok(child)) => child.id(),
@@ -90,8 +97,8 @@ fn start(restraints: &Restraints) -> Result<io::Result<Child>> {
     if let Some(user) = &restraints.user {
         command.uid(user.id).gid(user.group);
     }
-    if let Some(openings) = &restraints.openings {
-        linux::confine_thread(restraints, openings)?;
+    if let Some(confinement) = &restraints.confinement {
+        confinement::confine_thread(restraints, confinement)?;
     }
     if let Some(bytes) = restraints.max_bytes {
         // Unlike the limit on addresses, this one spares those that are only reserved, as Java's heap is.
