@@ -122,13 +122,17 @@ impl Evidence {
         }
     }
 
-    /// Whether the program failed, and may have done so for want of memory.
-    pub fn may_have_lacked_memory(&self) -> bool {
+    /// Whether the program ended by itself, with an error or without any output.
+    pub fn has_broken_off(&self) -> bool {
         let RunEnding::Exited(status) = &self.ending else {
             return false;
         };
-        let was_killed = status.code().is_none();
-        !status.success() && (was_killed || self.streams.tells_of_lack_of_memory())
+        !status.success() || self.outputs.is_empty()
+    }
+
+    /// Whether a signal that we did not send ended the program.
+    pub fn was_killed(&self) -> bool {
+        matches!(&self.ending, RunEnding::Exited(status) if status.code().is_none())
     }
 
     pub fn output_bytes(&self) -> u64 {

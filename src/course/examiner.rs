@@ -178,7 +178,7 @@ fn could_not_start(ending: &RunEnding) -> bool {
 fn crashed(status: ExitStatus, evidence: &Evidence) -> RunResult {
     let mut fault = format!("{status}{}", evidence.streams.stderr_tail());
     if let Some(bytes) = evidence.max_bytes
-        && evidence.may_have_lacked_memory()
+        && (evidence.was_killed() || evidence.streams.tells_of_lack_of_memory())
     {
         fault += &format!(" (memory is limited to {}M)", bytes >> 20);
     }

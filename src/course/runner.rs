@@ -109,20 +109,20 @@ impl Runner {
 
     /// Whether programs have fewer rights than we have.
     pub fn restricts_programs(&self) -> bool {
-        self.restraints.confinement.is_some() || self.restraints.user.is_some()
+        self.restraints.restricts_program()
     }
 
     /// A run that may have failed because of the others proves nothing, and is repeated alone. They may have filled
-    /// the disk, or left it too little memory or no processor.
+    /// the disk, killed it, or left it too little memory or no processor.
     pub fn run(&self, assignment: Assignment) -> Result<Evidence> {
         if self.jobs > 1 {
             let _shared = self.machine.read();
             let times_before = self.times_disk_was_full.load(SeqCst);
             if let Ok(Some(evidence)) = self.try_run(assignment, Company::Others) {
                 let had_room = self.times_disk_was_full.load(SeqCst) == times_before;
-                let had_memory =
-                    self.shared_bytes == self.lone_bytes || !evidence.may_have_lacked_memory();
-                if had_room && had_memory {
+                // Programs tell of a lack of memory in too many ways to go by their words.
+                let had_memory = self.shared_bytes == self.lone_bytes || !evidence.has_broken_off();
+                if had_room && had_memory && !evidence.was_killed() {
                     return Ok(evidence);
                 }
             }

@@ -11,6 +11,7 @@
 mod capture;
 mod command;
 mod confining;
+mod environment;
 mod openings;
 mod restraints;
 mod running;

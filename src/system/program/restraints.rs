@@ -1,25 +1,12 @@
 //! What a run is held to.
 
+use super::environment;
 use super::openings::Opening;
 use serde::{Deserialize, Serialize};
-use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
-
-/// The variables of ours that somebody else's program sees, beside those of the locale.
-const HARMLESS_VARIABLES: [&str; 9] = [
-    "PATH",
-    "LANG",
-    "TZ",
-    "LD_LIBRARY_PATH",
-    "JAVA_HOME",
-    "VIRTUAL_ENV",
-    "CONDA_PREFIX",
-    "PYENV_ROOT",
-    "PYENV_VERSION",
-];
 
 /// Python's `multiprocessing` keeps its semaphores here, and cannot be told to use another folder.
 pub const SHARED_MEMORY: &str = "/dev/shm";
@@ -75,29 +62,17 @@ pub struct ProcessorTime {
     pub waiting: Duration,
 }
 
+impl Restraints {
+    /// Whether the program has fewer rights than we have.
+    pub fn restricts_program(&self) -> bool {
+        self.confinement.is_some() || self.user.is_some()
+    }
+}
+
 impl Invocation {
     /// Adds the arguments, the folder and the environment to the command that starts the program.
     pub(super) fn apply_to(&self, command: &mut Command, restraints: &Restraints) {
         command.args(&self.arguments).current_dir(&self.folder);
-        if restraints.confinement.is_none() && restraints.user.is_none() {
-            return;
-        }
-        command.env_clear();
-        for (name, value) in env::vars_os() {
-            let is_harmless = name
-                .to_str()
-                .is_some_and(|name| HARMLESS_VARIABLES.contains(&name) || name.starts_with("LC_"));
-            if is_harmless {
-                command.env(name, value);
-            }
-        }
-        command.env("HOME", &restraints.scratch_folder);
-        command.env("TMPDIR", &restraints.scratch_folder);
-        if let Some(user) = &restraints.user {
-            command.env("USER", &user.name).env("LOGNAME", &user.name);
-        } else if let Some(home) = env::home_dir() {
-            // Python looks in the home folder for what `pip install --user` has installed.
-            command.env("PYTHONUSERBASE", Path::new(&home).join(".local"));
-        }
+        environment::set(command, restraints);
     }
 }
