@@ -5,7 +5,7 @@ use super::submission::{Contents, Submission};
 use crate::solver::Algo;
 use crate::system::files::lies_in;
 use crate::system::private::{remove_folder, temporary_folder};
-use crate::system::program::{Streams, User, hand_over};
+use crate::system::program::{CommandLine, Streams, User, hand_over};
 use anyhow::{Context, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -19,6 +19,8 @@ const COPY_FOLDER: &str = "submission";
 pub struct Scratch {
     /// Its whole path, through any links, since that is how a program's messages name it.
     pub root: PathBuf,
+    /// The folder of the input and the outputs. A submission runs in it, so their names need no path.
+    pub files: PathBuf,
 }
 
 /// What a run left behind.
@@ -45,6 +47,7 @@ pub enum RunEnding {
 impl Scratch {
     /// A new folder with the puzzle in it, and a copy of any submission. It belongs to `user`, if there is one.
     pub fn prepare(
+        command: &CommandLine,
         puzzle: &[u8],
         submission: Option<&Submission>,
         user: Option<&User>,
@@ -57,13 +60,23 @@ impl Scratch {
             fs::canonicalize(folder.path())?
         };
         let _ = folder.keep();
-        let scratch = Scratch { root };
-        fs::write(scratch.root.join(INPUT_FILE), puzzle)?;
+        let mut scratch = Scratch {
+            files: root.clone(),
+            root,
+        };
         if let Some(submission) = submission {
             submission
                 .copy_to(&scratch.copy())
                 .with_context(|| format!("copying {}", submission.folder.display()))?;
+            scratch.files = scratch.copy().join(&submission.working_folder);
+            // An output that was handed in must not pass for this run's.
+            for name in command.file_names() {
+                if submission.has(name) {
+                    remove_entry(&scratch.files.join(name))?;
+                }
+            }
         }
+        fs::write(scratch.files.join(INPUT_FILE), puzzle)?;
         if let Some(user) = user {
             for inner in Contents::of(&scratch.root)?.entries {
                 hand_over(&scratch.root.join(inner), user)?;
@@ -74,7 +87,7 @@ impl Scratch {
     }
 
     /// Where the copy of the submission is.
-    pub fn copy(&self) -> PathBuf {
+    fn copy(&self) -> PathBuf {
         self.root.join(COPY_FOLDER)
     }
 
@@ -84,6 +97,19 @@ impl Scratch {
         let is_inside = lies_in(path, &self.root);
         let has_content = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
         is_inside && has_content && File::open(path).is_ok()
+    }
+
+    /// Deletes the copy of the submission, since the next run may need the room. The outputs are moved out of it
+    /// first. If the program has made that impossible, the copy stays until the whole folder goes.
+    pub fn delete_copy(&self, outputs: &mut [(Algo, PathBuf)]) {
+        for (algo, path) in outputs {
+            let moved = self.root.join(format!("output-of-{}", algo.name()));
+            if path.is_symlink() || fs::rename(&path, &moved).is_err() {
+                return;
+            }
+            *path = moved;
+        }
+        let _ = remove_folder(&self.copy());
     }
 
     pub fn is_disk_full(&self) -> bool {
@@ -99,11 +125,16 @@ impl Scratch {
         })
     }
 
-    /// The folder will be gone, so in a program's messages its files are called as the student knows them.
-    pub fn with_familiar_names(&self, text: &str) -> String {
-        let root = format!("{}{MAIN_SEPARATOR}", self.root.display());
-        text.replace(&format!("{root}{COPY_FOLDER}{MAIN_SEPARATOR}"), "")
-            .replace(&root, "")
+    /// The folder will be gone, so in a program's messages its files are called as the student knows them. The
+    /// program was given `way_to_files` as the path of their folder.
+    pub fn with_familiar_names(&self, text: &str, way_to_files: &Path) -> String {
+        let mut text = text.to_owned();
+        for folder in [way_to_files, &self.copy(), &self.root] {
+            if folder != Path::new("") {
+                text = text.replace(&format!("{}{MAIN_SEPARATOR}", folder.display()), "");
+            }
+        }
+        text
     }
 }
 
@@ -137,6 +168,14 @@ impl Evidence {
 
     pub fn output_bytes(&self) -> u64 {
         largest_file(&self.outputs)
+    }
+}
+
+fn remove_entry(path: &Path) -> io::Result<()> {
+    if path.is_dir() {
+        remove_folder(path)
+    } else {
+        fs::remove_file(path)
     }
 }
 

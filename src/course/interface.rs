@@ -4,6 +4,7 @@ use crate::solver::Algo;
 use crate::system::private::is_executable;
 use crate::system::program::{CommandLine, find_on_path, typed};
 use anyhow::{Result, bail, ensure};
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -83,6 +84,13 @@ impl CommandLine {
         } else {
             "astar.txt"
         }
+    }
+
+    /// The names of a run's input and outputs.
+    pub fn file_names(&self) -> BTreeSet<&'static str> {
+        let mut names = BTreeSet::from(ALGOS.map(|algo| self.output_file(algo)));
+        names.insert(INPUT_FILE);
+        names
     }
 
     /// The files that a run for this search is to write in a folder, each with its own search.

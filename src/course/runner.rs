@@ -4,6 +4,7 @@ use super::evidence::{Evidence, RunEnding, Scratch, bytes_below, largest_file};
 use super::submission::Submission;
 use crate::referee::review::MAX_SOLUTION_BYTES;
 use crate::solver::Algo;
+use crate::system::files::relative_path;
 use crate::system::private::remove_folder;
 use crate::system::program::{
     Access, CommandLine, Ending, Invocation, ProcessorTime, Restraints, Running, Streams,
@@ -11,7 +12,7 @@ use crate::system::program::{
 };
 use anyhow::{Context, Result, bail, ensure};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::RwLock;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
@@ -137,10 +138,14 @@ impl Runner {
     /// `None` if the program ran out of time for want of a processor.
     fn try_run(&self, assignment: Assignment, company: Company) -> Result<Option<Evidence>> {
         let submission = assignment.program.submission();
-        let scratch =
-            Scratch::prepare(assignment.puzzle, submission, self.restraints.user.as_ref())
-                .context("cannot prepare a scratch folder; see that TMPDIR has room")?;
-        let mut outputs = self.command.output_files(assignment.algo, &scratch.root);
+        let scratch = Scratch::prepare(
+            &self.command,
+            assignment.puzzle,
+            submission,
+            self.restraints.user.as_ref(),
+        )
+        .context("cannot prepare a scratch folder; see that TMPDIR has room")?;
+        let mut outputs = self.command.output_files(assignment.algo, &scratch.files);
         if let Some(text) = assignment.old_output {
             for (_, path) in &outputs {
                 std::fs::write(path, text)?;
@@ -156,28 +161,31 @@ impl Runner {
             ..self.restraints.clone()
         };
         let is_flooded = || largest_file(&outputs) > MAX_SOLUTION_BYTES as u64;
+        // People type relative names, so a program may rely on that, as in `'./' + inputfile`.
+        let (folder, way_to_files) = match assignment.program {
+            Program::Submitted(_) => (scratch.files.clone(), PathBuf::new()),
+            Program::InPlace(folder) => (folder.into(), relative_path(&scratch.files, folder)),
+        };
+        let invocation = self.invocation(assignment.algo, folder, &way_to_files);
 
         let started = Instant::now();
-        let (mut ending, mut streams) =
-            match Running::restrained(&self.invocation(assignment, &scratch), &restraints) {
-                Ok(mut program) => {
-                    match wait(&mut program, assignment.time_limit, company, &is_flooded)? {
-                        Some(ending) => (ending, program.into_streams()),
-                        None => return Ok(None),
-                    }
+        let (mut ending, mut streams) = match Running::restrained(&invocation, &restraints) {
+            Ok(mut program) => {
+                match wait(&mut program, assignment.time_limit, company, &is_flooded)? {
+                    Some(ending) => (ending, program.into_streams()),
+                    None => return Ok(None),
                 }
-                Err(error)
-                    if submission.is_some()
-                        && self.command.is_local()
-                        && is_fault_of_file(&error) =>
-                {
-                    (
-                        RunEnding::NotStarted(error.root_cause().to_string()),
-                        Streams::default(),
-                    )
-                }
-                Err(error) => return Err(error),
-            };
+            }
+            Err(error)
+                if submission.is_some() && self.command.is_local() && is_fault_of_file(&error) =>
+            {
+                (
+                    RunEnding::NotStarted(error.root_cause().to_string()),
+                    Streams::default(),
+                )
+            }
+            Err(error) => return Err(error),
+        };
         let time = started.elapsed();
 
         self.check_installed(&ending)?;
@@ -192,15 +200,15 @@ impl Runner {
             check_filled_by_program(&scratch.root, submission)?;
             ending = RunEnding::Flooded;
         }
-        // The next run may need the room, and only the outputs are evidence.
-        let needless = match ending {
-            RunEnding::Flooded => scratch.root.clone(),
-            _ => scratch.copy(),
-        };
-        let _ = remove_folder(&needless);
-
-        streams.stderr = scratch.with_familiar_names(&streams.stderr);
+        if matches!(ending, RunEnding::Flooded) {
+            // The next run may need the room.
+            let _ = remove_folder(&scratch.root);
+        }
         outputs.retain(|(_, path)| scratch.has_output(path));
+        if submission.is_some() {
+            scratch.delete_copy(&mut outputs);
+        }
+        streams.stderr = scratch.with_familiar_names(&streams.stderr, &way_to_files);
         Ok(Some(Evidence {
             _scratch: scratch,
             outputs,
@@ -211,11 +219,7 @@ impl Runner {
         }))
     }
 
-    fn invocation(&self, assignment: Assignment, scratch: &Scratch) -> Invocation {
-        let folder = match assignment.program {
-            Program::Submitted(submission) => scratch.copy().join(&submission.working_folder),
-            Program::InPlace(folder) => folder.into(),
-        };
+    fn invocation(&self, algo: Algo, folder: PathBuf, way_to_files: &Path) -> Invocation {
         let program = if self.command.is_local() {
             folder.join(self.command.program())
         } else {
@@ -223,9 +227,7 @@ impl Runner {
         };
         Invocation {
             program,
-            arguments: self
-                .command
-                .solver_arguments(assignment.algo, &scratch.root),
+            arguments: self.command.solver_arguments(algo, way_to_files),
             folder,
         }
     }

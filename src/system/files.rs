@@ -58,6 +58,15 @@ pub fn lies_in(path: &Path, folder: &Path) -> bool {
     whole_path(path).starts_with(whole_path(folder))
 }
 
+/// The way from a folder to a path, through no links. It is empty for the folder itself, and what lies on another
+/// drive keeps its path.
+pub fn relative_path(path: &Path, folder: &Path) -> PathBuf {
+    match pathdiff::diff_paths(whole_path(path), whole_path(folder)) {
+        Some(way) if way.is_relative() => way,
+        _ => path.into(),
+    }
+}
+
 pub fn folder_of(path: &Path) -> &Path {
     path.parent()
         .filter(|parent| !parent.as_os_str().is_empty())

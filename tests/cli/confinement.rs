@@ -124,7 +124,7 @@ fn a_program_has_its_own_folder_a_few_variables_and_a_limit_on_memory() {
     let Some(dir) = course() else { return };
     let deeds = [
         r#"touch here "$HOME/there" "$(mktemp)" && mkdir a && mv here a && echo > /dev/null"#,
-        r#"[ "$HOME" = "$TMPDIR" ] && [ "$HOME/input.txt" = "$4" ]"#,
+        r#"[ "$HOME" = "$TMPDIR" ] && [ "$4" = input.txt ]"#,
         r#"[ -z "$GRADERS_TOKEN" ] && [ -n "$PATH" ]"#,
         r#"[ "$(ulimit -d)" -le 4194304 ] && ! ulimit -d unlimited"#,
         "python3 -c 'import argparse, heapq, json, random, tempfile; tempfile.TemporaryFile()'",

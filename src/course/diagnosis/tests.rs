@@ -150,7 +150,7 @@ impl Student {
     }
 
     fn run(self, command: &CommandLine, assignment: Assignment) -> Result<Evidence> {
-        let scratch = Scratch::prepare(assignment.puzzle, None, None)?;
+        let scratch = Scratch::prepare(command, assignment.puzzle, None, None)?;
         let puzzle = self.read(str::from_utf8(assignment.puzzle)?);
         let mut streams = Streams::default();
         let mut time = Duration::from_millis(if self.quirk == Quirk::StartsSlowly {
