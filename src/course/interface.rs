@@ -2,7 +2,7 @@
 
 use crate::solver::Algo;
 use crate::system::private::is_executable;
-use crate::system::program::{CommandLine, find_on_path, typed};
+use crate::system::program::{CommandLine, find_on_path, find_program, typed};
 use anyhow::{Result, bail, ensure};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -154,23 +154,32 @@ fn filled_in(word: &str, values: &[(&str, OsString)]) -> OsString {
 
 /// The words of a command that look like files in the folder that it runs in.
 pub fn named_files(command: &CommandLine) -> impl Iterator<Item = &str> {
-    let is_file_name = |word: &&str| {
-        let path = Path::new(word);
-        let is_plain_word =
-            !word.starts_with('-') && !word.contains([' ', '=']) && !has_placeholder(word);
-        is_plain_word
-            && path.is_relative()
-            && word.parse::<f64>().is_err()
-            && (path.extension().is_some() || word.contains('/'))
-    };
-    let program = command.is_local().then_some(command.program());
-    program.into_iter().chain(
-        command
-            .arguments()
-            .iter()
-            .map(String::as_str)
-            .filter(is_file_name),
-    )
+    let mut files: Vec<&str> = Vec::new();
+    for word in command.arguments().iter().rev() {
+        // What `env` or `timeout` starts is on `PATH`, and stands before the file that it is to run.
+        let is_interpreter = || !files.is_empty() && find_program(word).is_some();
+        if is_file_name(word) && !is_interpreter() {
+            files.push(word);
+        }
+    }
+    if command.is_local() {
+        files.push(command.program());
+    }
+    files.into_iter().rev()
+}
+
+fn is_file_name(word: &str) -> bool {
+    let path = Path::new(word);
+    let is_plain_word =
+        !word.starts_with('-') && !word.contains([' ', '=']) && !has_placeholder(word);
+    // After the dot of `python3.11` or `2.5s` comes the rest of a number, and no kind of file.
+    let has_extension = path.extension().is_some_and(|extension| {
+        !extension
+            .as_encoded_bytes()
+            .first()
+            .is_some_and(u8::is_ascii_digit)
+    });
+    is_plain_word && path.is_relative() && (has_extension || word.contains('/'))
 }
 
 /// Refuses a command that cannot start for anybody, for a reason that shows without running it.
@@ -211,4 +220,19 @@ pub fn check_startable(command: &CommandLine) -> Result<()> {
         "cannot run {program}: it is not executable"
     );
     Ok(())
+}
+
+#[test]
+fn an_interpreter_is_none_of_the_students_files() {
+    for (command, files) in [
+        ("env A=1 python3.11 hrd.py", vec!["hrd.py"]),
+        ("timeout 2.5s python3.13t -m solver", vec![]),
+        (
+            "./run.sh data/boards {input} {output}",
+            vec!["./run.sh", "data/boards"],
+        ),
+    ] {
+        let command = CommandLine::parse(command).unwrap();
+        assert_eq!(Vec::from_iter(named_files(&command)), files);
+    }
 }

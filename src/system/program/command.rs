@@ -107,6 +107,14 @@ pub fn find_on_path(name: &str) -> Vec<PathBuf> {
     places.filter(|place| place.is_file()).collect()
 }
 
+/// The program that a bare name starts, wherever it is typed.
+pub fn find_program(name: &str) -> Option<PathBuf> {
+    if name.contains(std::path::is_separator) {
+        return None;
+    }
+    which::which_global(name).ok()
+}
+
 /// A command as one would type it at this system's prompt, which on Windows is PowerShell's.
 pub fn typed<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let shell = if cfg!(windows) {

@@ -20,7 +20,7 @@ mod running;
 mod system;
 
 pub use capture::Streams;
-pub use command::{CommandLine, find_on_path, typed};
+pub use command::{CommandLine, find_on_path, find_program, typed};
 pub use confining::confinement;
 pub use openings::Access;
 pub use restraints::{Invocation, ProcessorTime, Restraints, User};
