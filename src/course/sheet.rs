@@ -3,7 +3,7 @@
 use crate::system::files::display_name;
 use crate::system::inputs::Inputs;
 use crate::text::{NOT_UTF8, decode};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use std::collections::BTreeMap;
@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::path::Path;
 
 const MAX_SHEET_BYTES: usize = 64 << 20;
-const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
+pub const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
 pub struct Sheet {
     /// The file's own bytes after any byte-order mark. Those of UTF-16 have been turned into UTF-8.
@@ -59,7 +59,29 @@ impl Sheet {
             "{}: {NOT_UTF8} CSV",
             display_name(path)
         );
+        if let Some(row) = sheet.row_with_open_quote() {
+            bail!(
+                "{}:{}: a quote is not closed, so the rows below it would be lost; close it, or take it out",
+                display_name(path),
+                row.line
+            );
+        }
         Ok(sheet)
+    }
+
+    /// An open quote runs on to the end of the file, or to the next quote, which then stands in the midst of the cell.
+    fn row_with_open_quote(&self) -> Option<&SheetRow> {
+        let is_open = |cell: &Cell| {
+            let bytes = self.bytes[cell.span.clone()].trim_ascii_end();
+            let quotes = bytes.iter().filter(|&&byte| byte == b'"').count();
+            let is_closed = if bytes.contains(&b'\n') {
+                bytes.ends_with(b"\"") && quotes.is_multiple_of(2)
+            } else {
+                quotes > 1
+            };
+            bytes.starts_with(b"\"") && !is_closed
+        };
+        self.rows.iter().find(|row| row.cells.iter().any(is_open))
     }
 
     pub fn parse(file: &[u8]) -> Sheet {
