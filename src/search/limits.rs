@@ -65,8 +65,10 @@ impl fmt::Display for Limit {
 impl std::error::Error for Limit {}
 
 /// A sign of life from long work: so many of something are done.
+#[derive(Clone, Copy)]
 pub struct Progress {
     pub done: u64,
+    pub total: Option<u64>,
     pub unit: &'static str,
     pub iteration: Option<IterationProgress>,
 }
@@ -83,9 +85,17 @@ pub struct IterationProgress {
 }
 
 impl Progress {
+    pub fn of_total(done: u64, total: u64, unit: &'static str) -> Self {
+        Progress {
+            total: Some(total),
+            ..Progress::new(done, unit)
+        }
+    }
+
     pub fn new(done: u64, unit: &'static str) -> Self {
         Progress {
             done,
+            total: None,
             unit,
             iteration: None,
         }

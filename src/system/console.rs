@@ -78,7 +78,10 @@ fn in_words(progress: &Progress) -> String {
         expected,
     }) = progress.iteration
     else {
-        return format!("{} {}", progress.done, progress.unit);
+        return match progress.total {
+            Some(total) => format!("{} of {total} {}", progress.done, progress.unit),
+            None => format!("{} {}", progress.done, progress.unit),
+        };
     };
     let rate = expanded as f64 / time.as_secs_f64();
     let outlook = match expected.checked_sub(expanded) {
