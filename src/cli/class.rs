@@ -82,14 +82,6 @@ fn unpack(download: &Path, site: Site, class: &Path) -> Result<Exit> {
     })
 }
 
-fn title(student: &Identity) -> String {
-    if student.name.is_empty() || student.name == student.key {
-        student.key.clone()
-    } else {
-        format!("{} ({})", student.key, student.name)
-    }
-}
-
 fn write_summary(unpacking: &Unpacking, site: Site, out: &mut dyn Write) -> io::Result<()> {
     let students = &unpacking.students;
     let is_first_download =
@@ -97,7 +89,7 @@ fn write_summary(unpacking: &Unpacking, site: Site, out: &mut dyn Write) -> io::
     let mut lines = Vec::new();
     let mut late = Vec::new();
     for (student, change) in students {
-        let title = title(student);
+        let title = student.title();
         match change {
             Change::Added if is_first_download => {}
             Change::Unchanged => {}

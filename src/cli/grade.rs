@@ -4,7 +4,7 @@ use super::exit::Exit;
 use super::flags::{self, LimitFlags, OutputFlag, PuzzleFlags};
 use crate::course::grading::gradescope::{self, Visibility};
 use crate::course::grading::{
-    self, FolderKind, Observer, OptionalColumns, Plan, Record, Request, Run, markus,
+    self, Concern, FolderKind, Observer, OptionalColumns, Plan, Record, Request, Run, markus,
 };
 use crate::course::verdict::Verdict;
 use crate::rows::{RowFormat, RowWriter};
@@ -14,6 +14,7 @@ use crate::system::inputs::{Inputs, OutputIsInput};
 use crate::system::output::Output;
 use crate::system::program::CommandLine;
 use crate::system::{console, interrupt};
+use crate::text::printable;
 use anyhow::Result;
 use std::io::Write;
 use std::path::PathBuf;
@@ -21,7 +22,6 @@ use std::path::PathBuf;
 const EXAMPLES: &str = "\
 The program gets --algo, --inputfile and --outputfile, unless the command has placeholders:
 {algo}, {input} and {output}, or {input}, {dfs_output} and {astar_output}.
-A run gets 300 seconds unless told otherwise.
 --max-memory limits hrd itself, not the program: --student-memory does that.
 With --submissions each program is confined to its own folder. Your own solver is not.
 
@@ -38,73 +38,75 @@ const GRADED_ALGOS: [Algo; 5] = [
     Algo::Idastar,
 ];
 
+const CLASS: &str = "Searches, marks and students";
+const PROGRAMS: &str = "Running the programs";
+
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("time_limit", |flag| flag.help_heading(None).help("The time for each run [default: 300]")))]
 pub struct Args {
     /// A file, a folder of them, a built-in name, or a board with / between its rows
     #[arg(value_name = "PUZZLE", required_unless_present = "resume")]
     puzzles: Vec<PathBuf>,
-    /// The solver to run; it is split into words, and no shell sees it
+    /// The solver to run, such as "python3 hrd.py"; no shell sees it
     #[arg(long, value_parser = CommandLine::parse, required_unless_present = "resume")]
     command: Option<CommandLine>,
-    /// The searches to run, with commas between; all but dfs must be shortest [default: dfs,astar]
-    #[arg(long, value_delimiter = ',', action = clap::ArgAction::Set, value_parser = flags::algos(&GRADED_ALGOS))]
-    algo: Vec<Algo>,
-    /// Run the command in a scratch copy of each subfolder of this one, or of this one if it is one student's
+    /// The class, with a folder for each student, or one student's folder
     #[arg(long, value_name = "DIR")]
     submissions: Option<PathBuf>,
-    /// What that folder is, where it could be either
-    #[arg(long, value_name = "KIND", requires = "submissions")]
-    folder_is: Option<FolderKind>,
-    /// Grade only this one of the class; may be repeated
-    #[arg(long, value_name = "NAME")]
-    student: Vec<String>,
-    /// Write the plan, the marks, a report for each student and the evidence to this folder, as results come
+    /// Write the marks, the reports and the evidence to this folder
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
-    /// Go on with the grading in --keep: what is not given comes from there, and runs that still hold are reused
+    /// Go on with the grading in --keep; what is not given comes from there
     #[arg(long, requires = "keep")]
     resume: bool,
+
+    /// The searches to run, with commas between; all but dfs must be shortest [default: dfs,astar]
+    #[arg(long, help_heading = CLASS, value_delimiter = ',', action = clap::ArgAction::Set, value_parser = flags::algos(&GRADED_ALGOS))]
+    algo: Vec<Algo>,
+    /// The marks for each search of --algo in turn, shared over the puzzles [default: 30,60]
+    #[arg(long, help_heading = CLASS, value_name = "M,N", value_delimiter = ',', action = clap::ArgAction::Set, value_parser = marks)]
+    marks: Vec<f64>,
+    /// Grade only this student, by the folder's name or the name in the download; may be repeated
+    #[arg(long, help_heading = CLASS, value_name = "NAME")]
+    student: Vec<String>,
     /// With --resume: repeat the runs that ended so
-    #[arg(
-        long,
-        value_name = "VERDICT",
-        value_delimiter = ',',
-        requires = "resume"
-    )]
+    #[arg(long, help_heading = CLASS, value_name = "VERDICT", value_delimiter = ',', requires = "resume")]
     retry: Vec<Verdict>,
+    /// What the folder of --submissions is, where it could be either
+    #[arg(long, help_heading = CLASS, value_name = "KIND", requires = "submissions")]
+    folder_is: Option<FolderKind>,
+
+    /// How many runs at a time [default: all cores for submissions; 1 for your own solver]
+    #[arg(long, help_heading = PROGRAMS, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
     /// Let each graded program allocate no more than this [default on Linux: 4G, or its share of the machine]
-    #[arg(long, value_name = "SIZE", value_parser = flags::bytes)]
+    #[arg(long, help_heading = PROGRAMS, value_name = "SIZE", value_parser = flags::bytes)]
     student_memory: Option<usize>,
     /// Run the programs as this user (Unix, as root)
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, help_heading = PROGRAMS, value_name = "NAME")]
     student_user: Option<String>,
     /// Let the submissions read and run this file or folder too; may be repeated
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, help_heading = PROGRAMS, value_name = "PATH")]
     allow_read: Vec<PathBuf>,
-    /// Do not confine the submissions: they can then do whatever you can
-    #[arg(long, conflicts_with = "allow_read")]
+    /// Do not confine the submissions this time: they can then do whatever you can
+    #[arg(long, help_heading = PROGRAMS, conflicts_with = "allow_read")]
     unconfined: bool,
-    /// How many runs at a time [default: all cores for submissions; 1 for your own solver]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
-    /// One row for each submission, with marks
-    #[arg(long)]
-    summary: bool,
-    /// The marks for each search of --algo in turn, shared over the puzzles [default: 30,60]
-    #[arg(long, value_name = "M,N", value_delimiter = ',', action = clap::ArgAction::Set, value_parser = marks)]
-    marks: Vec<f64>,
+
     #[command(flatten)]
     output: OutputFlag,
-    /// Rows, or one submission's results for a site's autotester
-    #[arg(long, default_value = "table", help_heading = "Output")]
-    format: Format,
+    /// One row for each submission, with marks
+    #[arg(long, help_heading = "Output")]
+    summary: bool,
+    /// Rows, or one submission's results for a site's autotester [default: table; for a class on a terminal, with --summary]
+    #[arg(long, help_heading = "Output")]
+    format: Option<Format>,
     /// With --format gradescope: when students see their tests
     #[arg(
         long,
+        help_heading = "Output",
         value_name = "WHEN",
-        default_value = "after_published",
-        help_heading = "Output"
+        default_value = "after_published"
     )]
     visibility: Visibility,
     #[command(flatten)]
@@ -145,25 +147,35 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let (out, inputs) = self.output.open()?;
         // An autotester must get valid results after any signal.
-        let _guard = self.format.as_rows().is_none().then(interrupt::Guard::new);
+        let _guard = self
+            .format()
+            .as_rows()
+            .is_none()
+            .then(interrupt::Guard::new);
         let request = self.request(inputs, &out);
         let mut printer = Printer {
             args: &self,
             out,
-            rows: self.format.as_rows().map(RowWriter::new),
+            rows: self.format().as_rows().map(RowWriter::new),
             results: Vec::new(),
             tallies: Vec::new(),
+            is_summary: self.summary,
+            concerns: Vec::new(),
         };
         let graded = request.and_then(|request| grading::grade(&request, &mut printer));
-        if self.format.as_rows().is_some() {
+        if self.format().as_rows().is_some() {
             printer.finish_rows(graded)
         } else {
             printer.finish_for_autotester(graded)
         }
     }
 
+    fn format(&self) -> Format {
+        self.format.unwrap_or(Format::Table)
+    }
+
     fn request(&self, inputs: Inputs, out: &Output) -> Result<Request> {
-        let is_for_autotester = self.format.as_rows().is_none();
+        let is_for_autotester = self.format().as_rows().is_none();
         Ok(Request {
             puzzles: self.puzzles.clone(),
             reader: self.puzzle.reader(inputs)?,
@@ -197,6 +209,10 @@ struct Printer<'a> {
     /// An autotester's results, which are written only if the grading finishes.
     results: Vec<u8>,
     tallies: Vec<Tally>,
+    /// Whether there is a row for each student, and not for each run.
+    is_summary: bool,
+    /// A line for each student whose result the grader should look at.
+    concerns: Vec<String>,
 }
 
 /// The runs of one search that was asked for.
@@ -207,6 +223,18 @@ struct Tally {
 }
 
 impl Observer for Printer<'_> {
+    fn begin(&mut self, students: usize) {
+        // A class's runs would fill many screens.
+        self.is_summary |= students > 1 && self.args.format.is_none() && self.out.is_terminal();
+    }
+
+    fn needs_a_look(&mut self, record: &Record, concerns: &[Concern]) {
+        let words: Vec<String> = concerns.iter().map(Concern::in_words).collect();
+        let title = record.title();
+        self.concerns
+            .push(format!("  {}: {}", printable(&title), words.join("; ")));
+    }
+
     fn run_ended(&mut self, student: Option<&str>, run: &Run) -> Result<()> {
         if !self.args.algo.is_empty() && !self.args.algo.contains(&run.algo) {
             return Ok(());
@@ -224,7 +252,7 @@ impl Observer for Printer<'_> {
             }),
         }
         if let Some(rows) = &mut self.rows
-            && !self.args.summary
+            && !self.is_summary
         {
             rows.write(&run.row(student), &mut self.out)?;
         }
@@ -237,8 +265,8 @@ impl Observer for Printer<'_> {
         plan: &Plan,
         columns: OptionalColumns,
     ) -> Result<()> {
-        match (&mut self.rows, self.args.format) {
-            (Some(rows), _) if self.args.summary => {
+        match (&mut self.rows, self.args.format()) {
+            (Some(rows), _) if self.is_summary => {
                 rows.write(&record.row(columns), &mut self.out)?
             }
             (Some(_), _) => {}
@@ -287,12 +315,16 @@ impl Printer<'_> {
             )
         };
         let totals = self.tallies.iter().map(line).collect::<Vec<_>>().join("\n");
-        if self.args.format == Format::Table {
+        if self.args.format() == Format::Table {
             writeln!(self.out, "\n{totals}")?;
         } else if self.out.is_standard_output() {
             console::note(&totals);
         }
         self.out.finish()?;
+        if !self.concerns.is_empty() {
+            console::note("these need a look:");
+            console::notes(&self.concerns);
+        }
         Ok(exit)
     }
 
@@ -302,7 +334,7 @@ impl Printer<'_> {
         match graded {
             Ok(()) => self.out.write_all(&self.results)?,
             Err(error) if error.is::<OutputIsInput>() => return Err(error),
-            Err(_) if self.args.format == Format::Markus => markus::write_failure(&mut self.out)?,
+            Err(_) if self.args.format() == Format::Markus => markus::write_failure(&mut self.out)?,
             Err(_) => gradescope::write_failure(&mut self.out)?,
         }
         self.out.finish()?;

@@ -2,17 +2,20 @@
 
 use super::interface::named_files;
 use crate::system::files::{is_leftover, listed};
-use crate::system::private::is_executable;
+use crate::system::private::create_runnable;
 use crate::system::program::CommandLine;
 use anyhow::{Context, Result, ensure};
+use std::ffi::OsStr;
+use std::io::{Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
+use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub struct Submission {
     pub folder: PathBuf,
-    /// Every file and folder in it, by its path from there, in order.
-    pub contents: Vec<PathBuf>,
+    /// Every file and folder in it but for what tools leave behind, by its path from there, in order.
+    contents: Vec<PathBuf>,
     /// The subfolder that the command runs in. It is empty for the folder itself.
     pub working_folder: PathBuf,
     /// A file that is run under the name that the command has for it.
@@ -36,33 +39,33 @@ pub struct Contents {
 }
 
 impl Contents {
+    pub fn of(folder: &Path) -> io::Result<Contents> {
+        Contents::without(folder, |_| false)
+    }
+
     /// A link counts as a file only if it leads to one in the same folder. We read with the grader's rights, so
     /// any other could hand a student what is not theirs.
-    pub fn of(folder: &Path) -> io::Result<Contents> {
+    pub fn without(folder: &Path, is_left_out: fn(&OsStr) -> bool) -> io::Result<Contents> {
         let whole_folder = fs::canonicalize(folder)?;
         let is_own_file = |link: &Path| {
             fs::canonicalize(link)
                 .is_ok_and(|target| target.starts_with(&whole_folder) && target.is_file())
         };
         let mut contents = Contents::default();
-        let mut pending = vec![PathBuf::new()];
-        while let Some(inner) = pending.pop() {
-            for entry in fs::read_dir(folder.join(&inner))? {
-                let entry = entry?;
-                let path = inner.join(entry.file_name());
-                let kind = entry.file_type()?;
-                if kind.is_dir() {
-                    pending.push(path.clone());
-                    contents.entries.push(path);
-                } else if kind.is_file() || (kind.is_symlink() && is_own_file(&entry.path())) {
-                    contents.entries.push(path);
-                } else if kind.is_symlink() {
-                    contents.links_left_out.push(path);
-                }
+        let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name();
+        for entry in walk
+            .into_iter()
+            .filter_entry(|entry| !is_left_out(entry.file_name()))
+        {
+            let entry = entry?;
+            let inner = entry.path().strip_prefix(folder).expect("it lies below");
+            let kind = entry.file_type();
+            if kind.is_dir() || kind.is_file() || (kind.is_symlink() && is_own_file(entry.path())) {
+                contents.entries.push(inner.into());
+            } else if kind.is_symlink() {
+                contents.links_left_out.push(inner.into());
             }
         }
-        contents.entries.sort();
-        contents.links_left_out.sort();
         Ok(contents)
     }
 }
@@ -70,10 +73,10 @@ impl Contents {
 impl Submission {
     pub fn read(folder: &Path, command: &CommandLine) -> Result<Submission> {
         let cannot_read = || format!("{}: cannot read the submission", folder.display());
-        let contents = Contents::of(folder).with_context(cannot_read)?;
+        let contents = Contents::without(folder, is_leftover).with_context(cannot_read)?;
         let mut submission = Submission {
             folder: folder.into(),
-            hash: hash_of(folder, &contents.entries).with_context(cannot_read)?,
+            hash: hash_and_copy(folder, &contents.entries, None).with_context(cannot_read)?,
             contents: contents.entries,
             working_folder: PathBuf::new(),
             renamed: None,
@@ -95,11 +98,9 @@ impl Submission {
             _ => return,
         }
         let file = plain(file);
-        let own_files = self
+        let copies: Vec<&PathBuf> = self
             .contents
             .iter()
-            .filter(|path| !path.iter().any(is_leftover));
-        let copies: Vec<&PathBuf> = own_files
             .filter(|path| is_numbered_copy(path, &file))
             .collect();
         let [found] = copies[..] else { return };
@@ -127,11 +128,9 @@ impl Submission {
     /// The subfolders from which a relative path leads to something.
     pub fn folders_with(&self, file: &str) -> Vec<PathBuf> {
         let has_it = |inner: &&PathBuf| {
-            !inner.iter().any(is_leftover)
-                && self
-                    .contents
-                    .binary_search(&inner.join(plain(file)))
-                    .is_ok()
+            self.contents
+                .binary_search(&inner.join(plain(file)))
+                .is_ok()
         };
         self.contents.iter().filter(has_it).cloned().collect()
     }
@@ -186,20 +185,12 @@ impl Submission {
         ))
     }
 
-    /// A link to a file becomes a copy, so that writing to it harms nothing.
+    /// A link to a file becomes a copy, so that writing to it harms nothing. Every file of the copy may be run, since
+    /// most sites drop that right.
     pub fn copy_to(&self, copy: &Path) -> Result<()> {
         fs::create_dir(copy)?;
-        for inner in &self.contents {
-            let original = self.folder.join(inner);
-            if original.is_dir() {
-                fs::create_dir(copy.join(inner))?;
-            } else {
-                fs::copy(&original, copy.join(inner))
-                    .with_context(|| original.display().to_string())?;
-            }
-        }
         ensure!(
-            hash_of(copy, &self.contents)? == self.hash,
+            hash_and_copy(&self.folder, &self.contents, Some(copy))? == self.hash,
             "it has changed while it was being graded"
         );
         if let Some(Renamed { found, wanted }) = &self.renamed {
@@ -232,24 +223,44 @@ fn is_numbered_copy(path: &Path, original: &Path) -> bool {
     path.extension() == original.extension() && number.is_some_and(is_number)
 }
 
-/// A hash of some files' names, contents and right to run, which is the same in every release.
-pub fn hash_of(folder: &Path, contents: &[PathBuf]) -> io::Result<u128> {
+/// A hash of the names and the bytes of a folder's contents, which is the same in every release. Each file is read
+/// once, so any copy that is made on the way holds exactly what was hashed.
+fn hash_and_copy(folder: &Path, contents: &[PathBuf], copy: Option<&Path>) -> Result<u128> {
     let mut hasher = Xxh3Default::new();
-    let mut buffer = [0; 16 << 10];
     for inner in contents {
-        hasher.update(inner.as_os_str().as_encoded_bytes());
+        hasher.update(&portable_name(inner));
         hasher.update(&[0]);
         let path = folder.join(inner);
-        let metadata = fs::metadata(&path)?;
-        if !metadata.is_file() {
+        let target = copy.map(|copy| copy.join(inner));
+        if path.is_dir() {
+            if let Some(target) = target {
+                fs::create_dir(target)?;
+            }
             continue;
         }
-        hasher.update(&[is_executable(&metadata).into()]);
-        hasher.update(&metadata.len().to_le_bytes());
-        let mut file = fs::File::open(path)?;
-        while let length @ 1.. = io::Read::read(&mut file, &mut buffer)? {
-            hasher.update(&buffer[..length]);
+        let hash = hash_and_copy_file(&path, target.as_deref())
+            .with_context(|| path.display().to_string())?;
+        hasher.update(&hash.to_le_bytes());
+    }
+    Ok(hasher.digest128())
+}
+
+fn hash_and_copy_file(path: &Path, target: Option<&Path>) -> io::Result<u128> {
+    let mut file = fs::File::open(path)?;
+    let mut copy = target.map(create_runnable).transpose()?;
+    let mut hasher = Xxh3Default::new();
+    let mut buffer = [0; 64 << 10];
+    while let length @ 1.. = file.read(&mut buffer)? {
+        hasher.update(&buffer[..length]);
+        if let Some(copy) = &mut copy {
+            copy.write_all(&buffer[..length])?;
         }
     }
     Ok(hasher.digest128())
+}
+
+/// With `/` between its parts, so that a grading can move between systems.
+fn portable_name(path: &Path) -> Vec<u8> {
+    let parts: Vec<&[u8]> = path.iter().map(OsStr::as_encoded_bytes).collect();
+    parts.join(&b'/')
 }

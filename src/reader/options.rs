@@ -84,7 +84,7 @@ impl ReadOptions {
     }
 
     /// Each flag, with the words that give it. One that is not given has none.
-    fn each(&self) -> Vec<(&'static str, Vec<String>)> {
+    pub fn each(&self) -> Vec<(&'static str, Vec<String>)> {
         let with_value = |flag: &'static str, value: Option<String>| {
             (
                 flag,
@@ -116,14 +116,6 @@ impl ReadOptions {
         self.each()
             .into_iter()
             .flat_map(|(_, words)| words)
-            .collect()
-    }
-
-    pub fn differences(&self, other: &ReadOptions) -> Vec<&'static str> {
-        let pairs = self.each().into_iter().zip(other.each());
-        pairs
-            .filter(|(own, other)| own != other)
-            .map(|((flag, _), _)| flag)
             .collect()
     }
 

@@ -98,9 +98,12 @@ pub fn is_leftover(name: &OsStr) -> bool {
         ".vscode",
         ".ipynb_checkpoints",
     ];
-    LEFTOVERS
-        .iter()
-        .any(|leftover| name.eq_ignore_ascii_case(leftover))
+    // macOS keeps the attributes of `hrd.py` in `._hrd.py`, on a disk that has no place for them.
+    let is_of_attributes = name.as_encoded_bytes().starts_with(b"._");
+    is_of_attributes
+        || LEFTOVERS
+            .iter()
+            .any(|leftover| name.eq_ignore_ascii_case(leftover))
 }
 
 pub fn is_hidden(name: &OsStr) -> bool {

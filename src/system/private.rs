@@ -22,6 +22,15 @@ pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     Ok(())
 }
 
+/// A new file that its owner alone may read, write and run.
+pub fn create_runnable(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    options.write(true).create_new(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o700);
+    options.open(path)
+}
+
 pub fn make_private(folder: &Path) -> io::Result<()> {
     set_mode(folder, 0o700)
 }

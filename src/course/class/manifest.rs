@@ -45,6 +45,17 @@ pub struct Manifest {
     pub students: BTreeMap<String, Unpacked>,
 }
 
+impl Identity {
+    /// The key, with the name if the download has one.
+    pub fn title(&self) -> String {
+        if self.name.is_empty() || self.name == self.key {
+            self.key.clone()
+        } else {
+            format!("{} ({})", self.key, self.name)
+        }
+    }
+}
+
 impl Manifest {
     /// It is empty for a folder that was not unpacked by us.
     pub fn read(class: &Path) -> Result<Manifest> {

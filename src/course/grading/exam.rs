@@ -1,6 +1,7 @@
 //! The puzzles of a plan, read and solved.
 
-use super::plan::{Plan, Puzzle};
+use super::plan::Plan;
+use super::puzzles::Puzzle;
 use crate::course::verdict::Exercise;
 use crate::family::Problem;
 use crate::reader::{Reader, Source};
@@ -63,7 +64,7 @@ impl Exam {
     pub fn groups(&self) -> Vec<Vec<Question<'_>>> {
         let mut groups = Vec::new();
         for (puzzle, exercise) in self.plan.puzzles.iter().zip(&self.exercises) {
-            let questions = self.plan.algos().map(|algo| Question {
+            let questions = self.plan.searches.algos().into_iter().map(|algo| Question {
                 puzzle,
                 exercise,
                 algo,

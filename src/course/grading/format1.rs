@@ -3,9 +3,11 @@
 //! The puzzles and the marks can be recovered from its files. The other settings are taken as given.
 
 use super::place::Home;
-use super::plan::{Plan, Puzzle, Search, plain_text};
+use super::plan::Plan;
+use super::puzzles::{Puzzle, plain_text};
 use super::record::{Filed, Record, Run, UNNAMED};
 use super::request::Request;
+use super::searches::{Search, Searches};
 use super::stored_files::{REPORT, RESULT, RUNS_TABLE, read_json};
 use crate::course::interface::ALGOS;
 use crate::course::sheet::unguarded;
@@ -53,7 +55,7 @@ pub fn read(folder: &Path, request: &Request) -> Result<(Option<Plan>, Vec<Filed
     let mut plan = Plan::with_defaults(request)?;
     plan.take_settings_from(request, &Home::new(Some(folder)))?;
     plan.reading.is_of_old_grading = true;
-    plan.searches = fullest.searches.clone();
+    plan.searches = Searches::in_typed_order(fullest.searches.clone());
     for run in fullest
         .runs
         .iter()

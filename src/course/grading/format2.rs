@@ -1,9 +1,11 @@
 //! Reading a `--keep` folder of format 2. Its plan held the whole path of one class, and might name a goal's file.
 
 use super::place::{Bytes, Home};
-use super::plan::{FORMAT_VERSION, Plan, Puzzle, Search, plain_text};
+use super::plan::Plan;
+use super::puzzles::{Puzzle, plain_text};
 use super::record::{Filed, Record, Run};
 use super::request::Request;
+use super::searches::{Search, Searches};
 use super::stored_files::{PLAN, RECORD, read_json};
 use crate::course::verdict::RunResult;
 use crate::reader::ReadOptions;
@@ -108,19 +110,15 @@ pub fn read(folder: &Path, request: &Request) -> Result<(Plan, Vec<Filed>)> {
         truth: None,
     };
     let mut plan = Plan {
-        version: FORMAT_VERSION,
-        command: old.command,
-        searches: old.marks.searches(&old.algos),
+        searches: Searches::in_typed_order(old.marks.searches(&old.algos)),
         time_limit: old.time_limit,
         student_memory: old.student_memory,
         student_user: old.student_user,
         // Format 2 knew no confinement, so what is asked for now is no change of plan.
         is_unconfined: request.is_unconfined,
-        allowed: Vec::new(),
         reading,
         puzzles: old.puzzles.into_iter().map(puzzle).collect(),
-        exam_places: Vec::new(),
-        classes: Vec::new(),
+        ..Plan::of_command(old.command)
     };
     plan.take_allowed_paths(&request.allowed, &home)?;
     if let Some(class) = class_folder

@@ -1,18 +1,25 @@
 //! The work of a grading: for each student and group of questions, what is known already and what must be run.
 
 use super::exam::{Exam, Question};
-use super::plan::Plan;
-use super::record::Run;
-use super::roster::Student;
+use super::record::{Run, fingerprint};
+use super::roster::{Roster, Student};
+use super::store::Store;
 use crate::course::evidence::Evidence;
 use crate::course::runner::{Assignment, Runner};
-use crate::course::submission::{Submission, hash_of};
 use crate::course::verdict::{RunResult, Verdict};
+use crate::search::parallel::lock;
 use anyhow::{Context, Result};
-use serde_json::json;
-use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::Duration;
-use xxhash_rust::xxh3::xxh3_128;
+
+#[derive(Clone, Copy)]
+pub struct Work<'a> {
+    pub exam: &'a Exam,
+    pub roster: &'a Roster,
+    pub store: Option<&'a Mutex<Store>>,
+    /// Stored runs with these verdicts are repeated.
+    pub retry: &'a [Verdict],
+}
 
 /// The questions that one run of a student's program answers.
 pub struct Job<'a> {
@@ -28,84 +35,78 @@ pub struct Part<'a> {
     pub known: Option<RunResult>,
 }
 
-/// The user's own solver is always run again: it may use any file, so nothing can tell that it is unchanged.
-pub fn jobs_for<'a>(
-    student: &'a Student,
-    exam: &'a Exam,
-    finished_runs: &[Run],
-    retry: &[Verdict],
-) -> Vec<Job<'a>> {
-    let program = student
-        .submission
-        .as_ref()
-        .map(|submission| program_version(&exam.plan, submission));
-    let part = |question: Question<'a>| {
-        let fingerprint = program
-            .as_ref()
-            .map(|program| fingerprint(&exam.plan, program, &question));
-        let name = question.name();
-        let still_holds = |run: &&Run| {
-            fingerprint.is_some() && run.fingerprint == fingerprint && run.name == name
-        };
-        let saved = finished_runs
-            .iter()
-            .find(still_holds)
-            .map(|run| run.result.clone());
-        let known = saved.filter(|result| !retry.contains(&result.verdict));
-        Part {
-            question,
-            fingerprint,
-            known,
+impl<'a> Work<'a> {
+    /// Student by student. A student's stored runs are read only when their turn comes.
+    pub fn jobs(self) -> impl Iterator<Item = Result<Job<'a>>> {
+        let students = self.roster.students.iter();
+        students.flat_map(move |student| match self.jobs_of(student) {
+            Ok(jobs) => jobs.into_iter().map(Ok).collect(),
+            Err(error) => vec![Err(error)],
+        })
+    }
+
+    /// Both those that are known and those that are not.
+    pub fn runs_in_all(self) -> u64 {
+        let plan = &self.exam.plan;
+        let runs_of_each = plan.puzzles.len() * plan.searches.algos().len();
+        (self.roster.students.len() * runs_of_each) as u64
+    }
+
+    /// The first student whose program has to be run.
+    pub fn first_to_run(self) -> Result<Option<&'a Student>> {
+        for job in self.jobs() {
+            let job = job?;
+            if job.parts.iter().any(|part| part.known.is_none()) {
+                return Ok(Some(job.student));
+            }
         }
-    };
-    let mut jobs = Vec::new();
-    for group in exam.groups() {
-        jobs.push(Job {
-            student,
-            parts: group.into_iter().map(part).collect(),
-            is_students_last: false,
-        });
+        Ok(None)
     }
-    if let Some(last) = jobs.last_mut() {
-        last.is_students_last = true;
-    }
-    jobs
-}
 
-/// Hashes of the submission, and of any other files that the command names.
-fn program_version(plan: &Plan, submission: &Submission) -> String {
-    let words = plan.command.words().map(PathBuf::from);
-    let others: Vec<PathBuf> = words
-        .filter(|path| path.is_absolute() && path.is_file())
-        .collect();
-    format!(
-        "{} {:x}",
-        submission.version(),
-        hash_of(Path::new(""), &others).unwrap_or(0)
-    )
-}
-
-/// A hash of everything that a run's result depends on. Stored runs are found by it, so what goes into it is part
-/// of the stored format.
-fn fingerprint(plan: &Plan, program_version: &str, question: &Question) -> String {
-    let exercise = question.exercise;
-    let words: Vec<&str> = plan.command.words().collect();
-    let limits = json!([
-        plan.time_limit.as_secs_f64(),
-        plan.student_memory,
-        plan.student_user
-    ]);
-    let puzzle = json!([
-        exercise.file,
-        plan.reading.words(),
-        exercise.problem.goal_name(),
-        exercise.truth.shortest()
-    ]);
-    let mut facts = vec![json!(program_version), json!(words), limits, puzzle];
-    if plan.is_unconfined || !plan.allowed.is_empty() {
-        facts.push(json!([plan.is_unconfined, plan.allowed]));
+    fn jobs_of(self, student: &'a Student) -> Result<Vec<Job<'a>>> {
+        let finished_runs = match self.store {
+            Some(store) => lock(store).finished_runs(student.key())?,
+            None => Vec::new(),
+        };
+        let mut jobs = Vec::new();
+        for group in self.exam.groups() {
+            let part = |question| self.part(student, question, &finished_runs);
+            jobs.push(Job {
+                student,
+                parts: group.into_iter().map(part).collect(),
+                is_students_last: false,
+            });
+        }
+        if let Some(last) = jobs.last_mut() {
+            last.is_students_last = true;
+        }
+        Ok(jobs)
     }
-    format!("{:032x}", xxh3_128(json!(facts).to_string().as_bytes()))
+
+    fn part(self, student: &Student, question: Question<'a>, finished_runs: &[Run]) -> Part<'a> {
+        let mut part = Part {
+            question,
+            fingerprint: None,
+            known: None,
+        };
+        // The user's own solver is always run again: it may use any file, so nothing can tell that it is unchanged.
+        let Some(submission) = &student.submission else {
+            return part;
+        };
+        part.fingerprint = Some(fingerprint(
+            &self.exam.plan,
+            &submission.version(),
+            question.puzzle,
+        ));
+        let name = question.name();
+        let still_holds = |run: &&Run| run.fingerprint == part.fingerprint && run.name == name;
+        if let Some(run) = finished_runs.iter().find(still_holds)
+            && !self.retry.contains(&run.result.verdict)
+        {
+            part.known = Some(run.result.clone());
+        }
+        part
+    }
 }
 
 impl Job<'_> {

@@ -1,6 +1,6 @@
 //! Paths as the store holds them: relative to itself.
 
-use crate::system::files::whole_path;
+use crate::system::files::{text_of, whole_path};
 use serde::{Deserialize, Serialize};
 use std::path::{Component, Path, PathBuf};
 
@@ -46,6 +46,10 @@ impl Place {
     /// A path that stays as it is when the store moves.
     pub fn fixed(path: &Path) -> Place {
         Place(Bytes::new(path.as_os_str().as_encoded_bytes().to_vec()))
+    }
+
+    pub fn text(&self) -> String {
+        text_of(self.0.as_slice())
     }
 }
 

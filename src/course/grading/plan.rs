@@ -1,66 +1,49 @@
 //! The plan of a grading: all that its marks depend on, and where the class is.
 
 use super::place::{Home, Place};
+use super::puzzles::{Origin, Puzzle, are_same_puzzles, plain_text, read_puzzles};
 use super::request::Request;
-use crate::course::interface::ALGOS;
-use crate::reader::{ReadOptions, Reader, Source};
-use crate::solver::{Algo, Truth};
-use crate::system::files::{self, display_name};
+use super::searches::Searches;
+use super::tools::{self, Tool, tools_of};
+use crate::reader::{ReadOptions, Reader};
+use crate::solver::Algo;
+use crate::system::files::display_name;
 use crate::system::program::CommandLine;
-use crate::text::{decode, tidy};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-pub const FORMAT_VERSION: u32 = 3;
+pub const FORMAT_VERSION: u32 = 4;
 /// The course's own limit.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(300);
-/// A longer name is cut short, to leave room in a path.
-const LONGEST_STEM: usize = 60;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Plan {
     pub version: u32,
     pub command: CommandLine,
-    pub searches: Vec<Search>,
+    /// What the command's words stood for when it was typed. The user's own solver has none.
+    #[serde(default)]
+    pub tools: Vec<Tool>,
+    #[serde(flatten)]
+    pub searches: Searches,
     pub time_limit: Duration,
     pub student_memory: Option<usize>,
     pub student_user: Option<String>,
+    /// It says how the class was graded, and is no leave to run another program in that way.
     pub is_unconfined: bool,
     pub allowed: Vec<Place>,
     pub reading: ReadOptions,
     pub puzzles: Vec<Puzzle>,
-    /// The files that the puzzles came from. They are never read again, only kept from the programs.
+    /// Where these puzzles came from, and any goal.
+    #[serde(default)]
+    pub exam_origins: Vec<Origin>,
+    #[serde(default)]
+    pub goal_origin: Option<Origin>,
+    /// Where any of the grading's puzzles and goals have ever come from. They are all kept from the programs.
     pub exam_places: Vec<Place>,
     /// The folders in which a new student may turn up. Each record has the place of its own submission.
     pub classes: Vec<Place>,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Search {
-    pub algo: Algo,
-    /// They are shared over the puzzles.
-    pub marks: f64,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Puzzle {
-    /// As the grader gave it.
-    pub name: String,
-    /// Fit for a folder, and unlike any other's.
-    pub stem: String,
-    /// What the programs get as their input file.
-    pub text: String,
-    /// Its shortest length, once that has been found.
-    pub truth: Option<Truth>,
-}
-
-impl Search {
-    pub fn with_usual_marks(algo: Algo) -> Search {
-        let marks = if algo.is_optimal() { 60.0 } else { 30.0 };
-        Search { algo, marks }
-    }
 }
 
 impl Plan {
@@ -71,26 +54,17 @@ impl Plan {
             None => Plan::with_defaults(request)?,
         };
         plan.take_settings_from(request, home)?;
-        plan.choose_searches(&request.algos)?;
-        plan.take_marks(&request.marks, &request.algos)?;
-
-        let is_read_anew =
-            stored.is_none_or(|stored| !plan.reading.differences(&stored.reading).is_empty());
-        let reader = Reader {
-            options: ReadOptions {
-                is_of_old_grading: false,
-                ..plan.reading.clone()
-            },
-            inputs: request.reader.inputs.clone(),
-        };
+        plan.searches.add(&request.algos, &plan.command)?;
+        plan.searches.take_marks(&request.marks, &request.algos)?;
         if !request.puzzles.is_empty() {
-            plan.take_puzzles(&request.puzzles, &reader, home)?;
+            plan.take_puzzles(request, home)?;
         }
         ensure!(
             !plan.puzzles.is_empty(),
             "a PUZZLE is needed: there is no stored plan to take it from"
         );
-        if is_read_anew {
+        plan.check_files_are_as_stored(request, home)?;
+        if stored.is_none_or(|stored| plan.reading.words() != stored.reading.words()) {
             for puzzle in &mut plan.puzzles {
                 puzzle.truth = None;
             }
@@ -103,10 +77,15 @@ impl Plan {
             .command
             .clone()
             .context("--command is needed: there is no stored plan to take it from")?;
-        Ok(Plan {
+        Ok(Plan::of_command(command))
+    }
+
+    pub fn of_command(command: CommandLine) -> Plan {
+        Plan {
             version: FORMAT_VERSION,
             command,
-            searches: Vec::new(),
+            tools: Vec::new(),
+            searches: Searches::in_typed_order(Vec::new()),
             time_limit: DEFAULT_TIME_LIMIT,
             student_memory: None,
             student_user: None,
@@ -114,9 +93,11 @@ impl Plan {
             allowed: Vec::new(),
             reading: ReadOptions::default(),
             puzzles: Vec::new(),
+            exam_origins: Vec::new(),
+            goal_origin: None,
             exam_places: Vec::new(),
             classes: Vec::new(),
-        })
+        }
     }
 
     /// All that is given, but for the searches and the puzzles.
@@ -128,9 +109,15 @@ impl Plan {
         self.student_memory = request.student_memory.or(self.student_memory);
         self.student_user = request.student_user.clone().or(self.student_user.take());
         self.is_unconfined |= request.is_unconfined;
-        self.reading = request.reader.options.clone().or(self.reading.clone());
-        if let Some(file) = &request.reader.options.goal_file {
-            self.remember_exam_place(file.as_ref(), home);
+        let options = &request.reader.options;
+        self.reading = options.clone().or(self.reading.clone());
+        if let Some(goal) = &options.goal {
+            self.goal_origin = None;
+            if let Some(file) = &options.goal_file {
+                let place = home.place(file.as_ref());
+                self.keep_from_programs(&place);
+                self.goal_origin = Some(Origin::new(place, vec![&plain_text(goal.as_bytes())]));
+            }
         }
         self.take_allowed_paths(&request.allowed, home)
     }
@@ -155,81 +142,20 @@ impl Plan {
         Ok(())
     }
 
-    /// `--algo` can add a search to a stored grading, and takes none away.
-    fn choose_searches(&mut self, asked: &[Algo]) -> Result<()> {
-        for &algo in asked {
-            ensure!(
-                self.command.serves(algo),
-                "--algo {}: --command has no output for it",
-                algo.name()
-            );
-        }
-        let wanted = if asked.is_empty() && self.searches.is_empty() {
-            &ALGOS
-        } else {
-            asked
-        };
-        for &algo in wanted {
-            if self.algos().all(|known| known != algo) {
-                self.searches.push(Search::with_usual_marks(algo));
-            }
-        }
-        self.searches
-            .retain(|search| self.command.serves(search.algo));
-        ensure!(
-            !self.searches.is_empty(),
-            "--command has no output for the search that was graded; add --algo"
-        );
-        if has_only_usual_searches(&self.searches) {
-            self.searches.sort_by_key(|search| search.algo != Algo::Dfs);
-        }
-        Ok(())
-    }
-
-    fn take_marks(&mut self, marks: &[f64], asked: &[Algo]) -> Result<()> {
-        if marks.is_empty() {
-            return Ok(());
-        }
-        let named: Vec<Algo> = if asked.is_empty() {
-            self.algos().collect()
-        } else {
-            asked.to_vec()
-        };
-        let algos = if marks.len() == named.len() {
-            &named[..]
-        } else if marks.len() == ALGOS.len() && has_only_usual_searches(&self.searches) {
-            &ALGOS
-        } else {
-            let names: Vec<&str> = named.iter().map(|algo| algo.name()).collect();
-            bail!(
-                "--marks needs a number for each search, in this order: {}",
-                names.join(", ")
-            );
-        };
-        for search in &mut self.searches {
-            if let Some(index) = algos.iter().position(|&algo| algo == search.algo) {
-                search.marks = marks[index];
-            }
-        }
-        Ok(())
-    }
-
     /// The same puzzles under other names, or in another order, leave the plan as it is.
-    fn take_puzzles(&mut self, arguments: &[PathBuf], reader: &Reader, home: &Home) -> Result<()> {
-        let mut puzzles = Vec::new();
-        for argument in arguments {
-            let paths = if argument.is_dir() {
-                files::files_in(argument)?
-            } else {
-                vec![argument.clone()]
-            };
-            for path in paths {
-                puzzles.push(read_puzzle(&path, &puzzles, &self.puzzles, reader)?);
-            }
-            if argument.exists() {
-                self.remember_exam_place(argument, home);
-            }
+    fn take_puzzles(&mut self, request: &Request, home: &Home) -> Result<()> {
+        let reader = Reader {
+            options: ReadOptions {
+                is_of_old_grading: false,
+                ..self.reading.clone()
+            },
+            inputs: request.reader.inputs.clone(),
+        };
+        let (puzzles, origins) = read_puzzles(&request.puzzles, &self.puzzles, &reader, home)?;
+        for origin in &origins {
+            self.keep_from_programs(&origin.place);
         }
+        self.exam_origins = origins;
         if !are_same_puzzles(&puzzles, &self.puzzles) {
             self.puzzles = puzzles;
             self.reading.is_of_old_grading = false;
@@ -237,117 +163,52 @@ impl Plan {
         Ok(())
     }
 
-    fn remember_exam_place(&mut self, path: &Path, home: &Home) {
-        let place = home.place(path);
-        if !self.exam_places.contains(&place) {
-            self.exam_places.push(place);
+    fn keep_from_programs(&mut self, place: &Place) {
+        if !self.exam_places.contains(place) {
+            self.exam_places.push(place.clone());
         }
     }
 
-    pub fn algos(&self) -> impl Iterator<Item = Algo> {
-        self.searches.iter().map(|search| search.algo)
+    /// A grader who has edited the exam may mean the new one, or may have forgotten that the class had the old one.
+    fn check_files_are_as_stored(&self, request: &Request, home: &Home) -> Result<()> {
+        if request.puzzles.is_empty()
+            && let Some(origin) = self.exam_origins.iter().find(|origin| origin.differs(home))
+        {
+            bail!(
+                "{}: the exam differs from the puzzles that were graded; name the exam again to mark everybody by it, or move it away to go on with the stored puzzles",
+                display_name(&home.path(&origin.place))
+            );
+        }
+        if request.reader.options.goal.is_none()
+            && let Some(origin) = &self.goal_origin
+            && origin.differs(home)
+        {
+            bail!(
+                "{}: the goal differs from the one that was graded; give --goal again to mark everybody by it, or move it away to go on with the stored goal",
+                display_name(&home.path(&origin.place))
+            );
+        }
+        Ok(())
+    }
+
+    /// For a grading of submissions. Only a command that has been typed again may stand for other files than it did.
+    pub fn take_tools(&mut self, request: &Request) -> Result<()> {
+        let present = tools_of(&self.command);
+        if request.command.is_none()
+            && let Some(word) = tools::changed_word(&self.tools, &present)
+        {
+            bail!(
+                "the command's {word} is now {}, but the class was graded with {}; put that back, or give --command again to mark everybody anew",
+                tools::in_words(word, &present),
+                tools::in_words(word, &self.tools)
+            );
+        }
+        self.tools = present;
+        Ok(())
     }
 
     /// What one run of a search can earn.
     pub fn marks_per_run(&self, algo: Algo) -> f64 {
-        let search = self.searches.iter().find(|search| search.algo == algo);
-        search.map_or(0.0, |search| search.marks / self.puzzles.len() as f64)
+        self.searches.marks_of(algo) / self.puzzles.len() as f64
     }
-
-    /// The names of the settings in which two plans differ.
-    pub fn differences(&self, other: &Plan) -> Vec<&'static str> {
-        let has_same_algos = self.algos().eq(other.algos());
-        let settings = [
-            (
-                "the puzzles",
-                are_same_puzzles(&self.puzzles, &other.puzzles),
-            ),
-            ("--command", self.command == other.command),
-            ("--algo", has_same_algos),
-            (
-                "--marks",
-                !has_same_algos || self.searches == other.searches,
-            ),
-            ("--time-limit", self.time_limit == other.time_limit),
-            (
-                "--student-memory",
-                self.student_memory == other.student_memory,
-            ),
-            ("--student-user", self.student_user == other.student_user),
-            ("--unconfined", self.is_unconfined == other.is_unconfined),
-            ("--allow-read", self.allowed == other.allowed),
-        ];
-        let mut names = Vec::new();
-        for (name, is_same) in settings {
-            if !is_same {
-                names.push(name);
-            }
-        }
-        names.extend(self.reading.differences(&other.reading));
-        names
-    }
-}
-
-/// Whether some searches are DFS, A* or both, for which the tables have fixed columns.
-pub fn has_only_usual_searches(searches: &[Search]) -> bool {
-    searches.iter().all(|search| ALGOS.contains(&search.algo))
-}
-
-/// A file as programs get it: in UTF-8 with no byte-order mark, and with LF line ends, however it was saved.
-pub fn plain_text(file: &[u8]) -> String {
-    let text = decode(file);
-    match tidy(&text) {
-        Ok(tidied) => tidied.into_owned(),
-        Err(_) => text.into_owned(),
-    }
-}
-
-fn are_same_puzzles(one: &[Puzzle], other: &[Puzzle]) -> bool {
-    fn sorted_texts(puzzles: &[Puzzle]) -> Vec<&str> {
-        let mut texts: Vec<&str> = puzzles.iter().map(|puzzle| puzzle.text.as_str()).collect();
-        texts.sort_unstable();
-        texts
-    }
-    sorted_texts(one) == sorted_texts(other)
-}
-
-fn read_puzzle(
-    argument: &Path,
-    earlier: &[Puzzle],
-    stored: &[Puzzle],
-    reader: &Reader,
-) -> Result<Puzzle> {
-    let source = Source::of(argument).read(&reader.inputs)?;
-    let text = match &source {
-        Source::Read(_, bytes) => plain_text(bytes),
-        Source::File(_) | Source::Text(_) => {
-            let problem = reader.puzzle(&source)?;
-            problem.puzzle_file(&problem.start)
-        }
-    };
-    if stored.iter().all(|puzzle| puzzle.text != text) {
-        ensure!(
-            reader.puzzle(&source)?.assumed_goal.is_none(),
-            "{}: these tiles have no stated goal, and courses differ in theirs; add --goal last, first or snail, or a board",
-            display_name(argument)
-        );
-    }
-    let number = earlier.len() + 1;
-    let file_stem = argument.file_stem().unwrap_or_default().to_string_lossy();
-    let mut stem = file_stem.replace(|c: char| !c.is_alphanumeric(), "_");
-    if source.is_inline_board() {
-        stem = format!("board{number}");
-    }
-    let is_taken = earlier
-        .iter()
-        .any(|other| other.stem.to_lowercase() == stem.to_lowercase());
-    if is_taken || stem.is_empty() || stem.len() > LONGEST_STEM {
-        stem = format!("{stem:.15}.{number}");
-    }
-    Ok(Puzzle {
-        name: source.name().into_owned(),
-        stem,
-        text,
-        truth: None,
-    })
 }

@@ -1,14 +1,19 @@
 //! One student's finished runs. The tables and the reports are views of these.
 
 use super::adjustments::Adjustment;
+use super::changes::Changes;
 use super::place::Place;
-use super::plan::{Search, has_only_usual_searches};
+use super::plan::Plan;
+use super::puzzles::Puzzle;
+use super::searches::{Search, has_only_usual_searches};
 use crate::course::class::manifest::Identity;
 use crate::course::interface::ALGOS;
 use crate::course::verdict::RunResult;
 use crate::rows::{Row, Value, rounded};
 use crate::solver::Algo;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
+use xxhash_rust::xxh3::xxh3_128;
 
 /// What the store calls the user's own solver.
 pub const UNNAMED: &str = "submission";
@@ -68,6 +73,24 @@ pub struct OptionalColumns {
     pub identity: bool,
 }
 
+/// A hash of everything that a run's result depends on, beside its search. Stored runs are found by it, so what goes
+/// into it is part of the stored format.
+pub fn fingerprint(plan: &Plan, submission_version: &str, puzzle: &Puzzle) -> String {
+    let facts = json!([
+        submission_version,
+        plan.command,
+        plan.tools,
+        plan.time_limit.as_secs_f64(),
+        plan.student_memory,
+        plan.student_user,
+        plan.is_unconfined,
+        plan.allowed,
+        puzzle.text,
+        plan.reading.words(),
+    ]);
+    format!("{:032x}", xxh3_128(facts.to_string().as_bytes()))
+}
+
 impl Run {
     /// That of its puzzle.
     pub fn stem(&self) -> &str {
@@ -91,6 +114,17 @@ impl Record {
     /// The name under which the store knows the student.
     pub fn key(&self) -> &str {
         self.student.as_deref().unwrap_or(UNNAMED)
+    }
+
+    /// The key, with the student's name if that is known.
+    pub fn title(&self) -> String {
+        self.identity
+            .as_ref()
+            .map_or(self.key().into(), Identity::title)
+    }
+
+    pub fn has_any_pass(&self) -> bool {
+        self.runs.iter().any(|run| run.result.has_passed())
     }
 
     pub fn passed(&self, algo: Algo) -> usize {
@@ -131,7 +165,7 @@ impl Record {
     }
 
     /// Takes over the history of the record that this one replaces, and adds that record to it if it differs.
-    pub fn succeed(&mut self, old: Record, plan_changes: &[&str]) {
+    pub fn succeed(&mut self, old: Record, plan_changes: &Changes) {
         let marks = old.earned_in_all();
         let still_holds = |was: &Run| {
             self.runs
@@ -144,7 +178,7 @@ impl Record {
             return;
         }
         let reason = if !plan_changes.is_empty() {
-            format!("the grader changed {}", plan_changes.join(" and "))
+            format!("the grader changed {}", plan_changes.names())
         } else if old.version.is_some() && old.version != self.version {
             "the submission changed".into()
         } else {

@@ -11,7 +11,7 @@ use crate::course::runner::Program;
 use crate::course::submission::Submission;
 use crate::system::console;
 use crate::system::files::{display_name, folder_of, whole_path};
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -74,7 +74,9 @@ impl Roster {
                     own_solver.is_none(),
                     "--keep holds the grading of a solver that ran without --submissions; choose a new folder"
                 );
-                given_folders(folder, request, plan, &stored, home)?
+                let folders = given_folders(folder, request, plan, &stored, home)?;
+                check_no_namesakes(&folders, &stored, home)?;
+                folders
             }
             None if stored.is_empty() && plan.classes.is_empty() => {
                 ensure!(request.students.is_empty(), CLASS_UNKNOWN);
@@ -82,14 +84,15 @@ impl Roster {
             }
             None => stored_folders(request, plan, &stored, home, &mut missing)?,
         };
-        for name in &request.students {
-            ensure!(
-                folders.iter().any(|(known, _)| known == name),
-                "--student {name}: there is no such submission"
-            );
-        }
         let class_size = folders.len();
-        folders.retain(|(name, _)| request.students.is_empty() || request.students.contains(name));
+        let mut manifests = Manifests::default();
+        if !request.students.is_empty() {
+            let mut wanted = Vec::new();
+            for name in &request.students {
+                wanted.push(find_student(name, &folders, &mut manifests)?);
+            }
+            folders.retain(|(name, _)| wanted.contains(name));
+        }
         ensure!(!folders.is_empty(), "there is no submission in the class");
         ensure!(
             !request.wants_one_submission || folders.len() == 1,
@@ -101,7 +104,6 @@ impl Roster {
             .filter(|(name, _)| stored.contains_key(name.as_str()))
             .count();
         let is_everybody = folders.len() == class_size && regraded == stored.len();
-        let mut manifests = Manifests::default();
         let mut students = Vec::new();
         for (name, folder) in folders {
             students.push(Student {
@@ -148,6 +150,17 @@ impl Roster {
         self.students.iter().map(Student::key)
     }
 
+    /// Otherwise it is the user's own solver that is graded.
+    pub fn has_submissions(&self) -> bool {
+        self.folders().next().is_some()
+    }
+
+    pub fn has_identities(&self) -> bool {
+        self.students
+            .iter()
+            .any(|student| student.identity.is_some())
+    }
+
     /// Those of the submissions.
     pub fn folders(&self) -> impl Iterator<Item = &Path> {
         let submissions = self
@@ -155,6 +168,30 @@ impl Roster {
             .iter()
             .filter_map(|student| student.submission.as_ref());
         submissions.map(|submission| submission.folder.as_path())
+    }
+}
+
+/// The name of the folder that `--student` means: the one of that name, or else that of the only student who has the
+/// name in the site's download.
+fn find_student(wanted: &str, folders: &Folders, manifests: &mut Manifests) -> Result<String> {
+    if folders.iter().any(|(name, _)| name == wanted) {
+        return Ok(wanted.into());
+    }
+    let mut namesakes = Vec::new();
+    for (name, folder) in folders {
+        if let Some(identity) = manifests.identity_of(folder)?
+            && identity.name.to_lowercase() == wanted.to_lowercase()
+        {
+            namesakes.push(name.as_str());
+        }
+    }
+    match namesakes[..] {
+        [] => bail!("--student {wanted}: there is no such submission"),
+        [only] => Ok(only.into()),
+        _ => bail!(
+            "--student {wanted}: several students have that name; give one of their keys: {}",
+            namesakes.join(", ")
+        ),
     }
 }
 
@@ -251,10 +288,13 @@ fn stored_folders(
         .map(|class| home.path(class))
         .filter(|class| class.is_dir())
     {
-        let mut newcomers = Layout::of(&class, &plan.command)?.subfolders;
-        newcomers.retain(|folder| !stored.contains_key(student_name(folder).as_str()));
-        folders.extend(named(newcomers)?);
+        let mut newcomers = named(Layout::of(&class, &plan.command)?.subfolders)?;
+        check_no_namesakes(&newcomers, stored, home)?;
+        // A submission that is gone from its own place may have been put in another of the classes.
+        newcomers.retain(|(name, _)| !stored.contains_key(name.as_str()) || missing.contains(name));
+        folders.extend(newcomers);
     }
+    missing.retain(|gone| folders.iter().all(|(name, _)| name != gone));
     folders.sort();
     check_distinct(&folders)?;
     if request.students.is_empty() && !missing.is_empty() {
@@ -279,12 +319,31 @@ fn check_distinct(folders: &Folders) -> Result<()> {
     let mut seen = BTreeMap::new();
     for (name, folder) in folders {
         if let Some(other) = seen.insert(name, folder) {
-            bail!(
-                "{} and {} are both called {name}; rename one, or give the one that counts to --submissions",
-                display_name(other),
-                display_name(folder)
-            );
+            return Err(both_called(name, other, folder));
         }
     }
     Ok(())
+}
+
+/// A second folder with the name of a student who has been graded may be a new version, or another student's work.
+/// If the first folder is gone, then the submission has moved.
+fn check_no_namesakes(folders: &Folders, stored: &Stored, home: &Home) -> Result<()> {
+    for (name, folder) in folders {
+        let Some(Some(place)) = stored.get(name.as_str()) else {
+            continue;
+        };
+        let graded = home.path(place);
+        if graded.is_dir() && graded != whole_path(folder) {
+            return Err(both_called(name, &graded, folder));
+        }
+    }
+    Ok(())
+}
+
+fn both_called(name: &str, one: &Path, other: &Path) -> anyhow::Error {
+    anyhow!(
+        "{} and {} are both called {name}; if they are two students, rename the second, and otherwise move away the one that does not count",
+        display_name(one),
+        display_name(other)
+    )
 }

@@ -13,7 +13,7 @@ use super::stored_files::{
     MARKS_TABLE, PENDING, PLAN, RECORD, REPORT, RESULT, RUNS_TABLE, STAGED, STATE, read_json,
     write_json,
 };
-use super::{format1, format2, report, tables};
+use super::{format1, format2, format3, report, tables};
 use crate::course::evidence::Evidence;
 use crate::system::console;
 use crate::system::files::{self, display_name};
@@ -47,6 +47,7 @@ struct Entry {
     place: Option<Place>,
     is_own_solver: bool,
     has_identity: bool,
+    is_adjusted: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -73,7 +74,8 @@ impl Store {
             );
             let (plan, records) = format1::read(folder, request)
                 .with_context(|| format!("{name}: a grading of format 1"))?;
-            store.take_over(plan, records)?;
+            store.take_over(plan, records, request);
+            store.recognise_tables()?;
         } else {
             let is_foreign = |path: &PathBuf| !path.ends_with(ADJUSTMENTS);
             let entries = files::entries(folder, |_| true)?;
@@ -124,19 +126,30 @@ impl Store {
             version: u32,
         }
         let Versioned { version } = read_json(&self.folder.join(PLAN))?;
-        if version == format2::VERSION {
-            let (plan, records) = format2::read(&self.folder, request)?;
-            return self.take_over(Some(plan), records);
-        }
-        ensure!(
-            version == FORMAT_VERSION,
-            "{}: its format is {version}, which needs a newer hrd",
-            display_name(&self.folder)
-        );
-        self.plan = Some(read_json(&self.folder.join(PLAN))?);
         if self.folder.join(STATE).exists() {
             self.state = read_json(&self.folder.join(STATE))?;
         }
+        match version {
+            format2::VERSION => {
+                let (plan, records) = format2::read(&self.folder, request)?;
+                self.take_over(Some(plan), records, request);
+                self.recognise_tables()
+            }
+            format3::VERSION => {
+                let (plan, records) = format3::read(&self.folder)?;
+                self.take_over(Some(plan), records, request);
+                Ok(())
+            }
+            FORMAT_VERSION => self.read_own_format(),
+            _ => bail!(
+                "{}: its format is {version}, which needs a newer hrd",
+                display_name(&self.folder)
+            ),
+        }
+    }
+
+    fn read_own_format(&mut self) -> Result<()> {
+        self.plan = Some(read_json(&self.folder.join(PLAN))?);
         for folder in files::entries(&self.folder, |path| path.join(RECORD).is_file())? {
             let name = folder.file_name().unwrap_or_default().to_string_lossy();
             self.note_entry(&name, &read_json(&folder.join(RECORD))?);
@@ -144,13 +157,20 @@ impl Store {
         Ok(())
     }
 
-    /// Takes what was read from an older format, which kept no hashes of its tables.
-    fn take_over(&mut self, plan: Option<Plan>, records: Vec<Filed>) -> Result<()> {
+    /// Takes what was read from an older format.
+    fn take_over(&mut self, mut plan: Option<Plan>, mut records: Vec<Filed>, request: &Request) {
+        if let Some(plan) = &mut plan {
+            format3::carry_over(plan, &mut records, request, &self.home());
+        }
         self.plan = plan;
         for (folder, record) in records {
             self.note_entry(&folder, &record);
             self.unsaved.insert(record.key().into(), record);
         }
+    }
+
+    /// For a format that kept no hashes of its tables.
+    fn recognise_tables(&mut self) -> Result<()> {
         let unedited = tables::of(self.records(), OptionalColumns::default())?;
         self.state.table_hashes = unedited.map(|table| tables::hash(&table.text)).into();
         Ok(())
@@ -162,6 +182,7 @@ impl Store {
             place: record.place.clone(),
             is_own_solver: record.student.is_none(),
             has_identity: record.identity.is_some(),
+            is_adjusted: !record.adjustments.is_empty(),
         };
         self.entries.insert(record.key().into(), entry);
     }
@@ -223,6 +244,9 @@ impl Store {
     }
 
     pub fn read_adjustments(&mut self, newcomers: &BTreeSet<String>) -> Result<()> {
+        let adjusted = self.entries.iter().filter(|(_, entry)| entry.is_adjusted);
+        let adjusted: Vec<&str> = adjusted.map(|(name, _)| name.as_str()).collect();
+        adjustments::check_not_lost(&self.folder, &adjusted)?;
         let is_a_student = |name: &str| self.entries.contains_key(name) || newcomers.contains(name);
         self.adjustments = adjustments::read(&self.folder, &is_a_student)?;
         Ok(())
@@ -290,7 +314,13 @@ impl Store {
             let mut record: Record = read_json(&folder.join(RECORD))?;
             let adjustments = self.adjustments_of(student);
             if record.adjustments != adjustments {
+                let old_total = record.total();
                 record.adjustments = adjustments;
+                console::note(&format!(
+                    "{}: with the changes in {ADJUSTMENTS}, {old_total} becomes {}",
+                    record.title(),
+                    record.total()
+                ));
                 write_record(&folder, &record, plan)?;
             }
         }
