@@ -27,6 +27,7 @@ pub mod gradescope;
 mod jobs;
 mod layout;
 mod ledger;
+mod markdown;
 mod marking;
 pub mod markus;
 mod place;

@@ -1,5 +1,6 @@
 //! What a student is told.
 
+use super::markdown::escaped;
 use super::plan::Plan;
 use super::record::{Record, Run};
 use super::stored_files::EARLIER;
@@ -17,7 +18,22 @@ const REFUSED: &str = "The program was refused something. It may write only in i
 
 pub fn marks_in_words(record: &Record) -> String {
     let most: f64 = record.searches.iter().map(|search| search.marks).sum();
-    let mut text = format!("Marks: {} of {}.", record.total(), rounded(most));
+    let most = rounded(most);
+    let total = record.total();
+    let has_bonus = record
+        .adjustments
+        .iter()
+        .any(|adjustment| adjustment.marks > 0.0);
+    // What the grader adds is out of a number that we do not know.
+    let mut text = if has_bonus {
+        let earned = record.earned_in_all();
+        let added = record.adjustment();
+        format!(
+            "Marks: {total}, which is {earned} of {most} for the program and {added:+} from the grader."
+        )
+    } else {
+        format!("Marks: {total} of {most}.")
+    };
     for search in &record.searches {
         text += &format!(
             " {} passed {} of {}, for {} of {}.",
@@ -126,13 +142,16 @@ pub fn in_reading_order(record: &Record) -> Vec<&Run> {
 
 /// Whatever came from a file or a program goes in a code block or is escaped, and so stays text.
 pub fn for_student(record: &Record, plan: &Plan) -> String {
-    let title = escaped(record.student.as_deref().unwrap_or("your solver"));
+    let title = match record.student {
+        Some(_) => escaped(&record.title()),
+        None => "your solver".into(),
+    };
     let mut text = format!("# Report for {title}\n\n{}\n\n", marks_in_words(record));
     for remark in &remarks(record) {
         text += &format!("{}\n\n", escaped(remark));
     }
     let runs = in_reading_order(record);
-    text += "| Run | Review | Moves | Shortest | Seconds |\n|---|---|---|---|---|\n";
+    text += "| Run | Verdict | Moves | Shortest | Seconds |\n|---|---|---|---|---|\n";
     for run in &runs {
         let number = |count: Option<usize>| count.map_or("-".into(), |count| count.to_string());
         text += &format!(
@@ -267,15 +286,4 @@ fn section(group: &[&Run], plan: &Plan) -> String {
         shown.name
     );
     text + &block(&how_to_repeat(plan, shown.algo))
-}
-
-fn escaped(text: &str) -> String {
-    let mut escaped = String::new();
-    for c in printable(text).chars() {
-        if c.is_ascii_punctuation() && !"-.,".contains(c) {
-            escaped.push('\\');
-        }
-        escaped.push(c);
-    }
-    escaped
 }
