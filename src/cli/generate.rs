@@ -7,6 +7,7 @@ use crate::course::exam::{self, BOARDS_PER_LEVEL, LEVELS};
 use crate::explore::generate::{Generator, Made};
 use crate::rows::{Row, RowFormat, RowWriter};
 use crate::system::files::display_name;
+use crate::system::private::{make_private, write_private_file};
 use crate::system::{console, host, output};
 use crate::text::one_line;
 use std::hash::{BuildHasher, RandomState};
@@ -135,7 +136,11 @@ impl Args {
                 .zip(made)
                 .map(|(number, made)| (format!("{prefix}{number:0digits$}.txt"), made.file))
                 .collect();
-            write_files(folder, &files, "--dir or --prefix")?;
+            check_all_are_new(folder, &files, "--dir or --prefix")?;
+            make_folder(folder)?;
+            for (name, text) in files {
+                output::write_file(&folder.join(name), text.as_bytes())?;
+            }
         } else {
             self.print(&made, &mut out)?;
         }
@@ -188,11 +193,27 @@ fn write_exam(generator: &mut Generator, edition: Edition, folder: &Path) -> Res
             files.push((format!("{level}{number}.txt"), puzzle));
         }
     }
-    write_files(folder, &files, "--dir")
+    check_all_are_new(folder, &files, "--dir")?;
+    write_secret_files(folder, &files)
 }
 
-/// Each file is a name and a text. If one exists already none is written, and the error offers the `ways_out`.
-fn write_files(folder: &Path, files: &[(String, String)], ways_out: &str) -> Result<()> {
+/// Other users of the machine must not read an exam. A folder that holds other things keeps its rights.
+fn write_secret_files(folder: &Path, files: &[(String, String)]) -> Result<()> {
+    make_folder(folder)?;
+    if folder.read_dir()?.next().is_none() {
+        make_private(folder)
+            .with_context(|| format!("{}: cannot make it private", display_name(folder)))?;
+    }
+    for (name, text) in files {
+        let path = folder.join(name);
+        write_private_file(&path, text.as_bytes())
+            .with_context(|| format!("{}: cannot write it", display_name(&path)))?;
+    }
+    Ok(())
+}
+
+/// Each file is a name and a text. If one exists already, the error offers the `ways_out`.
+fn check_all_are_new(folder: &Path, files: &[(String, String)], ways_out: &str) -> Result<()> {
     for (name, _) in files {
         let path = folder.join(name);
         ensure!(
@@ -201,10 +222,10 @@ fn write_files(folder: &Path, files: &[(String, String)], ways_out: &str) -> Res
             display_name(&path)
         );
     }
-    fs::create_dir_all(folder)
-        .with_context(|| format!("{}: cannot make the folder", display_name(folder)))?;
-    for (name, text) in files {
-        output::write_file(&folder.join(name), text.as_bytes())?;
-    }
     Ok(())
+}
+
+fn make_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)
+        .with_context(|| format!("{}: cannot make the folder", display_name(folder)))
 }

@@ -1,9 +1,10 @@
 //! Folders that are their owner's alone, and the rights on files that differ between systems.
 
+use super::files::folder_of;
 use std::fs::{self, File, Metadata};
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 
 /// Windows has no such right, and only trying a file can tell.
 pub fn is_executable(file: &Metadata) -> bool {
@@ -29,6 +30,14 @@ pub fn create_runnable(path: &Path) -> io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o700);
     options.open(path)
+}
+
+/// Writes a new file that its owner alone may read. It gets its name only once it is whole.
+pub fn write_private_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = NamedTempFile::new_in(folder_of(path))?;
+    file.write_all(bytes)?;
+    file.persist_noclobber(path)?;
+    Ok(())
 }
 
 pub fn make_private(folder: &Path) -> io::Result<()> {
