@@ -5,6 +5,7 @@ use super::flags::{LimitFlags, OutputFlag, PuzzleFlags};
 use crate::course::edition::Edition;
 use crate::course::exam::{self, BOARDS_PER_LEVEL, LEVELS};
 use crate::explore::generate::{Generator, Made};
+use crate::family::Problem;
 use crate::rows::{Row, RowFormat, RowWriter};
 use crate::system::files::display_name;
 use crate::system::private::{make_private, write_private_file};
@@ -126,21 +127,7 @@ impl Args {
             None => generator.unsolvable()?,
         };
         if let Some(folder) = &self.dir {
-            let digits = if self.prefix.is_some() {
-                1
-            } else {
-                made.len().to_string().len()
-            };
-            let prefix = self.prefix.as_deref().unwrap_or("puzzle");
-            let files: Vec<_> = (1..)
-                .zip(made)
-                .map(|(number, made)| (format!("{prefix}{number:0digits$}.txt"), made.file))
-                .collect();
-            check_all_are_new(folder, &files, "--dir or --prefix")?;
-            make_folder(folder)?;
-            for (name, text) in files {
-                output::write_file(&folder.join(name), text.as_bytes())?;
-            }
+            self.write_files(made, &problems[0], folder)?;
         } else {
             self.print(&made, &mut out)?;
         }
@@ -158,6 +145,29 @@ impl Args {
             "--seed {seed} makes this exam again; keep it secret"
         ));
         seed
+    }
+
+    /// Other programs read these files, and courses differ in the goal of tiles, so each file states its goal.
+    fn write_files(&self, made: Vec<Made>, like: &Problem, folder: &Path) -> Result<()> {
+        let digits = if self.prefix.is_some() {
+            1
+        } else {
+            made.len().to_string().len()
+        };
+        let prefix = self.prefix.as_deref().unwrap_or("puzzle");
+        let goal = like
+            .goal_left_out()
+            .map_or(String::new(), |goal| format!("\n{goal}"));
+        let mut files = Vec::new();
+        for (number, made) in (1..).zip(made) {
+            files.push((format!("{prefix}{number:0digits$}.txt"), made.file + &goal));
+        }
+        check_all_are_new(folder, &files, "--dir or --prefix")?;
+        make_folder(folder)?;
+        for (name, text) in files {
+            output::write_file(&folder.join(name), text.as_bytes())?;
+        }
+        Ok(())
     }
 
     fn print(&self, made: &[Made], out: &mut dyn Write) -> Result<()> {

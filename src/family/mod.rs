@@ -111,6 +111,14 @@ impl Problem {
         }
     }
 
+    /// The goal, if [`Problem::puzzle_file`] leaves it out because it is our default.
+    pub fn goal_left_out(&self) -> Option<String> {
+        match self.family.goal_in_file(self.dialect) {
+            Some(_) => None,
+            None => self.family.draw_goal(self.dialect),
+        }
+    }
+
     /// Every state from the start to the goal, each followed by an empty line.
     pub fn write_states(&self, moves: &[Move], out: &mut dyn Write) -> io::Result<()> {
         if let Some(label) = self.family.cost_label(self.dialect) {
