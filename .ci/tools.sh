@@ -23,11 +23,11 @@ conda_tools() {
     micromamba create -q -y -p "$folder" --override-channels -c conda-forge "$@"
 }
 
-# python_tools: a virtual environment with the packagers and the linters.
+# python_tools: a virtual environment with the packagers, the linters, and numpy for the tests.
 python_tools() {
-  [ -x "$TOOLS/python/bin/wheel" ] && return
+  [ -x "$TOOLS/python/bin/numpy-config" ] && return
   python3 -m venv "$TOOLS/python"
-  "$TOOLS/python/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 maturin wheel
+  "$TOOLS/python/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 maturin wheel numpy
 }
 
 # node_tools: puts TypeScript, the linter and the browsers' drivers on the paths.

@@ -102,54 +102,6 @@ fn each_student_gets_a_report_that_explains_the_mark() {
 }
 
 #[test]
-fn an_interrupted_grading_resumes_and_one_student_is_regraded() {
-    let dir = exam_of(2);
-    let logged = |name: &str, body: &str| {
-        let log = format!("open({:?}, 'a').write('{name}')\n", dir.path("log"));
-        dir.write(&format!("class/{name}/solver.py"), student(&(log + body)));
-    };
-    logged("a", "save(solution)");
-    logged(
-        "b",
-        &format!(
-            "import time; open({:?}, 'w'); time.sleep(600)",
-            dir.path("waiting")
-        ),
-    );
-    let grading = dir
-        .command(&format!(
-            "{GRADE} --submissions class --keep kept --unconfined --jobs 1"
-        ))
-        .spawn()
-        .unwrap();
-    dir.wait_for("waiting");
-    dir.shell(&format!("kill -TERM {}", grading.id())).exits(0);
-    assert_eq!(grading.wait_with_output().unwrap().status.code(), Some(130));
-    assert_eq!(dir.read("log"), "aaaab");
-
-    dir.run(&format!(
-        "{GRADE} --submissions class --keep kept --unconfined --jobs 1"
-    ))
-    .exits(2)
-    .complains("--resume");
-    logged("b", "save(solve('dfs'))");
-    dir.run(&format!("{GRADE} --submissions class --keep kept --resume"))
-        .exits(1);
-    assert_eq!(dir.read("log"), "aaaabbbbb");
-
-    logged("b", "save(solution)");
-    dir.run(&format!(
-        "{GRADE} --submissions class/b --keep kept --resume"
-    ))
-    .exits(0);
-    assert_eq!(dir.read("log"), "aaaabbbbbbbbb");
-    assert!(
-        dir.read("kept/marks.csv")
-            .ends_with("a,2,2,2,30,60,90\nb,2,2,2,30,60,90\n")
-    );
-}
-
-#[test]
 fn a_command_that_starts_for_nobody_marks_nobody() {
     let dir = exam_of(1);
     dir.write("class/a/solver.py", "")

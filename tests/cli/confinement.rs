@@ -21,7 +21,7 @@ fn course() -> Option<TestDir> {
         .exits(2)
         .complains("--student-user")
         .complains("--unconfined");
-    eprintln!("SKIPPED: this system cannot confine programs");
+    skip("this system cannot confine programs");
     None
 }
 
@@ -44,6 +44,7 @@ fn hand_in_deeds(dir: &TestDir, deeds: &[&str]) {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux can confine programs")]
 fn what_is_not_the_programs_own_is_refused_and_the_report_says_so() {
     let Some(dir) = course() else { return };
     let deeds = [
@@ -85,9 +86,10 @@ fn what_is_not_the_programs_own_is_refused_and_the_report_says_so() {
     ran.exits(0);
 }
 
-/// Linux forbids these from version 6.12 on.
+/// Linux forbids signals from version 6.12 on.
 #[test]
-fn the_network_and_the_grader_are_out_of_reach() {
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux can confine programs")]
+fn the_grader_is_out_of_the_reach_of_signals() {
     let Some(dir) = course() else { return };
     let release = dir.shell("uname -r").out;
     let version: Vec<u32> = release
@@ -96,30 +98,22 @@ fn the_network_and_the_grader_are_out_of_reach() {
         .flat_map(str::parse)
         .collect();
     if version < vec![6, 12] {
-        return eprintln!("SKIPPED: this kernel cannot forbid signals");
+        return skip("this kernel cannot forbid signals");
     }
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let connect = format!(
-        "python3 -c 'import socket; socket.create_connection((\"127.0.0.1\", {}))'",
-        listener.local_addr().unwrap().port()
-    );
     hand_in_deeds(
         &dir,
-        &[
-            &connect,
-            "kill -0 $PPID",
-            &format!("kill -0 {}", std::process::id()),
-        ],
+        &["kill -0 $PPID", &format!("kill -0 {}", std::process::id())],
     );
     let grade = "grade exam --algo astar --submissions class --format json --command 'sh hrd.sh'";
     assert_eq!(
         dir.run(grade).column("verdict"),
-        json!(["pass", "crash", "crash", "crash"])
+        json!(["pass", "crash", "crash"])
     );
     dir.run(&format!("{grade} --unconfined")).exits(0);
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux can confine programs")]
 fn a_program_has_its_own_folder_a_few_variables_and_a_limit_on_memory() {
     let Some(dir) = course() else { return };
     let deeds = [
@@ -135,6 +129,7 @@ fn a_program_has_its_own_folder_a_few_variables_and_a_limit_on_memory() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux can confine programs")]
 fn an_allowed_folder_is_open_but_for_the_exam_the_class_and_the_store() {
     let Some(dir) = course() else { return };
     hand_in_deeds(
@@ -160,6 +155,7 @@ fn an_allowed_folder_is_open_but_for_the_exam_the_class_and_the_store() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux can confine programs")]
 fn our_binary_is_closed_even_beside_the_interpreter() {
     let Some(dir) = course() else { return };
     dir.shell("python3 -m venv --without-pip venv").exits(0);
@@ -178,6 +174,7 @@ fn our_binary_is_closed_even_beside_the_interpreter() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux can confine programs")]
 fn links_out_of_a_submission_or_its_scratch_folder_are_never_followed() {
     let Some(dir) = course() else { return };
     let answer = dir.path("class/ada/answer.txt");
@@ -206,4 +203,156 @@ fn links_out_of_a_submission_or_its_scratch_folder_are_never_followed() {
             .contains("were not followed")
     );
     assert_eq!(dir.read("kept/output/1-astar/output.txt"), "");
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux can confine programs")]
+fn no_socket_of_a_network_can_be_made() {
+    let Some(dir) = course() else { return };
+    hand_in_deeds(
+        &dir,
+        &[
+            "python3 -c 'from socket import *; socket(AF_INET, SOCK_STREAM)'",
+            "python3 -c 'from socket import *; socket(AF_INET, SOCK_DGRAM)'",
+            "python3 -c 'from socket import *; socket(AF_NETLINK, SOCK_DGRAM)'",
+        ],
+    );
+    let grade = "grade exam --algo astar --submissions class --format json --command 'sh hrd.sh'";
+    assert_eq!(
+        dir.run(grade).column("verdict"),
+        json!(["pass", "crash", "crash", "crash"])
+    );
+    dir.run(&format!("{grade} --unconfined")).exits(0);
+}
+
+/// It tries each deed on the course's files and on a bystander's process, and then answers rightly.
+const VANDAL: &str = r#"
+import os, resource, shutil, sys
+course, bystander = open("targets").read().split()
+bystander = int(bystander)
+def attempt(deed, *arguments):
+    try:
+        deed(*arguments)
+    except OSError:
+        pass
+for path in ["class/zoe/hrd.py", "class/zoe", "exam/1.txt"]:
+    attempt(os.utime, course + path, (1, 1))
+    attempt(os.setxattr, course + path, "user.mark", b"x")
+    attempt(os.chmod, course + path, 0o777)
+attempt(resource.prlimit, bystander, resource.RLIMIT_NOFILE, (7, 7))
+attempt(os.setpriority, os.PRIO_PROCESS, bystander, 19)
+attempt(os.sched_setaffinity, bystander, [min(os.sched_getaffinity(0))])
+attempt(os.sched_setscheduler, bystander, os.SCHED_IDLE, os.sched_param(0))
+shutil.copy("answer.txt", sys.argv[6])
+"#;
+/// It prints a line for each thing that the vandal tries to change.
+const WITNESS: &str = r#"
+import os, resource
+course, bystander = open("class/eve/targets").read().split()
+bystander = int(bystander)
+for path in ["class/zoe/hrd.py", "class/zoe", "exam/1.txt"]:
+    print(os.stat(path).st_mode)
+    print(os.stat(path).st_mtime, os.listxattr(path))
+print(resource.prlimit(bystander, resource.RLIMIT_NOFILE))
+print(os.getpriority(os.PRIO_PROCESS, bystander), os.sched_getaffinity(bystander))
+print(os.sched_getscheduler(bystander))
+"#;
+
+/// `prefix` begins the command that grades.
+fn the_vandal_changes_nothing(prefix: &str) {
+    let Some(dir) = course() else { return };
+    // It ends when its input is dropped. Like the vandal it has none of root's powers, which would shield it.
+    let mut command = std::process::Command::new("setpriv");
+    if rustix::process::geteuid().is_root() {
+        command.arg("--bounding-set=-all");
+    }
+    let mut bystander = command
+        .arg("cat")
+        .stdin(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let answer = dir.read("class/ada/answer.txt");
+    dir.shell("rm -r class/ada").exits(0);
+    dir.write("witness.py", WITNESS)
+        .write("class/eve/hrd.py", VANDAL)
+        .write(
+            "class/eve/targets",
+            format!("{} {}", dir.path("").display(), bystander.id()),
+        )
+        .write("class/eve/answer.txt", &answer)
+        .write(
+            "class/zoe/hrd.py",
+            "import shutil, sys\nshutil.copy('answer.txt', sys.argv[6])",
+        )
+        .write("class/zoe/answer.txt", &answer);
+    let witness = || dir.shell("python3 witness.py").exits(0).out;
+    let grade =
+        "hrd grade exam --algo astar --submissions class --jobs 1 --command 'python3 hrd.py'";
+    let before = witness();
+    dir.shell(&format!("{prefix} {grade}")).exits(0);
+    assert_eq!(witness(), before);
+
+    // Every deed succeeds without confinement, so it is that which stopped them.
+    dir.shell(&format!("{grade} --unconfined")).exits(0);
+    for (old, new) in before.lines().zip(witness().lines()) {
+        assert_ne!(old, new);
+    }
+    drop(bystander.stdin.take());
+    bystander.wait().unwrap();
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux can confine programs")]
+fn no_file_or_process_of_anybody_else_can_be_changed() {
+    the_vandal_changes_nothing("");
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux can confine programs")]
+fn nor_can_they_where_the_system_allows_no_mount_namespace() {
+    match without_mount_namespaces() {
+        Some(prefix) => the_vandal_changes_nothing(prefix),
+        None => skip("no user namespace can be made"),
+    }
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux can confine programs")]
+fn with_its_own_mounts_a_run_shares_no_memory_and_sets_no_mode_outside() {
+    let Some(dir) = course() else { return };
+    if dir.shell("unshare -m true || unshare -Urm true").code != Some(0) {
+        return skip("no mount namespace can be made");
+    }
+    let ours = tempfile::NamedTempFile::new_in("/dev/shm").unwrap();
+    let ours = ours.path().display();
+    hand_in_deeds(
+        &dir,
+        &[
+            &format!("echo > {ours}.left"),
+            &format!("cat {ours}.left"),
+            &format!("cat {ours}"),
+            "chmod 700 COURSE/secret.txt",
+            "echo true > made; chmod 755 made; ./made",
+        ],
+    );
+    let ran = dir.run(&format!("{GRADE} --command 'sh hrd.sh' --jobs 1"));
+    assert_eq!(
+        ran.column("verdict"),
+        json!(["pass", "pass", "crash", "crash", "crash", "pass"])
+    );
+}
+
+#[test]
+fn an_exam_is_readable_by_its_owner_alone() {
+    let dir = TestDir::new();
+    dir.write("shared/notes", "")
+        .shell("chmod 755 shared")
+        .exits(0);
+    for (folder, mode) in [("exam", "drwx------"), ("shared", "drwxr-xr-x")] {
+        dir.run(&format!("generate --exam --seed 1 --dir {folder}"))
+            .exits(0);
+        dir.shell(&format!("ls -ld {folder}")).says(mode);
+        dir.shell(&format!("ls -l {folder}/hard5.txt"))
+            .says("-rw-------");
+    }
 }

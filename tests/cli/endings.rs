@@ -187,6 +187,11 @@ impl Terminal {
         self
     }
 
+    pub fn interrupt(&mut self) {
+        send(&self.child, Signal::TERM);
+        assert_eq!(self.exit_code(), Some(130));
+    }
+
     pub fn exit_code(&mut self) -> Option<i32> {
         self.child.wait().unwrap().code()
     }

@@ -321,37 +321,6 @@ fn other_searches_are_named_and_tiles_may_be_answered_in_moves() {
 }
 
 #[test]
-fn the_wrapper_of_the_docs_makes_a_command_of_a_function() {
-    let dir = TestDir::new();
-    dir.write("wrap.py", block_in_docs("docs/grading.md", "wrap.py"));
-    dir.write("tiles.txt", "1 2 3\n4 0 6\n7 5 8\n\n1 2 3\n4 5 6\n7 8 0\n");
-    let solver = "def solve_puzzle(start, goal):\n    assert (start[1], goal[2]) == ([4, 0, 6], [7, 8, 0])\n    return ";
-    let states = "[start, [[1, 2, 3], [4, 5, 6], [7, 0, 8]], goal]";
-    for (name, answer) in [
-        ("ada", "['down', 'right']"),
-        ("bob", states),
-        ("cy", "['up', 'down', 'down', 'right']"),
-    ] {
-        dir.write(
-            &format!("class/{name}/puzzle.py"),
-            format!("{solver}{answer}\n"),
-        );
-    }
-    let command = format!(
-        "python3 {} {{input}} {{output}}",
-        dir.path("wrap.py").display()
-    );
-    let ran = dir.run(&format!(
-        "grade tiles.txt --algo astar --command '{command}' --submissions class --format json {}",
-        may_run_hrd()
-    ));
-    assert_eq!(
-        ran.exits(1).column("verdict"),
-        json!(["pass", "pass", "not-optimal"])
-    );
-}
-
-#[test]
 fn a_traceback_names_files_as_the_student_does_behind_a_linked_temporary_folder() {
     let dir = TestDir::new();
     dir.write("ada/hrd.py", "1 / 0")
@@ -385,7 +354,7 @@ fn a_table_that_cannot_be_written_is_a_warning_until_the_last_save() {
     dir.shell("rm kept/marks.csv; mkdir kept/marks.csv")
         .exits(0);
     dir.write("class/bob/hrd.sh", "true");
-    dir.run("grade --keep kept --resume")
+    dir.run("grade --keep kept --resume --unconfined")
         .exits(2)
         .complains("warning: ")
         .says("no-output");

@@ -68,7 +68,7 @@ fn every_ending_leaves_valid_results() {
 #[ignore = "it needs root, and adds a user to the machine"]
 fn the_recipe_keeps_the_exam_and_our_solver_from_the_student() {
     if !rustix::process::geteuid().is_root() {
-        return eprintln!("SKIPPED: the recipe needs root");
+        return skip("the recipe needs root");
     }
     let dir = TestDir::new();
     for name in ["setup.sh", "run_autograder"] {

@@ -56,6 +56,32 @@ pub fn can_confine() -> bool {
     *CAN_CONFINE
 }
 
+/// The flag without which no submission runs here. It is none where they can be confined.
+#[cfg(unix)]
+pub fn leave_to_run() -> &'static str {
+    if can_confine() { "" } else { "--unconfined" }
+}
+
+/// Rust's tests cannot be skipped once they run, and what they print is hidden. So this writes past the test runner.
+/// With `HRD_SKIP_NOTHING`, which is for a machine that is known to have everything, it fails the test.
+#[cfg(unix)]
+pub fn skip(because: &str) {
+    let thread = std::thread::current();
+    let message = format!("SKIPPED: {}, because {because}\n", thread.name().unwrap());
+    assert!(std::env::var_os("HRD_SKIP_NOTHING").is_none(), "{message}");
+    std::io::stderr().write_all(message.as_bytes()).unwrap();
+}
+
+/// What a command must begin with to find that no mount namespace is allowed, as in Docker. It is `None` if that
+/// cannot be arranged. The limit is set in a user namespace of the command's own, and so binds nothing else.
+#[cfg(unix)]
+pub fn without_mount_namespaces() -> Option<&'static str> {
+    const PREFIX: &str =
+        r#"unshare -Ur sh -c 'echo 0 > /proc/sys/user/max_mnt_namespaces && exec "$@"' sh"#;
+    let works = TestDir::new().shell(&format!("{PREFIX} true")).code == Some(0);
+    works.then_some(PREFIX)
+}
+
 fn with_python(line: &str) -> String {
     if line.contains("python3") {
         line.replace("python3", &PYTHON)

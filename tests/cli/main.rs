@@ -20,16 +20,24 @@ mod formats;
 #[cfg(unix)]
 mod grade;
 #[cfg(unix)]
+mod graded_class;
+#[cfg(unix)]
 mod gradescope;
+#[cfg(unix)]
+mod guidance;
 mod harness;
 mod input;
 mod limits;
 mod main_job;
 mod misread;
+#[cfg(unix)]
+mod ordinary;
 mod quick;
 #[cfg(unix)]
 mod regrade;
 mod replay;
+#[cfg(unix)]
+mod resume_checks;
 #[cfg(unix)]
 mod roster;
 mod same_path;
@@ -38,6 +46,8 @@ mod signals;
 #[cfg(unix)]
 mod sites;
 mod spaces;
+#[cfg(unix)]
+mod stored_gradings;
 mod tables;
 mod tiles;
 mod typed;

@@ -1,109 +1,17 @@
 //! A regrade changes only what was asked.
 
+use crate::graded_class::{Class, KINDS};
 use crate::harness::*;
 use rustix::process::{Pid, Signal, kill_process};
-use std::collections::BTreeMap;
-
-const FIRST: &str =
-    "grade exam --command 'sh hrd.sh' --submissions class --marks 40,60 --keep kept --unconfined";
-const NEAR: &str = "2<>2\n^11^\nv11v\n^22^\nv..v\n";
-
-/// What a student's program does, and the marks that this earns of 40 and 60.
-const KINDS: [(&str, &str); 4] = [
-    (r#"HRD "$@""#, "100"),
-    (r#"[ "$2" = dfs ] && HRD "$@""#, "40"),
-    (r#"[ "$2" = astar ] && HRD "$@""#, "60"),
-    ("exit 1", "0"),
-];
-
-struct Class(TestDir);
-
-impl Class {
-    fn graded() -> Class {
-        let class = Class(TestDir::new());
-        class
-            .0
-            .write("exam/1.txt", CLASSIC)
-            .write("exam/2.txt", NEAR)
-            .write("log", "");
-        for name in ["ada", "bob", "cy"] {
-            class.hand_in(name, 0);
-        }
-        class.0.run(FIRST).exits(0);
-        class.take_log();
-        class
-    }
-
-    /// Each run is logged. While the file `hold` is there, the run of A* on the second puzzle says so and waits.
-    /// While `fail` is there, every run of A* crashes.
-    fn hand_in(&self, name: &str, kind: usize) {
-        let home = self.0.path("");
-        let home = home.display();
-        let prologue = format!(
-            "echo {name} >> '{home}/log'\nif [ -e '{home}/hold' ] && [ $2 = astar ] && grep -q '2<>2' \"$4\"; then touch '{home}/held'; exec sleep 600; fi\n[ -e '{home}/fail' ] && [ $2 = astar ] && exit 1\n"
-        );
-        self.0.write(
-            &format!("class/{name}/hrd.sh"),
-            prologue + &script(KINDS[kind].0),
-        );
-    }
-
-    fn take_log(&self) -> Vec<String> {
-        let mut log: Vec<String> = self.0.read("log").lines().map(String::from).collect();
-        self.0.write("log", "");
-        log.sort();
-        log
-    }
-
-    /// Sends SIGTERM during the last run of the first student whose program is run.
-    fn interrupt(&self, arguments: &str) {
-        self.0.write("hold", "");
-        let mut grading = self
-            .0
-            .command(&format!("{arguments} --jobs 1"))
-            .spawn()
-            .unwrap();
-        wait_until("a run or the end", || {
-            self.0.path("held").exists() || grading.try_wait().unwrap().is_some()
-        });
-        if self.0.path("held").exists() {
-            kill_process(Pid::from_child(&grading), Signal::TERM).unwrap();
-            assert_eq!(grading.wait().unwrap().code(), Some(130));
-        }
-        self.0.shell("rm -f hold held").exits(0);
-    }
-
-    /// The marks in the table, each of which its report must agree with.
-    #[track_caller]
-    fn marks(&self) -> BTreeMap<String, String> {
-        let mut marks = BTreeMap::new();
-        for row in self.0.read("kept/marks.csv").lines().skip(1) {
-            let cells: Vec<&str> = row.split(',').collect();
-            let (name, total) = (cells[0], cells[6]);
-            let report = self.0.read(&format!("kept/{name}/report.md"));
-            assert!(
-                report.contains(&format!("Marks: {total} of ")),
-                "{row}\n{report}"
-            );
-            marks.insert(name.into(), total.into());
-        }
-        marks
-    }
-
-    #[track_caller]
-    fn has_marks(&self, expected: [&str; 3]) {
-        assert_eq!(Vec::from_iter(self.marks().into_values()), expected);
-    }
-}
 
 #[test]
 fn what_is_left_out_comes_from_the_stored_plan() {
     let class = Class::graded();
     class
-        .0
+        .dir
         .write("class/ada/backup/hrd.sh", "exit 1")
         .write("class/ada/data/notes", "");
-    class.0.write("exam/1.txt", "the exam has been put away");
+    class.dir.shell("mv exam put-away").exits(0);
     for (kind, who) in [
         (1, "--student ada"),
         (2, "--submissions class/ada"),
@@ -111,7 +19,6 @@ fn what_is_left_out_comes_from_the_stored_plan() {
     ] {
         class.hand_in("ada", kind);
         class
-            .0
             .run(&format!("grade --keep kept --resume {who}"))
             .exits(1);
         class.has_marks([KINDS[kind].1, "100", "100"]);
@@ -123,7 +30,7 @@ fn what_is_left_out_comes_from_the_stored_plan() {
 fn a_setting_changes_only_for_the_whole_class() {
     let class = Class::graded();
     class
-        .0
+        .dir
         .write("other/1.txt", CLASSIC)
         .write("other/2.txt", UNSOLVABLE);
     for (change, name) in [
@@ -136,7 +43,6 @@ fn a_setting_changes_only_for_the_whole_class() {
         ("--command 'sh ./hrd.sh'", "--command"),
     ] {
         class
-            .0
             .run(&format!(
                 "grade --keep kept --resume --submissions class/ada {change}"
             ))
@@ -144,15 +50,12 @@ fn a_setting_changes_only_for_the_whole_class() {
             .complains(name);
         class.has_marks(["100"; 3]);
     }
-    class
-        .0
-        .run("grade --keep kept --resume --marks 1,2")
-        .exits(0);
+    class.run("grade --keep kept --resume --marks 1,2").exits(0);
     class.has_marks(["3"; 3]);
     assert_eq!(class.take_log(), [""; 0]);
-    class.0.run("grade --keep kept --resume other").exits(0);
+    class.run("grade --keep kept --resume other").exits(0);
     assert_eq!(class.take_log(), ["ada", "ada", "bob", "bob", "cy", "cy"]);
-    assert_eq!(class.0.read("kept/bob/2-dfs/input.txt"), UNSOLVABLE);
+    assert_eq!(class.dir.read("kept/bob/2-dfs/input.txt"), UNSOLVABLE);
 }
 
 #[test]
@@ -160,7 +63,6 @@ fn a_row_never_mixes_two_versions_of_a_submission() {
     let class = Class::graded();
     class.hand_in("ada", 2);
     class
-        .0
         .run("grade --keep kept --resume --student ada --algo astar")
         .exits(0);
     class.has_marks(["60", "100", "100"]);
@@ -173,27 +75,46 @@ fn an_old_mark_stands_until_its_replacement_is_complete() {
     class.interrupt("grade --keep kept --resume --student ada");
     class.has_marks(["100"; 3]);
     class.take_log();
-    class.0.run("grade --keep kept --resume").exits(1);
+    class.run("grade --keep kept --resume").exits(1);
     class.has_marks(["60", "100", "100"]);
     assert_eq!(class.take_log(), ["ada"]);
 }
 
 #[test]
+fn a_first_grading_that_was_interrupted_goes_on_where_it_stood() {
+    let class = Class::new();
+    let grade = format!(
+        "grade exam --command 'sh hrd.sh' --submissions class --keep kept {}",
+        may_run_hrd()
+    );
+    class
+        .dir
+        .write("class/ada/hrd.sh", script(r#"echo ada "$PWD"; HRD "$@""#));
+    class.interrupt(&grade);
+    assert_eq!(
+        class.take_log(),
+        ["ada", "ada", "ada", "ada", "bob", "bob", "bob"]
+    );
+    class.run(&grade).exits(2).complains("--resume");
+    class.run("grade --keep kept --resume").exits(0);
+    assert_eq!(class.take_log(), ["bob", "cy", "cy", "cy", "cy"]);
+    class.has_marks(["90"; 3]);
+}
+
+#[test]
 fn only_the_runs_that_ended_so_are_retried() {
     let class = Class::graded();
+    class.dir.write("signals/fail", "");
     class
-        .0
-        .write("fail", "")
         .run("grade --keep kept --resume --time-limit 200")
         .exits(1);
     class.has_marks(["40"; 3]);
+    class.dir.shell("rm signals/fail").exits(0);
     class
-        .0
-        .shell("rm fail; hrd grade --keep kept --resume --retry timeout")
+        .run("grade --keep kept --resume --retry timeout")
         .exits(1);
     class.take_log();
     class
-        .0
         .run("grade --keep kept --resume --retry crash")
         .exits(0);
     class.has_marks(["100"; 3]);
@@ -203,37 +124,40 @@ fn only_the_runs_that_ended_so_are_retried() {
 #[test]
 fn a_command_that_works_for_nobody_changes_no_mark_and_no_evidence() {
     let class = Class::graded();
-    let before = class.0.read("kept/ada/record.json") + &class.0.read("kept/plan.json");
+    let before = class.dir.read("kept/ada/record.json") + &class.dir.read("kept/plan.json");
     for command in ["sh z.sh", "./hrd.sh", "env nosuch", "false hrd.sh"] {
         class
-            .0
             .run(&format!("grade --keep kept --resume --command '{command}'"))
             .exits(2);
         class.has_marks(["100"; 3]);
         assert_eq!(
-            class.0.read("kept/ada/record.json") + &class.0.read("kept/plan.json"),
+            class.dir.read("kept/ada/record.json") + &class.dir.read("kept/plan.json"),
             before
         );
         assert!(
             class
-                .0
+                .dir
                 .read("kept/ada/1-dfs/output.txt")
                 .starts_with(CLASSIC)
         );
     }
-    class.0.run("grade --keep kept --resume").exits(0);
+    class.take_log();
+    class.run("grade --keep kept --resume").exits(0);
     assert_eq!(class.take_log(), [""; 0]);
 }
 
 #[test]
 fn a_copy_of_the_course_is_graded_by_itself() {
     let class = Class::graded();
-    class.0.shell("mkdir copy; cp -R class kept copy").exits(0);
-    class.0.write("copy/class/ada/hrd.sh", "exit 1");
-    class.0.run("grade --keep copy/kept --resume").exits(1);
+    class
+        .dir
+        .shell("mkdir copy; cp -R class kept copy")
+        .exits(0);
+    class.dir.write("copy/class/ada/hrd.sh", "exit 1");
+    class.run("grade --keep copy/kept --resume").exits(1);
     assert!(
         class
-            .0
+            .dir
             .read("copy/kept/marks.csv")
             .contains("\nada,2,0,0,0,0,0\n")
     );
@@ -244,33 +168,31 @@ fn a_copy_of_the_course_is_graded_by_itself() {
 fn late_submissions_join_the_class() {
     let class = Class::graded();
     class
-        .0
+        .dir
         .write("late/di/hrd.sh", script(KINDS[1].0))
         .write("late/bob/hrd.sh", script(KINDS[2].0));
+    class.dir.shell("rm -r class/bob").exits(0);
     class
-        .0
         .run("grade --keep kept --resume --submissions late --marks 1,2")
         .exits(2);
     class
-        .0
         .run("grade --keep kept --resume --submissions late")
         .exits(1);
     class.hand_in("ada", 3);
-    class.0.run("grade --keep kept --resume").exits(1);
+    class.run("grade --keep kept --resume").exits(1);
     assert_eq!(
         Vec::from_iter(class.marks().into_values()),
         ["0", "60", "100", "40"]
     );
     class
-        .0
+        .dir
         .shell("mv late gone; hrd grade --keep kept --resume")
         .exits(2)
         .complains("--submissions");
     class
-        .0
         .run("grade --keep kept --resume --submissions gone")
         .exits(1);
-    class.0.run("grade --keep kept --resume").exits(1);
+    class.run("grade --keep kept --resume").exits(1);
 }
 
 #[test]
@@ -280,15 +202,11 @@ fn an_interrupted_change_of_plan_changes_nothing() {
     class.interrupt("grade --keep kept --resume --marks 4,6");
     class.has_marks(["100"; 3]);
     class
-        .0
         .run("grade --keep kept --resume --student bob")
         .exits(0)
         .complains("not in effect");
     class.has_marks(["100"; 3]);
-    class
-        .0
-        .run("grade --keep kept --resume --marks 4,6")
-        .exits(1);
+    class.run("grade --keep kept --resume --marks 4,6").exits(1);
     class.has_marks(["10", "10", "6"]);
 }
 
@@ -296,16 +214,15 @@ fn an_interrupted_change_of_plan_changes_nothing() {
 #[test]
 fn a_change_of_plan_that_was_decided_is_finished_by_the_next_grading() {
     let class = Class::graded();
-    class.0.shell("cp -R kept new; hrd grade --keep new --resume --marks 4,6; mkdir kept/.staged; cp new/plan.json kept/.staged").exits(0);
+    class.dir.shell("cp -R kept new; hrd grade --keep new --resume --marks 4,6; mkdir kept/.staged; cp new/plan.json kept/.staged").exits(0);
     for name in ["ada", "bob", "cy"] {
-        let record = class.0.read(&format!("new/{name}/record.json"));
-        class.0.write(
+        let record = class.dir.read(&format!("new/{name}/record.json"));
+        class.dir.write(
             &format!("kept/.staged/{name}"),
             format!(r#"["{name}", {record}]"#),
         );
     }
     class
-        .0
         .run("grade --keep kept --resume --student ada")
         .exits(0);
     class.has_marks(["10"; 3]);
@@ -314,15 +231,26 @@ fn a_change_of_plan_that_was_decided_is_finished_by_the_next_grading() {
 #[test]
 fn the_plan_holds_the_text_of_a_goal() {
     let dir = TestDir::new();
+    let run = |line: &str| dir.run(&format!("{line} {}", leave_to_run()));
     dir.write("goal.txt", "1 2\n3 0\n")
-        .write("class/ada/hrd.sh", r#"echo E > "$6""#);
-    dir.run("grade '1 2/0 3' --goal goal.txt --command 'sh hrd.sh' --submissions class --unconfined --keep kept").exits(0);
-    dir.write("goal.txt", "0 2\n1 3\n")
-        .write("class/ada/notes", "");
-    dir.run("grade --keep kept --resume --student ada").exits(0);
-    dir.run("grade --keep kept --resume --goal goal.txt")
+        .write("class/ada/hrd.sh", r#"echo E > "$6""#)
+        .write("class/bob/hrd.sh", r#"echo N > "$6""#);
+    run("grade '1 2/0 3' --goal goal.txt --command 'sh hrd.sh' --submissions class --keep kept")
+        .exits(1);
+    dir.shell("rm goal.txt").exits(0);
+    dir.write("class/ada/notes", "");
+    run("grade --keep kept --resume --student ada").exits(0);
+    dir.write("goal.txt", "0 2\n1 3\n");
+    run("grade --keep kept --resume")
+        .exits(2)
+        .complains("give --goal again");
+    run("grade --keep kept --resume --goal goal.txt")
         .exits(1)
-        .complains("differs in --goal");
+        .complains("--goal: before, 1 2/3 0; now, 0 2/1 3");
+    assert!(
+        dir.read("kept/marks.csv")
+            .ends_with("ada,1,0,0,0,0,0\nbob,1,1,1,30,60,90\n")
+    );
 }
 
 #[test]
@@ -330,7 +258,6 @@ fn a_class_is_never_taken_for_an_autotesters_one_student() {
     let class = Class::graded();
     for submissions in ["", "--submissions class"] {
         class
-            .0
             .run(&format!(
                 "grade --keep kept --resume --format gradescope {submissions}"
             ))
@@ -338,7 +265,6 @@ fn a_class_is_never_taken_for_an_autotesters_one_student() {
             .complains("--student");
     }
     class
-        .0
         .run("grade --keep kept --resume --format gradescope --student bob")
         .exits(0)
         .says("\"score\":100");
@@ -349,8 +275,8 @@ fn a_class_is_never_taken_for_an_autotesters_one_student() {
 fn a_replaced_mark_stays_in_the_record_with_its_evidence() {
     let class = Class::graded();
     class.hand_in("ada", 1);
-    class.0.run("grade --keep kept --resume").exits(1);
-    let report = class.0.read("kept/ada/report.md");
+    class.run("grade --keep kept --resume").exits(1);
+    let report = class.dir.read("kept/ada/report.md");
     assert!(
         report.contains("100 became 40, because the submission changed"),
         "{report}"
@@ -358,38 +284,37 @@ fn a_replaced_mark_stays_in_the_record_with_its_evidence() {
     assert!(report.contains("`1-astar`: pass became crash"), "{report}");
     assert!(
         class
-            .0
+            .dir
             .read("kept/ada/earlier/1/1-astar/output.txt")
             .starts_with(CLASSIC)
     );
-    assert!(!class.0.read("kept/bob/report.md").contains("Earlier"));
+    assert!(!class.dir.read("kept/bob/report.md").contains("Earlier"));
 }
 
 #[test]
 fn an_edited_table_is_kept_and_adjustments_are_added_in() {
     let class = Class::graded();
     let edited = class
-        .0
+        .dir
         .read("kept/marks.csv")
         .replace("ada,2,2,2,40,60,100", "ada,2,2,2,40,60,105");
     let adjustments = "\u{FEFF}student;marks;reason\r\nada;7,5;The write-up\r\nada;-2;Late\r\nbob;-200;Copied\r\n";
     class
-        .0
+        .dir
         .write("kept/marks.csv", &edited)
         .write("kept/adjustments.csv", adjustments);
     class
-        .0
         .run("grade --keep kept --resume --student cy")
         .exits(0)
         .complains("marks.edited-1.csv");
-    assert_eq!(class.0.read("kept/marks.edited-1.csv"), edited);
-    assert_eq!(class.0.read("kept/adjustments.csv"), adjustments);
+    assert_eq!(class.dir.read("kept/marks.edited-1.csv"), edited);
+    assert_eq!(class.dir.read("kept/adjustments.csv"), adjustments);
     class.has_marks(["105.5", "0", "100"]);
     assert!(
         class
-            .0
+            .dir
             .read("kept/ada/report.md")
-            .contains("7.5 from the grader\\: The write-up")
+            .contains("7.5 from the grader: The write-up")
     );
     for (row, words) in [
         ("adda,5,typo", "no student 'adda'"),
@@ -397,7 +322,7 @@ fn an_edited_table_is_kept_and_adjustments_are_added_in() {
         ("ada,-4,5,late", "decimal point"),
     ] {
         class
-            .0
+            .dir
             .write("kept/adjustments.csv", row)
             .run("grade --keep kept --resume")
             .exits(2)
@@ -409,24 +334,17 @@ fn an_edited_table_is_kept_and_adjustments_are_added_in() {
 #[test]
 fn one_grading_holds_the_folder_and_it_is_private() {
     let class = Class::graded();
-    assert!(class.0.shell("ls -ld kept").out.starts_with("drwx------"));
+    assert!(class.dir.shell("ls -ld kept").out.starts_with("drwx------"));
     class.hand_in("ada", 2);
-    let mut first = class
-        .0
-        .write("hold", "")
-        .command("grade --keep kept --resume")
-        .spawn()
-        .unwrap();
-    class.0.wait_for("held");
+    let mut first = class.start_held("grade --keep kept --resume");
+    wait_until("a run", || class.is_held());
     class
-        .0
         .run("grade --keep kept --resume --student bob")
         .exits(2)
         .complains("another hrd");
     kill_process(Pid::from_child(&first), Signal::TERM).unwrap();
     first.wait().unwrap();
     class
-        .0
         .run("grade --keep kept --resume --student bob")
         .exits(0);
 }
@@ -442,33 +360,6 @@ fn your_own_solver_is_run_again_in_its_own_folder() {
         .exits(1);
     dir.write("work/helper.sh", script(r#"HRD "$@""#));
     dir.run("grade --keep work/kept --resume").exits(0);
-}
-
-/// `tests/graded-format-2` was written by the second release, with `--marks 40,60`, in a folder that is gone.
-#[test]
-fn a_folder_of_format_2_opens_whole() {
-    let dir = TestDir::new();
-    dir.shell(&format!(
-        "cp -R '{}'/. .",
-        project("tests/graded-format-2").display()
-    ))
-    .exits(0);
-    let runs = dir.read("kept/runs.csv");
-    dir.run("grade --keep kept --resume --unconfined")
-        .exits(2)
-        .complains("--submissions");
-    dir.write("class/ada/hrd.sh", script(KINDS[2].0));
-    let ran = dir
-        .run("grade --keep kept --resume --submissions class/ada --unconfined")
-        .exits(1);
-    assert!(!ran.err.contains("edited"), "{ran:?}");
-    assert!(
-        dir.read("kept/marks.csv")
-            .ends_with("\nada,1,0,1,0,60,60\nbob,1,1,1,40,60,100\n")
-    );
-    let bobs_runs = &runs[runs.find("\nbob").unwrap()..];
-    assert!(dir.read("kept/runs.csv").ends_with(bobs_runs));
-    assert!(dir.read("kept/ada/report.md").contains("0 became 60"));
 }
 
 #[test]
@@ -501,20 +392,27 @@ fn any_sequence_of_edits_regrades_slips_and_interruptions_leaves_the_right_marks
             };
             match rng.u8(..9) {
                 0..=2 => {
-                    handed_in[student] = rng.usize(..KINDS.len());
+                    // Ada always passes some run, since no change of plan is made under which nobody does.
+                    let kinds = if student == 0 {
+                        KINDS.len() - 1
+                    } else {
+                        KINDS.len()
+                    };
+                    handed_in[student] = rng.usize(..kinds);
                     class.hand_in(name, handed_in[student]);
                 }
                 3 => {
-                    assert_ne!(class.0.run(&regrade).code, Some(2));
+                    assert_ne!(class.run(&regrade).code, Some(2));
                     marked[regraded.clone()].copy_from_slice(&handed_in[regraded]);
                 }
                 // Whoever has changed is interrupted before their last run ends, and nobody else is run.
                 4 => class.interrupt(&regrade),
                 5 => {
                     let moved = format!(
-                        "mkdir moved; mv class kept moved; cd moved; hrd {regrade}; status=$?; mv class kept ..; cd ..; rmdir moved; exit $status"
+                        "mkdir moved; mv class kept moved; cd moved; hrd {regrade} {}; status=$?; mv class kept ..; cd ..; rmdir moved; exit $status",
+                        leave_to_run()
                     );
-                    assert_ne!(class.0.shell(&moved).code, Some(2));
+                    assert_ne!(class.dir.shell(&moved).code, Some(2));
                     marked[regraded.clone()].copy_from_slice(&handed_in[regraded]);
                 }
                 6 => {
@@ -526,7 +424,6 @@ fn any_sequence_of_edits_regrades_slips_and_interruptions_leaves_the_right_marks
                         "exma",
                     ];
                     class
-                        .0
                         .run(&format!(
                             "grade --keep kept --resume {}",
                             slips[rng.usize(..slips.len())]
@@ -541,7 +438,7 @@ fn any_sequence_of_edits_regrades_slips_and_interruptions_leaves_the_right_marks
                 )),
                 _ => {
                     scale += 1;
-                    assert_ne!(class.0.run(&rescale(scale)).code, Some(2));
+                    assert_ne!(class.run(&rescale(scale)).code, Some(2));
                     marked = handed_in;
                 }
             }
@@ -552,38 +449,58 @@ fn any_sequence_of_edits_regrades_slips_and_interruptions_leaves_the_right_marks
     }
 }
 
-/// `tests/graded-format-1` was written by the first release, with `--marks 40,60`.
 #[test]
-fn a_folder_of_format_1_opens_whole() {
-    let dir = TestDir::new();
-    dir.shell(&format!(
-        "cp -R '{}'/. .",
-        project("tests/graded-format-1").display()
-    ))
-    .exits(0);
-    let runs = dir.read("kept/runs.csv");
-    dir.run("grade --keep kept --resume --student ada")
-        .exits(2)
-        .complains("--command");
-    let regrade =
-        "grade --keep kept --resume --command 'sh hrd.sh' --submissions class/ada --unconfined";
-    dir.run(&format!("{regrade} pennant"))
-        .exits(2)
-        .complains("the puzzles");
-    dir.write("class/ada/hrd.sh", script(KINDS[2].0))
-        .run(regrade)
-        .exits(1);
-    assert!(
-        dir.read("kept/marks.csv")
-            .ends_with("\nada,2,0,2,0,60,60\nbob,2,2,2,40,60,100\n")
-    );
-    let bobs = |table: &str| {
-        Vec::from_iter(
-            table
-                .lines()
-                .filter(|row| row.starts_with("bob"))
-                .map(String::from),
-        )
-    };
-    assert_eq!(bobs(&dir.read("kept/runs.csv")), bobs(&runs));
+fn any_sequence_of_regrades_in_which_nothing_was_changed_leaves_every_mark_and_run() {
+    const ORDERS: [&str; 2] = [
+        "--algo dfs,astar --marks 40,60",
+        "--algo astar,dfs --marks 60,40",
+    ];
+    const RESTATED: [&str; 9] = [
+        "exam",
+        "exam/2.txt exam/1.txt",
+        "--command 'sh hrd.sh'",
+        "--time-limit 300",
+        "--student bob",
+        "--submissions class",
+        "--algo astar",
+        "--jobs 3",
+        "--summary",
+    ];
+    const HARMLESS: [&str; 7] = [
+        "touch class/ada/.DS_Store class/._ada",
+        "mkdir -p class/bob/__pycache__; echo $$ > class/bob/__pycache__/a.pyc",
+        "mkdir -p class/cy/.git; echo $$ > class/cy/.git/index",
+        "chmod 700 class/ada/hrd.sh",
+        "chmod 644 class/ada/hrd.sh",
+        "cp -R class copy; rm -r class; mv copy class",
+        r"awk '{ sub(/\r$/, x); printf f, $0 }' f='%s\r\n' exam/1.txt > saved; mv saved exam/1.txt",
+    ];
+    for seed in 0..2 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut order = ORDERS[seed as usize];
+        let class = Class::new();
+        class.hand_in("bob", 1);
+        class.hand_in("cy", 2);
+        class.dir.write("kept/adjustments.csv", "cy,-5,Late");
+        class.grade(order).exits(1);
+        class.take_log();
+        // Any run that was repeated from here on would get another verdict.
+        class.dir.write("signals/fail", "");
+        for _ in 0..20 {
+            class.dir.shell(rng.choice(HARMLESS).unwrap()).exits(0);
+            let mut flags = String::from(rng.choice(RESTATED).unwrap());
+            match rng.u8(..3) {
+                0 => {}
+                1 => flags += &order[order.find(" --marks").unwrap()..],
+                _ => {
+                    order = rng.choice(ORDERS).unwrap();
+                    flags += &format!(" {order}");
+                }
+            }
+            let ran = class.run(&format!("grade --keep kept --resume {flags}"));
+            assert!(matches!(ran.code, Some(0 | 1)), "{ran:?}");
+            class.has_marks(["100", "40", "55"]);
+            assert_eq!(class.take_log(), [""; 0], "{flags}");
+        }
+    }
 }
