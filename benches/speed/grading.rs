@@ -1,9 +1,9 @@
 //! What grading and unpacking a class cost.
 
 use crate::{Bench, PUZZLES, minima, process_seconds};
-use std::fs;
 use std::io::Write;
 use std::process::Command;
+use std::{env, fs};
 use zip::write::SimpleFileOptions;
 
 /// It copies a stored answer, so it is quicker than any real solver and shows our own costs at their worst.
@@ -37,6 +37,13 @@ pub fn class(bench: &Bench, students: usize) {
         let _ = fs::remove_dir_all(&kept);
         process_seconds(bench.hrd(&[&grade, flags].concat()))
     };
+    let graded_by_baseline = || {
+        let Ok(program) = env::var("HRD_BASELINE") else {
+            return f64::INFINITY;
+        };
+        let _ = fs::remove_dir_all(&kept);
+        process_seconds(bench.command(&program, &[&grade[..], &["--jobs", "1"]].concat()))
+    };
     let bare_run = || {
         let mut shell = Command::new("sh");
         shell.args([
@@ -52,12 +59,13 @@ pub fn class(bench: &Bench, students: usize) {
         process_seconds(shell)
     };
     let [bare] = minima(200, [&bare_run]);
-    let [unconfined, one_core, all_cores] = minima(
+    let [unconfined, one_core, all_cores, baseline] = minima(
         1,
         [
             &|| graded(&["--jobs", "1", "--unconfined"]),
             &|| graded(&["--jobs", "1"]),
             &|| graded(&[]),
+            &graded_by_baseline,
         ],
     );
     let marks = fs::read_to_string(format!("{kept}/marks.csv")).unwrap();
@@ -76,6 +84,13 @@ pub fn class(bench: &Bench, students: usize) {
     println!(
         "a run takes {bare:.2} ms by itself, {unconfined:.2} ms graded, and {confined:.2} ms graded and confined"
     );
+    if baseline.is_finite() {
+        println!(
+            "  confined by the baseline it takes {:.2} ms, so this costs {:.2} times as much",
+            baseline / runs * 1e3,
+            one_core / baseline
+        );
+    }
 }
 
 /// Each student hands in 20 kB of Python and a PDF of 100 kB, which does not compress.
