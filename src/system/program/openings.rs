@@ -54,7 +54,7 @@ const INSTALLATION_PARTS: [&str; 7] = [
     "pyvenv.cfg",
 ];
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Opening {
     /// It may be read and run, with all that is below it.
     Whole(OsString),
@@ -67,6 +67,10 @@ impl Opening {
         match self {
             Opening::Whole(path) | Opening::Names(path) => path.as_ref(),
         }
+    }
+
+    fn holds(&self, other: &Opening) -> bool {
+        matches!(self, Opening::Whole(_)) && other.path().starts_with(self.path())
     }
 }
 
@@ -108,8 +112,9 @@ pub fn openings(command: &CommandLine, access: &Access) -> Vec<Opening> {
     for path in &wanted {
         open_around(path, &closed, &mut openings);
     }
-    openings.sort();
-    openings.dedup();
+    // Each opening costs every run some time, so those that lie in another are left out.
+    openings.sort_by(|one, other| one.path().cmp(other.path()));
+    openings.dedup_by(|next, kept| next == kept || kept.holds(next));
     openings
 }
 
