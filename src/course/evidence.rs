@@ -12,6 +12,7 @@ use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::Duration;
+use walkdir::WalkDir;
 
 const COPY_FOLDER: &str = "submission";
 
@@ -99,9 +100,14 @@ impl Scratch {
         is_inside && has_content && File::open(path).is_ok()
     }
 
-    /// Deletes the copy of the submission, since the next run may need the room. The outputs are moved out of it
+    /// Deletes a large copy of the submission, since the next run may need the room. The outputs are moved out of it
     /// first. If the program has made that impossible, the copy stays until the whole folder goes.
-    pub fn delete_copy(&self, outputs: &mut [(Algo, PathBuf)]) {
+    pub fn make_room(&self, outputs: &mut [(Algo, PathBuf)]) {
+        /// A copy of no more than this is deleted after it has been judged, which does not hold up the next run.
+        const SMALL_BYTES: u64 = 256 << 10;
+        if bytes_below(&self.copy()).is_ok_and(|bytes| bytes <= SMALL_BYTES) {
+            return;
+        }
         for (algo, path) in outputs {
             let moved = self.root.join(format!("output-of-{}", algo.name()));
             if path.is_symlink() || fs::rename(&path, &moved).is_err() {
@@ -184,11 +190,10 @@ pub fn largest_file(outputs: &[(Algo, PathBuf)]) -> u64 {
     files.map(|file| file.len()).max().unwrap_or(0)
 }
 
-pub fn bytes_below(folder: &Path) -> u64 {
-    let contents = Contents::of(folder).unwrap_or_default().entries;
-    contents
-        .iter()
-        .flat_map(|inner| fs::symlink_metadata(folder.join(inner)))
-        .map(|file| file.len())
-        .sum()
+pub fn bytes_below(folder: &Path) -> io::Result<u64> {
+    let mut bytes = 0;
+    for entry in WalkDir::new(folder).follow_root_links(false) {
+        bytes += entry?.metadata()?.len();
+    }
+    Ok(bytes)
 }

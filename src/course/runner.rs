@@ -206,7 +206,7 @@ impl Runner {
         }
         outputs.retain(|(_, path)| scratch.has_output(path));
         if submission.is_some() {
-            scratch.delete_copy(&mut outputs);
+            scratch.make_room(&mut outputs);
         }
         streams.stderr = scratch.with_familiar_names(&streams.stderr, &way_to_files);
         Ok(Some(Evidence {
@@ -286,8 +286,8 @@ fn time_owed(limit: Duration, elapsed: Duration, time: ProcessorTime) -> Option<
 
 /// A full disk is the program's fault only if it wrote more than any solution takes.
 fn check_filled_by_program(root: &Path, submission: Option<&Submission>) -> Result<()> {
-    let handed_in = submission.map_or(0, |submission| bytes_below(&submission.folder));
-    let written = bytes_below(root).saturating_sub(handed_in);
+    let handed_in = submission.map_or(0, |submission| submission.bytes());
+    let written = bytes_below(root).unwrap_or(0).saturating_sub(handed_in);
     ensure!(
         written > MAX_SOLUTION_BYTES as u64,
         "the disk filled up while the program ran in {}; free some space, or set TMPDIR",

@@ -135,6 +135,15 @@ impl Submission {
         self.contents.iter().filter(has_it).cloned().collect()
     }
 
+    /// The room that a copy takes.
+    pub fn bytes(&self) -> u64 {
+        let files = self
+            .contents
+            .iter()
+            .flat_map(|inner| self.folder.join(inner).metadata());
+        files.map(|file| file.len()).sum()
+    }
+
     /// A text that changes whenever any of its files does.
     pub fn version(&self) -> String {
         format!("{:x}", self.hash)
