@@ -2,6 +2,7 @@
 
 pub mod cause;
 pub mod class;
+mod copies;
 pub mod diagnosis;
 pub mod edition;
 pub mod evidence;
@@ -11,7 +12,7 @@ pub mod grading;
 pub mod interface;
 pub mod python;
 pub mod runner;
-mod sheet;
+pub mod sheet;
 pub mod step_kinds;
 pub mod submission;
 pub mod verdict;

@@ -1,11 +1,13 @@
 //! One student's folder: what it holds, and where the command runs in it.
 
+use super::copies::earlier_names;
 use super::interface::named_files;
-use crate::system::files::{is_leftover, listed};
+use crate::system::files::{is_leftover, listed, with_slashes};
 use crate::system::private::create_runnable;
 use crate::system::program::CommandLine;
 use anyhow::{Context, Result, ensure};
-use std::ffi::OsStr;
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::io::{Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
@@ -18,17 +20,13 @@ pub struct Submission {
     contents: Vec<PathBuf>,
     /// The subfolder that the command runs in. It is empty for the folder itself.
     pub working_folder: PathBuf,
-    /// A file that is run under the name that the command has for it.
-    renamed: Option<Renamed>,
+    /// The files that a site has renamed, by the paths that they had before. A copy has them under both.
+    renamed: BTreeMap<PathBuf, PathBuf>,
+    /// That of the command's file.
+    extension: Option<OsString>,
     /// Links that lead out of the submission, or to a folder. They are left out of it.
     links_left_out: Vec<PathBuf>,
     hash: u128,
-}
-
-/// Both are paths from the submission's folder.
-struct Renamed {
-    found: PathBuf,
-    wanted: PathBuf,
 }
 
 /// What lies below a folder, by the paths from there, in order.
@@ -77,61 +75,52 @@ impl Submission {
         let mut submission = Submission {
             folder: folder.into(),
             hash: hash_and_copy(folder, &contents.entries, None).with_context(cannot_read)?,
+            renamed: renamed_files(folder, &contents.entries),
+            extension: None,
             contents: contents.entries,
             working_folder: PathBuf::new(),
-            renamed: None,
             links_left_out: contents.links_left_out,
         };
-        if !named_files(command).any(|file| submission.has(file))
-            && let Some(file) = named_files(command).next()
-        {
-            submission.look_for(file);
+        if let Some(file) = named_files(command).next() {
+            submission.extension = Path::new(file).extension().map(OsString::from);
+            if !named_files(command).any(|file| submission.holds(&plain(file))) {
+                submission.look_for(file);
+            }
         }
         Ok(submission)
     }
 
     /// Finds the command's file in exactly one subfolder, or else under exactly one name that a site has changed.
     fn look_for(&mut self, file: &str) {
-        match &self.folders_with(file)[..] {
-            [] => {}
-            [only] => return self.working_folder.clone_from(only),
-            _ => return,
+        let mut folders = self.folders_with(file);
+        if folders.is_empty() {
+            let file = plain(file);
+            let paths = self.renamed.keys().filter(|path| path.ends_with(&file));
+            let depth = file.components().count();
+            folders.extend(
+                paths
+                    .filter_map(|path| path.ancestors().nth(depth))
+                    .map(PathBuf::from),
+            );
         }
-        let file = plain(file);
-        let copies: Vec<&PathBuf> = self
-            .contents
-            .iter()
-            .filter(|path| is_numbered_copy(path, &file))
-            .collect();
-        let [found] = copies[..] else { return };
-        let wanted = found.with_file_name(file.file_name().unwrap_or_default());
-        if wanted.ends_with(&file) {
-            let folder = wanted.ancestors().nth(file.components().count());
-            self.working_folder = folder.map(Path::to_owned).unwrap_or_default();
-            self.renamed = Some(Renamed {
-                found: found.clone(),
-                wanted,
-            });
+        if let [only] = &folders[..] {
+            self.working_folder.clone_from(only);
         }
+    }
+
+    fn holds(&self, path: &PathBuf) -> bool {
+        self.contents.binary_search(path).is_ok()
     }
 
     /// Whether a relative path leads to something from the folder that the command runs in.
     pub fn has(&self, file: &str) -> bool {
         let path = self.working_folder.join(plain(file));
-        self.contents.binary_search(&path).is_ok()
-            || self
-                .renamed
-                .as_ref()
-                .is_some_and(|renamed| renamed.wanted == path)
+        self.holds(&path) || self.renamed.contains_key(&path)
     }
 
     /// The subfolders from which a relative path leads to something.
     pub fn folders_with(&self, file: &str) -> Vec<PathBuf> {
-        let has_it = |inner: &&PathBuf| {
-            self.contents
-                .binary_search(&inner.join(plain(file)))
-                .is_ok()
-        };
+        let has_it = |inner: &&PathBuf| self.holds(&inner.join(plain(file)));
         self.contents.iter().filter(has_it).cloned().collect()
     }
 
@@ -158,12 +147,15 @@ impl Submission {
                 self.working_folder.display()
             ));
         }
-        if let Some(Renamed { found, wanted }) = &self.renamed {
-            remarks.push(format!(
-                "There is no {}, so {} was run in its place.",
-                wanted.display(),
-                found.display()
-            ));
+        for (wanted, found) in &self.renamed {
+            // A write-up under another name makes no difference to any run.
+            if wanted.extension() == self.extension.as_deref() {
+                remarks.push(format!(
+                    "There is no {}, so {} was run in its place.",
+                    wanted.display(),
+                    found.display()
+                ));
+            }
         }
         if !self.links_left_out.is_empty() {
             remarks.push(format!(
@@ -202,11 +194,32 @@ impl Submission {
             hash_and_copy(&self.folder, &self.contents, Some(copy))? == self.hash,
             "it has changed while it was being graded"
         );
-        if let Some(Renamed { found, wanted }) = &self.renamed {
+        for (wanted, found) in &self.renamed {
             fs::copy(copy.join(found), copy.join(wanted))?;
         }
         Ok(())
     }
+}
+
+/// Each name that no file has, and that exactly one file may have had before it was uploaded again.
+fn renamed_files(folder: &Path, contents: &[PathBuf]) -> BTreeMap<PathBuf, PathBuf> {
+    let mut claims: BTreeMap<PathBuf, Vec<&PathBuf>> = BTreeMap::new();
+    for path in contents {
+        for name in earlier_names(path) {
+            claims.entry(name).or_default().push(path);
+        }
+    }
+    let mut renamed = BTreeMap::new();
+    for (name, claimants) in claims {
+        // Asking the disk also finds a name that differs only in case, where that makes it the same file.
+        if let [only] = claimants[..]
+            && folder.join(only).is_file()
+            && folder.join(&name).symlink_metadata().is_err()
+        {
+            renamed.insert(name, only.clone());
+        }
+    }
+    renamed
 }
 
 /// A relative path without its `./`.
@@ -217,27 +230,12 @@ fn plain(file: &str) -> PathBuf {
         .collect()
 }
 
-/// Whether a file is named as sites and browsers name a second `hrd.py`: `hrd-1.py` or `hrd (2).py`.
-fn is_numbered_copy(path: &Path, original: &Path) -> bool {
-    let suffix = || {
-        path.file_stem()?
-            .to_str()?
-            .strip_prefix(original.file_stem()?.to_str()?)
-    };
-    let in_brackets = || suffix()?.trim_start().strip_prefix('(')?.strip_suffix(')');
-    let number = suffix()
-        .and_then(|suffix| suffix.strip_prefix('-'))
-        .or_else(in_brackets);
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    path.extension() == original.extension() && number.is_some_and(is_number)
-}
-
 /// A hash of the names and the bytes of a folder's contents, which is the same in every release. Each file is read
 /// once, so any copy that is made on the way holds exactly what was hashed.
 fn hash_and_copy(folder: &Path, contents: &[PathBuf], copy: Option<&Path>) -> Result<u128> {
     let mut hasher = Xxh3Default::new();
     for inner in contents {
-        hasher.update(&portable_name(inner));
+        hasher.update(&with_slashes(inner));
         hasher.update(&[0]);
         let path = folder.join(inner);
         let target = copy.map(|copy| copy.join(inner));
@@ -266,10 +264,4 @@ fn hash_and_copy_file(path: &Path, target: Option<&Path>) -> io::Result<u128> {
         }
     }
     Ok(hasher.digest128())
-}
-
-/// With `/` between its parts, so that a grading can move between systems.
-fn portable_name(path: &Path) -> Vec<u8> {
-    let parts: Vec<&[u8]> = path.iter().map(OsStr::as_encoded_bytes).collect();
-    parts.join(&b'/')
 }

@@ -187,6 +187,12 @@ pub fn listed(paths: &[PathBuf]) -> String {
     }
 }
 
+/// The bytes of a relative path, with `/` between its parts on every system.
+pub fn with_slashes(path: &Path) -> Vec<u8> {
+    let parts: Vec<&[u8]> = path.iter().map(OsStr::as_encoded_bytes).collect();
+    parts.join(&b'/')
+}
+
 /// A name as text. A byte that is not UTF-8 is written as in a URL, so that different names stay different.
 pub fn text_of(name: &[u8]) -> String {
     let mut text = String::new();
