@@ -328,13 +328,14 @@ impl Printer<'_> {
         Ok(exit)
     }
 
-    /// However the grading ended, the site gets results that it can read. Unfinished ones say that they are no mark.
+    /// However the grading ended, the site gets nothing that it could take for a mark.
     fn finish_for_autotester(mut self, graded: Result<()>) -> Result<Exit> {
         let exit = self.exit();
         match graded {
             Ok(()) => self.out.write_all(&self.results)?,
             Err(error) if error.is::<OutputIsInput>() => return Err(error),
-            Err(_) if self.args.format() == Format::Markus => markus::write_failure(&mut self.out)?,
+            // MarkUs records any test that it is given as a finished mark.
+            Err(_) if self.args.format() == Format::Markus => {}
             Err(_) => gradescope::write_failure(&mut self.out)?,
         }
         self.out.finish()?;

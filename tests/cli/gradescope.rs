@@ -112,12 +112,15 @@ fn the_script_for_markus_prints_a_line_for_each_test() {
     );
     dir.write("exam/1.txt", "^<>^\nv22v\n^11^\nv11v\n2..2\n");
     std::os::unix::fs::symlink(binary(), dir.path("hrd")).unwrap();
+    dir.shell("tar -czf hrd.tar.gz hrd; rm hrd").exits(0);
+    dir.write("rules/__init__.py", "")
+        .write("rules/wanted", "astar");
     let honest = std::fs::read_to_string(project("tests/students/hrd.py")).unwrap();
     dir.write(
         "hrd.py",
         honest.replace(
             "args = parser.parse_args()",
-            "args = parser.parse_args(); assert args.algo == 'astar'",
+            "import rules; args = parser.parse_args(); assert args.algo == open('rules/wanted').read()",
         ),
     );
     let ran = dir.shell("sh test.sh").exits(0);
@@ -131,8 +134,25 @@ fn the_script_for_markus_prints_a_line_for_each_test() {
         && test["output"].is_string()));
 
     dir.write("exam/1.txt", "^11^");
-    assert_eq!(
-        dir.shell("sh test.sh").exits(0).row()["status"],
-        "error_all"
-    );
+    assert_eq!(dir.shell("sh test.sh").exits(2).out, "");
+}
+
+#[test]
+fn marks_are_only_in_what_can_be_hidden() {
+    let dir = exam();
+    dir.write("submission/A1/hrd.sh", script(r#"HRD "$@""#));
+    for (visibility, is_on_top) in [
+        ("after_published", false),
+        ("hidden", false),
+        ("visible", true),
+    ] {
+        dir.run(&format!("{GRADE} --visibility {visibility}"))
+            .exits(0);
+        let results = results(&dir, "results.json");
+        let top = results["output"].as_str().unwrap();
+        let first_test = results["tests"][0]["output"].as_str().unwrap();
+        assert!(top.contains("subfolder A1"));
+        assert_eq!(top.contains("90"), is_on_top);
+        assert_eq!(first_test.contains("Marks: 90 of 90"), !is_on_top);
+    }
 }

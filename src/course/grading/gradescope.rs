@@ -1,13 +1,19 @@
-//! The object that Gradescope reads. Boards appear only in its tests, which `--visibility` can hide.
+//! The object that Gradescope reads. The site hides only its tests, so boards appear only there, and so do the marks
+//! unless they may be seen at once.
 
 use super::plan::Plan;
 use super::record::Record;
-use super::report::{NO_MARK, in_reading_order, marks_in_words, remarks, run_in_words};
+use super::report::{in_reading_order, marks_in_words, remarks_on_marks, run_in_words};
 use crate::rows::{json, rounded};
 use serde::Serialize;
 use std::io::{self, Write};
 
-#[derive(Clone, Copy, Serialize, clap::ValueEnum)]
+const NO_MARK: &str =
+    "The autograder could not finish, and this score is no mark. Please tell the course's staff.";
+const MARKS_ARE_HIDDEN: &str =
+    "Your program has been run. The results are in the tests, which may still be hidden.";
+
+#[derive(Clone, Copy, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 #[value(rename_all = "snake_case")]
 pub enum Visibility {
@@ -43,8 +49,6 @@ pub fn write(
     visibility: Visibility,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let mut sentences = vec![marks_in_words(record)];
-    sentences.extend(remarks(record));
     let mut tests = Vec::new();
     for run in in_reading_order(record) {
         let max_score = rounded(plan.marks_per_run(run.algo));
@@ -61,6 +65,14 @@ pub fn write(
             visibility,
         });
     }
+    let mut on_marks = vec![marks_in_words(record)];
+    on_marks.extend(remarks_on_marks(record));
+    let mut sentences = vec![on_marks.join(" ")];
+    if visibility != Visibility::Visible {
+        tests[0].output = format!("{}\n\n{}", sentences[0], tests[0].output);
+        sentences[0] = MARKS_ARE_HIDDEN.into();
+    }
+    sentences.extend_from_slice(&record.remarks);
     let results = Results {
         score: record.total(),
         output: sentences.join(" "),

@@ -2,8 +2,8 @@
 
 use super::plan::Plan;
 use super::record::Record;
-use super::report::{NO_MARK, in_reading_order, remarks, run_in_words};
-use crate::rows::{Row, Value, json, rounded};
+use super::report::{in_reading_order, remarks, run_in_words};
+use crate::rows::{Row, json, rounded};
 use std::io::{self, Write};
 
 pub fn write(record: &Record, plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
@@ -29,16 +29,4 @@ pub fn write(record: &Record, plan: &Plan, out: &mut dyn Write) -> io::Result<()
         paragraphs.clear();
     }
     Ok(())
-}
-
-/// For a grading that did not finish. This status tells the site that the whole group of tests has no result.
-pub fn write_failure(out: &mut dyn Write) -> io::Result<()> {
-    let test = Row::new()
-        .with("name", "hrd grade")
-        .with("output", NO_MARK)
-        .with("marks_earned", 0.0)
-        .with("marks_total", 0.0)
-        .with("status", "error_all")
-        .with("time", Value::Null);
-    json::write_line(&test, out)
 }

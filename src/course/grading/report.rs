@@ -12,8 +12,6 @@ use crate::system::files::natural_order;
 use crate::system::program::typed;
 use crate::text::{counted, indented, printable};
 
-pub const NO_MARK: &str =
-    "The autograder could not finish, and this score is no mark. Please tell the course's staff.";
 const REFUSED: &str = "The program was refused something. It may write only in its own folder, may read only there and among the system's software, and has no network.";
 
 pub fn marks_in_words(record: &Record) -> String {
@@ -53,7 +51,12 @@ fn search_title(algo: Algo) -> String {
 
 /// What is said of the whole submission, beside its marks.
 pub fn remarks(record: &Record) -> Vec<String> {
-    let mut remarks = record.remarks.clone();
+    [record.remarks.clone(), remarks_on_marks(record)].concat()
+}
+
+/// Those of the remarks that tell something of the marks or the verdicts.
+pub fn remarks_on_marks(record: &Record) -> Vec<String> {
+    let mut remarks = Vec::new();
     for adjustment in &record.adjustments {
         remarks.push(format!(
             "The marks include {:+} from the grader: {}",
