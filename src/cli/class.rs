@@ -2,12 +2,15 @@
 
 use super::exit::{self, Exit};
 use super::flags::OutputFlag;
+use crate::course::class::export::{self, Export, Request};
 use crate::course::class::manifest::{Identity, Site};
-use crate::course::class::{self, Change, Column, Export, Unpacking};
+use crate::course::class::{self, Change, Unpacking};
+use crate::course::grading;
+use crate::course::sheet::Sheet;
 use crate::system::console;
-use crate::system::files::lies_in;
+use crate::system::files::{display_name, lies_in};
 use crate::text::{counted, printable};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -31,9 +34,9 @@ enum Task {
     Unpack {
         /// The zip that the site gave you, or a folder of its files
         download: PathBuf,
-        /// Where it came from
+        /// Where it came from [default: the site that its names fit]
         #[arg(long)]
-        site: Site,
+        site: Option<Site>,
         /// The folder of the class; a later download can go into the same one
         #[arg(long)]
         dir: PathBuf,
@@ -45,9 +48,12 @@ enum Task {
         keep: PathBuf,
         /// The CSV sheet that the site gave you
         gradebook: PathBuf,
-        /// A column of the sheet, and the column of marks.csv to fill it from; may be repeated [default FIELD: marks]
+        /// A column of the sheet, and the column of marks.csv to fill it from, or several with + between; may be repeated [default FIELD: marks]
         #[arg(long, value_name = "NAME[=FIELD]", required = true)]
         column: Vec<String>,
+        /// The column that holds the names of the students' folders [default: the site's own keys]
+        #[arg(long, value_name = "COLUMN")]
+        key: Option<String>,
         #[command(flatten)]
         output: OutputFlag,
     },
@@ -65,15 +71,28 @@ impl Args {
                 keep,
                 gradebook,
                 column,
+                key,
                 output,
-            } => export(&keep, &gradebook, column, &output),
+            } => {
+                let request = Request {
+                    columns: &column,
+                    key: key.as_deref(),
+                };
+                export(&keep, &gradebook, &request, &output)
+            }
         }
     }
 }
 
-fn unpack(download: &Path, site: Site, class: &Path) -> Result<Exit> {
+fn unpack(download: &Path, site: Option<Site>, class: &Path) -> Result<Exit> {
     let unpacking = class::unpack(download, site, class)?;
-    exit::print(|out| write_summary(&unpacking, site, out))?;
+    if site.is_none() {
+        console::note(&format!(
+            "the names are those of --site {}",
+            unpacking.site.name()
+        ));
+    }
+    exit::print(|out| write_summary(&unpacking, out))?;
     let is_held_back = |(_, change): &(Identity, Change)| matches!(change, Change::HeldBack(_));
     Ok(if unpacking.students.iter().any(is_held_back) {
         Exit::ProvenNo
@@ -82,7 +101,7 @@ fn unpack(download: &Path, site: Site, class: &Path) -> Result<Exit> {
     })
 }
 
-fn write_summary(unpacking: &Unpacking, site: Site, out: &mut dyn Write) -> io::Result<()> {
+fn write_summary(unpacking: &Unpacking, out: &mut dyn Write) -> io::Result<()> {
     let students = &unpacking.students;
     let is_first_download =
         unpacking.absent.is_empty() && students.iter().all(|(_, change)| *change == Change::Added);
@@ -116,8 +135,10 @@ fn write_summary(unpacking: &Unpacking, site: Site, out: &mut dyn Write) -> io::
             unpacking.absent.join(", ")
         ));
     }
-    let lateness = match (site, late.len()) {
-        (Site::Markus | Site::Moodle, _) => "this site's download does not say who was late".into(),
+    let lateness = match (unpacking.site, late.len()) {
+        (Site::Markus | Site::Moodle | Site::Blackboard, _) => {
+            "this site's download does not say who was late".into()
+        }
         (Site::Canvas, 0) => "nobody was late".into(),
         (Site::Canvas, count) => format!("{count} late: {}", late.join(", ")),
     };
@@ -131,29 +152,37 @@ fn write_summary(unpacking: &Unpacking, site: Site, out: &mut dyn Write) -> io::
     Ok(())
 }
 
-fn export(
-    keep: &Path,
-    gradebook: &Path,
-    columns: Vec<String>,
-    output: &OutputFlag,
-) -> Result<Exit> {
+fn export(keep: &Path, gradebook: &Path, request: &Request, output: &OutputFlag) -> Result<Exit> {
     let (mut out, inputs) = output.open()?;
     ensure!(
         !out.file()
             .is_some_and(|file| lies_in(file, keep) && file.exists()),
         "the output may not replace a file of the grading"
     );
-    let columns: Vec<Column> = columns.into_iter().map(Column).collect();
+    let grading = grading::finished(keep)?;
+    let sheet = Sheet::read(gradebook, &inputs)?;
     let Export {
         file,
         rows_filled,
         without_submission,
         changes,
-    } = class::export(keep, gradebook, &columns, &inputs)?;
+        out_of_range,
+    } = export::export(&grading, &sheet, request).with_context(|| display_name(gradebook))?;
     out.write_all(&file)?;
     out.finish()?;
     for change in changes {
         console::note(&format!("changed: {change}"));
+    }
+    for mark in out_of_range {
+        console::note(&format!(
+            "outside the column's range, so see that the site takes it: {mark}"
+        ));
+    }
+    if !grading.newly_adjusted.is_empty() {
+        console::note(&format!(
+            "these have adjustments that are in the sheet, and reach marks.csv and the reports at the next --resume: {}",
+            grading.newly_adjusted.join(", ")
+        ));
     }
     if !without_submission.is_empty() {
         console::note(&format!(

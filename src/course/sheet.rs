@@ -46,6 +46,11 @@ impl SheetRow {
         self.cells.get(column).map_or("", |cell| cell.text.trim())
     }
 
+    /// The first column with this text, in any case.
+    pub fn find(&self, text: &str) -> Option<usize> {
+        self.texts().position(|own| own.eq_ignore_ascii_case(text))
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         (0..self.len()).map(|column| self.text(column))
     }

@@ -52,11 +52,6 @@ impl<'a> Row<'a> {
         self
     }
 
-    pub fn get(&self, name: &str) -> Option<&Value<'a>> {
-        let (_, value) = self.fields.iter().find(|(own, _)| own == name)?;
-        Some(value)
-    }
-
     pub fn names(&self) -> Vec<Name> {
         self.fields.iter().map(|(name, _)| name.clone()).collect()
     }

@@ -1,12 +1,24 @@
 //! The files of a zip or of a folder, read in the same way.
 
-use crate::system::files::text_of;
+use crate::system::files::{text_of, with_slashes};
 use crate::system::private::is_executable;
-use anyhow::{Context, Result, ensure};
-use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use anyhow::{Result, ensure};
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use zip::ZipArchive;
+use walkdir::WalkDir;
+use zip::{CompressionMethod, ZipArchive};
+
+const MOST_ENTRIES: usize = 500_000;
+/// Those of the `zip` crate's features that `Cargo.toml` turns on.
+const READABLE_METHODS: [CompressionMethod; 5] = [
+    CompressionMethod::Stored,
+    CompressionMethod::Deflated,
+    CompressionMethod::Deflate64,
+    CompressionMethod::Bzip2,
+    CompressionMethod::Lzma,
+];
 
 pub enum Archive {
     Zip(ZipArchive<BufReader<File>>),
@@ -21,15 +33,21 @@ pub struct Entry {
     pub path: String,
     pub is_link: bool,
     pub is_executable: bool,
+    /// The zip has earlier entries of this very name, which cannot be read.
+    pub is_repeated: bool,
 }
 
 impl Archive {
-    pub fn of_zip(file: File, most_entries: usize) -> Result<(Archive, Vec<Entry>)> {
-        let mut zip = ZipArchive::new(BufReader::new(file))?;
+    pub fn of_zip(file: File) -> Result<(Archive, Vec<Entry>)> {
+        let mut zip = ZipArchive::new(BufReader::new(file.try_clone()?))?;
         ensure!(
-            zip.len() <= most_entries,
-            "it holds over {most_entries} files"
+            zip.len() <= MOST_ENTRIES,
+            "it holds over {MOST_ENTRIES} files"
         );
+        let mut repeated = BTreeSet::new();
+        if zip.has_duplicate_names() {
+            repeated = repeated_names(file, zip.central_directory_start())?;
+        }
         let mut entries = Vec::new();
         for index in 0..zip.len() {
             let file = zip.by_index_raw(index)?;
@@ -42,37 +60,34 @@ impl Archive {
                     path,
                     is_link: file.is_symlink(),
                     is_executable,
+                    is_repeated: repeated.contains(file.name_raw()),
                 });
             }
         }
         Ok((Archive::Zip(zip), entries))
     }
 
-    pub fn of_folder(folder: &Path, most_entries: usize) -> Result<(Archive, Vec<Entry>)> {
+    pub fn of_folder(folder: &Path) -> Result<(Archive, Vec<Entry>)> {
         let mut files = Vec::new();
         let mut entries = Vec::new();
-        let mut pending = vec![(folder.to_owned(), String::new())];
-        while let Some((inner, prefix)) = pending.pop() {
-            for entry in fs::read_dir(&inner).with_context(|| inner.display().to_string())? {
-                let entry = entry?;
-                let path = format!("{prefix}{}", text_of(entry.file_name().as_encoded_bytes()));
-                let metadata = entry.metadata()?;
-                if metadata.is_dir() {
-                    pending.push((entry.path(), path + "/"));
-                    continue;
-                }
-                ensure!(
-                    files.len() < most_entries,
-                    "it holds over {most_entries} files"
-                );
-                entries.push(Entry {
-                    index: files.len(),
-                    path,
-                    is_link: !metadata.is_file(),
-                    is_executable: cfg!(unix) && is_executable(&metadata),
-                });
-                files.push(entry.path());
+        for found in WalkDir::new(folder).min_depth(1) {
+            let found = found?;
+            if found.file_type().is_dir() {
+                continue;
             }
+            ensure!(
+                files.len() < MOST_ENTRIES,
+                "it holds over {MOST_ENTRIES} files"
+            );
+            let inner = found.path().strip_prefix(folder).expect("it lies below");
+            entries.push(Entry {
+                index: files.len(),
+                path: text_of(&with_slashes(inner)),
+                is_link: !found.file_type().is_file(),
+                is_executable: cfg!(unix) && is_executable(&found.metadata()?),
+                is_repeated: false,
+            });
+            files.push(found.into_path());
         }
         entries.sort_by(|one, other| one.path.cmp(&other.path));
         Ok((Archive::Folder(files), entries))
@@ -80,8 +95,42 @@ impl Archive {
 
     pub fn open(&mut self, entry: &Entry) -> io::Result<Box<dyn Read + '_>> {
         match self {
-            Archive::Zip(zip) => Ok(Box::new(zip.by_index(entry.index)?)),
+            Archive::Zip(zip) => {
+                let file = zip.by_index(entry.index)?;
+                let method = file.compression();
+                if !READABLE_METHODS.contains(&method) {
+                    let flaw = format!("it is compressed with {method}, which hrd cannot read");
+                    return Err(io::Error::other(flaw));
+                }
+                Ok(Box::new(file))
+            }
             Archive::Folder(files) => Ok(Box::new(File::open(&files[entry.index])?)),
         }
     }
+}
+
+/// The `zip` crate keeps the last of the entries that share a name, and does not say which names those are. So they
+/// are read from the zip's directory, where each follows a header of fixed size.
+fn repeated_names(mut file: File, directory_start: u64) -> io::Result<BTreeSet<Vec<u8>>> {
+    const SIGNATURE: &[u8] = b"PK\x01\x02";
+    const NAME_LENGTH: usize = 28;
+    const EXTRA_LENGTH: usize = 30;
+    const COMMENT_LENGTH: usize = 32;
+    // The position is shared with the archive's own reader, and is put back.
+    let position = file.stream_position()?;
+    file.seek(SeekFrom::Start(directory_start))?;
+    let mut reader = BufReader::new(&file);
+    let mut seen = BTreeSet::new();
+    let mut repeated = BTreeSet::new();
+    let mut header = [0; 46];
+    while reader.read_exact(&mut header).is_ok() && header.starts_with(SIGNATURE) {
+        let length = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]);
+        let mut name = vec![0; length(NAME_LENGTH).into()];
+        reader.read_exact(&mut name)?;
+        reader
+            .seek_relative(i64::from(length(EXTRA_LENGTH)) + i64::from(length(COMMENT_LENGTH)))?;
+        repeated.extend(seen.replace(name));
+    }
+    file.seek(SeekFrom::Start(position))?;
+    Ok(repeated)
 }

@@ -18,6 +18,7 @@ pub enum Site {
     Markus,
     Canvas,
     Moodle,
+    Blackboard,
 }
 
 /// What a site's download says of one student.
@@ -28,6 +29,9 @@ pub struct Identity {
     pub key: String,
     pub name: String,
     pub is_late: bool,
+    /// What Blackboard's names were taken to have before the key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assignment: Option<String>,
     /// What was wrong with the student's files, as sentences for the report.
     pub findings: Vec<String>,
 }
@@ -37,12 +41,21 @@ pub struct Unpacked {
     pub identity: Identity,
     /// The hash of each file as it was unpacked, by its path in the student's folder. It shows a later edit.
     pub files: BTreeMap<String, String>,
+    /// It is greater for a later submission, where the names of the download showed that.
+    #[serde(default)]
+    pub order: Option<u64>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Manifest {
     /// By the names of their folders.
     pub students: BTreeMap<String, Unpacked>,
+}
+
+impl Site {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
 }
 
 impl Identity {

@@ -2,6 +2,7 @@
 //! finding about the student, and only a failure to write is an error.
 
 use super::archive::{Archive, Entry};
+use super::environments::Environments;
 use crate::system::files::is_leftover;
 use crate::system::interrupt;
 use crate::system::private::{remove_folder, set_mode};
@@ -54,7 +55,7 @@ impl<'a> StudentFiles<'a> {
     }
 
     /// Adds some entries of an archive, each under its path. Loose files come first, so that they win over the
-    /// files of a zip.
+    /// files of a zip. The deepest come last, so that a limit cuts off libraries and not the program.
     pub fn add_all(
         &mut self,
         archive: &mut Archive,
@@ -62,9 +63,11 @@ impl<'a> StudentFiles<'a> {
         depth: usize,
     ) -> Result<()> {
         let mut zips = Vec::new();
-        for (path, entry) in entries {
-            if path.split('/').any(|part| is_leftover(part.as_ref())) {
-                continue;
+        for (path, entry) in self.worth_unpacking(entries) {
+            if entry.is_repeated {
+                self.note(format!(
+                    "The zip has two entries called {path:.200}, and only the last was unpacked."
+                ));
             }
             match self.add(archive, entry, path)? {
                 Ok(Some(path)) if path.to_lowercase().ends_with(".zip") => zips.push(path),
@@ -81,6 +84,18 @@ impl<'a> StudentFiles<'a> {
             }
         }
         Ok(())
+    }
+
+    fn worth_unpacking<'e>(&mut self, entries: &'e [(String, Entry)]) -> Vec<&'e (String, Entry)> {
+        let environments = Environments::among(entries.iter().map(|(path, _)| path.as_str()));
+        let mut wanted: Vec<&(String, Entry)> = entries.iter().collect();
+        wanted.retain(|(path, _)| !environments.hold(path));
+        if wanted.len() < entries.len() {
+            self.note("A virtual environment of Python was left out.".into());
+        }
+        wanted.retain(|(path, _)| !path.split('/').any(|part| is_leftover(part.as_ref())));
+        wanted.sort_by_key(|(path, _)| path.matches('/').count());
+        wanted
     }
 
     fn is_past_limits(&self) -> bool {
@@ -101,11 +116,10 @@ impl<'a> StudentFiles<'a> {
         if self.is_past_limits() {
             return Ok(Err("the submission is too large already".into()));
         }
-        let (mut archive, entries) =
-            match Archive::of_zip(File::open(self.folder.join(zip))?, MOST_FILES) {
-                Ok(opened) => opened,
-                Err(error) => return Ok(Err(error.to_string())),
-            };
+        let (mut archive, entries) = match Archive::of_zip(File::open(self.folder.join(zip))?) {
+            Ok(opened) => opened,
+            Err(error) => return Ok(Err(error.to_string())),
+        };
         let prefix = zip
             .rsplit_once('/')
             .map_or(String::new(), |(folder, _)| format!("{folder}/"));

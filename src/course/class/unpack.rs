@@ -1,20 +1,20 @@
 //! From a site's download to a folder for each student.
 
-use super::archive::{Archive, Entry};
+use super::archive::Archive;
 use super::manifest::{Identity, Manifest, Site, Unpacked};
-use super::naming::Owned;
-use super::student_files::{StudentFiles, hash_of_file, safe_path};
+use super::naming::{find_site, strip_outer_folder};
+use super::owners::{Submissions, Submitted, by_student};
+use super::student_files::{StudentFiles, hash_of_file};
 use crate::course::submission::Contents;
 use crate::search::Progress;
-use crate::system::files::{self, display_name, is_hidden, is_leftover, lies_in};
+use crate::system::files::{self, display_name, is_leftover, lies_in};
 use crate::system::private::{lock_folder, remove_folder};
 use crate::system::{console, interrupt};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::Path;
 
-const MOST_ENTRIES: usize = 500_000;
 /// A student's files are written here, and the folder is renamed once it is whole.
 const DRAFT: &str = ".hrd-unpacking";
 
@@ -29,58 +29,62 @@ pub enum Change {
 }
 
 pub struct Unpacking {
+    pub site: Site,
     pub students: Vec<(Identity, Change)>,
     /// The keys of those who were in an earlier download only. Their folders stay.
     pub absent: Vec<String>,
 }
 
-/// One student's part of a download.
-struct Submitted {
-    identity: Identity,
-    /// Each with its path in the student's folder.
-    entries: Vec<(String, Entry)>,
-}
-
-pub fn unpack(download: &Path, site: Site, class: &Path) -> Result<Unpacking> {
+pub fn unpack(download: &Path, site: Option<Site>, class: &Path) -> Result<Unpacking> {
     let name = display_name(download);
     ensure!(
         !lies_in(class, download),
         "--dir may not lie in the download"
     );
     let opened = if download.is_dir() {
-        Archive::of_folder(download, MOST_ENTRIES)
+        Archive::of_folder(download)
     } else {
         let file = File::open(download).with_context(|| format!("{name}: cannot open it"))?;
-        Archive::of_zip(file, MOST_ENTRIES)
+        Archive::of_zip(file)
     };
-    let (mut archive, entries) =
+    let (mut archive, mut entries) =
         opened.with_context(|| format!("{name}: cannot read it as a zip or a folder"))?;
-    let submissions = by_student(entries, site).with_context(|| name.clone())?;
-    ensure!(
-        !submissions.is_empty(),
-        "{name}: there is no submission in it"
-    );
+    entries.retain(|entry| !entry.path.split('/').any(|part| is_leftover(part.as_ref())));
+    ensure!(!entries.is_empty(), "{name}: there is no submission in it");
+    strip_outer_folder(&mut entries);
+    let site = find_site(&entries, site).with_context(|| name.clone())?;
 
-    fs::create_dir_all(class)
-        .with_context(|| format!("{}: cannot make the folder", display_name(class)))?;
-    let _lock =
-        lock_folder(class)?.context("another hrd is at work in --dir; wait until it has ended")?;
+    // The folder is made only once nothing is left to refuse, and is read only under its lock.
+    let mut lock = None;
+    if class.exists() {
+        lock = Some(lock_class(class)?);
+    }
     let mut manifest = Manifest::read(class)?;
+    let submissions =
+        by_student(entries, site, &mut archive, &manifest).with_context(|| name.clone())?;
+    check_nothing_is_older(&submissions, &manifest, class).with_context(|| name.clone())?;
+    let _lock = match lock {
+        Some(lock) => lock,
+        None => lock_class(class)?,
+    };
     check_class_is_ours(class, &manifest, site)?;
     let absent = manifest
         .students
         .keys()
         .filter(|key| !submissions.contains_key(*key));
     let mut unpacking = Unpacking {
+        site,
         students: Vec::new(),
         absent: absent.cloned().collect(),
     };
 
     // However this ends, the manifest tells of every folder that has been written.
     let _guard = interrupt::Guard::new();
+    let total = submissions.len() as u64;
     let unpacked = submissions.into_values().try_for_each(|submitted| {
-        console::show_progress(Progress::new(
+        console::show_progress(Progress::of_total(
             unpacking.students.len() as u64,
+            total,
             "students unpacked",
         ));
         let key = submitted.identity.key.clone();
@@ -94,77 +98,35 @@ pub fn unpack(download: &Path, site: Site, class: &Path) -> Result<Unpacking> {
     unpacked.map(|()| unpacking)
 }
 
-/// Every entry must be somebody's. It is checked for all of them before anything is written.
-fn by_student(mut entries: Vec<Entry>, site: Site) -> Result<BTreeMap<String, Submitted>> {
-    entries.retain(|entry| !entry.path.split('/').any(|part| is_leftover(part.as_ref())));
-    check_site(&entries, site)?;
-    let mut submissions: BTreeMap<String, Submitted> = BTreeMap::new();
-    let mut keys_in_lower_case = BTreeMap::new();
-    for entry in entries {
-        let is_a_folder_name =
-            |owned: &Owned| safe_path(&owned.key).is_some() && !is_hidden(owned.key.as_ref());
-        let Some(Owned {
-            key,
-            name,
-            is_late,
-            path,
-        }) = site.owner_of(&entry.path).filter(is_a_folder_name)
-        else {
-            bail!(
-                "{} does not fit the names of that site, which are like {}; nothing was unpacked",
-                entry.path,
-                site.example_path()
-            );
-        };
-        if let Some(other) = keys_in_lower_case.insert(key.to_lowercase(), key.clone())
-            && other != key
-        {
-            // Linux tells the two folders apart, and Windows and macOS would merge them.
-            ensure!(
-                cfg!(target_os = "linux"),
-                "the keys {other} and {key} differ only in case, so their folders would be one here"
-            );
-        }
-        let identity = Identity {
-            site,
-            key: key.clone(),
-            name: name.clone(),
-            is_late,
-            findings: Vec::new(),
-        };
-        let submitted = submissions.entry(key).or_insert(Submitted {
-            identity,
-            entries: Vec::new(),
-        });
-        ensure!(
-            submitted.identity.name == name,
-            "{} has the key of {}, and another name; nothing was unpacked",
-            entry.path,
-            submitted.identity.name
-        );
-        submitted.identity.is_late |= is_late;
-        submitted.entries.push((path, entry));
-    }
-    Ok(submissions)
+/// Makes the folder if need be, and takes it for this process alone.
+fn lock_class(class: &Path) -> Result<File> {
+    fs::create_dir_all(class)
+        .with_context(|| format!("{}: cannot make the folder", display_name(class)))?;
+    lock_folder(class)?.context("another hrd is at work in --dir; wait until it has ended")
 }
 
-/// Any folder fits the names of MarkUs, so a download from Moodle could be taken for one of those.
-fn check_site(entries: &[Entry], site: Site) -> Result<()> {
-    for other in [Site::Canvas, Site::Moodle] {
-        let fits_other = !entries.is_empty()
-            && entries
-                .iter()
-                .all(|entry| other.owner_of(&entry.path).is_some());
-        let fits_own = site != Site::Markus
-            && entries
-                .iter()
-                .all(|entry| site.owner_of(&entry.path).is_some());
-        ensure!(
-            fits_own || !fits_other,
-            "its names are those of another site; give --site {}",
-            <&str>::from(other)
-        );
+fn check_nothing_is_older(
+    submissions: &Submissions,
+    manifest: &Manifest,
+    class: &Path,
+) -> Result<()> {
+    let mut newer = Vec::new();
+    for (key, submitted) in submissions {
+        if let Some(unpacked) = manifest.students.get(key)
+            && unpacked.identity.site == submitted.identity.site
+            && submitted.order.is_some()
+            && submitted.order < unpacked.order
+            && class.join(key).exists()
+        {
+            newer.push(unpacked.identity.title());
+        }
     }
+    ensure!(
+        newer.is_empty(),
+        "it is older than what {} holds for {:.500}; nothing was unpacked. To go back to these submissions, move those folders away first",
+        display_name(class),
+        newer.join(", ")
+    );
     Ok(())
 }
 
@@ -192,12 +154,13 @@ fn unpack_student(
     let Submitted {
         mut identity,
         entries,
+        order,
     } = submitted;
     let draft = class.join(DRAFT);
     let folder = class.join(&identity.key);
     let mut written = StudentFiles::new(&draft)?;
     written.add_all(archive, &entries, 0)?;
-    identity.findings = written.findings;
+    identity.findings.extend(written.findings);
 
     let no_files = BTreeMap::new();
     let earlier_files = manifest
@@ -223,6 +186,7 @@ fn unpack_student(
         Unpacked {
             identity: identity.clone(),
             files: written.files,
+            order,
         },
     );
     Ok((identity, change))
@@ -241,11 +205,7 @@ fn edited_files(
         if whole_path.symlink_metadata()?.is_dir() || inner.iter().any(is_leftover) {
             continue;
         }
-        let parts: Vec<String> = inner
-            .iter()
-            .map(|part| files::text_of(part.as_encoded_bytes()))
-            .collect();
-        let path = parts.join("/");
+        let path = files::text_of(&files::with_slashes(inner));
         let hash = if whole_path.is_symlink() {
             None
         } else {

@@ -1,7 +1,7 @@
 //! The records of a grading that is finished, for those who pass its marks on.
 
 use super::layout::{Layout, student_name};
-use super::record::{OptionalColumns, Record};
+use super::record::Record;
 use super::request::Request;
 use super::store::Store;
 use super::stored_files::{PLAN, RUNS_TABLE};
@@ -11,8 +11,15 @@ use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeSet;
 use std::path::Path;
 
-/// They have the adjustments as those stand now. A grading is refused if any mark in it is not the final one.
-pub fn finished_records(folder: &Path) -> Result<(Vec<Record>, OptionalColumns)> {
+pub struct Finished {
+    /// There is at least one. They have the adjustments as those stand now.
+    pub records: Vec<Record>,
+    /// The students whose reports do not show those yet.
+    pub newly_adjusted: Vec<String>,
+}
+
+/// A grading is refused if any mark in it is not the final one.
+pub fn finished(folder: &Path) -> Result<Finished> {
     let name = display_name(folder);
     let resume = format!("run `hrd grade --keep {name} --resume`");
     if !folder.join(PLAN).is_file() {
@@ -35,9 +42,14 @@ pub fn finished_records(folder: &Path) -> Result<(Vec<Record>, OptionalColumns)>
     );
     store.read_adjustments(&store.unfinished().clone())?;
     let mut records = Vec::new();
+    let mut newly_adjusted = Vec::new();
     for record in store.records() {
         let mut record = record?;
-        record.adjustments = store.adjustments_of(record.key());
+        let adjustments = store.adjustments_of(record.key());
+        if record.adjustments != adjustments {
+            newly_adjusted.push(record.key().into());
+        }
+        record.adjustments = adjustments;
         record.earlier.clear();
         records.push(record);
     }
@@ -46,7 +58,11 @@ pub fn finished_records(folder: &Path) -> Result<(Vec<Record>, OptionalColumns)>
             "{name}: the grading is unfinished, since the present submission of {student} has no mark; {resume}"
         );
     }
-    Ok((records, store.optional_columns()))
+    ensure!(!records.is_empty(), "{name}: nobody has been graded there");
+    Ok(Finished {
+        records,
+        newly_adjusted,
+    })
 }
 
 /// Those who were not graded to the end, or whose submissions are new or have changed since.

@@ -45,7 +45,7 @@ mod tables;
 mod tools;
 
 pub use concerns::Concern;
-pub use finished::finished_records;
+pub use finished::{Finished, finished};
 pub use ledger::Observer;
 pub use plan::Plan;
 pub use record::{OptionalColumns, Record, Run};

@@ -191,12 +191,17 @@ impl Record {
         });
     }
 
-    pub fn row(&self, optional: OptionalColumns) -> Row<'_> {
-        let algos: Vec<Algo> = if has_only_usual_searches(&self.searches) {
+    /// The searches that have columns in the table of marks.
+    pub fn algos_in_table(&self) -> Vec<Algo> {
+        if has_only_usual_searches(&self.searches) {
             ALGOS.into()
         } else {
             self.searches.iter().map(|search| search.algo).collect()
-        };
+        }
+    }
+
+    pub fn row(&self, optional: OptionalColumns) -> Row<'_> {
+        let algos = self.algos_in_table();
         let mut row = Row::new()
             .with("submission", self.student.as_deref())
             .with("puzzles", self.puzzles);

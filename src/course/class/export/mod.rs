@@ -1,18 +1,30 @@
 //! Filling in a site's own sheet with the marks of a grading.
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | column | One of the sheet's |
+//! | field | A column of `marks.csv`, or a sum of some, from which a column is filled |
+//! | target | A column with its field |
 
-use super::manifest::Site;
-use crate::course::grading::{OptionalColumns, Record, finished_records};
-use crate::course::sheet::{Edits, Sheet, SheetRow, parse_number};
-use crate::rows::Value;
-use crate::system::files::display_name;
-use crate::system::inputs::Inputs;
-use anyhow::{Context, Result, bail, ensure};
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+mod columns;
+mod fields;
+mod rows;
 
-/// A column of the sheet, as `NAME` or `NAME=FIELD`. The field is a column of `marks.csv`.
-pub struct Column(pub String);
+use crate::course::grading::{Finished, Record};
+use crate::course::sheet::{Edits, Sheet, parse_number};
+use anyhow::{Context, Result, ensure};
+use columns::Columns;
+use fields::Field;
+use rows::Rows;
 
+pub struct Request<'a> {
+    /// Each is `NAME` or `NAME=FIELD`.
+    pub columns: &'a [String],
+    /// The heading of a column that holds the names of the students' folders.
+    pub key: Option<&'a str>,
+}
+
+#[derive(Default)]
 pub struct Export {
     /// The whole sheet.
     pub file: Vec<u8>,
@@ -21,196 +33,103 @@ pub struct Export {
     pub without_submission: Vec<String>,
     /// A line for each mark in the sheet that was replaced by another.
     pub changes: Vec<String>,
+    /// A line for each mark that an adjustment has taken past its column's range.
+    pub out_of_range: Vec<String>,
 }
 
-/// Where a sheet has its students' keys.
-struct KeyColumn {
-    site: Site,
-    index: usize,
+struct Target {
+    column: usize,
+    field: Field,
+    /// Where the sheet states one.
+    maximum: Option<f64>,
 }
 
-pub fn export(
-    keep: &Path,
-    gradebook: &Path,
-    columns: &[Column],
-    inputs: &Inputs,
-) -> Result<Export> {
-    let (records, optional) = finished_records(keep)?;
-    ensure!(
-        !records.is_empty(),
-        "{}: nobody has been graded there",
-        display_name(keep)
-    );
-    let sheet = Sheet::read(gradebook, inputs)?;
-    fill_in(&sheet, &records, optional, columns).with_context(|| display_name(gradebook))
+/// Every mark and adjustment reaches a cell of its owner's row, or else nothing is filled in.
+pub fn export(grading: &Finished, sheet: &Sheet, request: &Request) -> Result<Export> {
+    ensure!(!sheet.rows.is_empty(), "the sheet is empty");
+    let records = &grading.records;
+    let rows = Rows::find(sheet, records, request.key)?;
+    let targets = targets(sheet, &rows, records, request)?;
+    let fields: Vec<&Field> = targets.iter().map(|target| &target.field).collect();
+    fields::check_nothing_is_lost(&fields, records, rows.site)?;
+    Ok(fill_in(sheet, rows, &targets))
 }
 
-fn fill_in(
+fn targets(
     sheet: &Sheet,
+    rows: &Rows,
     records: &[Record],
-    optional: OptionalColumns,
-    columns: &[Column],
-) -> Result<Export> {
-    let header = sheet.rows.first().context("the sheet is empty")?;
-    let keys = KeyColumn::find(sheet, records)?;
-    let mut targets: Vec<(usize, &str)> = Vec::new();
-    for column in columns {
-        let (index, field) = column.find_in(header)?;
-        let is_free = index != keys.index && targets.iter().all(|&(taken, _)| taken != index);
+    request: &Request,
+) -> Result<Vec<Target>> {
+    let columns = Columns {
+        sheet,
+        site: rows.site,
+    };
+    let mut targets: Vec<Target> = Vec::new();
+    for argument in request.columns {
+        let flag = || format!("--column {argument}");
+        let target = target(argument, &columns, rows, records).with_context(flag)?;
         ensure!(
-            is_free,
-            "--column {}: that column holds the keys, or is named twice",
-            column.0
+            targets.iter().all(|other| other.column != target.column),
+            "{}: that column is named twice",
+            flag()
         );
-        targets.push((index, field));
+        targets.push(target);
     }
-    let by_key: BTreeMap<&str, &Record> = records
-        .iter()
-        .map(|record| (site_key(record), record))
-        .collect();
-    ensure!(
-        by_key.len() == records.len(),
-        "two graded students have the same key"
-    );
+    Ok(targets)
+}
 
+fn target(argument: &str, columns: &Columns, rows: &Rows, records: &[Record]) -> Result<Target> {
+    let (column, field) = columns.find(argument)?;
+    ensure!(column != rows.key_column, "that column holds the keys");
+    let field = Field::parse(field, &records[0])?;
+    let maximum = columns.maximum(column)?;
+    let full_marks = field.full_marks(&records[0]);
+    if let Some(maximum) = maximum {
+        ensure!(
+            full_marks <= maximum,
+            "the column is out of {maximum}, but {field} is out of {full_marks}; name another field after a =, as in DFS=dfs_marks, or regrade with other --marks"
+        );
+    }
+    Ok(Target {
+        column,
+        field,
+        maximum,
+    })
+}
+
+fn fill_in(sheet: &Sheet, rows: Rows, targets: &[Target]) -> Export {
     let write_number = sheet.number_writer();
     let mut export = Export {
-        file: Vec::new(),
-        rows_filled: 0,
-        without_submission: Vec::new(),
-        changes: Vec::new(),
+        rows_filled: rows.owned.len(),
+        without_submission: rows.without_submission,
+        ..Export::default()
     };
     let mut edits = Edits::new();
-    let mut found = BTreeSet::new();
-    for (index, row) in sheet.rows.iter().enumerate().skip(1) {
-        let Some(key) = keys.key_of(row) else {
-            continue;
-        };
-        let is_first_row = found.insert(key);
-        let Some(record) = by_key.get(key) else {
-            if is_first_row {
-                export.without_submission.push(key.into());
+    for (row, record) in rows.owned {
+        for target in targets {
+            let marks = target.field.value(record);
+            let new = write_number(marks);
+            let old = sheet.rows[row].text(target.column);
+            let cell = || format!("{}, {}", record.key(), sheet.rows[0].text(target.column));
+            if let Some(maximum) = target.maximum
+                && !(0.0..=maximum).contains(&marks)
+            {
+                export
+                    .out_of_range
+                    .push(format!("{}: {new} of {maximum}", cell()));
             }
-            continue;
-        };
-        export.rows_filled += 1;
-        for &(column, field) in &targets {
-            let marks = number_of(record, optional, field)?;
-            let old = row.text(column);
             if parse_number(old) == Some(marks) {
                 continue;
             }
             if !old.is_empty() {
-                export.changes.push(format!(
-                    "{key}, {}: {old} becomes {}",
-                    header.text(column),
-                    write_number(marks)
-                ));
+                export
+                    .changes
+                    .push(format!("{}: {old} becomes {new}", cell()));
             }
-            edits.insert((index, column), write_number(marks));
+            edits.insert((row, target.column), new);
         }
     }
-    let lost: Vec<&str> = by_key
-        .keys()
-        .copied()
-        .filter(|key| !found.contains(key))
-        .collect();
-    ensure!(
-        lost.is_empty(),
-        "its column {} has no row for these graded students: {:.500}. Download the sheet again; for a student who has left, delete the folder in the class and in --keep",
-        header.text(keys.index),
-        lost.join(", ")
-    );
     export.file = sheet.edited(&edits);
-    Ok(export)
-}
-
-/// In a class that was laid out by hand, the name of a student's folder is the key.
-fn site_key(record: &Record) -> &str {
-    record
-        .identity
-        .as_ref()
-        .map_or(record.key(), |identity| &identity.key)
-}
-
-fn number_of(record: &Record, optional: OptionalColumns, field: &str) -> Result<f64> {
-    let row = record.row(OptionalColumns {
-        adjustment: true,
-        ..optional
-    });
-    match row.get(field) {
-        Some(&Value::Decimal(number)) => Ok(number),
-        Some(&Value::Count(count)) => Ok(count as f64),
-        _ => bail!(
-            "{field} is no column of numbers in marks.csv, whose columns are {}",
-            row.names().join(", ")
-        ),
-    }
-}
-
-impl Column {
-    /// The index of the sheet's column, and the field for it. A heading may have a `=` of its own.
-    fn find_in(&self, header: &SheetRow) -> Result<(usize, &str)> {
-        let readings = [Some((self.0.as_str(), "marks")), self.0.rsplit_once('=')];
-        for (name, field) in readings.into_iter().flatten() {
-            let matching: Vec<usize> = (0..header.len())
-                .filter(|&index| header.text(index) == name.trim())
-                .collect();
-            match matching[..] {
-                [] => {}
-                [only] => return Ok((only, field.trim())),
-                _ => bail!("more than one column is called {name}"),
-            }
-        }
-        let names: Vec<&str> = header.texts().collect();
-        bail!(
-            "--column {}: there is no such column; the sheet has these: {:.2000}",
-            self.0,
-            names.join(", ")
-        )
-    }
-}
-
-impl KeyColumn {
-    /// The site is the one that the class was unpacked from. For any other class, the sheet must show it.
-    fn find(sheet: &Sheet, records: &[Record]) -> Result<KeyColumn> {
-        let known_site = records
-            .iter()
-            .find_map(|record| Some(record.identity.as_ref()?.site));
-        let sites = known_site.map_or(vec![Site::Markus, Site::Canvas, Site::Moodle], |site| {
-            vec![site]
-        });
-        let mut found = sites
-            .into_iter()
-            .filter_map(|site| KeyColumn::of_site(sheet, site));
-        found.next().context("it has no column of keys: that is `Group name` for MarkUs, `ID` for Canvas, and the first for Moodle")
-    }
-
-    fn of_site(sheet: &Sheet, site: Site) -> Option<KeyColumn> {
-        let heading = match site {
-            Site::Markus => "Group name",
-            Site::Canvas => "ID",
-            Site::Moodle => "Identifier",
-        };
-        if let Some(index) = sheet.rows[0]
-            .texts()
-            .position(|text| text.eq_ignore_ascii_case(heading))
-        {
-            return Some(KeyColumn { site, index });
-        }
-        // Moodle's headings are in the site's language, and its keys come first, each after the same word.
-        let first = KeyColumn { site, index: 0 };
-        let has_key = |row: &SheetRow| first.key_of(row).is_some_and(|key| key != row.text(0));
-        (site == Site::Moodle && sheet.rows[1..].iter().all(has_key)).then_some(first)
-    }
-
-    /// `None` for a row that is no student's, such as that of the highest marks.
-    fn key_of<'a>(&self, row: &'a SheetRow) -> Option<&'a str> {
-        let cell = row.text(self.index);
-        let key = match self.site {
-            Site::Markus | Site::Canvas => cell,
-            Site::Moodle => &cell[cell.trim_end_matches(|c: char| c.is_ascii_digit()).len()..],
-        };
-        (!key.is_empty()).then_some(key)
-    }
+    export
 }

@@ -1,33 +1,128 @@
-//! How each site names the files of a download.
+//! How each site names the files of a download, and so whose each file is.
 
-use super::manifest::Site;
+mod blackboard;
+mod canvas;
+mod moodle;
+
+use super::archive::{Archive, Entry};
+use super::manifest::{Manifest, Site};
+use anyhow::{Result, bail, ensure};
 
 /// Whose file an entry of a download is, and what the student called it.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Owned {
     pub key: String,
     pub name: String,
     pub is_late: bool,
     /// In the student's folder, with `/` between its parts.
     pub path: String,
+    /// It is greater for what was handed in later, where the names show that.
+    pub order: Option<u64>,
+    /// What Blackboard's names have before the key.
+    pub assignment: Option<String>,
 }
 
+/// A name may fit several sites. Those whose names are the hardest to fit by chance come first.
+const SITES: [Site; 4] = [Site::Moodle, Site::Blackboard, Site::Canvas, Site::Markus];
+
 impl Site {
-    /// `None` if the path does not fit the site's naming.
-    pub fn owner_of(self, path: &str) -> Option<Owned> {
+    fn fits(self, path: &str) -> bool {
         match self {
-            Site::Markus => markus(path),
-            Site::Canvas => canvas(path),
-            Site::Moodle => moodle(path),
+            Site::Markus => markus(path).is_some(),
+            Site::Canvas => canvas::fits(path),
+            Site::Moodle => moodle::owner(path).is_some(),
+            Site::Blackboard => blackboard::fits(path),
         }
     }
 
-    pub fn example_path(self) -> &'static str {
+    fn example_path(self) -> &'static str {
         match self {
             Site::Markus => "GROUP/hrd.py",
             Site::Canvas => "lastfirst_USERID_FILEID_hrd.py",
             Site::Moodle => "Full Name_ID_assignsubmission_file/hrd.py",
+            Site::Blackboard => "ASSIGNMENT_USERNAME_attempt_YYYY-MM-DD-hh-mm-ss_hrd.py",
         }
+    }
+
+    /// The owner of each entry in turn. `class` is what has been unpacked before.
+    pub fn owners(
+        self,
+        entries: &[Entry],
+        archive: &mut Archive,
+        class: &Manifest,
+    ) -> Result<Vec<Owned>> {
+        if let Some(stray) = entries.iter().find(|entry| !self.fits(&entry.path)) {
+            return Err(self.misfit(&stray.path));
+        }
+        let paths = entries.iter().map(|entry| entry.path.as_str());
+        match self {
+            Site::Markus => Ok(paths.filter_map(markus).collect()),
+            Site::Moodle => Ok(paths.filter_map(moodle::owner).collect()),
+            Site::Canvas => canvas::owners(&Vec::from_iter(paths), class),
+            Site::Blackboard => blackboard::owners(entries, archive, class),
+        }
+    }
+
+    pub fn misfit(self, path: &str) -> anyhow::Error {
+        anyhow::anyhow!(
+            "{path} does not fit the names of {}, which are like {}; nothing was unpacked",
+            self.name(),
+            self.example_path()
+        )
+    }
+}
+
+fn likeliest_site(path: &str) -> Option<Site> {
+    SITES.into_iter().find(|site| site.fits(path))
+}
+
+/// The site that most of the names point to. One that was given must not be another.
+pub fn find_site(entries: &[Entry], given: Option<Site>) -> Result<Site> {
+    let pointers: Vec<Option<Site>> = entries
+        .iter()
+        .map(|entry| likeliest_site(&entry.path))
+        .collect();
+    let count = |site: Site| {
+        pointers
+            .iter()
+            .filter(|&&pointer| pointer == Some(site))
+            .count()
+    };
+    let evident = SITES
+        .into_iter()
+        .find(|&site| 2 * count(site) > entries.len());
+    match (given, evident) {
+        (Some(given), Some(evident)) => {
+            ensure!(
+                given == evident,
+                "its names are those of another site; give --site {}",
+                evident.name()
+            );
+            Ok(given)
+        }
+        (Some(site), None) | (None, Some(site)) => Ok(site),
+        (None, None) => bail!(
+            "its names, such as {}, do not show which site it is from; give --site",
+            entries[0].path
+        ),
+    }
+}
+
+/// A download that was unzipped and zipped again lies in one folder, and would pass for one group of MarkUs.
+pub fn strip_outer_folder(entries: &mut [Entry]) {
+    let Some((folder, _)) = entries[0].path.split_once('/') else {
+        return;
+    };
+    let outer = format!("{folder}/");
+    let is_a_sites_own = |entry: &Entry| {
+        let site = entry.path.strip_prefix(&outer).and_then(likeliest_site);
+        site.is_some_and(|site| site != Site::Markus)
+    };
+    if Site::Moodle.fits(&entries[0].path) || !entries.iter().all(is_a_sites_own) {
+        return;
+    }
+    for entry in entries {
+        entry.path.drain(..outer.len());
     }
 }
 
@@ -40,142 +135,27 @@ fn markus(path: &str) -> Option<Owned> {
     Some(Owned {
         key: group.into(),
         name: group.into(),
-        is_late: false,
         path: path.into(),
-    })
-}
-
-/// `NAME_[LATE_]USERID_FILEID_FILE`, or `[LATE_]anon_ID_FILEID_FILE`. A typed answer has no FILEID.
-///
-/// NAME may hold underscores, and may even end in a number, but Canvas sees to it that it holds no number between
-/// two underscores.
-fn canvas(path: &str) -> Option<Owned> {
-    const TYPED_ANSWERS: [&str; 2] = ["text.html", "link.html"];
-    if path.contains('/') {
-        return None;
-    }
-    let parts: Vec<&str> = path.split('_').collect();
-    let file_after = |key: usize| match &parts[key + 1..] {
-        [typed] if TYPED_ANSWERS.contains(typed) => Some(typed.to_string()),
-        [file_id, file @ ..] if is_number(file_id) && !file.is_empty() => Some(file.join("_")),
-        _ => None,
-    };
-    let anonymous_key = match parts[..] {
-        ["anon", _, _, ..] => Some(1),
-        ["LATE", "anon", _, _, ..] => Some(2),
-        _ => None,
-    };
-    if let Some(key) = anonymous_key
-        && let Some(path) = file_after(key)
-    {
-        return Some(Owned {
-            key: parts[key].into(),
-            name: String::new(),
-            is_late: key == 2,
-            path,
-        });
-    }
-    let key = (1..parts.len()).find(|&key| is_number(parts[key]) && file_after(key).is_some())?;
-    // A name is always in lower case.
-    let is_late = key > 1 && parts[key - 1] == "LATE";
-    let name = parts[..key - usize::from(is_late)].join("_");
-    Some(Owned {
-        key: parts[key].into(),
-        name,
-        is_late,
-        path: file_after(key)?,
-    })
-}
-
-/// `NAME_ID_assignsubmission_PLUGIN[_]/FILE`, or `NAME_ID_assignsubmission_PLUGIN_FILE`. Files of any plugin but
-/// `file` go in a subfolder, so that they cannot take the place of an uploaded one.
-fn moodle(path: &str) -> Option<Owned> {
-    let (student, rest) = path.split_once("_assignsubmission_")?;
-    let (name, key) = student.rsplit_once('_')?;
-    let (plugin, file) = rest.split_once(['_', '/'])?;
-    let file = file.trim_start_matches('/');
-    if !is_number(key) || student.contains('/') || file.is_empty() {
-        return None;
-    }
-    let path = if plugin == "file" {
-        file.into()
-    } else {
-        format!("{plugin}/{file}")
-    };
-    Some(Owned {
-        key: key.into(),
-        name: name.into(),
-        is_late: false,
-        path,
+        ..Owned::default()
     })
 }
 
 #[test]
-fn each_sites_names_give_the_key_and_the_students_own_name_for_the_file() {
-    for (site, path, expected) in [
+fn a_name_points_to_the_site_that_it_fits_least_by_chance() {
+    for (path, site) in [
+        ("group_0001/A1/hrd.py", Some(Site::Markus)),
+        ("liwei_12_345_hrd.py", Some(Site::Canvas)),
+        ("Li Wei_17_assignsubmission_file/hrd.py", Some(Site::Moodle)),
         (
-            Site::Markus,
-            "group_0001/A1/hrd.py",
-            Some(("group_0001", false, "A1/hrd.py")),
-        ),
-        (Site::Markus, "hrd.py", None),
-        (
-            Site::Canvas,
-            "liwei_12_345_hrd.py",
-            Some(("12", false, "hrd.py")),
+            "Li Wei_17_assignsubmission_file_a_1_2_b.py",
+            Some(Site::Moodle),
         ),
         (
-            Site::Canvas,
-            "de_la_cruz_LATE_12_345_a_1_2_b.py",
-            Some(("12", true, "a_1_2_b.py")),
+            "Lab_1_1004_attempt_2026-01-31-09-00-59_hrd.py",
+            Some(Site::Blackboard),
         ),
-        (
-            Site::Canvas,
-            "team_7_LATE_12_345_hrd.py",
-            Some(("12", true, "hrd.py")),
-        ),
-        (
-            Site::Canvas,
-            "late_12_345_hrd.py",
-            Some(("12", false, "hrd.py")),
-        ),
-        (
-            Site::Canvas,
-            "李伟_12_text.html",
-            Some(("12", false, "text.html")),
-        ),
-        (
-            Site::Canvas,
-            "LATE_anon_aB3xZ_345_hrd.py",
-            Some(("aB3xZ", true, "hrd.py")),
-        ),
-        (Site::Canvas, "liwei_12_hrd.py", None),
-        (
-            Site::Moodle,
-            "Li Wei_17_assignsubmission_file/src/hrd.py",
-            Some(("17", false, "src/hrd.py")),
-        ),
-        (
-            Site::Moodle,
-            "Li Wei_17_assignsubmission_file_/hrd.py",
-            Some(("17", false, "hrd.py")),
-        ),
-        (
-            Site::Moodle,
-            "Li Wei_17_assignsubmission_file_my_hrd.py",
-            Some(("17", false, "my_hrd.py")),
-        ),
-        (
-            Site::Moodle,
-            "Li Wei_17_assignsubmission_onlinetext/a.html",
-            Some(("17", false, "onlinetext/a.html")),
-        ),
-        (Site::Moodle, "Li Wei/hrd.py", None),
+        ("liwei_12_hrd.py", None),
     ] {
-        let owned = site.owner_of(path);
-        let found = owned
-            .as_ref()
-            .map(|owned| (owned.key.as_str(), owned.is_late, owned.path.as_str()));
-        assert_eq!(found, expected, "{path}");
+        assert_eq!(likeliest_site(path), site, "{path}");
     }
 }
