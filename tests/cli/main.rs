@@ -27,6 +27,8 @@ mod gradescope;
 mod guidance;
 mod harness;
 mod input;
+#[cfg(unix)]
+mod invented_classes;
 mod limits;
 mod main_job;
 mod misread;

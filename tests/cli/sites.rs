@@ -5,9 +5,9 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-type Files = Vec<(String, Vec<u8>)>;
+pub type Files = Vec<(String, Vec<u8>)>;
 
-fn zip_of<N: AsRef<str>, B: AsRef<[u8]>>(files: &[(N, B)]) -> Vec<u8> {
+pub fn zip_of<N: AsRef<str>, B: AsRef<[u8]>>(files: &[(N, B)]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
         zip.start_file(name.as_ref(), SimpleFileOptions::default())
@@ -101,7 +101,7 @@ fn canvas() {
     export(&dir, CANVAS_SHEET, "--column A1")
         .exits(2)
         .complains("A1 (1234)");
-    export(&dir, CANVAS_SHEET, "--column Total=name")
+    export(&dir, CANVAS_SHEET, "--column 'A1 (1234)=name'")
         .exits(2)
         .complains("dfs_marks");
     export(&dir, CANVAS_SHEET, "--column ID")
@@ -153,9 +153,11 @@ fn moodle_in_folders_or_flat_with_a_sheet_that_a_spreadsheet_has_saved() {
         let (dir, _) = graded("moodle", &files);
         dir.write("graded/adjustments.csv", "22,-2.5,late\n");
         let sheet = |marks: [&str; 4]| {
-            let rows = (21..)
+            let students = ["21;Wei Li", "22;Wei Li", "23;张三", "24;Dolores Cruz"];
+            let rows = students
+                .iter()
                 .zip(marks)
-                .map(|(key, marks)| format!("Teilnehmer/in{key};Name;{marks};90,00;-\r\n"));
+                .map(|(student, marks)| format!("Teilnehmer/in{student};{marks};90,00;-\r\n"));
             "\u{FEFF}ID;Vollständiger Name;Bewertung;Bestwertung;Zuletzt geändert\r\n".to_string()
                 + &String::from_iter(rows)
         };
@@ -192,13 +194,13 @@ fn a_later_download_adds_and_replaces_but_keeps_the_graders_edits() {
         ["mended"; 2]
     );
 
-    export(&dir, CANVAS_SHEET, "--column Total")
+    export(&dir, CANVAS_SHEET, "--column 'A1 (1234)'")
         .exits(2)
         .complains("unfinished");
     dir.run("grade --keep graded --resume").exits(1);
-    export(&dir, CANVAS_SHEET, "--column Total").exits(0);
+    export(&dir, CANVAS_SHEET, "--column 'A1 (1234)'").exits(0);
     dir.write("graded/marks.csv", "edited");
-    export(&dir, CANVAS_SHEET, "--column Total")
+    export(&dir, CANVAS_SHEET, "--column 'A1 (1234)'")
         .exits(2)
         .complains("adjustments.csv");
 }
@@ -265,7 +267,7 @@ fn nothing_leaves_a_students_folder_and_no_zip_ends_the_class() {
         .says("two different files called hrd.py")
         .says("out was left out: it is a link")
         .says("only 3 deep")
-        .says("over 10000 files")
+        .says("may hold 10000 files")
         .says("4 students");
     assert_eq!(dir.names_in("."), ["class", "download"]);
     assert_eq!(
@@ -274,4 +276,287 @@ fn nothing_leaves_a_students_folder_and_no_zip_ends_the_class() {
     );
     assert_eq!(dir.names_in("class/1"), ["hrd.py", "hrd.py.2"]);
     assert_eq!(dir.read("class/1/hrd.py"), "loose");
+}
+
+const MARKUS_SHEET: &str = "Group name,User name,Final grade,DFS,A*,Write-up,Bonus/Deductions\n,Out of,100,30,60,10,\n\
+    a,a,,,,,\nb,b,,,,,\nc,c,,,,,\nd,d,,,,,\n";
+const CRITERIA: &str = "--column DFS=dfs_marks --column 'A*=astar_marks'";
+
+#[test]
+fn every_mark_and_adjustment_reaches_a_column() {
+    let (dir, _) = graded("markus", &class_with(["a/", "b/", "c/", "d/"]));
+    export(&dir, MARKUS_SHEET, "--column DFS=dfs_marks")
+        .exits(2)
+        .complains("add --column NAME=astar_marks");
+    dir.write("graded/adjustments.csv", "a,-9,Late\nc,5,Neat\nd,-9,Late\n");
+    export(&dir, MARKUS_SHEET, CRITERIA)
+        .exits(2)
+        .complains("adjustments of a, c, d would reach no column")
+        .complains("NAME=astar_marks+adjustment");
+    export(
+        &dir,
+        MARKUS_SHEET,
+        "--column DFS=dfs_marks+adjustment --column 'A*=astar_marks+adjustment'",
+    )
+    .exits(2)
+    .complains("count twice");
+    assert!(!dir.path("upload.csv").exists());
+    export(&dir, MARKUS_SHEET, &format!("{CRITERIA}+adjustment"))
+        .exits(0)
+        .complains("c, A*: 65 of 60")
+        .complains("at the next --resume: a, c, d");
+    assert!(
+        dir.read("upload.csv")
+            .ends_with("a,a,,30,51,,\nb,b,,30,0,,\nc,c,,0,65,,\nd,d,,0,0,,\n")
+    );
+    export(
+        &dir,
+        MARKUS_SHEET,
+        &format!("{CRITERIA} --column Write-up=adjustment"),
+    )
+    .exits(0);
+    assert!(
+        dir.read("upload.csv")
+            .ends_with("a,a,,30,60,-9,\nb,b,,30,0,0,\nc,c,,0,60,5,\nd,d,,0,0,0,\n")
+    );
+}
+
+#[test]
+fn a_column_that_is_too_small_or_that_the_site_computes_is_refused() {
+    let dir = TestDir::new();
+    dir.write("class/7/hrd.sh", "");
+    let grade = "grade hanoi:2 --command 'sh hrd.sh' --submissions class --keep graded";
+    dir.run(&format!("{grade} {}", leave_to_run())).exits(1);
+    let markus = "Group name,Last name,Final grade,DFS,Bonus/Deductions\n,Out of,90,30,\n7,Li,,,\n";
+    let canvas = "Student,ID,Section,A1 (1),Big (2),Labs Current Score,Sum\n,,,Manual Posting,,,\n\
+        Points Possible,,,30.00,\"1,000.00\",,(read only)\nLi,7,L1,,,,\n";
+    let moodle = "Identifier,Full name,Grade,Maximum Grade\nParticipant 7,Li,,30.00\n";
+    let german = "Kennung;Name;Bewertung;Bestwertung;Geändert\nTeilnehmer/in7;Li;;30,00;-\n";
+    let blackboard = "Last Name,Username,Total [Total Pts: up to 90 Score] |1,A1 [Total Pts: 30 Score] |2\nLi,7,,\n";
+    let too_small = "out of 30, but marks is out of 90";
+    for (sheet, column, words) in [
+        (markus, "DFS", too_small),
+        (markus, "Final grade", "does not import"),
+        (markus, "Bonus/Deductions", "does not import"),
+        (markus, "Last name", "no marks"),
+        (canvas, "A1 (1)", too_small),
+        (canvas, "Labs Current Score", "does not import"),
+        (canvas, "Sum", "does not import"),
+        (canvas, "Section", "no marks"),
+        (moodle, "Grade", too_small),
+        (moodle, "Maximum Grade", "give --column Grade"),
+        (german, "Bewertung", too_small),
+        (german, "Bestwertung", "give --column Bewertung"),
+        (blackboard, "A1", too_small),
+        (blackboard, "Total", "does not import"),
+        (blackboard, "Last Name", "no marks"),
+    ] {
+        export(&dir, sheet, &format!("--column '{column}'"))
+            .exits(2)
+            .complains(words);
+    }
+    export(&dir, canvas, "--column 'Big (2)'").exits(0);
+}
+
+#[test]
+fn any_sheet_can_be_filled_in_by_a_key_whatever_tools_have_left_behind() {
+    let dir = TestDir::new();
+    dir.write("class/ada-b/hrd.sh", script(r#"HRD "$@""#))
+        .write("class/bob/hrd.sh", "");
+    let grade = "grade hanoi:2 --command 'sh hrd.sh' --submissions class --keep graded";
+    dir.run(&format!("{grade} {}", may_run_hrd())).exits(1);
+    for leftover in [".DS_Store", "__pycache__/a.pyc", ".git/index"] {
+        dir.write(&format!("class/bob/{leftover}"), "");
+    }
+    let sheet = "number,repository,A1\n1,bob,\n2,ada-b,\n3,ada-b,\n4,cy,\n";
+    export(&dir, sheet, "--column A1")
+        .exits(2)
+        .complains("add --key");
+    export(&dir, sheet, "--column A1 --key repo")
+        .exits(2)
+        .complains("number, repository");
+    export(&dir, sheet, "--column A1 --key repository")
+        .exits(0)
+        .complains("as they are: cy");
+    assert_eq!(
+        dir.read("upload.csv"),
+        "number,repository,A1\n1,bob,0\n2,ada-b,90\n3,ada-b,90\n4,cy,\n"
+    );
+}
+
+#[test]
+fn the_number_of_a_group_on_moodle_is_never_taken_for_a_participants() {
+    let names = ["Red_1", "Blue_2", "Gold_3", "Grey_4"]
+        .map(|name| format!("{name}_assignsubmission_file/"));
+    let (dir, _) = graded("moodle", &class_with(names.each_ref().map(String::as_str)));
+    let rows = "P 1,Ada,-,Grey,,90\nP 2,Bob,-,Gold,,90\nP 3,Cy,-,Blue,,90\nP 4,Di,-,Red,,90\n";
+    export(
+        &dir,
+        format!("Kennung,Name,Status,Gruppe,Bewertung,Bestwertung\n{rows}"),
+        "--column Bewertung",
+    )
+    .exits(0);
+    assert!(
+        dir.read("upload.csv").ends_with(
+            "Grey,0,90\nP 2,Bob,-,Gold,60,90\nP 3,Cy,-,Blue,30,90\nP 4,Di,-,Red,90,90\n"
+        )
+    );
+    let without_groups = "Identifier,Full name,Grade\nP 1,Ada,\nP 2,Bob,\nP 3,Cy,\nP 4,Diana,\n";
+    export(&dir, without_groups, "--column Grade")
+        .exits(2)
+        .complains("needs its column Group");
+}
+
+#[test]
+fn the_site_is_the_one_that_the_names_fit() {
+    let dir = TestDir::new();
+    let blackboard = "Lab_1_100_200_attempt_2026-01-31-09-00-00_hrd.py";
+    for (number, (names, site, folder)) in [
+        (["ada/hrd.py", "bob/hrd.py"], "markus", "ada"),
+        (["ada_1_20_hrd.py", "bob_2_21_hrd.py"], "canvas", "1"),
+        (
+            ["unzipped/ada_1_20_hrd.py", "unzipped/bob_2_21_hrd.py"],
+            "canvas",
+            "1",
+        ),
+        (
+            [
+                "Ada_1_assignsubmission_file/hrd.py",
+                "Bob_2_assignsubmission_file/hrd.py",
+            ],
+            "moodle",
+            "1",
+        ),
+        (
+            [blackboard, &blackboard.replace("100_", "300_")],
+            "blackboard",
+            "100_200",
+        ),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        dir.write("download.zip", zip_of(&names.map(|name| (name, ""))));
+        let unpack = format!("class unpack download.zip --dir class{number}");
+        for other in ["markus", "canvas", "moodle", "blackboard"]
+            .into_iter()
+            .filter(|&other| other != site)
+        {
+            dir.run(&format!("{unpack} --site {other}"))
+                .exits(2)
+                .complains(&format!("give --site {site}"));
+        }
+        dir.run(&unpack).exits(0).complains(site).says("2 students");
+        assert_eq!(dir.names_in(&format!("class{number}/{folder}")), ["hrd.py"]);
+    }
+}
+
+#[test]
+fn an_older_download_replaces_nothing() {
+    for (older, newer) in [
+        ("ada_7_900_hrd.py", "ada_7_1000_hrd-1.py"),
+        (
+            "A1_7_attempt_2026-01-31-23-00-00_hrd.py",
+            "A1_7_attempt_2026-02-01-01-00-00_hrd-1.py",
+        ),
+    ] {
+        let dir = TestDir::new();
+        dir.write("older.zip", zip_of(&[(older, "")]))
+            .write("newer.zip", zip_of(&[(newer, "")]));
+        dir.run("class unpack older.zip --dir class").exits(0);
+        dir.run("class unpack newer.zip --dir class")
+            .exits(0)
+            .says("replaced: 7");
+        dir.run("class unpack older.zip --dir class")
+            .exits(2)
+            .complains("it is older");
+        assert_eq!(dir.names_in("class/7"), ["hrd-1.py"]);
+        dir.shell("mv class/7 aside; hrd class unpack older.zip --dir class")
+            .exits(0);
+    }
+}
+
+#[test]
+fn usernames_on_blackboard_that_all_begin_alike_reach_their_rows() {
+    let names =
+        ["s_1", "s_2", "s_3", "s_4"].map(|name| format!("A1_{name}_attempt_2026-01-31-09-00-00_"));
+    let (dir, _) = graded(
+        "blackboard",
+        &class_with(names.each_ref().map(String::as_str)),
+    );
+    export(
+        &dir,
+        "Username,A1 [Total Pts: 90] |7\n1,\ns_4,\ns_3,\ns_2,\ns_1,\n",
+        "--column A1",
+    )
+    .exits(0);
+    assert!(
+        dir.read("upload.csv")
+            .ends_with("\n1,\ns_4,0\ns_3,60\ns_2,30\ns_1,90\n")
+    );
+}
+
+/// Python writes the zips, since it can repeat a name. A block of Deflate that is not compressed is Deflate64 too.
+const STUDENTS_ZIPS: &str = r#"
+import os, zipfile
+os.mkdir("download")
+def hand_in(key, method, files, stated_method=None, level=None):
+    with zipfile.ZipFile(f"download/a_{key}_90_A1.zip", "w", method, compresslevel=level) as archive:
+        for name, text in files:
+            archive.writestr(name, text)
+    if stated_method:
+        data = bytearray(open(archive.filename, "rb").read())
+        data[8] = data[data.rindex(b"PK\1\2") + 10] = stated_method
+        open(archive.filename, "wb").write(data)
+program = [("hrd.py", "right")]
+hand_in(1, zipfile.ZIP_BZIP2, program)
+hand_in(2, zipfile.ZIP_LZMA, program)
+hand_in(3, zipfile.ZIP_DEFLATED, program, stated_method=9, level=0)
+hand_in(4, zipfile.ZIP_STORED, [("hrd.py", "wrong")] + program)
+hand_in(5, zipfile.ZIP_STORED, [(f".venv/lib/{number}.py", "") for number in range(10_001)] + program)
+hand_in(6, zipfile.ZIP_STORED, [("pyvenv.cfg", ""), ("Lib/a.py", "")] + program)
+hand_in(7, zipfile.ZIP_STORED, program, stated_method=93)
+"#;
+
+#[test]
+fn a_students_zip_is_opened_however_it_was_made() {
+    let dir = TestDir::new();
+    dir.write("make.py", STUDENTS_ZIPS)
+        .shell("python3 make.py")
+        .exits(0);
+    dir.run("class unpack download --dir class")
+        .exits(0)
+        .says("4 (a): The zip has two entries called hrd.py")
+        .says("5 (a): A virtual environment")
+        .says("7 (a): hrd.py was left out: it is compressed with Zstd");
+    for key in 1..=6 {
+        assert_eq!(dir.read(&format!("class/{key}/hrd.py")), "right");
+    }
+    assert_eq!(dir.names_in("class/6"), ["hrd.py", "pyvenv.cfg"]);
+}
+
+#[test]
+fn the_guides_first_four_commands_work_as_written() {
+    let dir = TestDir::new();
+    // It knows the answers to the boards that it is given, which a solver in Python would take minutes to find.
+    let solver = "import shutil, sys\nshutil.copy(open(sys.argv[4]).read().replace('\\n', '').encode().hex(), sys.argv[6])";
+    let guide = block_in_docs("docs/grading.md", "first-grading.sh");
+    let commands: Vec<&str> = guide.lines().collect();
+    dir.shell(commands[0]).exits(0);
+    let mut files = vec![("liwei_12_900_hrd.py".to_string(), solver.to_string())];
+    for (id, name) in (901..).zip(dir.names_in("exam")) {
+        let board = dir.read(&format!("exam/{name}")).replace('\n', "");
+        let in_hex = String::from_iter(board.bytes().map(|byte| format!("{byte:02x}")));
+        files.push((
+            format!("liwei_12_{id}_{in_hex}"),
+            dir.run(&format!("solve exam/{name}")).out,
+        ));
+    }
+    dir.write("submissions.zip", zip_of(&files))
+        .write("gradebook.csv", CANVAS_SHEET);
+    dir.shell(commands[1]).exits(0);
+    dir.shell(&format!("{} {}", commands[2], leave_to_run()))
+        .exits(0);
+    dir.shell(commands[3]).exits(0);
+    assert!(dir.read("upload.csv").contains("\"Li, Wei\",12,11,L01,90,"));
 }
