@@ -85,7 +85,7 @@ impl Args {
 }
 
 fn unpack(download: &Path, site: Option<Site>, class: &Path) -> Result<Exit> {
-    let unpacking = class::unpack(download, site, class)?;
+    let unpacking = class::unpack(download, site, class, console::Sink::CONSOLE)?;
     if site.is_none() {
         console::note(&format!(
             "the names are those of --site {}",

@@ -89,7 +89,7 @@ pub struct Args {
     /// Let the submissions read and run this file or folder too; may be repeated
     #[arg(long, help_heading = PROGRAMS, value_name = "PATH")]
     allow_read: Vec<PathBuf>,
-    /// Do not confine the submissions this time: they can then do whatever you can
+    /// Do not confine the submissions: they can then do whatever you can
     #[arg(long, help_heading = PROGRAMS, conflicts_with = "allow_read")]
     unconfined: bool,
 
@@ -198,6 +198,7 @@ impl Args {
             budget: self.limits.budget(),
             explains_failures: is_for_autotester,
             output: out.file().map(PathBuf::from),
+            sink: console::Sink::CONSOLE,
         })
     }
 }

@@ -9,6 +9,37 @@ use std::time::{Duration, Instant};
 const FIRST_PROGRESS: Duration = Duration::from_secs(1);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
+/// Where long work sends what it has to say on the way. `cli/` gives it [`Sink::CONSOLE`], and the default is silent.
+#[derive(Clone, Copy)]
+pub struct Sink {
+    note: fn(&str),
+    progress: fn(Progress),
+}
+
+impl Sink {
+    pub const CONSOLE: Sink = Sink {
+        note,
+        progress: show_progress,
+    };
+
+    pub fn note(self, message: &str) {
+        (self.note)(message);
+    }
+
+    pub fn show_progress(self, progress: Progress) {
+        (self.progress)(progress);
+    }
+}
+
+impl Default for Sink {
+    fn default() -> Self {
+        Sink {
+            note: |_| {},
+            progress: |_| {},
+        }
+    }
+}
+
 struct ProgressLine {
     /// When the work began, and when the line is next due.
     clock: Option<(Instant, Instant)>,

@@ -7,9 +7,10 @@ use super::owners::{Submissions, Submitted, by_student};
 use super::student_files::{StudentFiles, hash_of_file};
 use crate::course::submission::Contents;
 use crate::search::Progress;
+use crate::system::console::Sink;
 use crate::system::files::{self, display_name, is_leftover, lies_in};
+use crate::system::interrupt;
 use crate::system::private::{lock_folder, remove_folder};
-use crate::system::{console, interrupt};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -35,7 +36,7 @@ pub struct Unpacking {
     pub absent: Vec<String>,
 }
 
-pub fn unpack(download: &Path, site: Option<Site>, class: &Path) -> Result<Unpacking> {
+pub fn unpack(download: &Path, site: Option<Site>, class: &Path, sink: Sink) -> Result<Unpacking> {
     let name = display_name(download);
     ensure!(
         !lies_in(class, download),
@@ -82,7 +83,7 @@ pub fn unpack(download: &Path, site: Option<Site>, class: &Path) -> Result<Unpac
     let _guard = interrupt::Guard::new();
     let total = submissions.len() as u64;
     let unpacked = submissions.into_values().try_for_each(|submitted| {
-        console::show_progress(Progress::of_total(
+        sink.show_progress(Progress::of_total(
             unpacking.students.len() as u64,
             total,
             "students unpacked",

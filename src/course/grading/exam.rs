@@ -7,7 +7,7 @@ use crate::family::Problem;
 use crate::reader::{Reader, Source};
 use crate::search::Stop;
 use crate::solver::{Algo, Solvers, Truth};
-use crate::system::console;
+use crate::system::console::Sink;
 use crate::system::host::{self, Budget};
 use crate::text::printable;
 use anyhow::{Result, bail};
@@ -31,7 +31,7 @@ pub struct Question<'a> {
 }
 
 impl Exam {
-    pub fn solve(mut plan: Plan, budget: Budget) -> Result<Exam> {
+    pub fn solve(mut plan: Plan, budget: Budget, sink: Sink) -> Result<Exam> {
         let budget = Budget {
             time: Some(plan.time_limit.max(LEAST_PROOF_TIME)),
             ..budget
@@ -45,7 +45,9 @@ impl Exam {
         for puzzle in &mut plan.puzzles {
             let file = puzzle.text.clone().into_bytes();
             let problem = reader.puzzle(&Source::Read(puzzle.name.clone().into(), file.clone()))?;
-            console::notes(&problem.notes);
+            for note in &problem.notes {
+                sink.note(note);
+            }
             let truth = match puzzle.truth {
                 Some(truth) => truth,
                 None => find_truth(&problem, &puzzle.name, &solvers, budget)?,

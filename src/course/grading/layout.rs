@@ -3,7 +3,7 @@
 use super::request::FolderKind;
 use crate::course::interface::named_files;
 use crate::course::submission::Submission;
-use crate::system::console;
+use crate::system::console::Sink;
 use crate::system::files::{display_name, is_hidden, is_leftover, listed, text_of, whole_path};
 use crate::system::program::CommandLine;
 use anyhow::{Context, Result, bail, ensure};
@@ -90,9 +90,9 @@ impl Layout {
     }
 
     /// For a class: says what in it is nobody's submission.
-    pub fn tell_of_loose_entries(&self) {
+    pub fn tell_of_loose_entries(&self, sink: Sink) {
         if !self.loose.is_empty() {
-            console::note(&format!(
+            sink.note(&format!(
                 "each student has a subfolder, and these are not graded: {}",
                 listed(&self.loose)
             ));

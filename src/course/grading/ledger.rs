@@ -8,7 +8,7 @@ use super::roster::Roster;
 use super::safeguards::{self, Passes};
 use super::store::Store;
 use crate::search::parallel::lock;
-use crate::system::console;
+use crate::system::console::Sink;
 use anyhow::{Context, Result};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -49,6 +49,7 @@ pub struct Ledger<'a> {
     changes: &'a Changes,
     store: Option<&'a Mutex<Store>>,
     observer: &'a mut dyn Observer,
+    sink: Sink,
     /// Until some program has started, the fault may lie in the command. So the entries are held back here.
     held_back: Option<Vec<Entry>>,
     passes: Passes,
@@ -63,6 +64,7 @@ impl<'a> Ledger<'a> {
         changes: &'a Changes,
         store: Option<&'a Mutex<Store>>,
         observer: &'a mut dyn Observer,
+        sink: Sink,
     ) -> Self {
         observer.begin(roster.students.len());
         Ledger {
@@ -71,6 +73,7 @@ impl<'a> Ledger<'a> {
             changes,
             store,
             observer,
+            sink,
             held_back: Some(Vec::new()),
             passes: Passes::default(),
             next_save: Instant::now(),
@@ -124,7 +127,7 @@ impl<'a> Ledger<'a> {
         }
         columns.identity = self.roster.has_identities();
         for remark in &record.remarks {
-            console::note(&format!("{}: {remark}", record.key()));
+            self.sink.note(&format!("{}: {remark}", record.key()));
         }
         let concerns = Concern::all_of(&record, earlier_marks);
         if self.roster.has_submissions() && !concerns.is_empty() {
@@ -148,8 +151,8 @@ impl<'a> Ledger<'a> {
         if let Err(error) = lock(store).write_tables()
             && !self.has_warned_of_tables
         {
-            console::warn(&format!(
-                "{error:#}; if it is open in a spreadsheet, close it before the grading ends"
+            self.sink.note(&format!(
+                "warning: {error:#}; if it is open in a spreadsheet, close it before the grading ends"
             ));
             self.has_warned_of_tables = true;
         }
@@ -164,7 +167,8 @@ impl<'a> Ledger<'a> {
                 .write_tables()
                 .context("the marks are kept, but not the tables; close them, and add --resume")?;
             if graded.is_err() && !self.changes.is_empty() {
-                console::note("the change of plan has not been made, and the earlier marks stand");
+                self.sink
+                    .note("the change of plan has not been made, and the earlier marks stand");
             }
         }
         graded

@@ -10,7 +10,8 @@ use crate::course::examiner::Examiner;
 use crate::course::runner::Runner;
 use crate::search::Progress;
 use crate::search::parallel::{self, Receiver, Task, lock};
-use crate::system::{console, interrupt};
+use crate::system::console::Sink;
+use crate::system::interrupt;
 use anyhow::{Context, Result};
 
 /// A finished run that waits for its turn counts as this much memory, and a part of its output's size.
@@ -31,9 +32,15 @@ struct Marking<'a, 'b> {
     /// Those so far of the student who is being graded.
     runs: Vec<Run>,
     progress: Progress,
+    sink: Sink,
 }
 
-pub fn mark<'a>(work: Work<'a>, examiner: &'a Examiner, ledger: &'a mut Ledger) -> Result<()> {
+pub fn mark<'a>(
+    work: Work<'a>,
+    examiner: &'a Examiner,
+    ledger: &'a mut Ledger,
+    sink: Sink,
+) -> Result<()> {
     let runner = examiner.runner;
     let mut jobs = work.jobs();
     let mut next_task = || -> Option<Task<Result<Finished>>> {
@@ -49,6 +56,7 @@ pub fn mark<'a>(work: Work<'a>, examiner: &'a Examiner, ledger: &'a mut Ledger) 
         examiner,
         ledger,
         runs: Vec::new(),
+        sink,
         progress: Progress::of_total(0, work.runs_in_all(), "runs marked"),
     };
     parallel::in_order(runner.jobs, &mut next_task, &mut marking)
@@ -136,7 +144,7 @@ impl Receiver<Result<Finished<'_>>> for Marking<'_, '_> {
     }
 
     fn while_waiting(&mut self) -> Result<()> {
-        console::show_progress(self.progress);
+        self.sink.show_progress(self.progress);
         self.ledger.keep_up()
     }
 

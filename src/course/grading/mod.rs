@@ -58,7 +58,7 @@ use crate::search::parallel;
 use crate::system::files::{display_name, lies_in};
 use crate::system::inputs::OutputIsInput;
 use crate::system::program::{Access, can_confine};
-use crate::system::{console, host, interrupt};
+use crate::system::{host, interrupt};
 use anyhow::{Result, bail, ensure};
 use changes::Changes;
 use exam::Exam;
@@ -92,7 +92,7 @@ pub fn grade(request: &Request, observer: &mut dyn Observer) -> Result<()> {
         plan.command.clone(),
         &conditions(request, &plan, &roster, &home),
     )?;
-    let exam = Exam::solve(plan, request.budget)?;
+    let exam = Exam::solve(plan, request.budget, request.sink)?;
 
     let _guard = interrupt::Guard::new();
     let examiner = Examiner {
@@ -117,14 +117,21 @@ pub fn grade(request: &Request, observer: &mut dyn Observer) -> Result<()> {
         parallel::lock(store).begin(&exam.plan, !changes.is_empty(), roster.names())?;
     }
     if !changes.is_empty() {
-        console::note(&format!(
+        request.sink.note(&format!(
             "the stored grading differs in {}, so everybody is marked anew{}",
             changes.names(),
             changes.old_and_new()
         ));
     }
-    let mut ledger = Ledger::new(&exam.plan, &roster, &changes, work.store, observer);
-    let marked = marking::mark(work, &examiner, &mut ledger);
+    let mut ledger = Ledger::new(
+        &exam.plan,
+        &roster,
+        &changes,
+        work.store,
+        observer,
+        request.sink,
+    );
+    let marked = marking::mark(work, &examiner, &mut ledger, request.sink);
     ledger.close(marked)
 }
 
@@ -159,7 +166,7 @@ fn check_leave_to_run(student: &str, request: &Request, plan: &Plan) -> Result<(
                 "this system cannot confine programs, so a submission could do whatever you can; add --student-user NAME to run them as another user, or --unconfined to run them as you. Linux 6.2 and later can confine them"
             );
         };
-        console::note(&format!(
+        request.sink.note(&format!(
             "this system cannot confine programs, so a submission can do whatever {user} can, and can reach the other runs"
         ));
     }

@@ -3,6 +3,7 @@
 use crate::course::verdict::Verdict;
 use crate::reader::Reader;
 use crate::solver::Algo;
+use crate::system::console::Sink;
 use crate::system::host::Budget;
 use crate::system::program::CommandLine;
 use std::path::PathBuf;
@@ -43,6 +44,7 @@ pub struct Request {
     pub explains_failures: bool,
     /// The file that the results go to.
     pub output: Option<PathBuf>,
+    pub sink: Sink,
 }
 
 /// What the folder of `--submissions` is.

@@ -9,7 +9,6 @@ use super::store::Store;
 use crate::course::class::manifest::{Identity, Manifests};
 use crate::course::runner::Program;
 use crate::course::submission::Submission;
-use crate::system::console;
 use crate::system::files::{display_name, folder_of, whole_path};
 use anyhow::{Result, anyhow, bail, ensure};
 use std::collections::BTreeMap;
@@ -215,7 +214,7 @@ fn given_folders(
     if kind == FolderKind::Submission {
         return Ok(vec![(student_name(folder), folder.into())]);
     }
-    layout.tell_of_loose_entries();
+    layout.tell_of_loose_entries(request.sink);
     // A class that is no longer where it was has most likely moved here.
     plan.classes.retain(|class| home.path(class).is_dir());
     let place = home.place(folder);
@@ -298,7 +297,7 @@ fn stored_folders(
     folders.sort();
     check_distinct(&folders)?;
     if request.students.is_empty() && !missing.is_empty() {
-        console::note(&format!(
+        request.sink.note(&format!(
             "these have no submission now, and keep their marks: {}",
             missing.join(", ")
         ));

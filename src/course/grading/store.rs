@@ -15,7 +15,7 @@ use super::stored_files::{
 };
 use super::{format1, format2, format3, report, tables};
 use crate::course::evidence::Evidence;
-use crate::system::console;
+use crate::system::console::Sink;
 use crate::system::files::{self, display_name};
 use crate::system::output::write_file;
 use crate::system::private::{lock_folder, make_private, remove_folder};
@@ -38,6 +38,7 @@ pub struct Store {
     unsaved: BTreeMap<String, Record>,
     adjustments: Adjustments,
     state: State,
+    sink: Sink,
 }
 
 /// What is kept in memory of one record.
@@ -60,7 +61,7 @@ struct State {
 impl Store {
     /// Takes the folder for this grading alone. A grading that is then refused leaves it as it was.
     pub fn open(folder: &Path, request: &Request) -> Result<Store> {
-        let mut store = Store::lock(folder)?;
+        let mut store = Store::lock(folder, request.sink)?;
         let name = display_name(folder);
         if folder.join(STAGED).join(PLAN).is_file() {
             store.finish_change()?;
@@ -94,7 +95,7 @@ impl Store {
         Ok(store)
     }
 
-    fn lock(folder: &Path) -> Result<Store> {
+    fn lock(folder: &Path, sink: Sink) -> Result<Store> {
         let name = display_name(folder);
         let is_missing = |path: &&Path| !path.as_os_str().is_empty() && !path.exists();
         let mut store = Store {
@@ -110,6 +111,7 @@ impl Store {
             unsaved: BTreeMap::new(),
             adjustments: Adjustments::new(),
             state: State::default(),
+            sink,
         };
         fs::create_dir_all(folder).with_context(|| format!("{name}: cannot make the folder"))?;
         store.lock = lock_folder(folder).with_context(|| format!("{name}: cannot lock it"))?;
@@ -278,7 +280,7 @@ impl Store {
             .with_context(|| format!("{}: cannot make it private", display_name(&self.folder)))?;
         self.save_state()?;
         if self.folder.join(STAGED).exists() && !is_a_change {
-            console::note(
+            self.sink.note(
                 "a change of plan was interrupted, and is not in effect; give its settings again to make it",
             );
         }
@@ -316,7 +318,7 @@ impl Store {
             if record.adjustments != adjustments {
                 let old_total = record.total();
                 record.adjustments = adjustments;
-                console::note(&format!(
+                self.sink.note(&format!(
                     "{}: with the changes in {ADJUSTMENTS}, {old_total} becomes {}",
                     record.title(),
                     record.total()
@@ -436,7 +438,7 @@ impl Store {
         for table in &tables {
             let path = self.folder.join(table.name);
             if tables::is_edited(&path, &self.state.table_hashes) {
-                tables::set_aside(&path)?;
+                tables::set_aside(&path, self.sink)?;
             }
             hashes.extend(fs::read(&path).map(|text| tables::hash(&text)));
             hashes.push(tables::hash(&table.text));

@@ -3,7 +3,7 @@
 use super::record::{OptionalColumns, Record};
 use super::stored_files::{MARKS_TABLE, RUNS_TABLE};
 use crate::rows::{EncodedRows, RowFormat, RowWriter};
-use crate::system::console;
+use crate::system::console::Sink;
 use crate::system::files::display_name;
 use anyhow::{Context, Result};
 use std::fs;
@@ -52,7 +52,7 @@ pub fn is_edited(path: &Path, our_hashes: &[String]) -> bool {
 }
 
 /// Moves an edited table out of the way, and says so.
-pub fn set_aside(path: &Path) -> Result<()> {
+pub fn set_aside(path: &Path, sink: Sink) -> Result<()> {
     let mut names = (1..).map(|number| path.with_extension(format!("edited-{number}.csv")));
     let copy = names
         .find(|name| !name.exists())
@@ -63,7 +63,7 @@ pub fn set_aside(path: &Path) -> Result<()> {
             display_name(path)
         )
     })?;
-    console::note(&format!(
+    sink.note(&format!(
         "{} had been edited, and is kept as {}. Its changes are not in the new table; changes to marks belong in adjustments.csv",
         display_name(path),
         display_name(&copy)
