@@ -32,6 +32,17 @@ fn marks_follow_the_order_that_was_typed_and_a_change_names_both_settings() {
 }
 
 #[test]
+fn a_pair_of_marks_for_one_search_keeps_its_order_when_the_other_is_added() {
+    let class = Class::new();
+    class.hand_in("bob", 1);
+    class.grade("--algo astar --marks 30,60").exits(1);
+    for flags in ["--algo dfs", "--marks 30,60"] {
+        class.run(&format!("{RESUME} {flags}"));
+        class.has_marks(["90", "30", "90"]);
+    }
+}
+
+#[test]
 fn unconfined_must_be_typed_whenever_a_program_is_to_run() {
     let dir = TestDir::new();
     let trace = dir.path("trace");

@@ -17,6 +17,7 @@ pub struct Search {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum MarksOrder {
+    /// It may name a search that is not run: `--algo astar --marks 30,60` has a number for DFS too.
     Typed(Vec<Algo>),
     /// The grading has DFS and A*, and did not store which was typed first.
     #[default]
@@ -77,14 +78,13 @@ impl Searches {
                 continue;
             }
             self.searches.push(Search::with_usual_marks(algo));
-            if let MarksOrder::Typed(order) = &mut self.marks_order {
+            if let MarksOrder::Typed(order) = &mut self.marks_order
+                && !order.contains(&algo)
+            {
                 order.push(algo);
             }
         }
         self.searches.retain(|search| command.serves(search.algo));
-        if let MarksOrder::Typed(order) = &mut self.marks_order {
-            order.retain(|&algo| command.serves(algo));
-        }
         ensure!(
             !self.searches.is_empty(),
             "--command has no output for the search that was graded; add --algo"
@@ -106,8 +106,7 @@ impl Searches {
                 search.marks = marks[index];
             }
         }
-        let names_all = self.algos().iter().all(|algo| asked.contains(algo));
-        if names_all && marks.len() == asked.len() {
+        if self.algos().iter().all(|algo| algos.contains(algo)) {
             self.marks_order = MarksOrder::Typed(algos);
         }
         Ok(())
@@ -118,7 +117,7 @@ impl Searches {
         if marks.len() == asked.len() {
             return Ok(asked.to_vec());
         }
-        let all = match &self.marks_order {
+        let mut all = match &self.marks_order {
             MarksOrder::Typed(order) => order.clone(),
             MarksOrder::Unknown => {
                 self.check_ranked_as_before(marks)?;
@@ -127,6 +126,10 @@ impl Searches {
         };
         let is_usual_pair = marks.len() == ALGOS.len() && has_only_usual_searches(&self.searches);
         if marks.len() == all.len() && (asked.is_empty() || is_usual_pair) {
+            return Ok(all);
+        }
+        all.retain(|algo| self.algos().contains(algo));
+        if marks.len() == all.len() && asked.is_empty() {
             return Ok(all);
         }
         if is_usual_pair {
@@ -140,13 +143,14 @@ impl Searches {
         );
     }
 
-    /// Marks that would turn the ranking of two searches round are likelier to be meant in the other order.
+    /// Marks that would change the ranking of two searches may well be meant in the other order.
     fn check_ranked_as_before(&self, marks: &[f64]) -> Result<()> {
         let ([first, second, ..], [new_first, new_second, ..]) = (&self.searches[..], marks) else {
             return Ok(());
         };
+        let ranking = first.marks.total_cmp(&second.marks);
         ensure!(
-            (first.marks - second.marks) * (new_first - new_second) >= 0.0,
+            new_first == new_second || new_first.total_cmp(new_second) == ranking,
             "the stored grading has {}, and does not say in which order --marks was typed; add --algo with the searches in the order that you mean",
             self.marks_in_words()
         );
