@@ -172,11 +172,44 @@ fn a_change_under_which_nobody_passes_is_refused() {
 }
 
 #[test]
+fn a_pass_that_earns_nothing_does_not_let_a_change_zero_the_class() {
+    let class = Class::graded();
+    class.run(&format!("{RESUME} --marks 0,0")).exits(2);
+    class
+        .run(&format!("{RESUME} --algo dfs --marks 0"))
+        .exits(0);
+    class.dir.write("signals/fail", "");
+    class
+        .run(&format!("{RESUME} --time-limit 200"))
+        .exits(2)
+        .complains("nobody passes");
+    class.has_marks(["60"; 3]);
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux can confine programs")]
+fn an_allowed_path_that_is_gone_is_the_graders_error() {
+    if !can_confine() {
+        return skip("this system cannot confine programs");
+    }
+    let class = Class::new();
+    class.dir.write("library/notes", "");
+    class.grade("--allow-read library").exits(0);
+    class.dir.shell("mv library elsewhere").exits(0);
+    class
+        .run(&format!("{RESUME} --retry pass"))
+        .exits(2)
+        .complains("give --allow-read again");
+}
+
+#[test]
 fn a_command_that_needs_no_submission_is_the_graders_error() {
     let class = Class::new();
-    class.dir.write("model.sh", script(KINDS[1].0));
+    class.dir.write("dfs.sh", script(KINDS[1].0));
+    class.dir.write("astar.sh", script(KINDS[2].0));
     for (file, words) in [
-        ("model.sh", "in an empty submission"),
+        ("dfs.sh", "in an empty submission"),
+        ("astar.sh", "in an empty submission"),
         ("class/ada/hrd.sh", "one student's own"),
     ] {
         let command = format!("sh {}", class.dir.path(file).display());
@@ -211,6 +244,8 @@ fn no_adjustment_is_lost_to_a_quote_or_with_its_file() {
             .complains("adjustments.csv:2: a quote");
     }
     class.dir.shell("rm kept/adjustments.csv").exits(0);
+    class.run(RESUME).exits(2).complains("ada, bob");
+    class.dir.write("kept/adjustments.csv", "");
     class.run(RESUME).exits(2).complains("ada, bob");
     class.has_marks(["99", "98", "100"]);
     resume_with("").exits(0).complains("99 becomes 100");

@@ -23,8 +23,8 @@ pub type Adjustments = BTreeMap<String, Vec<Adjustment>>;
 pub fn check_not_lost(store: &Path, adjusted: &[&str]) -> Result<()> {
     let path = store.join(ADJUSTMENTS);
     ensure!(
-        adjusted.is_empty() || path.exists(),
-        "{}: it is gone, and it adjusted the marks of {:.500}; put it back, or take the adjustments away with a file that has only the line student,marks,reason",
+        adjusted.is_empty() || path.metadata().is_ok_and(|file| file.len() > 0),
+        "{}: it is gone or empty, and it adjusted the marks of {:.500}; put it back, or take the adjustments away with a file that has only the line student,marks,reason",
         display_name(&path),
         adjusted.join(", ")
     );

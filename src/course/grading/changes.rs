@@ -11,7 +11,10 @@ use std::path::PathBuf;
 const NOT_GIVEN: &str = "not given";
 
 #[derive(Default)]
-pub struct Changes(Vec<Change>);
+pub struct Changes {
+    list: Vec<Change>,
+    pub has_new_command: bool,
+}
 
 struct Change {
     setting: String,
@@ -47,21 +50,20 @@ impl Changes {
                 new: tools::in_words(word, &new.tools),
             });
         }
-        Changes(changes)
+        Changes {
+            list: changes,
+            has_new_command: old.command != new.command,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn has(&self, setting: &str) -> bool {
-        self.0.iter().any(|change| change.setting == setting)
+        self.list.is_empty()
     }
 
     /// As in "--marks and --time-limit".
     pub fn names(&self) -> String {
         let names: Vec<&str> = self
-            .0
+            .list
             .iter()
             .map(|change| change.setting.as_str())
             .collect();
@@ -71,7 +73,7 @@ impl Changes {
     /// An indented line for each, with a line's end before it.
     pub fn old_and_new(&self) -> String {
         let mut text = String::new();
-        for Change { setting, old, new } in &self.0 {
+        for Change { setting, old, new } in &self.list {
             text += &format!("\n  {setting}: before, {old}; now, {new}");
         }
         text

@@ -79,6 +79,23 @@ impl Exam {
         }
         groups
     }
+
+    /// Unless all are so, it is no puzzle that is solved already or has no solution: those take no search to answer.
+    pub fn groups_of_easiest_puzzle(&self) -> Vec<Vec<Question<'_>>> {
+        let moves = |puzzle: &&Puzzle| match puzzle.truth.and_then(Truth::shortest) {
+            Some(moves @ 1..) => moves,
+            Some(0) | None => usize::MAX,
+        };
+        let easiest = self
+            .plan
+            .puzzles
+            .iter()
+            .min_by_key(moves)
+            .expect("an exam has a puzzle");
+        let mut groups = self.groups();
+        groups.retain(|group| group[0].puzzle.stem == easiest.stem);
+        groups
+    }
 }
 
 /// Without its shortest length no mark for a puzzle could be proven.

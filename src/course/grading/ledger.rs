@@ -5,7 +5,7 @@ use super::concerns::Concern;
 use super::plan::Plan;
 use super::record::{OptionalColumns, Record, Run};
 use super::roster::Roster;
-use super::safeguards::{self, Passes};
+use super::safeguards::{self, Success};
 use super::store::Store;
 use crate::search::parallel::lock;
 use crate::system::console::Sink;
@@ -52,7 +52,9 @@ pub struct Ledger<'a> {
     sink: Sink,
     /// Until some program has started, the fault may lie in the command. So the entries are held back here.
     held_back: Option<Vec<Entry>>,
-    passes: Passes,
+    /// Among the records that are replaced, and among the new ones.
+    success_before: Success,
+    success_now: Success,
     next_save: Instant,
     has_warned_of_tables: bool,
 }
@@ -75,7 +77,8 @@ impl<'a> Ledger<'a> {
             observer,
             sink,
             held_back: Some(Vec::new()),
-            passes: Passes::default(),
+            success_before: Success::None,
+            success_now: Success::None,
             next_save: Instant::now(),
             has_warned_of_tables: false,
         }
@@ -108,11 +111,11 @@ impl<'a> Ledger<'a> {
     fn settle(&mut self, mut record: Record) -> Result<()> {
         let mut columns = OptionalColumns::default();
         let mut earlier_marks = None;
-        self.passes.now |= record.has_any_pass();
+        self.success_now = self.success_now.max(Success::of(&record));
         if let Some(store) = self.store {
             let mut store = lock(store);
             if let Some(old) = store.record(record.key())? {
-                self.passes.before |= old.has_any_pass();
+                self.success_before = self.success_before.max(Success::of(&old));
                 earlier_marks = Some(old.earned_in_all());
                 record.succeed(old, self.changes);
             }
@@ -202,6 +205,6 @@ impl<'a> Ledger<'a> {
             safeguards::check_failure_to_start(run, self.plan, self.roster, self.changes)?;
         }
         self.release_held_entries()?;
-        safeguards::check_somebody_passes(&self.passes, self.changes)
+        safeguards::check_somebody_passes(self.success_before, self.success_now, self.changes)
     }
 }

@@ -111,6 +111,7 @@ pub fn grade(request: &Request, observer: &mut dyn Observer) -> Result<()> {
         && let Some(student) = work.first_to_run()?
     {
         check_leave_to_run(student.key(), request, &exam.plan)?;
+        exam.plan.check_allowed_paths_exist(&home)?;
         safeguards::check_needs_a_submission(&exam, &examiner)?;
     }
     if let Some(store) = &store {

@@ -142,6 +142,18 @@ impl Plan {
         Ok(())
     }
 
+    /// A program that needs one of them would fail through no fault of its own.
+    pub fn check_allowed_paths_exist(&self, home: &Home) -> Result<()> {
+        for path in self.allowed.iter().map(|place| home.path(place)) {
+            ensure!(
+                path.exists(),
+                "{}: the class was graded with --allow-read of it, and it is gone; put it back, or give --allow-read again",
+                display_name(&path)
+            );
+        }
+        Ok(())
+    }
+
     /// The same puzzles under other names, or in another order, leave the plan as it is.
     fn take_puzzles(&mut self, request: &Request, home: &Home) -> Result<()> {
         let reader = Reader {

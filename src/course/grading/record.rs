@@ -123,10 +123,6 @@ impl Record {
             .map_or(self.key().into(), Identity::title)
     }
 
-    pub fn has_any_pass(&self) -> bool {
-        self.runs.iter().any(|run| run.result.has_passed())
-    }
-
     pub fn passed(&self, algo: Algo) -> usize {
         self.runs
             .iter()

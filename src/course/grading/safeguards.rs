@@ -3,7 +3,7 @@
 use super::changes::Changes;
 use super::exam::{Exam, Question};
 use super::plan::Plan;
-use super::record::Run;
+use super::record::{Record, Run};
 use super::roster::Roster;
 use crate::course::examiner::Examiner;
 use crate::course::interface::named_files;
@@ -15,7 +15,7 @@ use crate::system::private::temporary_folder;
 use crate::system::program::CommandLine;
 use anyhow::{Context, Result, bail, ensure};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const NAME_IT_BY_ITSELF: &str =
     "it runs in a copy of each submission, so name the student's file without a path";
@@ -38,7 +38,18 @@ pub fn check_needs_a_submission(exam: &Exam, examiner: &Examiner) -> Result<()> 
         temporary_folder("hrd-empty-").context("cannot make a folder; see that TMPDIR has room")?;
     let nothing = Submission::read(folder.path(), &exam.plan.command)?;
     let program = Program::Submitted(&nothing);
-    let questions = easiest_group(exam);
+    for questions in exam.groups_of_easiest_puzzle() {
+        check_not_solved(&questions, program, exam, examiner)?;
+    }
+    Ok(())
+}
+
+fn check_not_solved(
+    questions: &[Question],
+    program: Program,
+    exam: &Exam,
+    examiner: &Examiner,
+) -> Result<()> {
     let evidence = examiner.runner.run(Assignment {
         program,
         puzzle: &questions[0].exercise.file,
@@ -48,7 +59,7 @@ pub fn check_needs_a_submission(exam: &Exam, examiner: &Examiner) -> Result<()> 
     });
     let no_verdict = "no verdict for a trial of the command";
     let evidence = evidence.context(no_verdict)?;
-    for question in &questions {
+    for question in questions {
         let result = examiner.judge(&evidence, program, question.exercise, question.algo);
         ensure!(
             !matches!(
@@ -62,16 +73,6 @@ pub fn check_needs_a_submission(exam: &Exam, examiner: &Examiner) -> Result<()> 
     Ok(())
 }
 
-/// If there is one, it is of a puzzle that takes some moves: any other can be answered without a search.
-fn easiest_group(exam: &Exam) -> Vec<Question<'_>> {
-    let moves = |group: &Vec<Question>| match group[0].exercise.truth.shortest() {
-        Some(moves @ 1..) => moves,
-        Some(0) | None => usize::MAX,
-    };
-    let groups = exam.groups().into_iter();
-    groups.min_by_key(moves).expect("an exam has a puzzle")
-}
-
 /// For a grading in which no program has started. `run` is the first of those failures.
 pub fn check_failure_to_start(
     run: &Run,
@@ -79,42 +80,58 @@ pub fn check_failure_to_start(
     roster: &Roster,
     changes: &Changes,
 ) -> Result<()> {
-    let mut advice = String::new();
+    let fault = run.result.fault.as_deref().unwrap_or_default();
+    let refusal = format!("cannot run the command for anybody, so nobody is marked: {fault}");
+    ensure!(roster.has_submissions(), refusal);
     // One student alone may well have left the file out.
     let is_whole_class = roster.is_everybody && roster.students.len() > 1;
-    let mut is_commands_fault = is_whole_class || changes.has("--command");
-    if !roster.has_submissions() {
-        is_commands_fault = true;
-    } else if let Some(file) =
-        named_files(&plan.command).find_map(|file| fs::canonicalize(file).ok())
-    {
-        // The grader has a file of that name, and may have meant it.
-        is_commands_fault |= plan.command.is_local();
-        advice = format!(
-            "; it runs in a copy of each submission, so for your own file write {}",
+    let is_commands_fault = is_whole_class || changes.has_new_command;
+    match file_here(&plan.command) {
+        None if is_commands_fault => bail!(refusal),
+        Some(file)
+            if is_commands_fault && roster.folders().any(|folder| lies_in(&file, folder)) =>
+        {
+            bail!("{refusal}; {NAME_IT_BY_ITSELF}")
+        }
+        Some(file) if is_commands_fault || plan.command.is_local() => bail!(
+            "{refusal}; it runs in a copy of each submission, so for your own file write {}",
             file.display()
-        );
+        ),
+        _ => Ok(()),
     }
-    if is_commands_fault {
-        let fault = run.result.fault.as_deref().unwrap_or_default();
-        bail!("cannot run the command for anybody, so nobody is marked: {fault}{advice}");
-    }
-    Ok(())
 }
 
-/// Whether any run has passed, among the runs that a grading replaces and among its own.
-#[derive(Default)]
-pub struct Passes {
-    pub before: bool,
-    pub now: bool,
+/// What one of the command's files would be in the grader's present folder.
+fn file_here(command: &CommandLine) -> Option<PathBuf> {
+    named_files(command).find_map(|file| fs::canonicalize(file).ok())
 }
 
-pub fn check_somebody_passes(passes: &Passes, changes: &Changes) -> Result<()> {
-    if !changes.is_empty() && passes.before && !passes.now {
-        bail!(
-            "with the change in {}, nobody passes any run, though somebody did; if that is meant, grade into a new --keep folder",
-            changes.names()
-        );
+/// The best that anybody has done.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Success {
+    None,
+    /// Only in searches that have no marks.
+    Passes,
+    Marks,
+}
+
+impl Success {
+    pub fn of(record: &Record) -> Success {
+        if record.earned_in_all() > 0.0 {
+            Success::Marks
+        } else if record.runs.iter().any(|run| run.result.has_passed()) {
+            Success::Passes
+        } else {
+            Success::None
+        }
     }
+}
+
+pub fn check_somebody_passes(before: Success, now: Success, changes: &Changes) -> Result<()> {
+    ensure!(
+        changes.is_empty() || now >= before,
+        "with the change in {}, nobody passes a run that earns marks, though somebody did; if that is meant, grade into a new --keep folder",
+        changes.names()
+    );
     Ok(())
 }
