@@ -96,23 +96,37 @@ fn another_interpreter_is_refused_until_the_command_is_given_again() {
 }
 
 #[test]
-fn a_version_managers_shim_is_asked_which_version_it_starts() {
-    let class = Class::new();
-    let shim = "#!/bin/sh\n[ $1 = --version ] && exec echo $PYENV_VERSION\nexec sh \"$@\"";
-    class.dir.write("manager/shims/run", shim);
-    let with_version = |version: &str, flags: &str| {
-        let resume = format!("hrd {RESUME} {flags} {}", may_run_hrd());
-        let variables = format!("PYENV_VERSION={version} PATH=$PWD/manager/shims:$PATH");
-        class
-            .dir
-            .shell(&format!("chmod +x manager/shims/run; {variables} {resume}"))
-    };
-    with_version("3.11", "exam --command 'run hrd.sh' --submissions class").exits(0);
-    with_version("3.11", "").exits(0);
-    with_version("3.12", "")
-        .exits(2)
-        .complains("(3.12), but")
-        .complains("(3.11)");
+fn another_version_of_python_is_noticed_however_it_is_started() {
+    for command in [
+        "pyrun hrd.sh",
+        r#"sh -c "pyrun hrd.sh - {algo} - {input} - {output}""#,
+        "sh hrd.sh",
+    ] {
+        let dir = TestDir::new();
+        dir.write("class/ada/hrd.sh", "cat answer.txt > $6");
+        dir.run("solve hanoi:1 -o class/ada/answer.txt").exits(0);
+        dir.write("pyenv/shims/pyrun", "#!/bin/sh\nexec sh \"$@\"")
+            .write("pyenv/shims/python3", "")
+            .write("pyenv/version", "3.11\n");
+        let run = |variable: &str, flags: &str| {
+            let prologue =
+                "unset PYENV_VERSION; chmod +x pyenv/shims/*; PATH=$PWD/pyenv/shims:$PATH";
+            dir.shell(&format!(
+                "{prologue} {variable} hrd {RESUME} {flags} {}",
+                leave_to_run()
+            ))
+        };
+        run(
+            "",
+            &format!("hanoi:1 --command '{command}' --submissions class"),
+        )
+        .exits(0);
+        run("PYENV_VERSION=3.11", "").exits(0);
+        run("PYENV_VERSION=3.12", "")
+            .exits(2)
+            .complains("(3.12), but")
+            .complains("(3.11)");
+    }
 }
 
 #[test]

@@ -119,3 +119,17 @@ fn a_folder_of_format_3_opens_whole_and_its_runs_are_not_repeated() {
     }
     assert!(dir.read("kept/plan.json").contains(r#""version": 4"#));
 }
+
+/// The stored command is given a script by its whole path, which its runs' fingerprints then do not bear out.
+#[test]
+fn a_script_that_has_changed_since_a_grading_of_format_3_is_refused() {
+    let dir = copy_of("tests/graded-format-3");
+    let script = dir.write("wrap.sh", "exit 1").path("wrap.sh");
+    let plan = dir
+        .read("kept/plan.json")
+        .replace("hrd.sh", script.to_str().unwrap());
+    dir.write("kept/plan.json", plan)
+        .run("grade --keep kept --resume")
+        .exits(2)
+        .complains("an earlier version");
+}

@@ -45,28 +45,39 @@ pub fn read(folder: &Path) -> Result<(Plan, Vec<Filed>)> {
 
 /// The places of earlier exams were kept with those of the present one. The puzzles' names tell them apart.
 fn find_origins(plan: &mut Plan, home: &Home) {
+    let mut by_name: BTreeMap<PathBuf, Origin> = BTreeMap::new();
     for place in &plan.exam_places {
         let path = home.path(place);
-        let came_from_there = |puzzle: &&Puzzle| {
+        let mut texts_by_name: BTreeMap<&Path, Vec<&str>> = BTreeMap::new();
+        for puzzle in &plan.puzzles {
             let name = Path::new(&puzzle.name);
             let typed = if path.is_dir() { folder_of(name) } else { name };
-            typed.file_name() == path.file_name()
-        };
-        let puzzles = plan.puzzles.iter().filter(came_from_there);
-        let texts: Vec<&str> = puzzles.map(|puzzle| puzzle.text.as_str()).collect();
-        if !texts.is_empty() {
-            plan.exam_origins.push(Origin::new(place.clone(), texts));
-        } else if let Some(goal) = &plan.reading.goal {
+            if typed.file_name() == path.file_name() {
+                texts_by_name.entry(typed).or_default().push(&puzzle.text);
+            }
+        }
+        // Of several places that end in the same name, it is the one that has the puzzles, or else the latest.
+        for (typed, texts) in texts_by_name {
+            if by_name
+                .get(typed)
+                .is_none_or(|earlier| earlier.differs(home))
+            {
+                by_name.insert(typed.into(), Origin::new(place.clone(), texts));
+            }
+        }
+        if let Some(goal) = &plan.reading.goal {
             let origin = Origin::new(place.clone(), vec![&plain_text(goal.as_bytes())]);
             if path.is_file() && !origin.differs(home) {
                 plan.goal_origin = Some(origin);
             }
         }
     }
+    plan.exam_origins = by_name.into_values().collect();
 }
 
 /// Gives today's version and fingerprints to the records of any older format, wherever the submission is still the
-/// one that was graded. Their runs then hold, and are not repeated. The tools are taken to be the present ones.
+/// one that was graded. Their runs then hold, and are not repeated. The tools are taken to be the present ones,
+/// unless the fingerprints show that a file which the command names has changed.
 pub fn carry_over(plan: &mut Plan, records: &mut [Filed], request: &Request, home: &Home) {
     let is_own_solver = records.iter().any(|(_, record)| record.student.is_none());
     if is_own_solver {
@@ -74,14 +85,32 @@ pub fn carry_over(plan: &mut Plan, records: &mut [Filed], request: &Request, hom
     }
     plan.tools = tools_of(&plan.command);
     let old_grading = OldGrading::of(plan);
+    let mut outcomes = Vec::new();
     for (_, record) in records {
-        for folder in likely_folders(record.key(), record.place.as_ref(), request, home) {
-            // A submission that cannot be read here is reported when it is graded.
-            if old_grading.carry_over(record, &folder).is_ok() {
-                break;
+        let folders = likely_folders(record.key(), record.place.as_ref(), request, home);
+        // A submission that cannot be read here is reported when it is graded.
+        outcomes.extend(
+            folders
+                .iter()
+                .find_map(|folder| old_grading.carry_over(record, folder).ok()),
+        );
+    }
+    if outcomes.contains(&Outcome::OnlyFilesHold) && !outcomes.contains(&Outcome::RunsHold) {
+        for tool in &mut plan.tools {
+            if Path::new(&tool.word).is_absolute() {
+                tool.forget_version();
             }
         }
     }
+}
+
+/// How an old record compares with the submission as it is now.
+#[derive(PartialEq)]
+enum Outcome {
+    RunsHold,
+    /// The submission is the same, so it is something else in the fingerprints that has changed.
+    OnlyFilesHold,
+    NothingHolds,
 }
 
 /// Where a submission was, and where it is if the class has moved to `--submissions`.
@@ -133,10 +162,12 @@ impl<'a> OldGrading<'a> {
         }
     }
 
-    fn carry_over(&self, record: &mut Record, folder: &Path) -> Result<()> {
+    fn carry_over(&self, record: &mut Record, folder: &Path) -> Result<Outcome> {
         let old_version = format!("{:x}", old_hash(folder, &Contents::of(folder)?.entries)?);
         let version = Submission::read(folder, &self.plan.command)?.version();
+        let mut outcome = Outcome::NothingHolds;
         if record.version.as_ref() == Some(&old_version) {
+            outcome = Outcome::OnlyFilesHold;
             record.version = Some(version.clone());
         }
         for run in &mut record.runs {
@@ -146,9 +177,10 @@ impl<'a> OldGrading<'a> {
             let old = self.fingerprint(&old_version, puzzle, goal, run.shortest);
             if run.fingerprint == Some(old) {
                 run.fingerprint = Some(fingerprint(self.plan, &version, puzzle));
+                outcome = Outcome::RunsHold;
             }
         }
-        Ok(())
+        Ok(outcome)
     }
 
     fn fingerprint(

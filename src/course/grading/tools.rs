@@ -4,8 +4,8 @@ use crate::course::interface::named_files;
 use crate::system::files::{folder_of, text_of, whole_path};
 use crate::system::program::{CommandLine, find_program};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::{env, fs};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -18,13 +18,12 @@ pub struct Tool {
     version: String,
 }
 
+/// A script may start this, though the command does not name it.
+const USUAL_INTERPRETER: &str = "python3";
+
 pub fn tools_of(command: &CommandLine) -> Vec<Tool> {
-    let students_files: Vec<&str> = named_files(command).collect();
     let mut tools = Vec::new();
-    for word in command.words() {
-        if students_files.contains(&word) {
-            continue;
-        }
+    for word in possible_tools(command) {
         let Some(file) = file_for(word) else { continue };
         let path = whole_path(folder_of(&file)).join(file.file_name().unwrap_or_default());
         tools.push(Tool {
@@ -36,6 +35,35 @@ pub fn tools_of(command: &CommandLine) -> Vec<Tool> {
     tools
 }
 
+/// The command's words, and the parts of any that is itself a command, as under `sh -c`.
+fn possible_tools(command: &CommandLine) -> BTreeSet<&str> {
+    let mut words = BTreeSet::new();
+    for word in command.words() {
+        words.insert(word);
+        words.extend(word.split([' ', ';', '&', '|', '(', ')', '"', '\'']));
+    }
+    for file in named_files(command) {
+        words.remove(file);
+    }
+    let names_interpreter = |word: &&str| {
+        let name = Path::new(word).file_name().unwrap_or_default();
+        ["py", "java"]
+            .iter()
+            .any(|beginning| name.as_encoded_bytes().starts_with(beginning.as_bytes()))
+    };
+    if !words.iter().any(names_interpreter) {
+        words.insert(USUAL_INTERPRETER);
+    }
+    words
+}
+
+impl Tool {
+    /// For a grading that shows that the file has changed, and not what it was.
+    pub fn forget_version(&mut self) {
+        self.version = "an earlier version".into();
+    }
+}
+
 fn file_for(word: &str) -> Option<PathBuf> {
     let path = Path::new(word);
     if path.is_absolute() && path.is_file() {
@@ -44,18 +72,14 @@ fn file_for(word: &str) -> Option<PathBuf> {
     find_program(word)
 }
 
-/// A hash of the file. The shim of a version manager such as pyenv stays the same whichever version it starts, so
-/// that one is asked.
+/// A hash of the file. A shim of pyenv's stays the same whichever version it starts, so there it is the choice of
+/// version, which is in a variable or else in a file.
 fn version_of(file: &Path) -> String {
-    if folder_of(file).ends_with("shims") {
-        let mut asking = Command::new(file);
-        asking.arg("--version");
-        // A `.python-version` in our own folder has no effect on the runs.
-        asking.current_dir(env::temp_dir());
-        if let Ok(answer) = asking.stdin(Stdio::null()).output() {
-            return text_of(&[answer.stdout, answer.stderr].concat())
-                .trim()
-                .into();
+    let folder = folder_of(file);
+    if folder.ends_with("shims") {
+        let chosen_globally = || fs::read_to_string(folder.with_file_name("version"));
+        if let Ok(version) = env::var("PYENV_VERSION").or_else(|_| chosen_globally()) {
+            return version.trim().into();
         }
     }
     let bytes = fs::read(file).unwrap_or_default();
