@@ -8,7 +8,7 @@ use crate::system::private::{remove_folder, temporary_folder};
 use crate::system::program::{CommandLine, Streams, User, hand_over};
 use anyhow::{Context, Result};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -116,19 +116,6 @@ impl Scratch {
             *path = moved;
         }
         let _ = remove_folder(&self.copy());
-    }
-
-    pub fn is_disk_full(&self) -> bool {
-        /// A disk that cannot take this much more is full.
-        const PROBE_BYTES: usize = 64 << 10;
-        let probe = tempfile::tempfile_in(&self.root)
-            .and_then(|mut file| file.write_all(&[1; PROBE_BYTES]));
-        probe.is_err_and(|error| {
-            matches!(
-                error.kind(),
-                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded
-            )
-        })
     }
 
     /// The folder will be gone, so in a program's messages its files are called as the student knows them. The

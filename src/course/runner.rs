@@ -4,11 +4,12 @@ use super::evidence::{Evidence, RunEnding, Scratch, bytes_below, largest_file};
 use super::submission::Submission;
 use crate::referee::review::MAX_SOLUTION_BYTES;
 use crate::solver::Algo;
-use crate::system::files::relative_path;
+use crate::system::files::{is_full, relative_path};
 use crate::system::private::remove_folder;
 use crate::system::program::{
-    Access, CommandLine, Ending, Invocation, ProcessorTime, Restraints, Running, Streams,
-    check_memory_limit, confinement, default_memory_limit, find_user, largest_file_allowed,
+    Access, CommandLine, Ending, Invocation, ProcessorTime, Restraints, Running, SharedMemory,
+    Streams, check_memory_limit, confinement, default_memory_limit, find_user,
+    largest_file_allowed,
 };
 use anyhow::{Context, Result, bail, ensure};
 use std::io;
@@ -121,18 +122,32 @@ impl Runner {
             let times_before = self.times_disk_was_full.load(SeqCst);
             if let Ok(Some(evidence)) = self.try_run(assignment, Company::Others) {
                 let had_room = self.times_disk_was_full.load(SeqCst) == times_before;
-                // Programs tell of a lack of memory in too many ways to go by their words.
-                let had_memory = self.shared_bytes == self.lone_bytes || !evidence.has_broken_off();
-                if had_room && had_memory && !evidence.was_killed() {
+                if had_room && !self.may_be_hindered_by_others(&evidence) {
                     return Ok(evidence);
                 }
             }
         }
         let _alone = self.machine.write();
-        let evidence = self.try_run(assignment, Company::Alone)?;
-        evidence.context(
+        let shared_memory = self
+            .restraints
+            .uses_systems_shared_memory()
+            .then(SharedMemory::look);
+        let evidence = self.try_run(assignment, Company::Alone)?.context(
             "the machine is too busy to give the program its time; try again when it is not",
-        )
+        )?;
+        if let Some(shared_memory) = shared_memory
+            && evidence.has_broken_off()
+        {
+            shared_memory.check_not_to_blame(&evidence.streams)?;
+        }
+        Ok(evidence)
+    }
+
+    /// Programs tell of a lack of memory in too many ways to go by their words.
+    fn may_be_hindered_by_others(&self, evidence: &Evidence) -> bool {
+        let shares_memory =
+            self.shared_bytes != self.lone_bytes || self.restraints.uses_systems_shared_memory();
+        evidence.was_killed() || (shares_memory && evidence.has_broken_off())
     }
 
     /// `None` if the program ran out of time for want of a processor.
@@ -195,7 +210,7 @@ impl Runner {
                 "`ulimit -f` leaves no room for the program's output"
             );
         }
-        if scratch.is_disk_full() {
+        if is_full(&scratch.root) {
             self.times_disk_was_full.fetch_add(1, SeqCst);
             check_filled_by_program(&scratch.root, submission)?;
             ending = RunEnding::Flooded;

@@ -4,6 +4,7 @@ use crate::text::printable;
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsStr;
 use std::fs;
+use std::io::{ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
 pub fn is_standard_input(path: &Path) -> bool {
@@ -65,6 +66,19 @@ pub fn relative_path(path: &Path, folder: &Path) -> PathBuf {
         Some(way) if way.is_relative() => way,
         _ => path.into(),
     }
+}
+
+/// Whether a folder's disk, or the user's quota on it, has next to no room.
+pub fn is_full(folder: &Path) -> bool {
+    const PROBE_BYTES: usize = 64 << 10;
+    let probe =
+        tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[1; PROBE_BYTES]));
+    probe.is_err_and(|error| {
+        matches!(
+            error.kind(),
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded
+        )
+    })
 }
 
 pub fn folder_of(path: &Path) -> &Path {

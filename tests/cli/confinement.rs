@@ -356,3 +356,62 @@ fn an_exam_is_readable_by_its_owner_alone() {
             .says("-rw-------");
     }
 }
+
+/// The grading gets a small `/dev/shm` of its own for this, so the machine's is not touched.
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux can confine programs")]
+fn what_one_run_leaves_in_a_shared_dev_shm_is_no_other_runs_fault() {
+    const PREFIX: &str = r#"unshare -Urm sh -c 'mount -t tmpfs -o size=1M none /dev/shm &&
+        echo 0 > /proc/sys/user/max_mnt_namespaces && exec "$@"' sh"#;
+    let Some(dir) = course() else { return };
+    if dir.shell(&format!("{PREFIX} true")).code != Some(0) {
+        return skip("no user namespace can be made");
+    }
+    let needs_a_name = "python3 -c 'open(\"/dev/shm/board\", \"x\").write(\"x\")'";
+    let fills_it = "head -c 2000000 /dev/zero > /dev/shm/large; true";
+    let grade = "hrd grade exam --algo astar --submissions class --command 'sh hrd.sh' --jobs 1";
+    for (deeds, words) in [
+        (
+            [needs_a_name, needs_a_name],
+            "/dev/shm/board was there before",
+        ),
+        ([fills_it, "echo x > /dev/shm/small"], "/dev/shm is full"),
+    ] {
+        hand_in_deeds(&dir, &deeds);
+        dir.shell(&format!("{PREFIX} {grade}"))
+            .exits(2)
+            .complains("no verdict for x01")
+            .complains(words);
+    }
+}
+
+/// A filter on this test's own thread makes Landlock seem absent to the programs that it starts.
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn a_system_that_cannot_confine_says_what_another_user_leaves_open() {
+    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter, TargetArch};
+    let rules = [(libc::SYS_landlock_create_ruleset, Vec::new())].into();
+    let absent = SeccompAction::Errno(libc::ENOSYS as u32);
+    let filter =
+        SeccompFilter::new(rules, SeccompAction::Allow, absent, TargetArch::x86_64).unwrap();
+    let filter: BpfProgram = filter.try_into().unwrap();
+    let without_landlock = move || {
+        seccompiler::apply_filter(&filter).unwrap();
+        let dir = TestDir::new();
+        let grade = "hrd grade hanoi:1 --command 'sh hrd.sh' --submissions ada";
+        dir.write("ada/hrd.sh", "")
+            .shell(grade)
+            .exits(2)
+            .complains("add --student-user");
+        let ran = dir
+            .shell(&format!("{grade} --student-user $(id -un)"))
+            .exits(1);
+        assert_eq!(
+            ran.err
+                .matches("this system cannot confine programs")
+                .count(),
+            1
+        );
+    };
+    std::thread::spawn(without_landlock).join().unwrap();
+}

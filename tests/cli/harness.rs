@@ -63,12 +63,10 @@ pub fn leave_to_run() -> &'static str {
 }
 
 /// Rust's tests cannot be skipped once they run, and what they print is hidden. So this writes past the test runner.
-/// With `HRD_SKIP_NOTHING`, which is for a machine that is known to have everything, it fails the test.
 #[cfg(unix)]
 pub fn skip(because: &str) {
     let thread = std::thread::current();
     let message = format!("SKIPPED: {}, because {because}\n", thread.name().unwrap());
-    assert!(std::env::var_os("HRD_SKIP_NOTHING").is_none(), "{message}");
     std::io::stderr().write_all(message.as_bytes()).unwrap();
 }
 

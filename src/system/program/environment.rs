@@ -63,3 +63,10 @@ fn set_apart_from_ours(command: &mut Command, restraints: &Restraints) {
         command.env("PYTHONUSERBASE", home.join(".local"));
     }
 }
+
+/// Java repeats its options on standard error, where they would pass for the program's own words.
+pub fn without_echo_of_ours(stderr: &str) -> String {
+    let echo = format!("Picked up {JAVA_OPTIONS}:");
+    let lines = stderr.split_inclusive('\n');
+    lines.filter(|line| !line.starts_with(&echo)).collect()
+}

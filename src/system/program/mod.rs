@@ -15,6 +15,7 @@ mod environment;
 mod openings;
 mod restraints;
 mod running;
+mod shared_memory;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
@@ -25,6 +26,7 @@ pub use confining::confinement;
 pub use openings::Access;
 pub use restraints::{Invocation, ProcessorTime, Restraints, User};
 pub use running::{Ending, Running};
+pub use shared_memory::SharedMemory;
 pub use system::{
     SUPERVISOR_FLAG, can_confine, check_memory_limit, default_memory_limit, find_user, hand_over,
     largest_file_allowed, supervise,

@@ -67,6 +67,11 @@ impl Restraints {
     pub fn restricts_program(&self) -> bool {
         self.confinement.is_some() || self.user.is_some()
     }
+
+    pub fn uses_systems_shared_memory(&self) -> bool {
+        let confinement = self.confinement.as_ref();
+        confinement.is_some_and(|confinement| confinement.mounts == Mounts::Shared)
+    }
 }
 
 impl Invocation {

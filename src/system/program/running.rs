@@ -2,6 +2,7 @@
 
 use super::capture::{Capture, Streams};
 use super::command::CommandLine;
+use super::environment::without_echo_of_ours;
 use super::restraints::{Invocation, ProcessorTime, Restraints};
 use super::system::ProcessTree;
 use crate::system::interrupt;
@@ -113,7 +114,7 @@ impl Running {
         let patience = Instant::now() + STREAM_PATIENCE;
         Streams {
             stdout: self.stdout.text(patience),
-            stderr: self.stderr.text(patience),
+            stderr: without_echo_of_ours(&self.stderr.text(patience)),
         }
     }
 }
