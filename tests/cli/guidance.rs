@@ -139,6 +139,10 @@ fn the_recipe_for_a_tile_course_works_from_its_first_command_to_the_marks() {
         ("moves, len(seen)", "60"),
         ("len(seen), states, 0.5", "60"),
         ("tuple(moves)", "60"),
+        (
+            "[__import__('collections').deque(moves), {'expanded': 3}]",
+            "60",
+        ),
         ("moves[1:], 7", "0"),
         ("None, 7", "0"),
     ];
