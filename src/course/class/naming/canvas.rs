@@ -15,6 +15,9 @@ const TYPED_ANSWERS: [&str; 2] = ["text.html", "link.html"];
 /// The readings of one name. The short one comes first.
 type Readings = Vec<Owned>;
 
+/// Whether some files, all in one of their readings, are as they should be.
+type Test<'a> = &'a dyn Fn(&[&Owned]) -> bool;
+
 pub fn fits(path: &str) -> bool {
     !readings(path).is_empty()
 }
@@ -148,7 +151,7 @@ impl<'a> Certain<'a> {
     fn choose(&self, pairs: &[(&Owned, &Owned)]) -> Option<Reading> {
         let shorts: Vec<&Owned> = pairs.iter().map(|pair| pair.0).collect();
         let longs: Vec<&Owned> = pairs.iter().map(|pair| pair.1).collect();
-        let tests: [&dyn Fn(&[&Owned]) -> bool; 5] = [
+        let tests: [Test; 5] = [
             &are_one_owners,
             &|files| self.owners.contains(&(&*files[0].name, &*files[0].key)),
             &|files| self.are_near_the_others(files),
