@@ -40,7 +40,10 @@ impl Drawing for HanoiRules {
             column_labels: (0..self.pegs).map(peg_label).collect(),
             goal: self.places(&self.goal()).into_iter().enumerate().collect(),
             has_narrow_cells: true,
-            goal_caption: format!("Goal: all disks\non peg {}", self.pegs),
+            goal_caption: match self.goal_peg() {
+                Some(peg) => format!("Goal: all disks\non peg {}", peg + 1),
+                None => "Goal: every disk\nas on the small board".into(),
+            },
             ..scene
         }
     }

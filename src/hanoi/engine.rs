@@ -1,6 +1,6 @@
 //! The engine for Hanoi, with each disk's peg in three bits of a `u64`, and its heuristics.
 
-use super::frame_stewart::gather;
+use super::frame_stewart::{between, gather};
 use super::rules::{HanoiRules, PEGS};
 use crate::rules::{Move, Position};
 use crate::search::{Estimate, Heuristic, Limits, Meter, Puzzle, Quality, Stop};
@@ -54,13 +54,10 @@ impl Engines for HanoiRules {
         };
         let mut moves = Vec::new();
         let pegs: Vec<u16> = (0..self.pegs as u16).collect();
-        gather(
-            &mut start.to_vec(),
-            0..self.disks,
-            pegs[self.pegs - 1],
-            &pegs,
-            &mut moves,
-        );
+        match self.goal_peg() {
+            Some(peg) => gather(&mut start.to_vec(), 0..self.disks, peg, &pegs, &mut moves),
+            None => moves = between(start, &self.goal(), &pegs),
+        }
         let work = if settings.keeps_improving {
             usize::MAX
         } else {
@@ -123,19 +120,39 @@ impl Towers {
             .count() as u32
     }
 
-    /// On three pegs. A disk that is not where it must be moves once, after the smaller ones have gathered
-    /// on the third peg; rebuilding their tower on top of it then takes 2^disk - 1 moves.
+    /// On three pegs. The largest disk that is out of place goes to its peg at once, or else by way of the third peg,
+    /// while the tower of the smaller ones crosses over once more. Either may be the shorter.
     fn moves_left(&self, state: u64) -> u32 {
-        let mut target = 2;
-        let mut moves = 0;
-        for disk in (0..self.rules.disks).rev() {
-            if peg_of(state, disk) != target {
-                moves += 1 << disk;
-                target = 3 - target - peg_of(state, disk);
-            }
-        }
-        moves
+        let Some(highest_bit) = (state ^ self.goal).checked_ilog2() else {
+            return 0;
+        };
+        let largest = highest_bit as usize / PEG_BITS;
+        let from = peg_of(state, largest);
+        let to = peg_of(self.goal, largest);
+        let third = 3 - from - to;
+        let at_once =
+            moves_to_gather(state, largest, third) + 1 + moves_to_gather(self.goal, largest, third);
+        let tower = (1 << largest) - 1;
+        let by_third = moves_to_gather(state, largest, to)
+            + 1
+            + tower
+            + 1
+            + moves_to_gather(self.goal, largest, from);
+        at_once.min(by_third)
     }
+}
+
+/// The moves that bring so many of the smallest disks onto one of three pegs. A disk that is not there moves once, after
+/// the smaller ones have gathered on the third peg; rebuilding their tower on top of it then takes 2^disk - 1 moves.
+fn moves_to_gather(state: u64, disks: usize, mut target: usize) -> u32 {
+    let mut moves = 0;
+    for disk in (0..disks).rev() {
+        if peg_of(state, disk) != target {
+            moves += 1 << disk;
+            target = 3 - target - peg_of(state, disk);
+        }
+    }
+    moves
 }
 
 impl Puzzle<u64> for Towers {

@@ -4,6 +4,30 @@
 use crate::rules::Move;
 use std::ops::Range;
 
+/// Some way from one position to another. The largest disk that is out of place moves once, while the smaller ones
+/// wait on a third peg. Their way on from there is the reverse of the way that would gather them there from the goal.
+pub fn between(start: &[u16], goal: &[u16], pegs: &[u16]) -> Vec<Move> {
+    let mut moves = Vec::new();
+    let Some(largest) = (0..start.len()).rfind(|&disk| start[disk] != goal[disk]) else {
+        return moves;
+    };
+    let from = start[largest];
+    let to = goal[largest];
+    let parking = pegs
+        .iter()
+        .copied()
+        .find(|&peg| peg != from && peg != to)
+        .expect("there are three pegs");
+    gather(&mut start.to_vec(), 0..largest, parking, pegs, &mut moves);
+    moves.push(Move::Slide { from, to });
+    let mut way_back = Vec::new();
+    gather(&mut goal.to_vec(), 0..largest, parking, pegs, &mut way_back);
+    for (from, to) in way_back.into_iter().rev().filter_map(Move::ends) {
+        moves.push(Move::slide(to, from));
+    }
+    moves
+}
+
 /// Moves some disks onto `target`, using only `pegs`, on which no smaller disk lies.
 pub fn gather(
     position: &mut [u16],

@@ -4,7 +4,7 @@ use super::rules::{DISKS, HanoiRules, PEGS};
 use crate::family::{Notation, States};
 use crate::rules::{Move, Position};
 use crate::text::lines::{self, Line, Rows};
-use crate::text::{Dialect, Fault, Reading};
+use crate::text::{Dialect, Fault, Reading, one_line};
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
@@ -13,10 +13,10 @@ pub const PREFIX: &str = "hanoi:";
 /// Reads `DISKS` or `DISKS:PEGS`: all disks start on the first peg.
 pub fn read_name(numbers: &str) -> Reading<'_, (HanoiRules, Position)> {
     let (disks, pegs) = numbers.split_once(':').unwrap_or((numbers, "3"));
-    let rules = HanoiRules {
-        disks: within(disks, disks.parse().ok(), DISKS, "disks")?,
-        pegs: within(pegs, pegs.parse().ok(), PEGS, "pegs")?,
-    };
+    let rules = HanoiRules::new(
+        within(disks, disks.parse().ok(), DISKS, "disks")?,
+        within(pegs, pegs.parse().ok(), PEGS, "pegs")?,
+    );
     Ok((rules, vec![0; rules.disks]))
 }
 
@@ -87,9 +87,22 @@ fn board<'a>(rows: &[&'a str]) -> Reading<'a, (HanoiRules, Position)> {
         }
     }
     Ok((
-        HanoiRules { disks, pegs },
+        HanoiRules::new(disks, pegs),
         position.into_iter().flatten().collect(),
     ))
+}
+
+/// A goal or a state, which must have the puzzle's disks and pegs. `what` names it.
+pub fn later_board<'a>(rules: &HanoiRules, rows: &[&'a str], what: &str) -> Reading<'a, Position> {
+    let (found, position) = board(rows)?;
+    if (found.disks, found.pegs) != (rules.disks, rules.pegs) {
+        let cause = format!(
+            "{what} has {} disks on {} pegs, unlike the puzzle",
+            found.disks, found.pegs
+        );
+        return Err(Fault::at(rows[0], cause));
+    }
+    Ok(position)
 }
 
 impl Notation for HanoiRules {
@@ -105,8 +118,15 @@ impl Notation for HanoiRules {
         text
     }
 
-    fn goal_name(&self, _: Dialect) -> String {
-        format!("peg {}", self.pegs)
+    fn draw_goal(&self, dialect: Dialect) -> Option<String> {
+        (!self.has_usual_goal()).then(|| self.draw(dialect, &self.goal()))
+    }
+
+    fn goal_name(&self, dialect: Dialect) -> String {
+        match self.draw_goal(dialect) {
+            Some(goal) => one_line(&goal),
+            None => format!("peg {}", self.pegs),
+        }
     }
 
     fn move_name(&self, _: &[u16], step: Move) -> String {
@@ -138,15 +158,7 @@ impl Notation for HanoiRules {
             .iter()
             .flat_map(|rows| lines::states_of(rows, self.pegs))
         {
-            let (found, position) = board(rows)?;
-            if found != *self {
-                let cause = format!(
-                    "this state has {} disks on {} pegs, unlike the puzzle",
-                    found.disks, found.pegs
-                );
-                return Err(Fault::at(rows[0], cause));
-            }
-            states.push((rows[0], position));
+            states.push((rows[0], later_board(self, rows, "this state")?));
         }
         Ok(states)
     }

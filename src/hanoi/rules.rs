@@ -1,4 +1,4 @@
-//! Towers of Hanoi. Disks are numbered from the smallest, and the goal has them all on the last peg.
+//! Towers of Hanoi. Disks are numbered from the smallest, and a position has the peg of each.
 
 use crate::rules::{Move, Position, Positions, Rules};
 use crate::search::{Limit, Limits};
@@ -11,11 +11,38 @@ pub const PEGS: RangeInclusive<usize> = 3..=8;
 pub struct HanoiRules {
     pub disks: usize,
     pub pegs: usize,
+    /// Only its first `disks` entries count. An array lets the rules be copied.
+    goal: [u16; *DISKS.end()],
 }
 
 impl HanoiRules {
+    /// With the usual goal, which has all disks on the last peg.
+    pub fn new(disks: usize, pegs: usize) -> Self {
+        let rules = HanoiRules {
+            disks,
+            pegs,
+            goal: [0; *DISKS.end()],
+        };
+        rules.with_goal(&vec![pegs as u16 - 1; disks])
+    }
+
+    pub fn with_goal(mut self, goal: &[u16]) -> Self {
+        self.goal[..self.disks].copy_from_slice(goal);
+        self
+    }
+
     pub fn goal(&self) -> Position {
-        vec![self.pegs as u16 - 1; self.disks]
+        self.goal[..self.disks].to_vec()
+    }
+
+    /// The peg that the goal has all disks on, if there is one.
+    pub fn goal_peg(&self) -> Option<u16> {
+        let peg = self.goal[0];
+        self.goal().iter().all(|&other| other == peg).then_some(peg)
+    }
+
+    pub fn has_usual_goal(&self) -> bool {
+        self.goal_peg() == Some(self.pegs as u16 - 1)
     }
 }
 
