@@ -165,11 +165,18 @@ fn export(keep: &Path, gradebook: &Path, request: &Request, output: &OutputFlag)
         file,
         rows_filled,
         without_submission,
+        shared_keys,
         changes,
         out_of_range,
     } = export::export(&grading, &sheet, request).with_context(|| display_name(gradebook))?;
     out.write_all(&file)?;
     out.finish()?;
+    if !shared_keys.is_empty() {
+        console::note(&format!(
+            "each of these is in several rows, which all got its marks: {}",
+            shared_keys.join(", ")
+        ));
+    }
     for change in changes {
         console::note(&format!("changed: {change}"));
     }

@@ -114,9 +114,10 @@ impl Columns<'_> {
             "Final Grade",
         ];
         let stated = self.stated_below(column);
+        // An assignment's heading ends in its number, whatever its title.
         let is_total = TOTALS
             .iter()
-            .any(|total| self.heading(column).contains(total));
+            .any(|total| self.heading(column).ends_with(total));
         ensure!(!is_total && stated != Some("(read only)"), COMPUTED);
         // The columns up to the section say who the student is.
         let section = self.sheet.rows[0].find("Section");
@@ -140,6 +141,10 @@ impl Columns<'_> {
                 None
             }
         };
+        ensure!(
+            header.find("Scale").is_none(),
+            "the assignment is graded on a scale, and takes no numbers; set its grade's type to points"
+        );
         let grade = header.find("Grade");
         let maximum = match grade {
             Some(_) => header.find("Maximum Grade"),

@@ -116,6 +116,11 @@ pub fn check_nothing_is_lost(
             field.0.len() == 1 || !field.0.contains(&Term::Total),
             "{field}: marks is the whole mark already, with the adjustments"
         );
+        let is_repeated = |index: usize| field.0[..index].contains(&field.0[index]);
+        ensure!(
+            !(0..field.0.len()).any(is_repeated),
+            "{field}: a term of it would count twice"
+        );
     }
     ensure!(
         terms
@@ -126,6 +131,10 @@ pub fn check_nothing_is_lost(
         "the adjustments would count twice; add them to one column only"
     );
     if terms.contains(&Term::Total) {
+        ensure!(
+            site != Some(Site::Markus) || terms.len() == 1,
+            "MarkUs adds its criteria up, and marks is the whole mark already; give each criterion its own field, as in DFS=dfs_marks"
+        );
         return Ok(());
     }
     for search in records[0]

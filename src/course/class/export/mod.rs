@@ -10,8 +10,10 @@ mod columns;
 mod fields;
 mod rows;
 
+use crate::course::class::manifest::Site;
 use crate::course::grading::{Finished, Record};
 use crate::course::sheet::{Edits, Sheet, parse_number};
+use crate::rows::rounded;
 use anyhow::{Context, Result, ensure};
 use columns::Columns;
 use fields::Field;
@@ -31,6 +33,8 @@ pub struct Export {
     pub rows_filled: usize,
     /// The keys of the sheet's students who have no submission. Their cells are left as they are.
     pub without_submission: Vec<String>,
+    /// The keys that more than one row has, in a column that the grader named.
+    pub shared_keys: Vec<String>,
     /// A line for each mark in the sheet that was replaced by another.
     pub changes: Vec<String>,
     /// A line for each mark that an adjustment has taken past its column's range.
@@ -103,12 +107,16 @@ fn fill_in(sheet: &Sheet, rows: Rows, targets: &[Target]) -> Export {
     let mut export = Export {
         rows_filled: rows.owned.len(),
         without_submission: rows.without_submission,
+        shared_keys: Vec::from_iter(rows.shared_keys),
         ..Export::default()
     };
     let mut edits = Edits::new();
     for (row, record) in rows.owned {
-        for target in targets {
-            let marks = target.field.value(record);
+        let mut all_marks = Vec::from_iter(targets.iter().map(|target| target.field.value(record)));
+        if rows.site == Some(Site::Markus) {
+            spread_penalty(&mut all_marks);
+        }
+        for (target, marks) in targets.iter().zip(all_marks) {
             let new = write_number(marks);
             let old = sheet.rows[row].text(target.column);
             let cell = || format!("{}, {}", record.key(), sheet.rows[0].text(target.column));
@@ -130,6 +138,19 @@ fn fill_in(sheet: &Sheet, rows: Rows, targets: &[Target]) -> Export {
             edits.insert((row, target.column), new);
         }
     }
+    // The members of a group have the same lines.
+    export.out_of_range.dedup();
     export.file = sheet.edited(&edits);
     export
+}
+
+/// MarkUs takes no mark below 0, so what a penalty cannot take from its own criterion comes off the others in turn.
+fn spread_penalty(all_marks: &mut [f64]) {
+    let mut owed: f64 = all_marks.iter().map(|marks| (-marks).max(0.0)).sum();
+    for marks in all_marks {
+        let earned = marks.max(0.0);
+        let taken = owed.min(earned);
+        *marks = rounded(earned - taken);
+        owed -= taken;
+    }
 }

@@ -15,6 +15,8 @@ pub struct Rows<'a> {
     pub owned: Vec<(usize, &'a Record)>,
     /// The keys of the other rows.
     pub without_submission: Vec<String>,
+    /// The folders' names that stand in more than one row of a column that the grader named.
+    pub shared_keys: BTreeSet<String>,
 }
 
 /// How a row and a record are known to belong together.
@@ -43,7 +45,7 @@ impl<'a> Rows<'a> {
             (Some(key), _) => given_keys(sheet, key, own_keys, records)?,
             (None, Some((Site::Moodle, column))) => moodles_keys(sheet, column, records),
             (None, Some((Site::Blackboard, column))) => {
-                (column, blackboards_matching(sheet, column, records))
+                (column, blackboards_matching(sheet, column, records)?)
             }
             (None, Some((Site::Markus | Site::Canvas, column))) => (column, Matching::Key),
             (None, None) => bail!(
@@ -55,10 +57,11 @@ impl<'a> Rows<'a> {
             key_column: column,
             owned: Vec::new(),
             without_submission: Vec::new(),
+            shared_keys: BTreeSet::new(),
         };
         rows.pair_up(sheet, records, matching)?;
-        if matching == Matching::Participant && key.is_none() {
-            check_names_agree(sheet, &rows)?;
+        if matching == Matching::Participant {
+            check_numbers_are_participants(sheet, &rows, key.is_some())?;
         }
         Ok(rows)
     }
@@ -89,6 +92,10 @@ impl<'a> Rows<'a> {
                         "both {earlier} and {cell} could be {}; give them names that differ more",
                         record.title()
                     )
+                }
+                (Some(record), Some(_)) if matching == Matching::Folder => {
+                    self.shared_keys.insert(key);
+                    self.owned.push((index, record));
                 }
                 (Some(record), _) => self.owned.push((index, record)),
                 (None, None) if matching == Matching::Group => {
@@ -169,7 +176,7 @@ fn site_of(
     }
     let header = &sheet.rows[0];
     let is_evident = |site: Site| match site {
-        Site::Markus => true,
+        Site::Markus => !has_given_keys || row_of_maxima(sheet).is_some(),
         Site::Blackboard => is_blackboards(header),
         Site::Canvas => !has_given_keys || row_of_maxima(sheet).is_some(),
         Site::Moodle => !has_given_keys || header.find("Identifier").is_some(),
@@ -216,6 +223,7 @@ fn given_keys(
     })?;
     let holds_folders = Matching::Folder.cells_matched(sheet, column, records) > 0;
     let matching = match own_keys {
+        Some((Site::Moodle, _)) if group_column(sheet, records) == Some(column) => Matching::Group,
         Some((Site::Moodle, _)) if holds_folders => Matching::Folder,
         Some((Site::Moodle, identifiers)) if column == identifiers => {
             ensure!(
@@ -262,40 +270,70 @@ fn group_column(sheet: &Sheet, records: &[Record]) -> Option<usize> {
         .find(|&column| Matching::Group.cells_matched(sheet, column, records) > 0)
 }
 
-/// A group's number looks like a participant's. So a row must share a word with the name in the download, unless the
-/// sheet has no names.
-fn check_names_agree(sheet: &Sheet, rows: &Rows) -> Result<()> {
-    const NAMES: usize = 1;
-    let students = &sheet.rows[1..];
-    let has_names = students
-        .iter()
-        .any(|row| row.text(NAMES) != students[0].text(NAMES));
-    if !has_names {
-        return Ok(());
-    }
+/// A group's number looks like a participant's, so the download must have each row's own name under its number. The
+/// grader may vouch for the numbers with `--key`, unless they came from a download and the sheet shows groups.
+fn check_numbers_are_participants(sheet: &Sheet, rows: &Rows, is_vouched_for: bool) -> Result<()> {
+    const NAMES_IN_ANY_LANGUAGE: usize = 1;
+    let header = &sheet.rows[0];
+    let has_groups = header.find("Group").is_some();
+    let names = match header.find("Identifier") {
+        Some(_) => header.find("Full name"),
+        None => Some(NAMES_IN_ANY_LANGUAGE),
+    };
+    let flag = format!("--key {}", header.text(rows.key_column));
     for &(index, record) in &rows.owned {
+        let row = &sheet.rows[index];
         let Some(identity) = &record.identity else {
+            ensure!(
+                is_vouched_for || !has_groups,
+                "the work was done in groups, and the folder {} may have the number of a group or of a participant; name each folder for its group, or add {flag} if they are participants' numbers",
+                record.key()
+            );
             continue;
         };
-        let row = &sheet.rows[index];
-        let text = as_in_download(&Vec::from_iter(row.texts()).join(" ")).to_lowercase();
-        let name = identity.name.to_lowercase();
-        let mut words = name
-            .split_whitespace()
-            .filter(|word| word.chars().any(char::is_alphabetic));
+        let in_download = words_of(&identity.name);
+        let is_anonymous = in_download.is_subset(&words_of(row.text(rows.key_column)));
+        let agrees = match names {
+            // Names in some scripts are written with or without a space.
+            Some(column) if row.text(column).replace(' ', "") == identity.name.replace(' ', "") => {
+                true
+            }
+            Some(column) => words_of(row.text(column)).is_subset(&in_download),
+            None => !has_groups,
+        };
+        if agrees || is_anonymous {
+            continue;
+        }
         ensure!(
-            words.any(|word| text.contains(word)),
-            "line {} is for {}, but the download has {} under that number. For work in groups, the sheet needs its column Group; if they are one person, add --key {}",
+            !has_groups,
+            "its column Group has no {}; if the groups have been renamed, download the submissions again",
+            identity.name
+        );
+        ensure!(
+            is_vouched_for,
+            "line {} is for {}, but the download has {} under that number. For work in groups, the sheet needs its column Group; if they are one person, add {flag}",
             row.line,
-            row.text(NAMES),
-            identity.name,
-            sheet.rows[0].text(rows.key_column)
+            row.text(names.unwrap_or(rows.key_column)),
+            identity.name
         );
     }
     Ok(())
 }
 
-fn blackboards_matching<'a>(sheet: &Sheet, column: usize, records: &'a [Record]) -> Matching<'a> {
+fn words_of(name: &str) -> BTreeSet<String> {
+    let name = as_in_download(name).to_lowercase();
+    let words = name.split(|c: char| !c.is_alphanumeric());
+    words
+        .filter(|word| !word.is_empty())
+        .map(String::from)
+        .collect()
+}
+
+fn blackboards_matching<'a>(
+    sheet: &Sheet,
+    column: usize,
+    records: &'a [Record],
+) -> Result<Matching<'a>> {
     let identity = records.iter().find_map(|record| record.identity.as_ref());
     let assignment = identity
         .and_then(|identity| identity.assignment.as_deref())
@@ -303,12 +341,19 @@ fn blackboards_matching<'a>(sheet: &Sheet, column: usize, records: &'a [Record])
     let endings = assignment
         .rmatch_indices('_')
         .map(|(at, _)| &assignment[at + 1..]);
-    let mut matchings = endings.map(|ending| Matching::Username { after: ending });
-    let plain = Matching::Key;
-    let has_all =
-        |matching: &Matching| matching.cells_matched(sheet, column, records) == records.len();
-    if has_all(&plain) {
-        return plain;
+    let mut matchings = vec![Matching::Key];
+    // A receipt gives the student's name, and leaves no doubt of the username.
+    if identity.is_some_and(|identity| identity.name.is_empty()) {
+        matchings.extend(endings.map(|ending| Matching::Username { after: ending }));
     }
-    matchings.find(has_all).unwrap_or(plain)
+    matchings.retain(|matching| matching.cells_matched(sheet, column, records) == records.len());
+    match matchings[..] {
+        [] => Ok(Matching::Key),
+        [only] => Ok(only),
+        [one, other, ..] => bail!(
+            "the download had no receipts, so the same work could be that of {} or of {}; delete the rows of those who are not in the class, or unpack a download that has its receipts",
+            one.key_of_record(&records[0]),
+            other.key_of_record(&records[0])
+        ),
+    }
 }
