@@ -105,17 +105,20 @@ pub fn owners(entries: &[Entry], archive: &mut Archive, class: &Manifest) -> Res
             .head
             .strip_prefix(assignment)
             .and_then(|rest| rest.strip_prefix('_'));
-        let key = key.with_context(|| {
+        let receipt = receipts.get(name.head);
+        // A group's receipt has the username of the member who handed it in.
+        let username = receipt.map(|receipt| receipt.username.as_str());
+        let username = username.filter(|username| name.head.ends_with(&format!("_{username}")));
+        let is_on_receipt = |key: &&str| username.is_none_or(|username| username == *key);
+        let key = key.filter(is_on_receipt).with_context(|| {
             format!(
-                "{} is not of the assignment {assignment}; nothing was unpacked",
+                "{} is not of the assignment {assignment}; nothing was unpacked. Another assignment, or one whose name was misread for lack of receipts, needs a new --dir",
                 entry.path
             )
         })?;
         owners.push(Owned {
             key: key.into(),
-            name: receipts
-                .get(name.head)
-                .map_or(String::new(), |receipt| receipt.name.clone()),
+            name: receipt.map_or(String::new(), |receipt| receipt.name.clone()),
             is_late: false,
             path: name.file.unwrap_or(RECEIPT).into(),
             order: Some(name.time),

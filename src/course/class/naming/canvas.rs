@@ -68,7 +68,7 @@ fn with_key_at(parts: &[&str], index: usize) -> Option<Owned> {
     })
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Reading {
     Short,
     Long,
@@ -101,18 +101,14 @@ pub fn owners(paths: &[&str], class: &Manifest) -> Result<Vec<Owned>> {
         let Some(reading) = certain.choose(&pairs) else {
             let (short, long) = pairs[0];
             bail!(
-                "{} may be the file {} of user {}, or the file {} of user {}; unzip the download, and rename it to {}_{}_0_{} or to {}_{}_0_{}",
+                "{} may be the file {} of user {}, or the file {} of user {}; unzip the download, and rename it to {} or to {}",
                 paths[indices[0]],
                 short.path,
                 short.key,
                 long.path,
                 long.key,
-                short.name,
-                short.key,
-                long.path,
-                long.name.replace('_', ""),
-                long.key,
-                long.path
+                certain_name(&short.name, short, &short.path.replacen('_', "-", 1)),
+                certain_name(&long.name.replace('_', ""), long, &long.path)
             );
         };
         for &index in indices {
@@ -124,6 +120,11 @@ pub fn owners(paths: &[&str], class: &Manifest) -> Result<Vec<Owned>> {
         Reading::Long => readings.remove(1),
     };
     Ok(all.into_iter().zip(chosen).map(pick).collect())
+}
+
+/// A name that has only the owner's reading, if `name` does not end in a number and `file` does not begin with one.
+fn certain_name(name: &str, owner: &Owned, file: &str) -> String {
+    format!("{name}_{}_{}_{file}", owner.key, owner.order.unwrap_or(0))
 }
 
 impl<'a> Certain<'a> {
@@ -147,26 +148,30 @@ impl<'a> Certain<'a> {
         }
     }
 
-    /// Goes by the strongest evidence that favours one reading. Each pair is the two readings of a file.
+    /// Goes by what the other names prove, or else by the signs, if they all point one way. Each pair is the two readings of a file.
     fn choose(&self, pairs: &[(&Owned, &Owned)]) -> Option<Reading> {
         let shorts: Vec<&Owned> = pairs.iter().map(|pair| pair.0).collect();
         let longs: Vec<&Owned> = pairs.iter().map(|pair| pair.1).collect();
-        let tests: [Test; 5] = [
-            &are_one_owners,
-            &|files| self.owners.contains(&(&*files[0].name, &*files[0].key)),
+        let proofs: [Test; 2] = [&are_one_owners, &|files| {
+            self.owners.contains(&(&*files[0].name, &*files[0].key))
+        }];
+        let signs: [Test; 3] = [
             &|files| self.are_near_the_others(files),
             &|files| is_numbered_group(&files[0].name),
             // A site has more files than users.
             &|files| files.iter().all(|file| file.order > file.key.parse().ok()),
         ];
-        for test in tests {
-            match (test(&shorts), test(&longs)) {
-                (true, false) => return Some(Reading::Short),
-                (false, true) => return Some(Reading::Long),
-                (true, true) | (false, false) => {}
-            }
+        let favoured_by = |test: Test| match (test(&shorts), test(&longs)) {
+            (true, false) => Some(Reading::Short),
+            (false, true) => Some(Reading::Long),
+            (true, true) | (false, false) => None,
+        };
+        if let Some(proven) = proofs.into_iter().find_map(favoured_by) {
+            return Some(proven);
         }
-        None
+        let mut favoured = signs.into_iter().filter_map(favoured_by);
+        let first = favoured.next()?;
+        favoured.all(|other| other == first).then_some(first)
     }
 
     fn are_near_the_others(&self, files: &[&Owned]) -> bool {
@@ -233,8 +238,10 @@ mod tests {
             .unwrap_err()
             .to_string();
         assert!(
-            error.ends_with("lab_7_0_hrd.py or to lab7_104_0_hrd.py"),
+            error.ends_with("lab_7_104_9005-hrd.py or to lab7_104_9005_hrd.py"),
             "{error}"
         );
+        let signs_disagree = ["group_1_104_9005_hrd.py", "stars_106_190_hrd.py"];
+        assert!(owners(&signs_disagree, &Manifest::default()).is_err());
     }
 }
