@@ -153,7 +153,7 @@ fn moodle_in_folders_or_flat_with_a_sheet_that_a_spreadsheet_has_saved() {
         let (dir, _) = graded("moodle", &files);
         dir.write("graded/adjustments.csv", "22,-2.5,late\n");
         let sheet = |marks: [&str; 4]| {
-            let students = ["21;Wei Li", "22;Wei Li", "23;张三", "24;Dolores Cruz"];
+            let students = ["21;Wei Li", "22;Wei Li", "23;张三", "24;D Cruz"];
             let rows = students
                 .iter()
                 .zip(marks)
@@ -317,8 +317,23 @@ fn every_mark_and_adjustment_reaches_a_column() {
     .exits(0);
     assert!(
         dir.read("upload.csv")
-            .ends_with("a,a,,30,60,-9,\nb,b,,30,0,0,\nc,c,,0,60,5,\nd,d,,0,0,0,\n")
+            .ends_with("a,a,,21,60,0,\nb,b,,30,0,0,\nc,c,,0,60,5,\nd,d,,0,0,0,\n")
     );
+    let roomy = "Group name,DFS,A*\nOut of,90,90\na,,\nb,,\nc,,\nd,,\n";
+    for columns in [
+        "--column DFS --column 'A*=adjustment'",
+        "--column DFS --column 'A*'",
+    ] {
+        export(&dir, roomy, columns)
+            .exits(2)
+            .complains("the whole mark already");
+    }
+    export(&dir, roomy, "--column DFS=dfs_marks+dfs_marks")
+        .exits(2)
+        .complains("count twice");
+    dir.write("graded/adjustments.csv", "b,-10,Late\n");
+    export(&dir, MARKUS_SHEET, &format!("{CRITERIA}+adjustment")).exits(0);
+    assert!(dir.read("upload.csv").contains("\nb,b,,20,0,,\n"));
 }
 
 #[test]
@@ -405,6 +420,38 @@ fn the_number_of_a_group_on_moodle_is_never_taken_for_a_participants() {
     export(&dir, without_groups, "--column Grade")
         .exits(2)
         .complains("needs its column Group");
+    let with_one_word_each =
+        "Identifier,Full name,Grade\nP 1,Ada Red,\nP 2,Bob Blue,\nP 3,Cy Gold,\nP 4,Di Grey,\n";
+    export(&dir, with_one_word_each, "--column Grade")
+        .exits(2)
+        .complains("needs its column Group");
+    let renamed = "Identifier,Group,Grade\nP 1,Reds,\nP 2,Blues,\nP 3,Golds,\nP 4,Greys,\n";
+    for key in ["", "--key Identifier"] {
+        export(&dir, renamed, &format!("--column Grade {key}"))
+            .exits(2)
+            .complains("Group has no Red");
+    }
+    export(
+        &dir,
+        "Identifier,Group,Grade,Scale\nP 1,Red,,\nP 2,Blue,,\nP 3,Gold,,\nP 4,Grey,,\n",
+        "--column Grade",
+    )
+    .exits(2)
+    .complains("on a scale");
+}
+
+#[test]
+fn groups_on_moodle_that_are_named_with_numbers_go_by_their_names() {
+    let names = ["1_2", "2_1", "3_4", "4_3"].map(|name| format!("{name}_assignsubmission_file/"));
+    let (dir, _) = graded("moodle", &class_with(names.each_ref().map(String::as_str)));
+    let sheet = "Identifier,Group,Grade\nP 1,1,\nP 2,2,\nP 3,3,\nP 4,4,\n";
+    for key in ["", "--key Group"] {
+        export(&dir, sheet, &format!("--column Grade {key}")).exits(0);
+        assert!(
+            dir.read("upload.csv")
+                .ends_with("P 1,1,90\nP 2,2,30\nP 3,3,60\nP 4,4,0\n")
+        );
+    }
 }
 
 #[test]
@@ -494,6 +541,10 @@ fn usernames_on_blackboard_that_all_begin_alike_reach_their_rows() {
         dir.read("upload.csv")
             .ends_with("\n1,\ns_4,0\ns_3,60\ns_2,30\ns_1,90\n")
     );
+    let both = "Username,A1 [Total Pts: 90] |7\n1,\n2,\n3,\n4,\ns_4,\ns_3,\ns_2,\ns_1,\n";
+    export(&dir, both, "--column A1")
+        .exits(2)
+        .complains("of 1 or of s_1");
 }
 
 /// Python writes the zips, since it can repeat a name. A block of Deflate that is not compressed is Deflate64 too.
@@ -514,7 +565,7 @@ hand_in(2, zipfile.ZIP_LZMA, program)
 hand_in(3, zipfile.ZIP_DEFLATED, program, stated_method=9, level=0)
 hand_in(4, zipfile.ZIP_STORED, [("hrd.py", "wrong")] + program)
 hand_in(5, zipfile.ZIP_STORED, [(f".venv/lib/{number}.py", "") for number in range(10_001)] + program)
-hand_in(6, zipfile.ZIP_STORED, [("pyvenv.cfg", ""), ("Lib/a.py", "")] + program)
+hand_in(6, zipfile.ZIP_STORED, [("pyvenv.cfg", ""), ("Lib/site-packages/a.py", ""), ("Lib/board.py", "")] + program)
 hand_in(7, zipfile.ZIP_STORED, program, stated_method=93)
 "#;
 
@@ -532,7 +583,8 @@ fn a_students_zip_is_opened_however_it_was_made() {
     for key in 1..=6 {
         assert_eq!(dir.read(&format!("class/{key}/hrd.py")), "right");
     }
-    assert_eq!(dir.names_in("class/6"), ["hrd.py", "pyvenv.cfg"]);
+    assert_eq!(dir.names_in("class/6"), ["Lib", "hrd.py", "pyvenv.cfg"]);
+    assert_eq!(dir.names_in("class/6/Lib"), ["board.py"]);
 }
 
 #[test]
