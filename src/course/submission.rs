@@ -83,7 +83,7 @@ impl Submission {
         };
         if let Some(file) = named_files(command).next() {
             submission.extension = Path::new(file).extension().map(OsString::from);
-            if !named_files(command).any(|file| submission.holds(&plain(file))) {
+            if !named_files(command).any(|file| submission.has(file)) {
                 submission.look_for(file);
             }
         }
@@ -151,9 +151,24 @@ impl Submission {
             // A write-up under another name makes no difference to any run.
             if wanted.extension() == self.extension.as_deref() {
                 remarks.push(format!(
-                    "There is no {}, so {} was run in its place.",
+                    "There is no {}, so {} was taken for it.",
                     wanted.display(),
                     found.display()
+                ));
+            }
+        }
+        for path in &self.contents {
+            let earlier = earlier_names(path)
+                .into_iter()
+                .find(|name| self.holds(name));
+            if let Some(earlier) = earlier
+                && path.extension() == self.extension.as_deref()
+                && !self.renamed.values().any(|found| found == path)
+            {
+                remarks.push(format!(
+                    "{} may be a later version of {}, and was not taken for it.",
+                    path.display(),
+                    earlier.display()
                 ));
             }
         }
@@ -201,7 +216,8 @@ impl Submission {
     }
 }
 
-/// Each name that no file has, and that exactly one file may have had before it was uploaded again.
+/// Each name that no file has, with the one file that had it before it was uploaded again. Several may have had it,
+/// if one of them is a copy of all the others.
 fn renamed_files(folder: &Path, contents: &[PathBuf]) -> BTreeMap<PathBuf, PathBuf> {
     let mut claims: BTreeMap<PathBuf, Vec<&PathBuf>> = BTreeMap::new();
     for path in contents {
@@ -211,8 +227,14 @@ fn renamed_files(folder: &Path, contents: &[PathBuf]) -> BTreeMap<PathBuf, PathB
     }
     let mut renamed = BTreeMap::new();
     for (name, claimants) in claims {
+        let is_last_copy = |path: &&&PathBuf| {
+            let earlier = earlier_names(path);
+            claimants
+                .iter()
+                .all(|other| other == *path || earlier.contains(other))
+        };
         // Asking the disk also finds a name that differs only in case, where that makes it the same file.
-        if let [only] = claimants[..]
+        if let Some(&only) = claimants.iter().find(is_last_copy)
             && folder.join(only).is_file()
             && folder.join(&name).symlink_metadata().is_err()
         {

@@ -126,16 +126,26 @@ fn the_only_numbered_copy_of_the_commands_file_is_run() {
         "cy/hrd-1.sh",
         "cy/hrd-2.sh",
         "di/hrd-old.sh",
+        "ed/hrd (1)-1.sh",
+        "flo/hrd-1.sh",
+        "gus/hrd-1.sh",
     ] {
         dir.write(&format!("class/{file}"), script(r#"HRD "$@""#));
     }
+    for stale in ["ed/hrd (1).sh", "flo/old/hrd.sh", "gus/hrd.sh"] {
+        dir.write(&format!("class/{stale}"), "");
+    }
     assert_eq!(
         dir.run(GRADE).exits(1).column("marks"),
-        json!([90, 90, 0, 0])
+        json!([90, 90, 0, 0, 90, 90, 0])
+    );
+    assert!(
+        dir.read("kept/gus/report.md")
+            .contains("hrd-1.sh may be a later version of hrd.sh")
     );
     assert!(
         dir.read("kept/ada/report.md")
-            .contains("hrd-1.sh was run in its place")
+            .contains("hrd-1.sh was taken for it")
     );
 }
 
