@@ -32,7 +32,12 @@ impl SharedMemory {
         );
         for file in &self.files {
             let name = file.file_name().unwrap_or_default().to_string_lossy();
-            if streams.stderr.contains(&format!("/{name}'")) {
+            // The program's own complaint is the only evidence. It has the whole path, or the name that `shm_open` takes.
+            let spellings = [format!("{SHARED_MEMORY}/{name}"), format!("'/{name}'")];
+            if spellings
+                .iter()
+                .any(|spelling| streams.stderr.contains(spelling))
+            {
                 bail!(
                     "{} was there before the program ran, and is in its way; if an earlier run has left it, delete it",
                     display_name(file)
