@@ -22,8 +22,9 @@ pub type Adjustments = BTreeMap<String, Vec<Adjustment>>;
 /// Refuses to go on without the file, if the marks of these students include rows of it.
 pub fn check_not_lost(store: &Path, adjusted: &[&str]) -> Result<()> {
     let path = store.join(ADJUSTMENTS);
+    let has_a_row = || Sheet::read(&path, &Inputs::default()).map(|sheet| !sheet.rows.is_empty());
     ensure!(
-        adjusted.is_empty() || path.metadata().is_ok_and(|file| file.len() > 0),
+        adjusted.is_empty() || (path.exists() && has_a_row()?),
         "{}: it is gone or empty, and it adjusted the marks of {:.500}; put it back, or take the adjustments away with a file that has only the line student,marks,reason",
         display_name(&path),
         adjusted.join(", ")
