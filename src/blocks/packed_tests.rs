@@ -52,7 +52,7 @@ fn the_two_readers_agree_on_mistyped_boards() {
         for _ in 0..rng.usize(1..3) {
             file[rng.usize(..25)] = rng.choice(*b"12<>^v..\n x").unwrap();
         }
-        let general = crate::reader::read(std::str::from_utf8(&file).unwrap(), Default::default());
+        let general = crate::reader::read(std::str::from_utf8(&file).unwrap(), &Default::default());
         if let Some(board) = text::read(&file) {
             let problem = general.unwrap();
             let mut written = Vec::new();

@@ -330,7 +330,7 @@ fn every_cell_of_a_large_piece_can_be_blocked() {
         "XXXXXX\n....a.\n\n......\nXXXXXX",
         "XXX.\nXXXa\nXXX.\n\n.XXX\n.XXX\n.XXX",
     ] {
-        let problem = crate::reader::read(text, Default::default()).unwrap();
+        let problem = crate::reader::read(text, &Default::default()).unwrap();
         let family: &dyn std::any::Any = &*problem.family;
         let rules: &BlockRules = family.downcast_ref().unwrap();
         assert_moves_follow_rules(&Blocks::<1, 2>::new(rules, true), rules, &problem.start);

@@ -1,8 +1,8 @@
 //! The groups of flags that several verbs take, and how their values are read.
 
-use crate::blocks::notation::{Alike, Pieces};
+use crate::family::{Alike, Pieces, ReadOptions};
 use crate::reader::batch::Batch;
-use crate::reader::{Fields, ReadOptions, Reader};
+use crate::reader::{Fields, Reader};
 use crate::rules::{Direction, Metric};
 use crate::search::Weight;
 use crate::solver::{Algo, Settings};
@@ -78,6 +78,9 @@ pub struct PuzzleFlags {
     /// What stands for an empty cell, or for the blank
     #[arg(long, value_name = "MARK", allow_hyphen_values = true, value_parser = mark)]
     pub empty: Option<String>,
+    /// Blocks: what stands for a wall, beside #
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true, value_parser = mark)]
+    pub wall: Option<String>,
     /// A board, or a file that holds one. For tiles also last (the default), first or snail; for 4x5 blocks, exit
     #[arg(long, allow_hyphen_values = true)]
     pub goal: Option<String>,
@@ -92,7 +95,7 @@ pub struct PuzzleFlags {
 impl PuzzleFlags {
     /// It reads the file that `--goal` names.
     pub fn reader(&self, inputs: Inputs) -> Result<Reader> {
-        let mut options = ReadOptions {
+        let options = ReadOptions {
             input_format: self.input_format,
             metric: self.metric,
             rush_hour: self.rush_hour,
@@ -100,17 +103,16 @@ impl PuzzleFlags {
             exit: self.exit,
             empty: self.empty.clone(),
             goal: self.goal.clone(),
-            goal_file: None,
+            wall: self.wall.clone(),
             no_rush_hour: self.no_rush_hour,
             pieces: self.pieces,
             alike: self.alike,
             columns: self.columns.map(usize::from),
-            is_of_old_grading: false,
             wrap: self.wrap,
             free_shifts: self.free_shifts,
+            ..ReadOptions::default()
         };
-        options.read_goal_file(&inputs)?;
-        Ok(Reader { options, inputs })
+        Reader::new(options, inputs)
     }
 }
 

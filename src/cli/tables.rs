@@ -2,13 +2,14 @@
 
 use super::exit::{self, Exit};
 use super::flags::LimitFlags;
+use crate::reader;
 use crate::rows::{Row, RowFormat, RowWriter};
 use crate::rules::Size;
 use crate::system::cache::Entry;
 use crate::system::host::CACHE;
 use crate::text::{counted, printable};
 use crate::tiles::pdb::{Partition, STORED_FROM_CELLS, Scale, Tables};
-use crate::tiles::{SIDES, TileRules, notation};
+use crate::tiles::{SIDES, TileRules};
 use anyhow::{Result, anyhow, ensure};
 use std::io::Write;
 
@@ -101,7 +102,7 @@ impl Args {
 }
 
 fn build(size: Size, scale: Scale, goal: &str, limits: LimitFlags) -> Result<String> {
-    let goal = notation::read_goal(goal, size, None).map_err(|fault| anyhow!("--goal:{fault}"))?;
+    let goal = reader::tile_goal(goal, size).map_err(|fault| anyhow!("--goal:{fault}"))?;
     let partition = Partition::new(&TileRules::new(size, goal), scale)?;
     if size.cells() < STORED_FROM_CELLS {
         return Ok(

@@ -101,7 +101,7 @@ impl CoursePuzzle {
         if self.edition != Edition::Digits {
             return start;
         }
-        let problem = reader::read(&start, Default::default()).expect("we wrote it");
+        let problem = reader::read(&start, &Default::default()).expect("we wrote it");
         problem.family.draw_start(Dialect::Digits, &problem.start)
     }
 }

@@ -3,38 +3,22 @@
 mod controls;
 mod judge;
 mod notation;
+mod options;
+mod reading;
 
 pub use controls::{Controls, Grip};
 pub use judge::{IllegalStep, Judge, Judgement, MoveKind, Mover};
 pub use notation::{Notation, States};
+pub use options::{Alike, Choice, EXIT_GOAL, Pieces, ReadOptions};
+pub use reading::{Plain, Standing, Unread};
 
 use crate::picture::scene::Drawing;
-use crate::rules::{Metric, Move, Position, cost_of};
+use crate::rules::{Move, Position, cost_of};
 use crate::solver::Engines;
 use crate::text::{Dialect, counted, one_line};
-use anyhow::{Result, ensure};
 use std::io::{self, Write};
 
 pub trait Family: Engines + Notation + Judge + Drawing + Controls {
-    /// Changes the rules, or refuses what belongs to another family.
-    fn adjust(&mut self, variant: &Variant) -> Result<()> {
-        let family = self.family_name();
-        ensure!(
-            variant.goal.is_none() && !variant.wraps,
-            "--goal, --wrap and --free-shifts are not for {family}"
-        );
-        ensure!(
-            variant.metric == Metric::Step,
-            "--metric is for sliding blocks, not for {family}"
-        );
-        Ok(())
-    }
-
-    /// The metric that people count this puzzle's moves in, where that is not our default.
-    fn customary_metric(&self) -> Option<Metric> {
-        None
-    }
-
     /// Whether its pieces keep to lanes, so that puzzles like it have them in other lanes too.
     fn can_be_dealt(&self) -> bool {
         false
@@ -46,18 +30,6 @@ pub trait Family: Engines + Notation + Judge + Drawing + Controls {
     }
 }
 
-/// The changes to a puzzle's rules that the user has asked for.
-#[derive(Default)]
-pub struct Variant<'a> {
-    pub metric: Metric,
-    /// Where the goal was given, and its text.
-    pub goal: Option<(&'a str, &'a str)>,
-    /// What stands for the blank in that goal.
-    pub empty: Option<&'a str>,
-    pub wraps: bool,
-    pub free_shifts: bool,
-}
-
 /// A puzzle as it was read.
 pub struct Problem {
     pub family: Box<dyn Family>,
@@ -67,6 +39,8 @@ pub struct Problem {
     pub assumed_goal: Option<&'static str>,
     /// What else the user should know of how it was read.
     pub notes: Vec<String>,
+    /// Every puzzle that was read from a text has one.
+    pub plain: Option<Plain>,
 }
 
 impl Problem {
@@ -77,7 +51,14 @@ impl Problem {
             dialect,
             assumed_goal: None,
             notes: Vec::new(),
+            plain: None,
         }
+    }
+
+    pub fn is_same_as(&self, other: &Problem) -> bool {
+        let family = &self.family;
+        family.has_rules_of(&*other.family)
+            && family.canonical(&self.start) == family.canonical(&other.start)
     }
 
     /// What standard error should say of how it was read, and of any goal that was assumed.

@@ -23,6 +23,9 @@ pub trait Notation {
         None
     }
 
+    /// The goal as a board, even if it goes without saying.
+    fn picture_of_goal(&self, dialect: Dialect) -> String;
+
     /// The board that follows the start in a puzzle's file.
     fn goal_in_file(&self, dialect: Dialect) -> Option<String> {
         self.draw_goal(dialect)
@@ -52,6 +55,11 @@ pub trait Notation {
     /// What a step, which is one sentence, and a move each stand for.
     fn what_is_counted(&self) -> &'static str {
         "A step is one move."
+    }
+
+    /// Whether a count of its own shows that no row of its board is missing, as when each tile comes once.
+    fn is_complete_by_count(&self) -> bool {
+        true
     }
 
     /// The lines of a solution, without its comments.

@@ -1,23 +1,23 @@
 //! Towers of Hanoi: a line for each peg, `|` and then its disks from the bottom up.
 
 use super::rules::{DISKS, HanoiRules, PEGS};
-use crate::family::{Notation, States};
+use crate::family::{Notation, Plain, Problem, ReadOptions, States};
 use crate::rules::{Move, Position};
-use crate::text::lines::{self, Line, Rows};
+use crate::text::lines::{self, Line};
 use crate::text::{Dialect, Fault, Reading, one_line};
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
 pub const PREFIX: &str = "hanoi:";
 
-/// Reads `DISKS` or `DISKS:PEGS`: all disks start on the first peg.
-pub fn read_name(numbers: &str) -> Reading<'_, (HanoiRules, Position)> {
+/// The board of the name `DISKS` or `DISKS:PEGS`, which has all disks on the first peg.
+pub fn named_board(numbers: &str) -> Reading<'_, String> {
     let (disks, pegs) = numbers.split_once(':').unwrap_or((numbers, "3"));
     let rules = HanoiRules::new(
         within(disks, disks.parse().ok(), DISKS, "disks")?,
         within(pegs, pegs.parse().ok(), PEGS, "pegs")?,
     );
-    Ok((rules, vec![0; rules.disks]))
+    Ok(rules.draw(Dialect::Hanoi, &vec![0; rules.disks]))
 }
 
 fn within<'a>(
@@ -41,14 +41,44 @@ fn within<'a>(
         .ok_or_else(fault)
 }
 
-pub fn read<'a>(boards: &[Rows<'a>]) -> Reading<'a, (HanoiRules, Position)> {
-    match boards.get(1) {
-        Some(second) => Err(Fault::at(
-            second[0],
-            "a Hanoi puzzle is one board; several are a solution",
-        )),
-        None => board(&boards[0]),
+pub fn read<'a>(
+    start: &[&'a str],
+    goal: Option<&[&'a str]>,
+    options: &ReadOptions,
+) -> Reading<'a, Problem> {
+    if options.wrap || options.free_shifts {
+        return Err(Fault::at(
+            start[0],
+            "--wrap and --free-shifts are for numbered tiles, not for Towers of Hanoi",
+        ));
     }
+    let (mut rules, position) = board(start)?;
+    if options
+        .goal
+        .as_deref()
+        .is_some_and(|goal| !goal.contains(['|', ':']))
+    {
+        return Err(Fault::at(
+            start[0],
+            "a goal for Towers of Hanoi is a board, with a line for each peg",
+        ));
+    }
+    if let Some(rows) = goal {
+        rules = rules.with_goal(&later_board(&rules, rows, "the goal")?);
+    }
+    let [start_line, goal_line] =
+        [&position, &rules.goal()].map(|board| one_line(&rules.draw(Dialect::Hanoi, board)));
+    let plain = Plain {
+        boards: format!("{start_line}//{goal_line}"),
+        options: ReadOptions {
+            input_format: Some(Dialect::Hanoi),
+            ..ReadOptions::default()
+        },
+    };
+    Ok(Problem {
+        plain: Some(plain),
+        ..Problem::new(rules, position, Dialect::Hanoi)
+    })
 }
 
 /// A peg's line may start with a label such as `1:` in place of the bar.
@@ -93,7 +123,7 @@ fn board<'a>(rows: &[&'a str]) -> Reading<'a, (HanoiRules, Position)> {
 }
 
 /// A goal or a state, which must have the puzzle's disks and pegs. `what` names it.
-pub fn later_board<'a>(rules: &HanoiRules, rows: &[&'a str], what: &str) -> Reading<'a, Position> {
+fn later_board<'a>(rules: &HanoiRules, rows: &[&'a str], what: &str) -> Reading<'a, Position> {
     let (found, position) = board(rows)?;
     if (found.disks, found.pegs) != (rules.disks, rules.pegs) {
         let cause = format!(
@@ -120,6 +150,10 @@ impl Notation for HanoiRules {
 
     fn draw_goal(&self, dialect: Dialect) -> Option<String> {
         (!self.has_usual_goal()).then(|| self.draw(dialect, &self.goal()))
+    }
+
+    fn picture_of_goal(&self, dialect: Dialect) -> String {
+        self.draw(dialect, &self.goal())
     }
 
     fn goal_name(&self, dialect: Dialect) -> String {

@@ -1,13 +1,13 @@
 use super::screen::compose;
 use super::*;
-use crate::family::Variant;
+use crate::family::ReadOptions;
 use crate::reader;
 use crate::rules::Direction::{Down, Left, Right, Up};
 use crate::rules::Metric;
 
 fn puzzle(text: &str) -> Problem {
-    reader::built_in(text, Default::default())
-        .unwrap_or_else(|| reader::read(text, Default::default()))
+    reader::Reader::default()
+        .puzzle(&reader::Source::Text(text.into()))
         .unwrap()
 }
 
@@ -60,14 +60,11 @@ fn undo_redo_and_restart_retrace_the_game() {
 #[test]
 fn moves_are_counted_in_the_metric() {
     for (metric, expected) in [(Metric::Step, 3), (Metric::Line, 2), (Metric::Piece, 1)] {
-        let mut problem = puzzle("X../...//.../..X");
-        problem
-            .family
-            .adjust(&Variant {
-                metric,
-                ..Variant::default()
-            })
-            .unwrap();
+        let options = ReadOptions {
+            metric: Some(metric),
+            ..Default::default()
+        };
+        let problem = reader::read("X../...//.../..X", &options).unwrap();
         let mut game = Game::new(&*problem.family, &problem.start);
         act_all(&mut game, &[Right, Right, Down].map(Action::Push));
         assert_eq!((game.is_won(), game.moves_made()), (true, expected));
@@ -122,12 +119,12 @@ status";
 
 #[test]
 fn an_exit_at_the_top_is_a_gap_in_the_frame() {
-    let assumptions = reader::Assumptions {
-        target: Some("X"),
+    let options = ReadOptions {
+        target: Some("X".into()),
         exit: Some(Up),
         ..Default::default()
     };
-    let problem = reader::read("a..\n.X.", assumptions).unwrap();
+    let problem = reader::read("a..\n.X.", &options).unwrap();
     let frame = Frame {
         places: &problem.family.places(&problem.start),
         selected: None,

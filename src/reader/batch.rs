@@ -1,8 +1,8 @@
 //! The puzzles of a batch: the arguments, and then one on each line of `--list`, which is streamed.
 
-use super::dialects::is_built_in;
 use super::lists::{Fields, fields_that_hold_boards};
 use super::load::Reader;
+use super::named::is_built_in;
 use super::source::Source;
 use crate::search::Limits;
 use crate::system::files::{self, display_name};

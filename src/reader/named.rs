@@ -1,5 +1,8 @@
 //! The puzzles built into the binary. Their boards are the files under `puzzles/`.
 
+use crate::hanoi::notation as hanoi;
+use crate::text::Reading;
+
 pub struct Named {
     pub name: &'static str,
     /// The Chinese name, or the English title.
@@ -67,6 +70,18 @@ pub const NAMED: &[Named] = named! {
         "century-and-a-half" "Century and a Half",
     }
 };
+
+pub fn is_built_in(name: &str) -> bool {
+    name.starts_with(hanoi::PREFIX) || find(name).is_some()
+}
+
+/// The board of a name that is built in.
+pub fn text_of(name: &str) -> Reading<'_, String> {
+    match name.strip_prefix(hanoi::PREFIX) {
+        Some(numbers) => hanoi::named_board(numbers),
+        None => Ok(find(name).expect("it is built in").text.into()),
+    }
+}
 
 /// Finds a puzzle by name or title, whatever the case, spaces and hyphens. Of two layouts with one
 /// Chinese name, the second has a 2 after it.

@@ -1,6 +1,6 @@
 //! What an argument stands for: a file, standard input, a built-in name or a board inline.
 
-use super::dialects::is_built_in;
+use super::named::is_built_in;
 use crate::system::files;
 use crate::system::inputs::{Inputs, MAX_PUZZLE_BYTES};
 use anyhow::Result;
@@ -83,7 +83,7 @@ pub fn looks_like_path(argument: &str) -> bool {
                     .all(|row| row.chars().count() == first.chars().count())
         })
     };
-    !argument.contains(['<', '>', '^', '[', '\n'])
+    !argument.contains(['<', '>', '^', '[', '|', '\n'])
         && (has_word() || !argument.contains(|c: char| c.is_ascii_digit()))
         && !is_grid()
 }

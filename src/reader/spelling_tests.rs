@@ -1,8 +1,7 @@
 //! Random puzzles in random spellings are read as the puzzles that they are, or refused.
 
-use super::{Assumptions, read};
-use crate::blocks::notation::{Alike, Pieces};
-use crate::family::Problem;
+use super::read;
+use crate::family::{Alike, Pieces, Problem, ReadOptions};
 use crate::rules::Direction;
 use crate::solver::{Solvers, Truth};
 use crate::text::decode;
@@ -237,20 +236,21 @@ fn a_puzzle_in_any_spelling_gets_its_own_answer_or_a_refusal() {
         let text = decode(saved.as_bytes());
 
         let truth = puzzle.truth();
-        let told = Assumptions {
-            rush_hour: Some(puzzle.has_lanes),
-            target: Some(marks[0]),
+        let told = ReadOptions {
+            rush_hour: puzzle.has_lanes,
+            no_rush_hour: !puzzle.has_lanes,
+            target: Some(marks[0].into()),
             exit: Some(puzzle.exit),
-            empty: Some(empty),
-            ..Assumptions::default()
+            empty: Some(empty.into()),
+            ..ReadOptions::default()
         };
-        let problem = read(&text, told).unwrap_or_else(|fault| panic!("{text}{fault}"));
+        let problem = read(&text, &told).unwrap_or_else(|fault| panic!("{text}{fault}"));
         assert_eq!(truth_of(&problem), truth, "{text}");
 
         // A card that shows no exit has it on the right. That rule is certain, as nothing in the text can tell otherwise.
         let shows_exit =
             puzzle.exit == Direction::Right || (has_frame && gap.is_some()) || has_ring;
-        if let Ok(problem) = read(&text, Assumptions::default())
+        if let Ok(problem) = read(&text, &ReadOptions::default())
             && problem.family.has_goal()
             && (shows_exit || !puzzle.has_lanes)
         {
@@ -269,23 +269,24 @@ fn spaces_are_empty_cells_when_the_user_says_so_and_never_another_puzzle() {
         let puzzle = Puzzle::random(&mut rng);
         // A frame shows the spaces at the ends of the rows, which an editor would trim.
         let text = framed(&puzzle.rows(&marks, " ", ""), None).join("\n");
-        let told = Assumptions {
-            rush_hour: Some(puzzle.has_lanes),
-            target: Some("X"),
+        let told = ReadOptions {
+            rush_hour: puzzle.has_lanes,
+            no_rush_hour: !puzzle.has_lanes,
+            target: Some("X".into()),
             exit: Some(puzzle.exit),
-            ..Assumptions::default()
+            ..ReadOptions::default()
         };
         let truth = puzzle.truth();
         let problem = read(
             &text,
-            Assumptions {
-                empty: Some(" "),
-                ..told
+            &ReadOptions {
+                empty: Some(" ".into()),
+                ..told.clone()
             },
         )
         .unwrap_or_else(|fault| panic!("{text}\n{fault}"));
         assert_eq!(truth_of(&problem), truth, "{text}");
-        if let Ok(problem) = read(&text, told) {
+        if let Ok(problem) = read(&text, &told) {
             assert_eq!(truth_of(&problem), truth, "{text}");
         }
     }
@@ -315,7 +316,7 @@ fn no_text_makes_a_panic_or_an_error_outside_itself() {
     }
     let puzzles: Vec<Problem> = samples
         .iter()
-        .filter_map(|text| read(text, Assumptions::default()).ok())
+        .filter_map(|text| read(text, &ReadOptions::default()).ok())
         .collect();
     let mut rng = Rng::with_seed(seconds);
     let mut rounds = 0;
@@ -327,39 +328,42 @@ fn no_text_makes_a_panic_or_an_error_outside_itself() {
         let goal = mutated(rng.choice(&samples).unwrap(), &mut rng);
         let mut sometimes = |marks: &[&'static str]| {
             if rng.u8(..6) == 0 {
-                rng.choice(marks).copied()
+                rng.choice(marks).map(|mark| mark.to_string())
             } else {
                 None
             }
         };
-        let mut assumptions = Assumptions {
+        let mut options = ReadOptions {
             target: sometimes(&["X", "1", "A", "曹"]),
             empty: sometimes(&["0", "-", "#", "16", " "]),
-            ..Assumptions::default()
+            ..ReadOptions::default()
         };
         if rng.u8(..4) == 0 {
-            assumptions.rush_hour = Some(rng.bool());
+            options.rush_hour = rng.bool();
+            options.no_rush_hour = !options.rush_hour;
         }
         if rng.u8(..4) == 0 {
-            assumptions.pieces = rng.choice([Pieces::Mark, Pieces::Region, Pieces::Cell]);
+            options.pieces = rng.choice([Pieces::Mark, Pieces::Region, Pieces::Cell]);
         }
         if rng.u8(..6) == 0 {
-            assumptions.alike = rng.choice([Alike::Shape, Alike::Mark]);
+            options.alike = rng.choice([Alike::Shape, Alike::Mark]);
         }
         if rng.u8(..10) == 0 {
-            assumptions.columns = Some(rng.usize(1..7));
+            options.columns = Some(rng.usize(1..7));
         }
-        assumptions.may_lack_goal = rng.bool();
+        options.may_lack_goal = rng.bool();
         if rng.u8(..6) == 0 {
-            assumptions.exit = rng.choice(Direction::ALL);
+            options.exit = rng.choice(Direction::ALL);
         }
         if rng.u8(..8) == 0 {
-            assumptions.goal = Some(&goal);
+            options.goal = Some(goal.clone());
         }
-        match read(&text, assumptions) {
+        match read(&text, &options) {
             Ok(problem) => assert!(
                 !problem.draw(&problem.start).is_empty()
-                    && !problem.family.scene().sprites.is_empty()
+                    && !problem.family.scene().sprites.is_empty(),
+                "{text}\n{:?}",
+                options.words()
             ),
             Err(fault) => {
                 let source = if fault.is_in_goal { &goal } else { &text };

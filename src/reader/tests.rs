@@ -1,11 +1,10 @@
 use super::*;
 use crate::blocks::BlockRules;
-use crate::family::{Notation, Problem};
+use crate::family::{Notation, Problem, ReadOptions};
 use crate::referee::review::Review;
 use crate::rules::{Move, Position, Rules, Size};
 use crate::solver::{Engines, Solvers};
-use crate::text::{Dialect, decode, lines, one_line};
-use crate::tiles::notation as tiles;
+use crate::text::{Dialect, decode, grid, one_line};
 use fastrand::Rng;
 
 const CLASSIC: &str = "^11^\nv11v\n^<>^\nv22v\n2..2\n";
@@ -17,7 +16,7 @@ const HANOI: &str = "| 3 1\n|\n| 2\n";
 const SAMPLES: [&str; 6] = [CLASSIC, DIGITS, TILES, LETTERS, GOAL_BOARD, HANOI];
 
 fn parse(text: &str) -> Problem {
-    read(text, Default::default()).unwrap_or_else(|fault| panic!("{text:?}: {fault}"))
+    read(text, &Default::default()).unwrap_or_else(|fault| panic!("{text:?}: {fault}"))
 }
 
 /// Two puzzles are the same when this is.
@@ -32,7 +31,7 @@ fn meaning(text: &str) -> (String, Position, Dialect, Option<&'static str>) {
 }
 
 fn fault(text: &str) -> String {
-    let fault = read(text, Default::default()).err().expect(text);
+    let fault = read(text, &Default::default()).err().expect(text);
     format!("{}:{}: {}", fault.line, fault.column, fault.cause)
 }
 
@@ -185,13 +184,12 @@ fn a_tile_goal_comes_from_a_second_board_or_an_instance_file() {
         );
     }
     assert_eq!(
-        tiles::read_goal(
+        tile_goal(
             "snail",
             Size {
                 rows: 3,
                 columns: 4
-            },
-            None
+            }
         )
         .unwrap(),
         [1, 2, 3, 4, 10, 11, 0, 5, 9, 8, 7, 6]
@@ -254,8 +252,8 @@ fn a_fault_names_its_place_and_cause() {
             "1:15: this file holds 3 boards, so it is a solution, not a puzzle",
         ),
         (
-            "2./..//.2/22",
-            "1:8: the pieces differ: the goal has 3 single pieces, the start has 1",
+            "2<>/...//.22/<>2",
+            "1:10: the pieces differ: the goal has 3 single pieces, the start has 1",
         ),
         (
             "2./..//.2.",
@@ -285,7 +283,7 @@ fn a_fault_names_its_place_and_cause() {
         ),
         (
             "CREATE_INITIAL_STATE = lambda: [0,1,2,3][::-1]",
-            "1:42: unknown character ':'",
+            "1:46: this row has 1 column, not 4",
         ),
         (
             "aX./...//..Y/...",
@@ -295,7 +293,10 @@ fn a_fault_names_its_place_and_cause() {
             "aX./...//.XX/...",
             "1:11: the goal's piece 'X' has another shape than in the start",
         ),
-        ("#DIV/0!,6,7\n2,5,4\n3,0,1", "1:1: unknown character '#'"),
+        (
+            "#DIV/0!,6,7\n2,5,4\n3,0,1",
+            "1:5: this row has 1 column, not 3",
+        ),
         (
             "3223_4224_3563_4774_7007",
             "1:5: '_' seems to stand between the rows",
@@ -351,7 +352,7 @@ fn mutated_puzzles_are_refused_or_read_as_written() {
     for round in 0..60_000 {
         let bytes = mutate(samples[round % samples.len()], &mut rng);
         let text = decode(&bytes);
-        let problem = match read(&text, Default::default()) {
+        let problem = match read(&text, &Default::default()) {
             Ok(problem) => problem,
             Err(fault) => {
                 assert!(
@@ -365,9 +366,9 @@ fn mutated_puzzles_are_refused_or_read_as_written() {
         let written = problem.puzzle_file(&problem.start);
         let again = read(
             &written,
-            Assumptions {
+            &ReadOptions {
                 may_lack_goal: true,
-                ..Assumptions::default()
+                ..ReadOptions::default()
             },
         )
         .unwrap_or_else(|fault| panic!("{text:?}: {fault}"));
@@ -388,7 +389,7 @@ fn mutated_puzzles_are_refused_or_read_as_written() {
         };
         // The rows are the text's own, in order. A comment may stand between two of them.
         let spelled_out = |line: &str| {
-            if lines::has_spaces_only_between_walls(line) {
+            if grid::has_spaces_only_between_walls(line) {
                 line.replace(' ', ".")
             } else {
                 line.into()
@@ -555,7 +556,7 @@ fn a_standard_board_has_the_same_length_under_any_marks() {
                 .unwrap()
                 .truth()
         };
-        match read(&text, Default::default()) {
+        match read(&text, &Default::default()) {
             Ok(problem) => {
                 assert_eq!(
                     length(&*problem.family, &problem.start),
@@ -609,9 +610,9 @@ fn a_typo_in_a_course_file_is_never_read_in_another_dialect() {
                 let text = String::from_iter(text);
                 match read(
                     &text,
-                    Assumptions {
+                    &ReadOptions {
                         may_lack_goal: rng.bool(),
-                        ..Assumptions::default()
+                        ..ReadOptions::default()
                     },
                 ) {
                     Ok(problem) => assert_eq!(problem.dialect, dialect, "{text}"),

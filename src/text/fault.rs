@@ -7,12 +7,13 @@ use unicode_width::UnicodeWidthStr;
 const CONTEXT: usize = 40;
 
 /// The readers pass slices of one source text around, so a slice is all that a fault needs for a place.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Fault<'a> {
     place: &'a str,
     cause: String,
     hint: String,
-    is_about_a_board: bool,
+    /// The text gives more than one puzzle at this place, and no flag chooses among them.
+    pub is_ambiguity: bool,
 }
 
 pub type Reading<'a, T> = Result<T, Fault<'a>>;
@@ -23,7 +24,14 @@ impl<'a> Fault<'a> {
             place,
             cause: cause.into(),
             hint: String::new(),
-            is_about_a_board: false,
+            is_ambiguity: false,
+        }
+    }
+
+    pub fn ambiguity(place: &'a str, cause: impl Into<String>) -> Self {
+        Fault {
+            is_ambiguity: true,
+            ..Fault::at(place, cause)
         }
     }
 
@@ -38,12 +46,32 @@ impl<'a> Fault<'a> {
         }
     }
 
+    pub fn unknown_format(place: &'a str) -> Self {
+        Fault::at(place, "this is not a known format").hint(
+            "a board is rows with a mark for each piece, such as ABBC/ABBC/DEEF/DGHF/I..J or 1 2 3/4 0 6/7 5 8",
+        )
+    }
+
+    /// For the cells of one line, if some sign comes at even intervals there, as the ends of rows would.
+    pub fn stray_row_ends(cells: &[&'a str]) -> Option<Self> {
+        let is_sign = |cell: &&str| !cell.contains(char::is_alphanumeric);
+        if let Some(width) = cells.iter().position(is_sign).filter(|&width| width > 1)
+            && cells
+                .split(|&cell| cell == cells[width])
+                .all(|row| row.len() == width)
+        {
+            let cause = format!("'{}' seems to stand between the rows", cells[width]);
+            return Some(Fault::at(cells[width], cause).hint("write / there"));
+        }
+        None
+    }
+
     /// Refuses a third board: that is no puzzle.
     pub fn unless_at_most_two(boards: usize, third: Option<&'a str>) -> Reading<'a, ()> {
         let Some(third) = third else { return Ok(()) };
         let cause = format!("this file holds {boards} boards, so it is a solution, not a puzzle");
         Err(Fault::at(third, cause)
-            .hint("a puzzle is a start and at most one goal; `hrd check` reads solutions, and --list a puzzle on each line"))
+            .hint("a puzzle is a start and at most one goal; `hrd check` reads solutions"))
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Self {
@@ -51,20 +79,6 @@ impl<'a> Fault<'a> {
             hint: hint.into(),
             ..self
         }
-    }
-
-    pub fn about_a_board(self) -> Self {
-        Fault {
-            is_about_a_board: true,
-            ..self
-        }
-    }
-
-    /// A doubt: the text could mean either of two things, and the hint says how to choose.
-    pub fn two_readings(place: &'a str, one: &str, other: &str, hint: impl Into<String>) -> Self {
-        Fault::at(place, format!("there are two readings: {one}, or {other}"))
-            .hint(hint)
-            .about_a_board()
     }
 
     pub fn lies_in(&self, source: &str) -> bool {
@@ -95,7 +109,8 @@ impl<'a> Fault<'a> {
             cause: self.cause,
             hint: self.hint,
             is_in_goal: false,
-            is_about_a_board: self.is_about_a_board,
+            is_about_a_board: false,
+            ways_out: Vec::new(),
             excerpt: [left, right].map(|part| part.replace(char::is_control, " ")),
         }
     }
@@ -109,6 +124,11 @@ pub fn offset(source: &str, place: &str) -> usize {
         .checked_sub(source.as_ptr().addr())
         .filter(|&offset| offset <= source.len())
         .unwrap_or(0)
+}
+
+/// Whether a slice of the source begins in another.
+pub fn is_within(place: &str, part: &str) -> bool {
+    part.as_bytes().as_ptr_range().contains(&place.as_ptr())
 }
 
 pub fn line_number(source: &str, place: &str) -> usize {
@@ -126,6 +146,8 @@ pub struct Located {
     pub is_in_goal: bool,
     /// Whether the text is surely a board, and so no mistyped name of a file.
     pub is_about_a_board: bool,
+    /// Each is a reading, with the flags that give it.
+    pub ways_out: Vec<String>,
     /// The line up to the fault, and from there on.
     excerpt: [String; 2],
 }
@@ -158,6 +180,10 @@ impl fmt::Display for Located {
             };
         }
         let pointer = format!("{}^ {}", " ".repeat(left.width()), self.hint);
-        write!(f, "\n  {left}{right}\n  {}", pointer.trim_end())
+        write!(f, "\n  {left}{right}\n  {}", pointer.trim_end())?;
+        for way in &self.ways_out {
+            write!(f, "\n{way}")?;
+        }
+        Ok(())
     }
 }

@@ -1,11 +1,13 @@
-//! The stages of reading that all dialects share: decoding, lines, packaging and grids of marks.
+//! The stages of reading that all dialects share: decoding, lines, layouts and grids of marks.
 //!
 //! Each stage hands on slices of the one source text, so an error at any of them knows its place.
 
+pub mod cutting;
 mod decode;
 mod display;
 mod fault;
 pub mod grid;
+pub mod layout;
 pub mod lines;
 pub mod packaging;
 mod scanner;
@@ -13,13 +15,12 @@ mod stream;
 
 pub use decode::{NOT_UTF8, decode, tidy};
 pub use display::{indented, is_command, printable, side_by_side, wrapped};
-pub use fault::{Fault, Located, Reading, line_number, offset};
+pub use fault::{Fault, Located, Reading, is_within, line_number, offset};
+pub use packaging::titles::TITLE_LINES;
 pub use scanner::Scanner;
 pub use stream::{LineBlocks, check_size};
 
 pub const NO_SOLUTION: &str = "No solution";
-/// The most lines that may stand above a board as its title.
-pub const TITLE_LINES: usize = 8;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,

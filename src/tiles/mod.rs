@@ -17,22 +17,4 @@ mod tests;
 
 pub use rules::{SIDES, StandardGoal, TileRules};
 
-use crate::family::{Family, Variant};
-use crate::rules::Metric;
-use anyhow::{Result, anyhow, ensure};
-
-impl Family for TileRules {
-    fn adjust(&mut self, variant: &Variant) -> Result<()> {
-        ensure!(
-            variant.metric == Metric::Step,
-            "--metric is for sliding blocks, not for numbered tiles"
-        );
-        self.wraps = variant.wraps;
-        self.free_shifts = variant.free_shifts;
-        if let Some((place, text)) = variant.goal {
-            self.goal = notation::read_goal(text, self.size, variant.empty)
-                .map_err(|fault| anyhow!("{place}:{fault}"))?;
-        }
-        Ok(())
-    }
-}
+impl crate::family::Family for TileRules {}

@@ -84,8 +84,8 @@ fn following_a_refusals_advice_gives_the_right_answer() {
         ),
         (
             format!("{seven} --metric line"),
-            "--rush-hour --target",
-            "--rush-hour --target X",
+            "add --rush-hour\n",
+            "--rush-hour",
             "2",
         ),
         (
@@ -96,7 +96,7 @@ fn following_a_refusals_advice_gives_the_right_answer() {
         ),
         (
             "a../.X./...".into(),
-            "--target and --exit",
+            "add --target X --exit down\n",
             "--target X --exit down",
             "1",
         ),

@@ -100,7 +100,9 @@ fn the_goal_is_always_named() {
     hrd("solve '2 1 3/4 5 6/7 8 0'")
         .exits(1)
         .complains("solvable with --goal snail");
-    hrd("solve 120345678 --goal 0123").exits(2).complains("2x2");
+    hrd("solve 120345678 --goal 0123")
+        .exits(2)
+        .complains("differ in size");
 }
 
 #[test]

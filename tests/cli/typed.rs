@@ -25,7 +25,8 @@ pub fn assert_solved_and_checked(dir: &TestDir, arguments: &str, moves: &str) {
         assert_eq!(row["moves"].to_string(), moves, "{arguments} {format}");
         // The one warning: for blocks, a grader takes only states.
         let is_blocks = !["last", "first", "snail"].contains(&row["goal"].as_str().unwrap())
-            && !arguments.contains("tiles-");
+            && !arguments.contains("tiles-")
+            && !arguments.contains('|');
         assert_eq!(
             row["warnings"].as_array().unwrap().len(),
             usize::from(format != "states" && is_blocks),

@@ -1,6 +1,6 @@
-//! The fifth stage: from the pieces of a start to rules, and from those of a later grid to a position.
+//! From the pieces of a start to rules, and from those of a later grid to a position.
 
-use super::pieces::{Found, cells_by_mark, cut, is_straight, piece_of, touching_groups};
+use super::pieces::{Found, cells_by_mark, is_straight, piece_of, tilings};
 use crate::blocks::marks::{Marks, is_capital};
 use crate::blocks::rules::{BlockRules, Kind, Shape, Terrain, shape_name};
 use crate::rules::{Metric, Position, Size};
@@ -108,8 +108,8 @@ pub fn with_lanes(
     Ok((laned, order.iter().map(|&piece| start[piece]).collect()))
 }
 
-/// The pieces on a later grid of a puzzle. The cells of a mark that several pieces share are cut into their shapes.
-/// `previous` is the position before, if the grid is a state of a solution.
+/// The pieces on a state of a solution. The cells of a mark that several pieces share are cut into their shapes.
+/// `previous` is the position before it.
 pub fn pieces_on<'a>(
     rules: &BlockRules,
     marks: &Marks,
@@ -121,17 +121,14 @@ pub fn pieces_on<'a>(
         let namesakes: Vec<usize> = (0..marks.pieces.len())
             .filter(|&piece| marks.pieces[piece] == mark)
             .collect();
-        let mut shapes: Vec<&Shape> = namesakes
-            .iter()
-            .map(|&piece| &*rules.kind_of(piece).shape)
-            .collect();
-        shapes.dedup();
-        let parts = match shapes[..] {
-            _ if namesakes.len() < 2 => None,
-            [shape] => cut(grid, &cells, shape),
-            _ => after_one_move(rules, grid, &cells, &namesakes, previous)
-                .or_else(|| cut_regions(grid, &cells, &shapes)),
-        };
+        let shapes = rules.shapes_marked(mark);
+        let mut parts = None;
+        if shapes.iter().any(|&shape| shape != shapes[0]) {
+            parts = after_one_move(rules, grid, &cells, &namesakes, previous);
+        }
+        if parts.is_none() && shapes.len() > 1 {
+            parts = tilings(grid, &cells, &shapes).into_iter().next();
+        }
         pieces.extend(parts.unwrap_or_else(|| vec![piece_of(grid, &cells)]));
     }
     pieces
@@ -146,9 +143,6 @@ fn after_one_move<'a>(
     pieces: &[usize],
     previous: &[u16],
 ) -> Option<Vec<Found<'a>>> {
-    if previous.is_empty() {
-        return None;
-    }
     let cells_before =
         |piece: usize| Vec::from_iter(rules.cells(rules.kind_of(piece), previous[piece].into()));
     let with_mover = |&mover: &usize| {
@@ -160,8 +154,9 @@ fn after_one_move<'a>(
             }
             found.push(piece_of(grid, &cells_before(piece)));
         }
-        let [moved] =
-            <[Found; 1]>::try_from(cut(grid, &left, &rules.kind_of(mover).shape)?).ok()?;
+        let moved = tilings(grid, &left, &[&rules.kind_of(mover).shape])
+            .pop()?
+            .pop()?;
         let [(row, column), (new_row, new_column)] =
             [previous[mover], moved.first].map(|cell| grid.size.row_and_column(cell.into()));
         found.push(moved);
@@ -172,22 +167,6 @@ fn after_one_move<'a>(
         .filter_map(with_mover)
         .min_by_key(|&(way, _)| way)?;
     Some(found)
-}
-
-/// Each group of touching cells as one piece of some shape, or else as several of one shape, if only one shape will do.
-fn cut_regions<'a>(grid: &Grid<'a>, cells: &[usize], shapes: &[&Shape]) -> Option<Vec<Found<'a>>> {
-    let mut pieces = Vec::new();
-    for region in touching_groups(grid.size, cells) {
-        let mut cuts: Vec<Vec<Found>> = shapes
-            .iter()
-            .filter_map(|shape| cut(grid, &region, shape))
-            .collect();
-        if cuts.len() > 1 {
-            cuts.retain(|parts| parts.len() == 1);
-        }
-        pieces.extend(cuts.pop()?);
-    }
-    Some(pieces)
 }
 
 /// The position that the pieces of a later grid make, if they are exactly the puzzle's. Of pieces that look

@@ -19,7 +19,7 @@ pub struct Spelling {
     /// Every character that may be a cell.
     alphabet: &'static str,
     alphabet_hint: &'static str,
-    pub piece_hints: [&'static str; 3],
+    piece_hints: [&'static str; 3],
 }
 
 pub const SYMBOLS: Spelling = Spelling {
@@ -49,7 +49,7 @@ pub const DIGITS: Spelling = Spelling {
 impl Spelling {
     /// `empty` is the user's own mark for an empty cell.
     pub fn symbol(&self, cell: &str, empty: Option<&str>) -> Option<u8> {
-        if Some(cell) == empty {
+        if Some(cell) == empty || cell == " " {
             return Some(self.empty);
         }
         match cell.as_bytes() {

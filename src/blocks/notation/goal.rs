@@ -1,44 +1,54 @@
 //! A puzzle's goal: the pieces that a goal grid shows, or one piece at an exit.
 
-use super::assemble::{misfit, pieces_on};
-use super::grids::Grids;
+use super::assemble::misfit;
+use super::pieces::{Found, cells_by_mark, piece_of, tilings};
 use crate::blocks::marks::Marks;
 use crate::blocks::rules::{BlockRules, Kind, Terrain};
 use crate::rules::Direction;
+use crate::text::cutting::Grids;
 use crate::text::grid::Grid;
-use crate::text::{Fault, Reading};
+use crate::text::{Fault, Reading, is_within};
 use std::ops::Range;
 
 /// The way out.
 #[derive(Clone, Copy, PartialEq)]
 pub struct BoardExit {
     pub side: Direction,
-    /// The first row or column of the opening, where that is known.
-    pub lane: Option<usize>,
-    /// How many lanes the opening has, where that is known.
-    pub width: Option<usize>,
+    /// The first row or column of the opening and how many it has, where the board shows that.
+    gap: Option<(usize, usize)>,
 }
 
 impl BoardExit {
     /// An exit of which only the side is known.
     pub fn at(side: Direction) -> BoardExit {
+        BoardExit { side, gap: None }
+    }
+
+    pub fn gap(side: Direction, first_lane: usize, width: usize) -> BoardExit {
         BoardExit {
             side,
-            lane: None,
-            width: None,
+            gap: Some((first_lane, width)),
         }
     }
 
     /// The one that a gap in a frame shows, or a mark beside the grid.
     pub fn shown_by(grids: &Grids) -> Option<BoardExit> {
         let sign = grids.exit_sign?;
-        let exit = BoardExit::at(sign.side);
-        let lane = exit.lane_of(grids.start.row_and_column_at(sign.in_line_with));
-        Some(BoardExit {
-            lane: Some(lane),
-            width: sign.width,
-            ..exit
+        let grid = &grids.start;
+        let in_line: Vec<usize> = (0..grid.cells.len())
+            .filter(|&cell| is_within(grid.cells[cell], sign.in_line_with))
+            .collect();
+        let (row, column) = grid
+            .size
+            .row_and_column(in_line.first().copied().unwrap_or(0));
+        Some(match sign.side {
+            Direction::Left | Direction::Right => BoardExit::gap(sign.side, row, sign.rows),
+            Direction::Up | Direction::Down => BoardExit::gap(sign.side, column, in_line.len()),
         })
+    }
+
+    pub fn lanes(self) -> Option<Range<usize>> {
+        self.gap.map(|(first, width)| first..first + width)
     }
 
     /// The side that the user has named wins over an exit that is shown on another.
@@ -67,8 +77,30 @@ pub fn edge_name(side: Direction) -> &'static str {
     }
 }
 
-pub fn aim_for_grid<'a>(rules: &mut BlockRules, marks: &Marks, goal: &Grid<'a>) -> Reading<'a, ()> {
-    let pieces = pieces_on(rules, marks, goal, &[]);
+/// The pieces that a goal shows. The cells of a mark that several pieces share must make some of those in just one way.
+fn pieces_of_goal<'a>(
+    rules: &BlockRules,
+    marks: &Marks,
+    goal: &Grid<'a>,
+) -> Reading<'a, Vec<Found<'a>>> {
+    let mut pieces = Vec::new();
+    for (mark, cells) in cells_by_mark(goal, marks) {
+        let mut ways = tilings(goal, &cells, &rules.shapes_marked(mark));
+        if ways.len() > 1 {
+            let cause = format!(
+                "the cells of '{mark}' in the goal can be cut into its pieces in more than one way"
+            );
+            return Err(Fault::ambiguity(mark, cause)
+                .hint("give pieces of different shapes different marks"));
+        }
+        pieces.extend(ways.pop().unwrap_or_else(|| vec![piece_of(goal, &cells)]));
+    }
+    Ok(pieces)
+}
+
+pub fn aim_for_grid<'a>(rules: &mut BlockRules, goal: &Grid<'a>) -> Reading<'a, ()> {
+    let marks = &rules.marks.clone().expect("it was read from marks");
+    let pieces = pieces_of_goal(rules, marks, goal)?;
     for piece in &pieces {
         let fault = |problem: &str| {
             Err(Fault::at(
@@ -89,10 +121,7 @@ pub fn aim_for_grid<'a>(rules: &mut BlockRules, marks: &Marks, goal: &Grid<'a>) 
             if marks.piece_with(piece.mark).is_none() {
                 return fault("is not in the start");
             }
-            let hint =
-                "if the cells of one mark are several pieces, add --pieces cell or --pieces region";
-            return fault("has another shape than in the start")
-                .map_err(|fault: Fault| fault.hint(hint));
+            return fault("has another shape than in the start");
         };
         let has_doors = rules.terrain.contains(&Terrain::Door);
         let kind = &mut rules.kinds[index];
@@ -120,16 +149,16 @@ pub fn aim_for_exit(rules: &mut BlockRules, target: usize, exit: BoardExit) -> R
     let (extent, first_column) = rules.kinds[index].extent();
     let (rows, columns) = inside_walls(rules);
     let edge = edge_name(exit.side);
-    let across = |span: &Range<usize>, length: usize| match exit.lane {
-        Some(_) if exit.width.is_some_and(|width| width != length) => Err(format!(
-            "the gap in the {edge} edge is not as wide as the target; give --goal a board that shows where it must go"
+    let across = |span: &Range<usize>, length: usize| match exit.lanes() {
+        Some(lanes) if lanes.len() != length => Err(format!(
+            "the gap in the {edge} edge is not as wide as the target; redraw it, or add a goal grid"
         )),
-        Some(lane) => Ok(lane),
+        Some(lanes) => Ok(lanes.start),
         None if (span.len() - length).is_multiple_of(2) => {
             Ok(span.start + (span.len() - length) / 2)
         }
         None => Err(format!(
-            "the target has no middle place at the {edge} edge; give --goal a board that shows where it must go"
+            "the target has no middle place at the {edge} edge; give --goal a grid that shows where it must go"
         )),
     };
     let (top, left) = match exit.side {
@@ -141,7 +170,7 @@ pub fn aim_for_exit(rules: &mut BlockRules, target: usize, exit: BoardExit) -> R
     let goal = top * rules.size.columns + left + first_column;
     if left + extent.columns > rules.size.columns || !rules.fits(&rules.kinds[index], goal) {
         return Err(format!(
-            "the target cannot stand at the exit on the {edge} edge: a wall is in the way; --exit names another"
+            "the target cannot stand at the exit on the {edge} edge: a wall is in the way"
         ));
     }
     rules.kinds[index].goals = vec![goal as u16];

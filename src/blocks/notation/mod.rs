@@ -1,68 +1,47 @@
 //! Blocks as text: the course's two dialects, grids of marks, and moves such as `5,1 RR`.
 //!
-//! A text becomes a puzzle in one line of stages, of which `text/` has the first two:
-//!
-//! ```text
-//! lines -> without packaging -> grids of marks -> pieces -> rules and goal -> doubts
-//! ```
-//!
-//! Each file here uses only those of the rows above its own.
-//!
 //! | Files | Job |
 //! |---|---|
-//! | `assumptions`, `grids` | What the user has said, and the grids of a text |
-//! | `pieces`, `course`, `standard_set` | The pieces on a grid |
-//! | `assemble`, `goal` | Rules, positions and goals from pieces |
-//! | `ring`, `red_car`, `empty`, `target`, `board`, `notes` | What the marks stand for, and how that is told |
-//! | `rush_hour`, `doubts` | Cards, and the readings that are refused as uncertain |
-//! | `read_course`, `read_marks` | The stages put together, for the course's dialects and for any other marks |
+//! | `puzzle` | From grids to a puzzle, by way of all the others |
+//! | `read_course`, `course` | When a grid is in a dialect of the course's, and its pieces then |
+//! | `conventions` | What the user has left open of a grid in their own marks, with `terrain_marks`, `ring`, `standard_set`, `red_car` and `likeness` |
+//! | `exact` | From complete settings to rules and a start, with `pieces`, `assemble` and `goal` |
+//! | `notes`, `plain`, `write` | Telling how a puzzle was read, and writing it |
 
 mod assemble;
-mod assumptions;
-mod board;
+mod conventions;
 mod course;
-mod doubts;
-mod empty;
+mod exact;
 mod goal;
-mod grids;
+mod likeness;
 mod notes;
 mod pieces;
+mod plain;
+mod puzzle;
 mod read_course;
-mod read_marks;
 mod red_car;
 mod ring;
-mod rush_hour;
 mod standard_set;
-mod target;
+mod terrain_marks;
 mod write;
 
-pub use assumptions::{Alike, Assumptions, Pieces};
 pub use goal::edge_name;
 pub use notes::whole_reading;
+pub use puzzle::read;
 
-use super::EXIT_GOAL;
 use super::marks::Marks;
-use super::rules::{BlockRules, shape_name};
-use crate::family::{Notation, Problem, States};
+use super::rules::{BlockRules, COURSE_SIZE, Shape, shape_name};
+use crate::family::{EXIT_GOAL, Notation, States};
 use crate::rules::{Direction, Metric, Move, Position, Rules};
-use crate::text::grid::{Grid, Spacing, cells_of};
+use crate::text::grid::{Grid, Spacing, cells_of, check_marks};
 use crate::text::lines::{self, Line};
-use crate::text::packaging::{Body, brackets, size_line};
+use crate::text::packaging::{brackets, size_line};
 use crate::text::{Dialect, Reading, one_line};
 use anyhow::{Result, ensure};
 use course::{DIGITS, SYMBOLS, spelling_of};
-use grids::Grids;
 
 /// In move order.
 pub const STEP_LETTERS: &str = "ULRD";
-
-pub fn read<'a>(body: Body<'_, 'a>, assumptions: Assumptions<'a>) -> Reading<'a, Problem> {
-    let grids = Grids::read(body, assumptions)?;
-    match read_course::dialect_of(&grids, assumptions) {
-        Some(dialect) => read_course::read(dialect, &grids, assumptions),
-        None => read_marks::read(grids, assumptions),
-    }
-}
 
 impl Notation for BlockRules {
     fn draw(&self, dialect: Dialect, position: &[u16]) -> String {
@@ -96,11 +75,14 @@ impl Notation for BlockRules {
         {
             return Some(self.draw(dialect, &goal));
         }
-        let mut wanted = self
-            .kinds
-            .iter()
-            .flat_map(|kind| kind.pieces.clone().zip(kind.goals.iter().copied()));
-        Some(write::in_marks(self, self.marks.as_ref()?, &mut wanted))
+        Some(write::goal_in_marks(self, self.marks.as_ref()?))
+    }
+
+    fn picture_of_goal(&self, dialect: Dialect) -> String {
+        match (dialect, &self.marks) {
+            (Dialect::Letters, Some(marks)) => write::goal_in_marks(self, marks),
+            _ => write::goal_in_spelling(self, spelling_of(dialect)),
+        }
     }
 
     fn goal_name(&self, dialect: Dialect) -> String {
@@ -175,6 +157,19 @@ impl Notation for BlockRules {
         )
     }
 
+    fn is_complete_by_count(&self) -> bool {
+        let shapes = (0..self.piece_count()).map(|piece| &*self.kind_of(piece).shape);
+        let lengths = shapes
+            .clone()
+            .map(|shape| pieces::is_straight(shape).then_some(shape.len()));
+        let is_standard =
+            self.size == COURSE_SIZE && standard_set::is_standard(shapes.map(<[_]>::len));
+        let is_course_board = self.size == COURSE_SIZE && self.marks.is_none();
+        is_course_board
+            || is_standard
+            || (self.has_lanes() && conventions::is_a_card(self.size, lengths))
+    }
+
     fn solution_lines<'a>(&self, text: &'a str) -> Vec<Line<'a>> {
         let Some(marks) = &self.marks else {
             return lines::without_hashes(&lines::lines(text));
@@ -244,6 +239,18 @@ impl BlockRules {
         }
     }
 
+    /// Those of the pieces that have a mark.
+    fn shapes_marked(&self, mark: &str) -> Vec<&Shape> {
+        let marks = self
+            .marks
+            .iter()
+            .flat_map(|marks| marks.pieces.iter().enumerate());
+        let pieces = marks.filter(|(_, own)| *own == mark);
+        pieces
+            .map(|(piece, _)| &*self.kind_of(piece).shape)
+            .collect()
+    }
+
     /// Whether the first lines are a state in the puzzle's own marks.
     pub fn begins_with_state(&self, lines: &[Line], start: &[u16]) -> bool {
         let is_a_state = |count: usize| {
@@ -264,7 +271,7 @@ impl BlockRules {
         }
         let grid = |cells: &[&'a str]| {
             let rows: Vec<Vec<&str>> = cells.chunks(self.size.columns).map(<[_]>::to_vec).collect();
-            Grid::of_cells(&rows, Some(self.size))
+            Grid::of_size(&rows, self.size)
         };
         cells.chunks(self.size.cells()).map(grid).collect()
     }
@@ -278,11 +285,11 @@ impl BlockRules {
         let grid = match &self.marks {
             Some(marks) if dialect == Dialect::Letters => {
                 for row in rows {
-                    grids::check_marks(row, spacing_of(marks))?;
+                    check_marks(&cells_of(row, spacing_of(marks)), spacing_of(marks))?;
                 }
-                Grid::read(rows, spacing_of(marks), Some(self.size))?
+                Grid::read(rows, spacing_of(marks), self.size)?
             }
-            _ => Grid::read(rows, Spacing::Loose, Some(self.size)).or_else(|fault| {
+            _ => Grid::read(rows, Spacing::Loose, self.size).or_else(|fault| {
                 spelling_of(dialect).check_alphabet(rows, None)?;
                 Err(fault)
             })?,

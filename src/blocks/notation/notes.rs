@@ -1,10 +1,11 @@
 //! What the user is told of how a grid of marks was read.
 
-use super::goal::edge_name;
+use super::conventions::Game;
+use super::exact::{Goal, Settings};
+use super::goal::{BoardExit, edge_name};
 use super::write;
-use crate::blocks::marks::Marks;
+use crate::blocks::marks::{EMPTY, Marks};
 use crate::blocks::rules::{BlockRules, shape_name};
-use crate::rules::Direction;
 use crate::text::counted;
 use crate::text::one_line;
 
@@ -15,30 +16,46 @@ fn marks_of(rules: &BlockRules) -> &Marks {
         .expect("the puzzle was read from marks")
 }
 
-pub fn reading_with_exit(
-    rules: &BlockRules,
-    target: &str,
-    side: Direction,
-    is_hua_rong: bool,
-) -> String {
-    let marks = marks_of(rules);
-    let edge = edge_name(side);
-    if !is_hua_rong {
-        return format!(
-            "read as sliding blocks: {target} must reach the {edge} edge; empty is {}",
-            marks.empty
-        );
-    }
-    let exit = if rules.has_course_goal() {
-        "the usual exit".into()
-    } else {
-        format!("the exit for {target} at the {edge} edge")
+/// There is nothing to tell of a start and a goal in the usual marks.
+pub fn reading(rules: &BlockRules, settings: &Settings, game: Game) -> Option<String> {
+    let empty = &settings.marks.empty;
+    let Goal::Exit(target, exit) = settings.goal else {
+        let has_own_empty = matches!(settings.goal, Goal::Grid(_)) && empty != EMPTY;
+        return has_own_empty
+            .then(|| format!("read as sliding blocks with a goal grid; empty is {empty}"));
     };
-    format!(
-        "read as Hua Rong Dao, with {exit}: {}; empty {}",
-        kinds_in_words(rules),
-        marks.empty
-    )
+    let target = settings.pieces[target].mark;
+    let place = place_of(exit);
+    Some(match game {
+        Game::RushHour => format!(
+            "read as Rush Hour: pieces slide along their length, and {target} must reach the {} edge; empty is {empty}",
+            edge_name(exit.side)
+        ),
+        Game::HuaRongDao if rules.has_course_goal() => {
+            format!(
+                "read as Hua Rong Dao, with the usual exit: {}; empty {empty}",
+                kinds_in_words(rules)
+            )
+        }
+        Game::HuaRongDao => {
+            format!(
+                "read as Hua Rong Dao, with the exit for {target} at {place}: {}; empty {empty}",
+                kinds_in_words(rules)
+            )
+        }
+        Game::Other => {
+            format!("read as sliding blocks: {target} must reach {place}; empty is {empty}")
+        }
+    })
+}
+
+pub fn place_of(exit: BoardExit) -> String {
+    let part = if exit.lanes().is_some() {
+        "gap in"
+    } else {
+        "middle of"
+    };
+    format!("the {part} the {} edge", edge_name(exit.side))
 }
 
 /// All that was understood, for a user who may doubt that it is their puzzle which has no solution.

@@ -1,8 +1,8 @@
-//! The fourth stage: from a grid of marks to the pieces on it.
+//! From a grid of marks to the pieces on it.
 
-use super::assumptions::Pieces;
 use crate::blocks::marks::Marks;
 use crate::blocks::rules::{Shape, Terrain};
+use crate::family::Pieces;
 use crate::rules::{Direction, Size};
 use crate::text::grid::Grid;
 use std::borrow::Cow;
@@ -106,21 +106,79 @@ pub fn piece_of<'a>(grid: &Grid<'a>, cells: &[usize]) -> Found<'a> {
     }
 }
 
-/// These cells as pieces of one shape, if they can be cut so. There is never more than one way.
-pub fn cut<'a>(grid: &Grid<'a>, cells: &[usize], shape: &Shape) -> Option<Vec<Found<'a>>> {
-    let mut left = cells.to_vec();
-    let mut pieces = Vec::new();
-    while let Some(&first) = left.first() {
-        let covered: Vec<usize> = shape
-            .iter()
-            .map(|&offset| grid.size.offset(first, offset))
-            .collect::<Option<_>>()?;
-        for cell in &covered {
-            left.remove(left.binary_search(cell).ok()?);
-        }
-        pieces.push(piece_of(grid, &covered));
+/// The first two ways to cut some cells into pieces, each of which has one of these shapes and uses it up.
+pub fn tilings<'a>(grid: &Grid<'a>, cells: &[usize], shapes: &[&Shape]) -> Vec<Vec<Found<'a>>> {
+    let mut tiling = Tiling {
+        grid,
+        is_free: vec![false; grid.cells.len()],
+        stock: Vec::new(),
+        pieces: Vec::new(),
+        ways: Vec::new(),
+        tries_left: Tiling::MOST_TRIES,
+    };
+    for &cell in cells {
+        tiling.is_free[cell] = true;
     }
-    Some(pieces)
+    for alike in shapes.chunk_by(|one, next| one == next) {
+        tiling.stock.push((alike[0], alike.len()));
+    }
+    tiling.extend(cells);
+    // A way that is not known to be the only one must not pass for it.
+    if tiling.tries_left == 0 {
+        tiling.ways.push(Vec::new());
+        tiling.ways.push(Vec::new());
+    }
+    tiling.ways
+}
+
+struct Tiling<'g, 'a> {
+    grid: &'g Grid<'a>,
+    is_free: Vec<bool>,
+    /// Each shape, with how many pieces of it are left.
+    stock: Vec<(&'g Shape, usize)>,
+    pieces: Vec<Found<'a>>,
+    ways: Vec<Vec<Found<'a>>>,
+    tries_left: usize,
+}
+
+impl Tiling<'_, '_> {
+    const MOST_TRIES: usize = 20_000;
+
+    /// Tries each shape on the first free one of some cells.
+    fn extend(&mut self, cells: &[usize]) {
+        let Some(index) = cells.iter().position(|&cell| self.is_free[cell]) else {
+            return self.ways.push(self.pieces.clone());
+        };
+        for kind in 0..self.stock.len() {
+            let (shape, count) = self.stock[kind];
+            let free_cell = |&offset| {
+                self.grid
+                    .size
+                    .offset(cells[index], offset)
+                    .filter(|&cell| self.is_free[cell])
+            };
+            let Some(covered) = shape.iter().map(free_cell).collect::<Option<Vec<usize>>>() else {
+                continue;
+            };
+            if count == 0 || self.ways.len() == 2 || self.tries_left == 0 {
+                continue;
+            }
+            self.tries_left -= 1;
+            self.stock[kind].1 -= 1;
+            self.mark(&covered, false);
+            self.pieces.push(piece_of(self.grid, &covered));
+            self.extend(&cells[index..]);
+            self.pieces.pop();
+            self.mark(&covered, true);
+            self.stock[kind].1 += 1;
+        }
+    }
+
+    fn mark(&mut self, cells: &[usize], is_free: bool) {
+        for &cell in cells {
+            self.is_free[cell] = is_free;
+        }
+    }
 }
 
 /// The pieces that a rule of `--pieces` makes of a grid.

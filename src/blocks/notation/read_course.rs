@@ -1,14 +1,16 @@
-//! Puzzles in the course's two dialects.
+//! Puzzles in the course's two dialects: when a grid is in one, and the puzzle that it then gives.
 
 use super::assemble::{assemble, position, with_lanes};
-use super::assumptions::Assumptions;
+use super::conventions::exits;
 use super::course::{DIGITS, SYMBOLS, respelled, spelling_of};
-use super::goal::{BoardExit, aim_for_exit, edge_name};
-use super::grids::Grids;
-use super::pieces::Found;
-use crate::blocks::rules::{BIG, BlockRules, COURSE_SIZE};
-use crate::family::Problem;
+use super::goal::{BoardExit, aim_for_exit};
+use super::pieces::{Found, piece_marked};
+use super::standard_set::only_big;
+use super::{notes, plain};
+use crate::blocks::rules::{BlockRules, COURSE_SIZE};
+use crate::family::{Choice, Notation, Plain, ReadOptions, Unread};
 use crate::rules::{Direction, Position, Rules};
+use crate::text::cutting::Grids;
 use crate::text::grid::Grid;
 use crate::text::{Dialect, Fault, Reading};
 
@@ -17,59 +19,115 @@ const BIG_SYMBOL: &str = "1";
 /// A grid with no more strange cells than this is a course board with a typo.
 const MOST_TYPOS: usize = 2;
 
-/// The course's dialect that the grids are in, if any. A board of the course's with a typo is never another puzzle.
-pub fn dialect_of(grids: &Grids, assumptions: Assumptions) -> Option<Dialect> {
-    match assumptions.dialect {
-        Some(Dialect::Letters) => return None,
-        Some(forced) => return Some(forced),
-        None => {}
-    }
-    // These flags are about marks that name pieces.
-    if assumptions.pieces.is_some()
-        || assumptions
-            .target
-            .is_some_and(|target| target != BIG_SYMBOL)
-    {
-        return None;
-    }
-    let goal_cells = grids.goal.iter().flat_map(|goal| &goal.cells);
-    let cells: Vec<&str> = grids
-        .start
-        .cells
-        .iter()
-        .chain(goal_cells)
-        .copied()
-        .collect();
-    let typos = cells
-        .iter()
-        .filter(|cell| SYMBOLS.symbol(cell, assumptions.empty).is_none())
-        .count();
-    let has_symbols = cells
-        .iter()
-        .any(|cell| matches!(*cell, "1" | "2" | "<" | "^"));
-    let is_a_card = assumptions.rush_hour == Some(true) && grids.goal.is_none();
-    // Nobody chooses all four halves of the 1x2 pieces as marks of their own, so with those any number are typos.
-    let has_halves = ["<", ">", "^", "v"].iter().all(|half| cells.contains(half));
-    let is_plain_board = has_halves && grids.goal.is_none() && !assumptions.names_exit();
-    if ((typos <= MOST_TYPOS && has_symbols) || is_plain_board) && !is_a_card {
-        return Some(Dialect::Symbols);
-    }
-    let has_own_marks =
-        assumptions.goal.is_some() || assumptions.empty.is_some_and(|empty| empty != "0");
-    let grid = &grids.start;
-    let has_wrong_height = grid.size.columns == COURSE_SIZE.columns
-        && grid.size.rows != COURSE_SIZE.rows
-        && grids.goal.is_none()
-        && !assumptions.names_exit()
-        && grid
-            .cells
-            .iter()
-            .all(|cell| DIGITS.symbol(cell, None).is_some());
-    (!has_own_marks && (has_wrong_height || is_near_digits(grid))).then_some(Dialect::Digits)
+pub struct CoursePuzzle {
+    pub rules: BlockRules,
+    pub start: Position,
+    pub dialect: Dialect,
+    pub notes: Vec<String>,
+    pub plain: Plain,
 }
 
-/// Whether at most one slip keeps a grid from being a puzzle in digits.
-fn is_near_digits(grid: &Grid) -> bool {
+/// `None` if the grids are in the user's own marks. A board of the course's with a typo is never another puzzle.
+pub fn read<'a>(
+    grids: &Grids<'a>,
+    options: &ReadOptions,
+) -> Result<Option<CoursePuzzle>, Unread<'a>> {
+    let has_own_marks = options.pieces.is_some()
+        || options.wall.is_some()
+        || options
+            .target
+            .as_deref()
+            .is_some_and(|target| target != BIG_SYMBOL);
+    let dialect = match options.input_format {
+        Some(Dialect::Letters) => return Ok(None),
+        Some(dialect) => dialect,
+        None if has_own_marks => return Ok(None),
+        None if is_meant_as_symbols(grids, options) => Dialect::Symbols,
+        None if is_meant_as_digits(grids, options) => Dialect::Digits,
+        None => return ones_and_twos(grids, options),
+    };
+    let puzzle = read_as(dialect, grids, options);
+    Ok(Some(puzzle.map_err(|fault| {
+        Unread::offering(fault, exits_for(grids))
+    })?))
+}
+
+/// Another exit is worth offering only where the one that is shown is the trouble.
+fn exits_for(grids: &Grids) -> Vec<Choice> {
+    grids.exit_sign.map_or(Vec::new(), |_| exits().into())
+}
+
+/// A grid of `1`, `2` and `.` alone is in symbols if it can be. Its marks may also be the numbers of two pieces, and
+/// where they are spaced out as numbers are, that is as likely.
+fn ones_and_twos<'a>(
+    grids: &Grids<'a>,
+    options: &ReadOptions,
+) -> Result<Option<CoursePuzzle>, Unread<'a>> {
+    let grid = &grids.start;
+    let Ok(puzzle) = read_as(Dialect::Symbols, grids, options) else {
+        return Ok(None);
+    };
+    if grids.is_separated
+        && let Some(twos) = piece_marked(grid, "2")
+            .filter(|twos| twos.shape.len() > 1 && twos.is_connected(grid.size))
+    {
+        let dialects = [Dialect::Symbols, Dialect::Letters].map(Choice::Dialect);
+        return Err(Unread::doubt(
+            twos.mark,
+            "whether the cells marked 2 are singles, or one piece",
+            dialects,
+        ));
+    }
+    Ok(Some(puzzle))
+}
+
+/// Nobody chooses the two halves of a 1x2 piece as marks of their own.
+fn is_meant_as_symbols(grids: &Grids, options: &ReadOptions) -> bool {
+    let all_grids = || [&grids.start].into_iter().chain(&grids.goal);
+    let cells = || all_grids().flat_map(|grid| &grid.cells);
+    let typos = cells()
+        .filter(|cell| SYMBOLS.symbol(cell, options.empty.as_deref()).is_none())
+        .count();
+    let has_pair = |halves: [&str; 2], way: Direction| {
+        all_grids().any(|grid| {
+            let next = |cell: usize| {
+                grid.size
+                    .offset(cell, way.offset())
+                    .map(|next| grid.cells[next])
+            };
+            (0..grid.cells.len()).any(|cell| {
+                grid.cells[cell] == halves[0]
+                    && next(cell).is_some_and(|next| next.eq_ignore_ascii_case(halves[1]))
+            })
+        })
+    };
+    let has_wide = has_pair(["<", ">"], Direction::Right);
+    let has_tall = has_pair(["^", "v"], Direction::Down);
+    let is_lone = grids.goal.is_none() && !options.names_exit();
+    if options.rush_hour && grids.goal.is_none() {
+        return false;
+    }
+    let has_symbols = cells().any(|&cell| matches!(cell, "1" | "2" | "<" | "^"));
+    let is_like_course_board = is_lone && has_symbols && grids.start.size == COURSE_SIZE;
+    (typos <= MOST_TYPOS && (has_wide || has_tall || is_like_course_board))
+        || (is_lone && has_wide && has_tall)
+}
+
+/// Whether at most one slip keeps a lone grid from being a puzzle in digits.
+fn is_meant_as_digits(grids: &Grids, options: &ReadOptions) -> bool {
+    let grid = &grids.start;
+    let has_own_empty = options.empty.as_deref().is_some_and(|empty| empty != "0");
+    let strange_cells = grid
+        .cells
+        .iter()
+        .filter(|cell| DIGITS.symbol(cell, None).is_none())
+        .count();
+    if grids.goal.is_some() || has_own_empty || grid.size.columns != COURSE_SIZE.columns {
+        return false;
+    }
+    if grid.size.rows != COURSE_SIZE.rows {
+        return strange_cells == 0 && !options.names_exit();
+    }
     let is_valid_with = |cell: usize, meant: u8| {
         // A digit beyond the course's is one slip, however many cells its piece covers.
         let slip = grid.cells[cell];
@@ -90,38 +148,32 @@ fn is_near_digits(grid: &Grid) -> bool {
             return false;
         };
         let pieces = respelled(grid, &digits).and_then(|symbols| DIGITS.pieces(grid, symbols));
-        pieces.is_ok_and(|pieces| check_one_big(grid, &pieces).is_ok())
+        pieces.is_ok_and(|pieces| only_big(grid, &pieces).is_ok())
     };
-    grid.size == COURSE_SIZE
-        && (0..grid.cells.len()).any(|cell| (b'0'..=b'7').any(|meant| is_valid_with(cell, meant)))
+    (0..grid.cells.len()).any(|cell| (b'0'..=b'7').any(|meant| is_valid_with(cell, meant)))
 }
 
-pub fn read<'a>(
+fn read_as<'a>(
     dialect: Dialect,
     grids: &Grids<'a>,
-    assumptions: Assumptions<'a>,
-) -> Reading<'a, Problem> {
+    options: &ReadOptions,
+) -> Reading<'a, CoursePuzzle> {
     let grid = &grids.start;
-    let spelling = spelling_of(dialect);
-    if assumptions
+    let place = grid.cells[0];
+    let empty = options.empty.as_deref();
+    if options
         .target
+        .as_deref()
         .is_some_and(|target| target != BIG_SYMBOL)
     {
         return Err(Fault::at(
-            grid.cells[0],
-            "in the course's dialects only the 2x2 can be the target, as --target 1",
+            place,
+            "in the course's dialects only the 2x2, which is 1, can be the target",
         ));
     }
-    let mut symbols = spelling.symbols(&grid.cells, assumptions.empty)?;
-    let needs_course_size =
-        dialect == Dialect::Digits || (grids.goal.is_none() && assumptions.exit.is_none());
-    if needs_course_size {
-        let rows: Vec<Vec<&str>> = grid
-            .cells
-            .chunks(grid.size.columns)
-            .map(<[_]>::to_vec)
-            .collect();
-        Grid::of_cells(&rows, Some(COURSE_SIZE))?;
+    let mut symbols = spelling_of(dialect).symbols(&grid.cells, empty)?;
+    if dialect == Dialect::Digits || (grids.goal.is_none() && options.exit.is_none()) {
+        grid.check_size(COURSE_SIZE)?;
     }
     if dialect == Dialect::Digits {
         if let Some(goal) = &grids.goal {
@@ -130,21 +182,37 @@ pub fn read<'a>(
         }
         symbols = respelled(grid, &symbols)?;
     }
-    let pieces = spelling.pieces(grid, symbols)?;
-    let mut notes = Vec::new();
-    let (mut rules, mut start) = match &grids.goal {
-        Some(goal) if !assumptions.names_exit() => {
-            with_goal(grid, pieces, goal, assumptions.empty)?
-        }
-        _ => with_exit(grids, pieces, assumptions.exit, &mut notes)?,
+    let pieces = spelling_of(dialect).pieces(grid, symbols)?;
+    let goal = grids.goal.as_ref().filter(|_| !options.names_exit());
+    let exit = BoardExit::asked_or(options.exit, BoardExit::shown_by(grids));
+    let (mut rules, mut start) = match goal {
+        Some(goal) => with_goal(grid, pieces, goal, empty)?,
+        None => with_exit(
+            grids,
+            pieces,
+            exit.unwrap_or(BoardExit::at(Direction::Down)),
+        )?,
     };
-    if assumptions.rush_hour == Some(true) {
-        (rules, start) =
-            with_lanes(&rules, &start).map_err(|cause| Fault::at(grid.cells[0], cause))?;
+    let mut boards = rules.draw_start(dialect, &start);
+    let mut notes = Vec::new();
+    let own_exit = exit.filter(|_| goal.is_none() && !rules.has_course_goal());
+    if let Some(exit) = own_exit {
+        notes.push(format!(
+            "read as Hua Rong Dao: the 2x2 must reach {}",
+            notes::place_of(exit)
+        ));
+    } else if let Some(goal) = goal.and(rules.only_goal()) {
+        boards = format!("{boards}\n{}", rules.draw(dialect, &goal));
     }
-    Ok(Problem {
+    if options.rush_hour {
+        (rules, start) = with_lanes(&rules, &start).map_err(|cause| Fault::at(place, cause))?;
+    }
+    Ok(CoursePuzzle {
+        rules,
+        start,
+        dialect,
         notes,
-        ..Problem::new(rules, start, dialect)
+        plain: plain::of_course(dialect, &boards, own_exit, options),
     })
 }
 
@@ -170,44 +238,17 @@ fn with_goal<'a>(
 fn with_exit<'a>(
     grids: &Grids<'a>,
     pieces: Vec<Found<'a>>,
-    side: Option<Direction>,
-    notes: &mut Vec<String>,
+    exit: BoardExit,
 ) -> Reading<'a, (BlockRules, Position)> {
     let grid = &grids.start;
-    if grids.has_outside_mark {
+    if let Some(sign) = grids.exit_sign.filter(|sign| sign.is_a_mark) {
         return Err(Fault::at(
-            grids.exit_sign.map_or("", |sign| sign.in_line_with),
+            sign.in_line_with,
             "a mark stands outside the board here",
         ));
     }
-    check_one_big(grid, &pieces)?;
+    only_big(grid, &pieces)?;
     let (mut rules, start) = assemble(grid.size, Vec::new(), pieces, None);
-    let exit = BoardExit::asked_or(side, BoardExit::shown_by(grids))
-        .unwrap_or(BoardExit::at(Direction::Down));
     aim_for_exit(&mut rules, 0, exit).map_err(|cause| Fault::at(grid.cells[0], cause))?;
-    if !rules.has_course_goal() {
-        notes.push(format!(
-            "read as Hua Rong Dao: the 2x2 must reach the {} edge",
-            edge_name(exit.side)
-        ));
-    }
     Ok((rules, start))
-}
-
-fn check_one_big<'a>(grid: &Grid<'a>, pieces: &[Found]) -> Reading<'a, ()> {
-    let mut bigs = pieces.iter().filter(|piece| *piece.shape == *BIG);
-    if bigs.next().is_none() {
-        return Err(Fault::at(
-            grid.cells[0],
-            "the board has no 2x2 piece, and no goal board follows",
-        )
-        .hint(SYMBOLS.piece_hints[0]));
-    }
-    match bigs.next() {
-        Some(second) => Err(
-            Fault::at(grid.cells[usize::from(second.first)], "a second 2x2 piece")
-                .hint("without a goal board there is exactly one"),
-        ),
-        None => Ok(()),
-    }
 }

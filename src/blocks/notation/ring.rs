@@ -2,22 +2,49 @@
 
 use super::goal::BoardExit;
 use crate::blocks::marks::{DOOR, EMPTY, Marks};
+use crate::family::ReadOptions;
 use crate::rules::{Direction, Size};
+use crate::text::cutting::Grids;
 use crate::text::grid::Grid;
 
-pub struct Ring<'a> {
-    pub mark: &'a str,
-    /// Its lane is counted on the grid with the ring.
-    pub gap: Option<BoardExit>,
+/// Makes a ring the wall. With one gap and no goal grid it is taken off the start, and that gap is returned.
+pub fn take(grids: &mut Grids, marks: &mut Marks, options: &ReadOptions) -> Option<BoardExit> {
+    let grid = &grids.start;
+    let mark = grid.cells[0];
+    if options.wall.as_ref().is_some_and(|wall| wall != mark)
+        || options.target.as_deref() == Some(mark)
+    {
+        return None;
+    }
+    let mut gaps = gaps_in_ring(grid, marks).filter(|gaps| gaps.len() <= 1)?;
+    marks.wall = mark.into();
+    if grids.goal.is_some() {
+        return None;
+    }
+    let gap = gaps.pop()?;
+    let Size { rows, columns } = grid.size;
+    let inner_rows = grid.cells.chunks(columns).skip(1).take(rows - 2);
+    let inside = inner_rows
+        .flat_map(|row| &row[1..columns - 1])
+        .copied()
+        .collect();
+    let size = Size {
+        rows: rows - 2,
+        columns: columns - 2,
+    };
+    grids.start = Grid::new(size, inside);
+    Some(gap)
 }
 
-/// `None` unless one mark covers the whole border, or all of it but one gap that no piece stands in.
-pub fn find<'a>(grid: &Grid<'a>, marks: &Marks) -> Option<Ring<'a>> {
+/// `None` unless the first cell's mark covers the border, but for gaps that no piece stands in. Their lanes are counted
+/// inside the ring.
+fn gaps_in_ring(grid: &Grid, marks: &Marks) -> Option<Vec<BoardExit>> {
     let Size { rows, columns } = grid.size;
     let mark = grid.cells[0];
     if rows < 3 || columns < 3 || [EMPTY, DOOR, " ", &marks.empty].contains(&mark) {
         return None;
     }
+    let is_open = |cell: &str| cell != mark;
     let mut gaps = Vec::new();
     for side in Direction::ALL {
         let cells: Vec<&str> = match side {
@@ -30,51 +57,19 @@ pub fn find<'a>(grid: &Grid<'a>, marks: &Marks) -> Option<Ring<'a>> {
                 .step_by(columns)
                 .collect(),
         };
-        let is_open = |cell: &str| cell != mark;
-        if is_open(cells[cells.len() - 1])
-            || cells
-                .iter()
-                .any(|cell| is_open(cell) && marks.is_piece(cell))
-        {
+        let has_piece = cells
+            .iter()
+            .any(|cell| is_open(cell) && marks.is_piece(cell));
+        if has_piece || is_open(cells[cells.len() - 1]) {
             return None;
         }
         let mut lane = 0;
-        for run in cells.chunk_by(|one, next| is_open(one) == is_open(next)) {
+        for run in cells[1..].chunk_by(|one, next| is_open(one) == is_open(next)) {
             if is_open(run[0]) {
-                gaps.push(BoardExit {
-                    side,
-                    lane: Some(lane),
-                    width: Some(run.len()),
-                });
+                gaps.push(BoardExit::gap(side, lane, run.len()));
             }
             lane += run.len();
         }
     }
-    (gaps.len() <= 1).then(|| Ring {
-        mark,
-        gap: gaps.pop(),
-    })
-}
-
-/// The grid without its ring, and the exit on that.
-pub fn strip<'a>(grid: &Grid<'a>, gap: BoardExit) -> (Grid<'a>, BoardExit) {
-    let Size { rows, columns } = grid.size;
-    let inner_rows = grid.cells.chunks(columns).skip(1).take(rows - 2);
-    let inside = Grid {
-        size: Size {
-            rows: rows - 2,
-            columns: columns - 2,
-        },
-        cells: inner_rows
-            .flat_map(|row| &row[1..columns - 1])
-            .copied()
-            .collect(),
-    };
-    (
-        inside,
-        BoardExit {
-            lane: gap.lane.map(|lane| lane - 1),
-            ..gap
-        },
-    )
+    Some(gaps)
 }

@@ -2,7 +2,7 @@
 
 use super::course::Spelling;
 use crate::blocks::marks::Marks;
-use crate::blocks::rules::{BlockRules, COURSE_SHAPES};
+use crate::blocks::rules::{BlockRules, COURSE_SHAPES, Kind};
 use crate::rules::Size;
 use unicode_width::UnicodeWidthStr;
 
@@ -22,13 +22,27 @@ pub fn has_enough_digits(rules: &BlockRules) -> bool {
 }
 
 pub fn in_spelling(rules: &BlockRules, position: &[u16], spelling: &Spelling) -> String {
+    some_in_spelling(rules, spelling, |kind| &position[kind.pieces.clone()])
+}
+
+/// Only the pieces that the goal has a place for.
+pub fn goal_in_spelling(rules: &BlockRules, spelling: &Spelling) -> String {
+    some_in_spelling(rules, spelling, |kind| &kind.goals)
+}
+
+/// `first_cells` gives the places of the pieces of a kind that are to be drawn.
+fn some_in_spelling<'a>(
+    rules: &'a BlockRules,
+    spelling: &Spelling,
+    first_cells: impl Fn(&'a Kind) -> &'a [u16],
+) -> String {
     let mut cells = vec![spelling.empty; rules.size.cells()];
     for kind in &rules.kinds {
         let shape = COURSE_SHAPES
             .iter()
             .position(|&shape| *shape == *kind.shape)
             .expect("a course shape");
-        for &first in &position[kind.pieces.clone()] {
+        for &first in first_cells(kind) {
             for (cell, &symbol) in rules.cells(kind, first.into()).zip(spelling.pieces[shape]) {
                 cells[cell] = symbol;
             }
@@ -65,6 +79,12 @@ fn rows_of_bytes(size: Size, cells: &[u8]) -> String {
         text.push('\n');
     }
     text
+}
+
+pub fn goal_in_marks(rules: &BlockRules, marks: &Marks) -> String {
+    let kinds = rules.kinds.iter();
+    let mut wanted = kinds.flat_map(|kind| kind.pieces.clone().zip(kind.goals.iter().copied()));
+    in_marks(rules, marks, &mut wanted)
 }
 
 /// Draws the walls and doors, and each piece that is given a first cell.

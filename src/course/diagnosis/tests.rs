@@ -201,7 +201,7 @@ impl Student {
 }
 
 fn redrawn(file: &str, dialect: Dialect) -> String {
-    let problem = reader::read(file, Default::default()).unwrap();
+    let problem = reader::read(file, &Default::default()).unwrap();
     problem.family.draw(dialect, &problem.start)
 }
 

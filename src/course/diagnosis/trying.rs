@@ -163,7 +163,7 @@ impl Subject<'_> {
 
 fn exercise_of(probe: Probe) -> Result<Exercise> {
     let file = probe.puzzle.file();
-    let problem = reader::read(&file, Default::default()).map_err(|fault| anyhow!("{fault}"))?;
+    let problem = reader::read(&file, &Default::default()).map_err(|fault| anyhow!("{fault}"))?;
     let truth = Truth::Shortest(probe.puzzle.shortest_path().len() - 1);
     Ok(Exercise {
         problem,

@@ -4,7 +4,7 @@ use super::plan::Plan;
 use super::puzzles::Puzzle;
 use crate::course::verdict::Exercise;
 use crate::family::Problem;
-use crate::reader::{Reader, Source};
+use crate::reader::Reader;
 use crate::search::Stop;
 use crate::solver::{Algo, Solvers, Truth};
 use crate::system::console::Sink;
@@ -32,20 +32,19 @@ pub struct Question<'a> {
 
 impl Exam {
     pub fn solve(mut plan: Plan, budget: Budget, sink: Sink) -> Result<Exam> {
-        let budget = Budget {
-            time: Some(plan.time_limit.max(LEAST_PROOF_TIME)),
-            ..budget
-        };
-        let reader = Reader {
-            options: plan.reading.clone(),
-            ..Reader::default()
-        };
+        let budget = proof_budget(&plan, budget);
         let solvers = host::solvers();
         let mut exercises = Vec::new();
         for puzzle in &mut plan.puzzles {
             let file = puzzle.text.clone().into_bytes();
-            let problem = reader.puzzle(&Source::Read(puzzle.name.clone().into(), file.clone()))?;
-            for note in &problem.notes {
+            let Some(plain) = &puzzle.plain else {
+                bail!(
+                    "{}: no reading of its stored text has the shortest length that the class was marked by; the marks stand, but to run anybody, name the exam again",
+                    printable(&puzzle.name)
+                );
+            };
+            let problem = Reader::plain(plain)?;
+            for note in &puzzle.notes {
                 sink.note(note);
             }
             let truth = match puzzle.truth {
@@ -95,6 +94,13 @@ impl Exam {
         let mut groups = self.groups();
         groups.retain(|group| group[0].puzzle.stem == easiest.stem);
         groups
+    }
+}
+
+pub fn proof_budget(plan: &Plan, budget: Budget) -> Budget {
+    Budget {
+        time: Some(plan.time_limit.max(LEAST_PROOF_TIME)),
+        ..budget
     }
 }
 

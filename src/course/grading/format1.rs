@@ -54,7 +54,6 @@ pub fn read(folder: &Path, request: &Request) -> Result<(Option<Plan>, Vec<Filed
     };
     let mut plan = Plan::with_defaults(request)?;
     plan.take_settings_from(request, &Home::new(Some(folder)))?;
-    plan.reading.is_of_old_grading = true;
     plan.searches = Searches::in_typed_order(fullest.searches.clone());
     for run in fullest
         .runs
@@ -62,12 +61,8 @@ pub fn read(folder: &Path, request: &Request) -> Result<(Option<Plan>, Vec<Filed
         .filter(|run| run.algo == fullest.searches[0].algo)
     {
         let file = fs::read(folder.join(name).join(&run.name).join("input.txt"))?;
-        plan.puzzles.push(Puzzle {
-            name: run.puzzle.clone(),
-            stem: run.stem().into(),
-            text: plain_text(&file),
-            truth: None,
-        });
+        let puzzle = Puzzle::unread(run.puzzle.clone(), run.stem().into(), plain_text(&file));
+        plan.puzzles.push(puzzle);
     }
     Ok((Some(plan), records))
 }

@@ -8,7 +8,8 @@ use super::request::Request;
 use super::searches::{Search, Searches};
 use super::stored_files::{PLAN, RECORD, read_json};
 use crate::course::verdict::RunResult;
-use crate::reader::ReadOptions;
+use crate::family::ReadOptions;
+use crate::reader::Reader;
 use crate::solver::Algo;
 use crate::system::files::{self, whole_path};
 use crate::system::program::CommandLine;
@@ -97,18 +98,10 @@ pub fn read(folder: &Path, request: &Request) -> Result<(Plan, Vec<Filed>)> {
         records.push((name.to_string_lossy().into_owned(), record));
     }
 
-    let mut reading = ReadOptions {
-        is_of_old_grading: true,
-        ..old.puzzle_flags
-    };
     // The goal's file was named from the folder that the grader was in, and is looked for from the present one.
-    reading.read_goal_file(&request.reader.inputs)?;
-    let puzzle = |old: OldPuzzle| Puzzle {
-        name: old.name,
-        stem: old.stem,
-        text: plain_text(old.file.as_slice()),
-        truth: None,
-    };
+    let reading = Reader::new(old.puzzle_flags, request.reader.inputs.clone())?.options;
+    let puzzle =
+        |old: OldPuzzle| Puzzle::unread(old.name, old.stem, plain_text(old.file.as_slice()));
     let mut plan = Plan {
         searches: Searches::in_typed_order(old.marks.searches(&old.algos)),
         time_limit: old.time_limit,

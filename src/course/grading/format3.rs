@@ -4,16 +4,17 @@
 //! files' right to run and what tools had left behind, and its fingerprints were made of other facts.
 
 use super::layout::student_name;
+use super::old_readings::recover_plain_forms;
 use super::place::{Home, Place};
 use super::plan::{FORMAT_VERSION, Plan};
 use super::puzzles::{Origin, Puzzle, plain_text};
-use super::record::{Filed, Record, fingerprint};
+use super::record::{Filed, Record, Run, fingerprint};
 use super::request::Request;
 use super::searches::{Searches, has_only_usual_searches};
 use super::stored_files::{PLAN, RECORD, read_json};
 use super::tools::tools_of;
 use crate::course::submission::{Contents, Submission};
-use crate::reader::{Reader, Source};
+use crate::reader::Reader;
 use crate::system::files::{self, folder_of, whole_path};
 use crate::system::private::is_executable;
 use anyhow::Result;
@@ -79,6 +80,11 @@ fn find_origins(plan: &mut Plan, home: &Home) {
 /// one that was graded. Their runs then hold, and are not repeated. The tools are taken to be the present ones,
 /// unless the fingerprints show that a file which the command names has changed.
 pub fn carry_over(plan: &mut Plan, records: &mut [Filed], request: &Request, home: &Home) {
+    let old_grading = OldGrading::of(plan);
+    let is_goal_of = |run: &Run, version: &str, puzzle: &Puzzle, goal: &str| {
+        run.fingerprint == Some(old_grading.fingerprint(version, puzzle, goal, run.shortest))
+    };
+    plan.puzzles = recover_plain_forms(plan, records, request.budget, &is_goal_of);
     let is_own_solver = records.iter().any(|(_, record)| record.student.is_none());
     if is_own_solver {
         return;
@@ -144,14 +150,9 @@ impl<'a> OldGrading<'a> {
     fn of(plan: &'a Plan) -> Self {
         let mut named_files: Vec<PathBuf> = plan.command.words().map(PathBuf::from).collect();
         named_files.retain(|path| path.is_absolute() && path.is_file());
-        let reader = Reader {
-            options: plan.reading.clone(),
-            ..Reader::default()
-        };
         let mut puzzles = BTreeMap::new();
         for puzzle in &plan.puzzles {
-            let source = Source::Read(puzzle.name.clone().into(), puzzle.text.clone().into());
-            if let Ok(problem) = reader.puzzle(&source) {
+            if let Some(Ok(problem)) = puzzle.plain.as_ref().map(Reader::plain) {
                 puzzles.insert(puzzle.stem.as_str(), (puzzle, problem.goal_name()));
             }
         }

@@ -30,6 +30,7 @@ mod ledger;
 mod markdown;
 mod marking;
 pub mod markus;
+mod old_readings;
 mod place;
 mod plan;
 mod puzzles;

@@ -5,7 +5,8 @@ use super::puzzles::{Origin, Puzzle, are_same_puzzles, plain_text, read_puzzles}
 use super::request::Request;
 use super::searches::Searches;
 use super::tools::{self, Tool, tools_of};
-use crate::reader::{ReadOptions, Reader};
+use crate::family::ReadOptions;
+use crate::reader::Reader;
 use crate::solver::Algo;
 use crate::system::files::display_name;
 use crate::system::program::CommandLine;
@@ -56,6 +57,13 @@ impl Plan {
         plan.take_settings_from(request, home)?;
         plan.searches.add(&request.algos, &plan.command)?;
         plan.searches.take_marks(&request.marks, &request.algos)?;
+        let has_new_flags =
+            stored.is_some_and(|stored| plan.reading.words() != stored.reading.words());
+        if has_new_flags {
+            for puzzle in &mut plan.puzzles {
+                puzzle.plain = None;
+            }
+        }
         if !request.puzzles.is_empty() {
             plan.take_puzzles(request, home)?;
         }
@@ -64,9 +72,10 @@ impl Plan {
             "a PUZZLE is needed: there is no stored plan to take it from"
         );
         plan.check_files_are_as_stored(request, home)?;
-        if stored.is_none_or(|stored| plan.reading.words() != stored.reading.words()) {
+        if has_new_flags || !request.puzzles.is_empty() {
+            let reader = plan.reader(request);
             for puzzle in &mut plan.puzzles {
-                puzzle.truth = None;
+                puzzle.read_if_unread(&reader)?;
             }
         }
         Ok(plan)
@@ -156,13 +165,7 @@ impl Plan {
 
     /// The same puzzles under other names, or in another order, leave the plan as it is.
     fn take_puzzles(&mut self, request: &Request, home: &Home) -> Result<()> {
-        let reader = Reader {
-            options: ReadOptions {
-                is_of_old_grading: false,
-                ..self.reading.clone()
-            },
-            inputs: request.reader.inputs.clone(),
-        };
+        let reader = self.reader(request);
         let (puzzles, origins) = read_puzzles(&request.puzzles, &self.puzzles, &reader, home)?;
         for origin in &origins {
             self.keep_from_programs(&origin.place);
@@ -170,9 +173,15 @@ impl Plan {
         self.exam_origins = origins;
         if !are_same_puzzles(&puzzles, &self.puzzles) {
             self.puzzles = puzzles;
-            self.reading.is_of_old_grading = false;
         }
         Ok(())
+    }
+
+    fn reader(&self, request: &Request) -> Reader {
+        Reader {
+            options: self.reading.clone(),
+            inputs: request.reader.inputs.clone(),
+        }
     }
 
     fn keep_from_programs(&mut self, place: &Place) {

@@ -1,6 +1,7 @@
 //! The puzzles of a plan as text, and the files that they came from.
 
 use super::place::{Home, Place};
+use crate::family::Plain;
 use crate::reader::{Reader, Source};
 use crate::solver::Truth;
 use crate::system::files::{self, display_name, is_a_pipe};
@@ -24,6 +25,36 @@ pub struct Puzzle {
     pub text: String,
     /// Its shortest length, once that has been found.
     pub truth: Option<Truth>,
+    /// The puzzle that the text was taken for, so that no later reader takes it for another.
+    #[serde(default)]
+    pub plain: Option<Plain>,
+    /// What was said of the text, if it has been read just now.
+    #[serde(skip)]
+    pub notes: Vec<String>,
+}
+
+impl Puzzle {
+    pub fn unread(name: String, stem: String, text: String) -> Puzzle {
+        Puzzle {
+            name,
+            stem,
+            text,
+            truth: None,
+            plain: None,
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn read_if_unread(&mut self, reader: &Reader) -> Result<()> {
+        if self.plain.is_none() {
+            let source = Source::Read(self.name.clone().into(), self.text.clone().into());
+            let problem = reader.puzzle(&source)?;
+            self.plain = problem.plain;
+            self.notes = problem.notes;
+            self.truth = None;
+        }
+        Ok(())
+    }
 }
 
 /// A file, or a folder of files, that the grader named.
@@ -129,7 +160,8 @@ fn read_puzzle(
             problem.puzzle_file(&problem.start)
         }
     };
-    if stored.iter().all(|puzzle| puzzle.text != text) {
+    let known = stored.iter().find(|puzzle| puzzle.text == text);
+    if known.is_none() {
         ensure!(
             reader.puzzle(&source)?.assumed_goal.is_none(),
             "{}: these tiles have no stated goal, and courses differ in theirs; add --goal last, first or snail, or a board",
@@ -148,10 +180,7 @@ fn read_puzzle(
     if is_taken || stem.is_empty() || stem.len() > LONGEST_STEM {
         stem = format!("{stem:.15}.{number}");
     }
-    Ok(Puzzle {
-        name: source.name().into_owned(),
-        stem,
-        text,
-        truth: None,
-    })
+    let mut puzzle = Puzzle::unread(source.name().into_owned(), stem, text);
+    puzzle.plain = known.and_then(|known| known.plain.clone());
+    Ok(puzzle)
 }

@@ -9,6 +9,7 @@ use super::searches::{Search, has_only_usual_searches};
 use crate::course::class::manifest::Identity;
 use crate::course::interface::ALGOS;
 use crate::course::verdict::RunResult;
+use crate::family::Plain;
 use crate::rows::{Row, Value, rounded};
 use crate::solver::Algo;
 use serde::{Deserialize, Serialize};
@@ -86,7 +87,7 @@ pub fn fingerprint(plan: &Plan, submission_version: &str, puzzle: &Puzzle) -> St
         plan.is_unconfined,
         plan.allowed,
         puzzle.text,
-        plan.reading.words(),
+        puzzle.plain.as_ref().map(Plain::words),
     ]);
     format!("{:032x}", xxh3_128(facts.to_string().as_bytes()))
 }

@@ -4,8 +4,8 @@ use crate::text::grid::{Spacing, cells_of};
 use crate::text::lines::{self, Line};
 use crate::text::{Fault, Reading};
 
-const OPENING: [char; 3] = ['[', '(', '{'];
-const CLOSING: [char; 3] = [']', ')', '}'];
+pub const OPENING: [char; 3] = ['[', '(', '{'];
+pub const CLOSING: [char; 3] = [']', ')', '}'];
 /// A list of states, each of which has the blank's place and then a list of rows.
 const DEEPEST_LIST: usize = 4;
 
@@ -69,21 +69,8 @@ pub fn boards_cut_at_brackets<'a>(lines: &[Line<'a>]) -> Vec<Board<'a>> {
     boards
 }
 
-pub fn is_bracket(character: char) -> bool {
+fn is_bracket(character: char) -> bool {
     OPENING.contains(&character) || CLOSING.contains(&character)
-}
-
-/// Whether a line begins as `[2, 1, [[` does.
-pub fn begins_with_place_of_blank(line: &str) -> bool {
-    let place = line
-        .strip_prefix(OPENING)
-        .and_then(|rest| rest.split_once(OPENING));
-    place.is_some_and(|(numbers, _)| {
-        numbers
-            .chars()
-            .all(|c| c.is_ascii_digit() || " ,-".contains(c))
-            && numbers.contains(|c: char| c.is_ascii_digit())
-    })
 }
 
 pub fn are_paired(lines: &[Line]) -> bool {

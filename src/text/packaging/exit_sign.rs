@@ -2,18 +2,13 @@
 
 use crate::rules::Direction;
 
-/// A gap in a frame, or a mark outside the grid: it shows the way out.
 #[derive(Clone, Copy)]
 pub struct ExitSign<'a> {
     pub side: Direction,
-    /// A place in the grid's text that is in line with it.
+    /// The part of the grid's text that is in line with it. At the left or the right, that of its first row.
     pub in_line_with: &'a str,
-    /// How many rows or columns it is wide, where the text shows that exactly.
-    pub width: Option<usize>,
-}
-
-/// What is left of a row from so many characters on, or its last character.
-pub fn from_column(row: &str, column: usize) -> &str {
-    let last_or_wanted = row.char_indices().take(column + 1).last();
-    &row[last_or_wanted.map_or(0, |(at, _)| at)..]
+    /// How many rows it spans, if it is at the left or the right.
+    pub rows: usize,
+    /// Whether it is a mark beside the grid, which could also be a slip. Otherwise it is a gap in a frame.
+    pub is_a_mark: bool,
 }

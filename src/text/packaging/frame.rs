@@ -1,117 +1,80 @@
 //! A frame of bars and dashes round a board. A gap in it shows the exit.
 
-use super::exit_sign::{ExitSign, from_column};
+use super::exit_sign::ExitSign;
 use crate::rules::Direction;
 use crate::text::grid::usual_length;
-use crate::text::lines::{self, Line, NEW_BOARD};
+use crate::text::lines::Rows;
 use crate::text::{Fault, Reading};
+use std::ops::Range;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 pub const BARS: [char; 4] = ['|', '│', '║', '┃'];
 const DASHES: &str = "-=_─═━";
 const CORNERS: &str = "+┌┐└┘├┤┬┴┼╔╗╚╝╭╮╰╯┏┓┗┛";
 
-pub struct Unframed<'a> {
-    pub lines: Vec<Line<'a>>,
-    pub exit: Option<ExitSign<'a>>,
-}
-
-/// `None` if there is no frame.
-pub fn strip<'a>(lines: &[Line<'a>]) -> Reading<'a, Option<Unframed<'a>>> {
-    if !lines.iter().any(|line| line.text.contains(BARS)) {
-        return Ok(None);
-    }
-    let boards = lines::boards(lines);
-    let rows = || boards.iter().flatten().filter(|row| !is_border(row));
-    let framed = rows().filter(|row| inside_bars(row).is_some()).count();
-    let has_border = boards.iter().flatten().any(|row| is_border(row));
-    if framed == 0 || (!has_border && (framed < 2 || 2 * framed <= rows().count())) {
-        return Ok(None);
-    }
-    let mut unframed = Unframed {
-        lines: Vec::new(),
-        exit: None,
+pub fn is_framed(rows: &[&str]) -> bool {
+    let framed = rows.iter().filter(|row| inside_bars(row).is_some()).count();
+    let has_bars = || {
+        rows.iter()
+            .any(|row| row.starts_with(BARS) || row.ends_with(BARS))
     };
-    for (number, rows) in boards.iter().enumerate() {
-        let first_line = unframed.lines.len();
-        let gaps = strip_board(rows, &mut unframed.lines);
-        if let Some(line) = unframed.lines.get_mut(first_line) {
-            line.blanks_before = NEW_BOARD;
-        }
-        if let [_, second, ..] = gaps[..] {
-            return Err(
-                Fault::at(second.in_line_with, "the frame has a second gap here")
-                    .hint("one gap shows the exit"),
-            );
-        }
-        if number == 0 || unframed.exit.is_none() {
-            unframed.exit = gaps.first().copied();
-        }
-    }
-    Ok(Some(unframed))
+    2 * framed > rows.len() || (has_bars() && rows.iter().any(|row| is_border(row)))
 }
 
-/// Appends the rows without their frame, and returns its gaps. Lines above the frame are left as they are.
-fn strip_board<'a>(rows: &[&'a str], out: &mut Vec<Line<'a>>) -> Vec<ExitSign<'a>> {
-    let insides: Vec<Vec<char>> = rows
-        .iter()
-        .filter(|row| !is_border(row))
+/// The rows of a framed board without the frame, and its gap.
+pub fn strip<'a>(rows: &[&'a str]) -> Reading<'a, (Rows<'a>, Option<ExitSign<'a>>)> {
+    let inner_rows = || rows.iter().copied().filter(|row| !is_border(row));
+    let insides: Vec<Vec<char>> = inner_rows()
         .filter_map(|row| Some(inside_bars(row)?.chars().collect()))
         .collect();
     let width = usual_length(&insides);
-    let mut gaps = Vec::new();
-    let mut top_gap = None;
-    let mut gap_above = None;
-    let mut last_inside: Option<&str> = None;
-    for &row in rows {
-        if is_border(row) {
-            match (gap_in(row), last_inside) {
-                (Some(column), Some(inside)) => gaps.push(ExitSign {
-                    side: Direction::Down,
-                    in_line_with: from_column(inside, column),
-                    width: None,
-                }),
-                (column, _) => top_gap = top_gap.or(column),
-            }
-            continue;
-        }
-        let (inside, gap) = between_sides(row, width);
-        match (gap, gaps.last_mut()) {
+    let mut insides = Rows::new();
+    let mut gaps: Vec<ExitSign> = Vec::new();
+    let mut side_above = None;
+    for row in inner_rows() {
+        let (inside, open_side) = between_sides(row, width)?;
+        match (open_side, gaps.last_mut()) {
             (None, _) => {}
-            (
-                Some(_),
-                Some(ExitSign {
-                    width: Some(width), ..
-                }),
-            ) if gap == gap_above => *width += 1,
-            (Some(side), _) => gaps.push(ExitSign {
-                side,
-                in_line_with: inside,
-                width: Some(1),
-            }),
+            (Some(_), Some(gap)) if open_side == side_above => gap.rows += 1,
+            (Some(side), _) => gaps.push(gap(side, inside)),
         }
-        gap_above = gap;
-        if inside.len() < row.len() {
-            if let Some(column) = top_gap.take() {
-                gaps.push(ExitSign {
-                    side: Direction::Up,
-                    in_line_with: from_column(inside, column),
-                    width: None,
-                });
-            }
-            last_inside = Some(inside);
+        side_above = open_side;
+        insides.push(inside);
+    }
+    let (Some(top_row), Some(bottom_row)) = (insides.first(), insides.last()) else {
+        return Err(Fault::at(rows[0], "there is nothing in this frame"));
+    };
+    for (side, border, beside) in [
+        (Direction::Up, rows[0], top_row),
+        (Direction::Down, rows[rows.len() - 1], bottom_row),
+    ] {
+        for columns in gaps_in(border) {
+            gaps.push(gap(side, in_columns(beside, columns, border)));
         }
-        let text = if inside.trim().is_empty() {
-            row
+    }
+    if let [_, second, ..] = gaps[..] {
+        return Err(
+            Fault::at(second.in_line_with, "the frame has a second gap here")
+                .hint("one gap shows the exit"),
+        );
+    }
+    let trimmed = |inside: &'a str| {
+        if inside.trim().is_empty() {
+            inside
         } else {
             inside.trim()
-        };
-        out.push(Line {
-            text,
-            blanks_before: 0,
-            indent: 0,
-        });
+        }
+    };
+    Ok((insides.into_iter().map(trimmed).collect(), gaps.pop()))
+}
+
+fn gap(side: Direction, in_line_with: &str) -> ExitSign<'_> {
+    ExitSign {
+        side,
+        in_line_with,
+        rows: 1,
+        is_a_mark: false,
     }
-    gaps
 }
 
 fn inside_bars(row: &str) -> Option<&str> {
@@ -120,33 +83,44 @@ fn inside_bars(row: &str) -> Option<&str> {
         .filter(|inside| !inside.is_empty())
 }
 
-/// The inside of a row, which is so many characters wide, and the side on which it has no bar.
-fn between_sides(row: &str, width: usize) -> (&str, Option<Direction>) {
+/// The inside of a row, and the side on which it has no bar. An arrow or a word may stand in such a gap, beyond the
+/// `width` in characters that most rows have.
+fn between_sides(row: &str, width: usize) -> Reading<'_, (&str, Option<Direction>)> {
     if let Some(inside) = inside_bars(row) {
-        return (inside, None);
+        return Ok((inside, None));
     }
-    if let Some(rest) = row.strip_prefix(BARS) {
-        let end = rest
-            .char_indices()
-            .nth(width)
-            .map_or(rest.len(), |(at, _)| at);
-        return (&rest[..end], Some(Direction::Right));
+    let boundary = |text: &str, characters: usize| {
+        text.char_indices()
+            .nth(characters)
+            .map_or(text.len(), |(at, _)| at)
+    };
+    let (inside, outside, side) = if let Some(rest) = row.strip_prefix(BARS) {
+        let (inside, outside) = rest.split_at(boundary(rest, width));
+        (inside, outside, Direction::Right)
+    } else if let Some(rest) = row.strip_suffix(BARS) {
+        let (outside, inside) =
+            rest.split_at(boundary(rest, rest.chars().count().saturating_sub(width)));
+        (inside, outside, Direction::Left)
+    } else {
+        return Err(Fault::at(
+            row,
+            "this line is neither a row of the frame nor its border",
+        ));
+    };
+    if super::outside_mark::is_exit_mark(outside.trim()) {
+        return Ok((inside, Some(side)));
     }
-    match row.strip_suffix(BARS) {
-        Some(rest) => (
-            from_column(rest, rest.chars().count().saturating_sub(width)),
-            Some(Direction::Left),
-        ),
-        None => (row, None),
-    }
+    Ok((row.trim_matches(BARS), Some(side)))
 }
 
 /// The top or the bottom of a frame, or a rule between the rows of a table.
 pub fn is_border(row: &str) -> bool {
     let is_corner = |c: char| CORNERS.contains(c);
     let is_dash = |c: char| DASHES.contains(c);
-    let has_corners =
-        row.starts_with(is_corner) && row.ends_with(is_corner) && row.contains(is_dash);
+    let has_corners = row.len() > 2
+        && row.starts_with(is_corner)
+        && row.ends_with(is_corner)
+        && (row.contains(is_dash) || row.contains(' '));
     let is_markdown_rule = row.matches("---").count() > 1
         && row.matches('|').count() > 2
         && row.chars().all(|c| "|-: ".contains(c));
@@ -154,13 +128,74 @@ pub fn is_border(row: &str) -> bool {
     has_corners || is_markdown_rule || is_plain_line
 }
 
-/// Where a border's gap begins, in characters from the inside of the frame.
-fn gap_in(border: &str) -> Option<usize> {
-    if border.starts_with('|') {
-        return None;
+/// The columns of a border's gaps, counted from the inside of the frame.
+fn gaps_in(border: &str) -> Vec<Range<usize>> {
+    let mut gaps = Vec::new();
+    if !is_border(border) || border.starts_with('|') {
+        return gaps;
     }
-    let column = border
+    let is_open: Vec<bool> = border
         .chars()
-        .position(|c| !DASHES.contains(c) && !CORNERS.contains(c))?;
-    Some(column.saturating_sub(1))
+        .skip(1)
+        .map(|c| !DASHES.contains(c) && !CORNERS.contains(c))
+        .collect();
+    let mut column = 0;
+    for run in is_open.chunk_by(|one, next| one == next) {
+        if run[0] {
+            gaps.push(column..column + run.len());
+        }
+        column += run.len();
+    }
+    gaps
+}
+
+/// The part of a row that lies in some columns of a border. Wide characters take two, if the border allows for that.
+fn in_columns<'a>(row: &'a str, columns: Range<usize>, border: &str) -> &'a str {
+    let counts_width = border.chars().count() > row.width();
+    let offset_of = |wanted: usize| {
+        let mut column = 0;
+        for (at, c) in row.char_indices() {
+            if column >= wanted {
+                return at;
+            }
+            column += if counts_width {
+                c.width().unwrap_or(1)
+            } else {
+                1
+            };
+        }
+        row.len()
+    };
+    &row[offset_of(columns.start)..offset_of(columns.end)]
+}
+
+/// Some rows of one width inside a frame. The gap is in these rows, or these columns of the terminal.
+pub fn drawn(rows: &[String], side: Direction, gap: Range<usize>) -> Vec<String> {
+    let border = |own_side: Direction| {
+        let dash = |column: usize| {
+            if side == own_side && gap.contains(&column) {
+                ' '
+            } else {
+                '-'
+            }
+        };
+        format!("+{}+", String::from_iter((0..rows[0].width()).map(dash)))
+    };
+    let mut lines = vec![border(Direction::Up)];
+    for (index, row) in rows.iter().enumerate() {
+        let bar = |own_side: Direction| {
+            if side == own_side && gap.contains(&index) {
+                ' '
+            } else {
+                '|'
+            }
+        };
+        lines.push(format!(
+            "{}{row}{}",
+            bar(Direction::Left),
+            bar(Direction::Right)
+        ));
+    }
+    lines.push(border(Direction::Down));
+    lines
 }

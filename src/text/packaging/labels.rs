@@ -1,106 +1,131 @@
-//! Labels: the words above a board, such as `Start`, `Goal state:` or `% Goal`.
+//! Labels: the words above or before a board, such as `Start`, `Goal state:`, `% Goal` or `start =`.
 
+use super::code;
 use crate::text::lines::{Line, NEW_BOARD};
+use crate::text::{Fault, Reading};
 
-const START_WORDS: [&str; 3] = ["start", "initial", "初始"];
-const GOAL_WORDS: [&str; 4] = ["goal", "target", "final", "目标"];
+const START_WORDS: [&str; 9] = [
+    "start", "init", "begin", "source", "current", "before", "初始", "开始", "起始",
+];
+const GOAL_WORDS: [&str; 12] = [
+    "goal",
+    "target",
+    "final",
+    "end",
+    "finish",
+    "solved",
+    "solution",
+    "desired",
+    "destination",
+    "after",
+    "目标",
+    "结束",
+];
+/// What may follow one of those in a label that has no colon to show what it is.
+const ENDINGS: [&str; 8] = [
+    "", "ial", "ing", "state", "board", "position", "grid", "状态",
+];
 
-/// Which lines of bare words are labels.
 #[derive(Clone, Copy, PartialEq)]
-pub enum BareWords {
-    /// Among numbers, all are.
-    All,
-    /// Among letters, only those that name a start or a goal.
-    Usual,
+enum Role {
+    Start,
+    Goal,
 }
 
-pub struct Unlabelled<'a> {
-    pub lines: Vec<Line<'a>>,
-    pub is_goal_first: bool,
-}
-
-/// A label ends the board before it, as an empty line does.
-pub fn strip<'a>(lines: &[Line<'a>], bare_words: BareWords) -> Unlabelled<'a> {
-    let mut kept = Vec::new();
-    let mut is_goal_first = false;
+/// Takes the labels off, and returns them too. A label ends the board before it, as an empty line does.
+pub fn strip<'a>(lines: &[Line<'a>]) -> (Vec<Line<'a>>, Vec<&'a str>) {
+    let mut kept = Vec::with_capacity(lines.len());
+    let mut labels = Vec::new();
     let mut is_after_label = false;
-    for (index, line) in lines.iter().enumerate() {
-        let mut text = line.text;
-        if let Some((label, rest)) = label_of(line, lines.get(index + 1), bare_words) {
-            if kept.is_empty() {
-                is_goal_first = begins_with_one_of(label, &GOAL_WORDS);
-            }
+    for (index, &line) in lines.iter().enumerate() {
+        let mut line = line;
+        if let Some((label, rest)) = label_of(&line, lines.get(index + 1)) {
+            labels.push(label);
+            line.text = rest.trim_start();
             is_after_label = true;
-            text = rest;
         }
-        if text.is_empty() {
+        if line.text.is_empty() {
             continue;
         }
-        let blanks_before = if std::mem::take(&mut is_after_label) {
-            NEW_BOARD
-        } else {
-            line.blanks_before
-        };
-        kept.push(Line {
-            text,
-            blanks_before,
-            ..*line
-        });
+        if std::mem::take(&mut is_after_label) {
+            line.blanks_before = NEW_BOARD;
+        }
+        kept.push(line);
     }
-    if kept.is_empty() {
-        kept = lines.to_vec();
-    }
-    Unlabelled {
-        lines: kept,
-        is_goal_first,
-    }
-}
-
-/// Whether a line names a start or a goal.
-pub fn is_label(line: &Line) -> bool {
-    label_of(line, None, BareWords::Usual).is_some()
+    (kept, labels)
 }
 
 /// The label that begins a line, and what follows it.
-fn label_of<'a>(
-    line: &Line<'a>,
-    next: Option<&Line>,
-    bare_words: BareWords,
-) -> Option<(&'a str, &'a str)> {
-    if let Some(words) = line.text.strip_prefix('%') {
-        let words = words.trim_start_matches(['%', ' ']);
-        let count_words = |line: &Line| line.text.split_whitespace().count();
-        let could_be_row = next.is_none_or(|next| {
-            line.looks_like_row_above(next) || count_words(line) == count_words(next)
-        });
-        let has_a_word = words
-            .split(' ')
-            .any(|word| word.chars().filter(|c| c.is_alphabetic()).count() > 2);
-        let is_label = is_usual(words.trim_end_matches(':'))
-            || (has_a_word && line.text.contains(' ') && !could_be_row);
-        return is_label.then_some((words, ""));
+pub fn label_of<'a>(line: &Line<'a>, next: Option<&Line>) -> Option<(&'a str, &'a str)> {
+    let text = line.text;
+    if text.chars().filter(|c| c.is_alphabetic()).count() < 2 && !text.contains('=') {
+        return None;
     }
-    let (label, rest) = line.text.split_once(':').unwrap_or((line.text, ""));
-    // An `x` may be a tile puzzle's blank.
-    let is_words = label.chars().all(|c| c.is_alphabetic() || c == ' ')
-        && label.chars().filter(|c| !"xX ".contains(*c)).count() > 1;
-    let is_label = is_words && (bare_words == BareWords::All || is_usual(label));
-    is_label.then(|| (label, rest.trim_start()))
+    if let Some(found) = code::assignment(text) {
+        return Some(found);
+    }
+    let is_as_wide_as_next = next.is_some_and(|next| line.is_about_as_wide_as(next));
+    let words = text.trim_start_matches(['%', '#', ' ']);
+    // Three letters such as `end` may well be three pieces.
+    let could_be_row = is_as_wide_as_next
+        && text.chars().count() <= 3
+        && next.is_some_and(|next| !next.text.contains(' '));
+    if is_usual(words.trim_end_matches(':')) && !(could_be_row && text.is_ascii()) {
+        return Some((words, ""));
+    }
+    if text.starts_with("% ") && !is_as_wide_as_next && !text.contains(" .") {
+        return Some((words, ""));
+    }
+    let (label, rest) = text.split_once([':', '='])?;
+    let has_cells = is_as_wide_as_next && label.contains(['.', '#']);
+    let is_heading = text.ends_with(':') && !text.starts_with('#') && !has_cells;
+    if is_heading {
+        return Some((text, ""));
+    }
+    is_usual(label.trim_end()).then_some((label, rest))
 }
 
 /// Such as `Goal` or `initial state`.
 fn is_usual(label: &str) -> bool {
-    const NOUNS: [&str; 6] = ["", "state", "board", "position", "grid", "状态"];
     let label = label.to_lowercase();
-    let mut nouns = START_WORDS
+    let mut rests = START_WORDS
         .iter()
         .chain(&GOAL_WORDS)
         .filter_map(|word| label.strip_prefix(word));
-    nouns.any(|noun| NOUNS.contains(&noun.trim()))
+    rests.any(|rest| rest.split([' ', '_']).all(|part| ENDINGS.contains(&part)))
 }
 
-fn begins_with_one_of(label: &str, words: &[&str]) -> bool {
-    words
-        .iter()
-        .any(|word| label.to_lowercase().starts_with(word))
+/// `None` if its words tell neither, or both.
+fn role_of(label: &str) -> Option<Role> {
+    let label = label.to_lowercase();
+    let has_one_of = |known: &[&str]| {
+        let mut words = label.split(|c: char| !c.is_alphabetic());
+        words.any(|word| known.iter().any(|known| word.starts_with(known)))
+    };
+    match (has_one_of(&START_WORDS), has_one_of(&GOAL_WORDS)) {
+        (true, false) => Some(Role::Start),
+        (false, true) => Some(Role::Goal),
+        (true, true) | (false, false) => None,
+    }
+}
+
+/// Whether the first of two boards is the goal. Each is given by a place in its first row.
+pub fn is_goal_first<'a>(labels: &[&'a str], first: &str, second: &str) -> Reading<'a, bool> {
+    let above = |board: &str| labels.partition_point(|label| label.as_ptr() < board.as_ptr());
+    let of_first = labels[..above(first)].last();
+    let of_second = labels[above(first)..above(second)].last();
+    let Some(&place) = of_second else {
+        // Words above both boards may be a title, such as `The final level:`.
+        return Ok(of_first.is_some_and(|label| {
+            is_usual(label.trim_end_matches([':', ' '])) && role_of(label) == Some(Role::Goal)
+        }));
+    };
+    match (of_first.and_then(|label| role_of(label)), role_of(place)) {
+        (Some(Role::Start) | None, Some(Role::Goal)) | (Some(Role::Start), None) => Ok(false),
+        (Some(Role::Goal) | None, Some(Role::Start)) | (Some(Role::Goal), None) => Ok(true),
+        _ => Err(
+            Fault::at(place, "the labels do not tell which board is the goal")
+                .hint("write Start: and Goal:"),
+        ),
+    }
 }

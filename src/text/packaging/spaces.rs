@@ -2,47 +2,8 @@
 //! takes a space for what stands between cells.
 
 use super::frame::{BARS, is_border};
-use super::labels::is_label;
-use super::titles::{self, Title};
-use crate::text::Dialect;
-use crate::text::lines::{self, Line};
-use std::borrow::Cow;
-
-/// In a grid with rules between its cells, an empty box is an empty cell.
-pub fn fill_empty_boxes(source: &str) -> Cow<'_, str> {
-    if !source.contains(BARS) || !source.lines().any(|line| is_border(line.trim())) {
-        return source.into();
-    }
-    let is_ruled = |line: &str| {
-        line.matches(BARS).count() > 2
-            && line.trim().starts_with(BARS)
-            && line.contains(|c: char| c != ' ' && !BARS.contains(&c))
-    };
-    let fill = |line: &str| {
-        if !is_ruled(line) {
-            return line.to_owned();
-        }
-        let (indent, boxes) = line.split_at(line.len() - line.trim_start().len());
-        let is_empty = |one: &str| {
-            one.strip_suffix(BARS)
-                .is_some_and(|inside| !inside.is_empty() && inside.trim().is_empty())
-        };
-        let filled = boxes.split_inclusive(BARS).map(|one| {
-            if is_empty(one) {
-                one.replacen(' ', ".", 1)
-            } else {
-                one.into()
-            }
-        });
-        indent.to_owned() + &String::from_iter(filled)
-    };
-    source
-        .split('\n')
-        .map(fill)
-        .collect::<Vec<_>>()
-        .join("\n")
-        .into()
-}
+use super::labels::label_of;
+use crate::text::lines::Line;
 
 /// For `--empty " "`. A row that is too short has lost its last spaces to an editor.
 pub fn fill_spaces(source: &str) -> String {
@@ -52,20 +13,14 @@ pub fn fill_spaces(source: &str) -> String {
         "/"
     };
     let rows: Vec<&str> = source.trim_end_matches('\n').split(separator).collect();
-    let lines = lines::all_lines(source);
     let is_packaging = |row: &str| {
-        let Some(index) = lines.iter().position(|line| line.text == row.trim()) else {
-            return row.is_empty();
+        let text = row.trim();
+        let line = Line {
+            text,
+            blanks_before: 0,
         };
-        let line: &Line = &lines[index];
-        let is_title = index == 0
-            && lines.len() > 2
-            && titles::judge(line, &lines[1..], Dialect::Letters) == Title::Certain
-            && has_word(row);
-        is_title
-            || is_label(line)
-            || is_border(line.text)
-            || (line.text.starts_with("# ") && !line.text.ends_with('#') && has_word(row))
+        let is_comment = text.starts_with("# ") && !text.ends_with('#') && has_word(text);
+        row.is_empty() || is_comment || is_border(text) || label_of(&line, None).is_some()
     };
     let mut filled: Vec<String> = Vec::new();
     for block in rows.chunk_by(|one, next| is_packaging(one) == is_packaging(next)) {

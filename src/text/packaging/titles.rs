@@ -1,51 +1,35 @@
 //! Titles: lines above a board that are no part of it.
 
-use crate::text::Dialect;
-use crate::text::grid::{Spacing, cells_of};
 use crate::text::lines::Line;
 
+/// The most lines that may stand above a board as its title.
+pub const TITLE_LINES: usize = 8;
 /// How many of the lines below a title it is compared with.
 const LINES_COMPARED: usize = 64;
+/// The course's symbols and the tiles' are those of any board, so that a mistyped row cannot pass for a title.
+const USUAL_CELLS: &str = "0123456789<>^vV.";
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Title {
-    Certain,
-    /// It could be a row of some marks, so it is a title only above a board whose alphabet is fixed.
-    Doubtful,
-    No,
+/// Whether a title is marked as one, by a final colon or by an empty line below it. Below it there must be two lines.
+pub fn is_marked(title: &Line, below: &[Line]) -> bool {
+    let line_spacing = below.get(1).map_or(0, |second| second.blanks_before);
+    title.text.ends_with(':') || below[0].blanks_before > line_spacing
 }
 
-/// A title is unlike the rows: fewer than half of its characters could be on the board. `dialect` is what the
-/// lines below look like, and there must be some.
-pub fn judge(line: &Line, below: &[Line], dialect: Dialect) -> Title {
-    if line.text.ends_with(':') {
-        return Title::Certain;
-    }
+/// Whether a line is unlike the rows below it, so that it may be set aside.
+pub fn could_be_title(line: &Line, below: &[Line]) -> bool {
     let rows = &below[..below.len().min(LINES_COMPARED)];
-    let is_on_board =
-        |c: &char| Dialect::Digits.has_symbol(*c) || rows.iter().any(|row| row.text.contains(*c));
     let characters = || line.text.chars().filter(|c| !c.is_whitespace());
-    let is_unlike_rows = 2 * characters().filter(is_on_board).count() < characters().count();
-
-    let could_be_exit_mark = characters().count() == 1;
-    let could_be_strip_above_goal =
-        matches!(below, [goal] if goal.text.chars().count() == line.text.chars().count());
-    let could_be_board = line.looks_like_row_above(&below[0])
-        || could_be_strip_above_goal
-        || has_as_many_cells(line, &below[0])
-        || could_be_exit_mark
-        || line.text.contains(['/', '[', '{']);
-    if is_unlike_rows && !could_be_board {
-        Title::Certain
-    } else if dialect.is_title(line.text) {
-        Title::Doubtful
-    } else {
-        Title::No
+    let is_like_a_row = line.is_about_as_wide_as(&rows[0]) && line.text.contains(['.', '#', '_']);
+    if is_like_a_row {
+        return false;
     }
-}
-
-/// Whether a line stands directly above another, and separators cut both into the same number of cells.
-pub fn has_as_many_cells(line: &Line, below: &Line) -> bool {
-    let cells = |line: &Line| cells_of(line.text, Spacing::Words).len();
-    below.blanks_before == 0 && cells(line) > 1 && cells(line) == cells(below)
+    let is_cell =
+        |c: &char| USUAL_CELLS.contains(*c) || rows.iter().any(|row| row.text.contains(*c));
+    let is_mostly_cells = 2 * characters().filter(is_cell).count() >= characters().count();
+    let has_words = line
+        .text
+        .split(' ')
+        .any(|word| word.len() > 3 && word.chars().all(char::is_alphabetic));
+    !is_mostly_cells
+        || (has_words && (is_marked(line, below) || !line.is_about_as_wide_as(&rows[0])))
 }

@@ -2,19 +2,16 @@
 
 mod boards;
 mod puzzle;
+mod states;
 
-pub use boards::BLANK_MARKS;
-pub use puzzle::{
-    TilePuzzle, Width, has_snail_header, instance_line, read, read_goal, read_instance,
-};
+pub use boards::{BLANK_MARKS, position_of_size};
+pub use puzzle::{ImpliedGoal, are_tiles, halves, read};
 
 use super::rules::{StandardGoal, TileRules};
 use crate::family::{Notation, States};
 use crate::rules::Move;
-use crate::text::lines::{self, Line};
-use crate::text::packaging::size_line;
+use crate::text::lines::Line;
 use crate::text::{Dialect, Reading, one_line};
-use boards::Draft;
 use std::fmt::Write;
 
 /// In move order.
@@ -49,6 +46,10 @@ impl Notation for TileRules {
 
     fn goal_in_file(&self, _: Dialect) -> Option<String> {
         (self.standard_goal() != Some(StandardGoal::Last)).then(|| self.rows(&self.goal, 1))
+    }
+
+    fn picture_of_goal(&self, dialect: Dialect) -> String {
+        self.draw(dialect, &self.goal)
     }
 
     fn goal_name(&self, _: Dialect) -> String {
@@ -95,36 +96,7 @@ impl Notation for TileRules {
         lines: &[Line<'a>],
         _: &[u16],
     ) -> Reading<'a, States<'a>> {
-        let mut states = Vec::new();
-        let cells = self.size.cells();
-        for Draft { rows, blank_at, .. } in
-            boards::drafts(&size_line::strip_from_states(lines, self.size), None)?
-        {
-            // A list of strings has a state in each word.
-            let is_list_of_words = rows.iter().flatten().all(|word| word.len() == cells);
-            let rows = if is_list_of_words {
-                rows.concat().into_iter().map(|word| vec![word]).collect()
-            } else {
-                rows
-            };
-            let is_flat =
-                rows[0].len() == cells || (rows[0].len() == 1 && rows[0][0].len() == cells);
-            for rows in lines::states_of(&rows, if is_flat { 1 } else { self.size.rows }) {
-                // No tile has the number of the cells, so that can only be the blank.
-                let empty = rows
-                    .iter()
-                    .flatten()
-                    .copied()
-                    .find(|cell| cell.parse() == Ok(cells));
-                let draft = Draft {
-                    rows: rows.to_vec(),
-                    blank_at,
-                    empty,
-                };
-                states.push((draft.place(), draft.position_of_size(self.size)?));
-            }
-        }
-        Ok(states)
+        states::read(lines, self.size)
     }
 }
 

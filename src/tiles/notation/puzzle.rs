@@ -1,148 +1,154 @@
-//! From the boards of a text to a tile puzzle's rules and goal.
+//! Whether some grids are tiles, and the puzzle that they then give.
 
-use super::boards::{BLANK_MARKS, Draft, drafts};
-use crate::rules::{Position, Size};
-use crate::text::lines::{self, Line};
-use crate::text::packaging::Body;
-use crate::text::{self, Fault, Located, Reading};
+use super::boards::{permutation, position_of_size, value};
+use crate::family::{Choice, Notation, Plain, Problem, ReadOptions, Unread};
+use crate::rules::Size;
+use crate::text::cutting::Grids;
+use crate::text::grid::Grid;
+use crate::text::{Dialect, Fault, one_line};
 use crate::tiles::rules::{StandardGoal, TileRules};
+use std::collections::BTreeMap;
 
-const INSTANCE_NAME: &str = "CREATE_INITIAL_STATE";
+/// A slip among tiles leaves this many cells that are no number of their own: the blank, and two that are alike.
+const CELLS_SPOILED_BY_A_SLIP: usize = 3;
+const FEWEST_CELLS: usize = 4;
+/// Digits can be run together only while every tile has one.
+const MOST_TILES_RUN_TOGETHER: usize = 10;
 
-pub struct TilePuzzle {
-    pub rules: TileRules,
-    pub start: Position,
-    pub gives_goal: bool,
+/// The goal of tiles where no board and no flag gives one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ImpliedGoal {
+    Usual,
+    /// The file begins as those of a well-known generator do, whose goal is the snail.
+    OfGenerator,
+    /// It is an instance file of one course, whose goal has the blank first.
+    OfInstance,
 }
 
-/// What the user has said of the width of a board that is written as one list.
-#[derive(Clone, Copy, Default)]
-pub struct Width {
-    pub columns: Option<usize>,
-    /// Whether a size line such as `3x2` may be taken to give the rows first.
-    pub may_be_guessed: bool,
+impl ImpliedGoal {
+    pub fn of(source: &str) -> ImpliedGoal {
+        match source.trim_start().lines().next().map(str::trim_end) {
+            Some("# This puzzle is solvable" | "# This puzzle is unsolvable") => {
+                ImpliedGoal::OfGenerator
+            }
+            _ => ImpliedGoal::Usual,
+        }
+    }
+}
+
+/// Numbers that each come once are tiles. So are numbers one slip away from that, unless a goal makes blocks of them.
+pub fn are_tiles(grids: &Grids, options: &ReadOptions) -> bool {
+    let cells = &grids.start.cells;
+    let empty = options.empty.as_deref();
+    if options.flag_for_blocks().is_some() || cells.len() < FEWEST_CELLS {
+        return false;
+    }
+    if grids.start.blank_at.is_some()
+        || permutation(cells, empty).is_ok()
+        || halves(&grids.start, options).is_some()
+    {
+        return true;
+    }
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for cell in cells
+        .iter()
+        .filter(|cell| cell.bytes().all(|byte| byte.is_ascii_digit()))
+    {
+        *counts.entry(cell).or_default() += 1;
+    }
+    let numbers: usize = counts.values().sum();
+    let tiles = counts.values().filter(|&&count| count == 1).count();
+    let is_near_tiles = 2 * numbers > cells.len()
+        && cells.len() - tiles <= CELLS_SPOILED_BY_A_SLIP
+        && (grids.is_separated || cells.len() <= MOST_TILES_RUN_TOGETHER);
+    let has_blank = cells.iter().any(|cell| value(cell, empty) == Some(0));
+    is_near_tiles && (grids.goal.is_none() || !has_blank)
+}
+
+/// A start and a goal with no empty line between them show by each holding every tile.
+pub fn halves<'a>(grid: &Grid<'a>, options: &ReadOptions) -> Option<(Grid<'a>, Grid<'a>)> {
+    let (upper, lower) = grid.cells.split_at(grid.cells.len() / 2);
+    let is_a_board = |cells: &[&str]| {
+        cells.len() >= FEWEST_CELLS && permutation(cells, options.empty.as_deref()).is_ok()
+    };
+    if !grid.size.rows.is_multiple_of(2) || !is_a_board(upper) || !is_a_board(lower) {
+        return None;
+    }
+    let size = Size {
+        rows: grid.size.rows / 2,
+        ..grid.size
+    };
+    Some((
+        Grid::new(size, upper.to_vec()),
+        Grid::new(size, lower.to_vec()),
+    ))
 }
 
 pub fn read<'a>(
-    body: Body<'_, 'a>,
-    empty: Option<&'a str>,
-    width: Width,
-) -> Reading<'a, TilePuzzle> {
-    let mut drafts: Vec<Draft> = drafts(body.lines, empty)?
-        .into_iter()
-        .flat_map(Draft::halved)
-        .collect();
-    if body.is_goal_first && drafts.len() == 2 {
-        drafts.reverse();
-    }
-    Fault::unless_at_most_two(drafts.len(), drafts.get(2).map(Draft::place))?;
-    let first = drafts
-        .first()
-        .ok_or_else(|| Fault::at(body.lines[0].text, "there is no board here"))?;
-    let stated = match width.columns {
-        Some(columns) => Some(
-            Size::with_columns(first.cell_count(), columns)
-                .map_err(|cause| Fault::at(first.place(), cause))?,
-        ),
-        None => body.size_line.map(|line| line.size),
+    grids: &Grids<'a>,
+    implied: ImpliedGoal,
+    options: &ReadOptions,
+) -> Result<Problem, Unread<'a>> {
+    let size = grids.start.size;
+    let position = |grid: &Grid<'a>| {
+        position_of_size(grid, size, options.empty.as_deref())
+            .map_err(|fault| Unread::offering(fault, offers(grids)))
     };
-    let (size, start) = first.position(stated)?;
-    if width.columns.is_some_and(|columns| columns != size.columns) {
+    let start = position(&grids.start)?;
+    if options.has_exit_goal() {
         return Err(Fault::at(
-            first.place(),
-            format!("--columns: the rows of this board have {}", size.columns),
-        ));
+            grids.start.cells[0],
+            "a goal for tiles is last, first, snail or a board",
+        )
+        .into());
     }
-    if let Some(line) = body.size_line {
-        line.check(size)?;
-        if first.is_flat() && width.columns.is_none() && !width.may_be_guessed {
-            line.check_certain()?;
-        }
-    }
-    let goal = match drafts.get(1) {
-        Some(goal) => goal.position_of_size(size)?,
-        None => StandardGoal::Last.position(size),
+    let named_goal = options.goal.as_deref().and_then(StandardGoal::named);
+    let (goal, assumed_goal) = match (named_goal, &grids.goal, implied) {
+        (Some(goal), _, _) => (goal.position(size), None),
+        (None, Some(grid), _) => (position(grid)?, None),
+        (None, None, ImpliedGoal::OfInstance) => (StandardGoal::First.position(size), None),
+        (None, None, ImpliedGoal::OfGenerator) => (
+            StandardGoal::Snail.position(size),
+            Some("snail (the first line is that of a generator which uses it)"),
+        ),
+        (None, None, ImpliedGoal::Usual) => (
+            StandardGoal::Last.position(size),
+            Some("last (the blank at the end)"),
+        ),
     };
-    Ok(TilePuzzle {
-        rules: TileRules::new(size, goal),
-        start,
-        gives_goal: drafts.len() == 2,
+    let mut rules = TileRules::new(size, goal);
+    rules.wraps = options.wrap || options.free_shifts;
+    rules.free_shifts = options.free_shifts;
+    let [start_line, goal_line] =
+        [&start, &rules.goal].map(|board| one_line(&rules.draw_start(Dialect::Tiles, board)));
+    let plain = Plain {
+        boards: format!("{start_line}//{goal_line}"),
+        options: ReadOptions {
+            input_format: Some(Dialect::Tiles),
+            wrap: rules.wraps,
+            free_shifts: rules.free_shifts,
+            ..ReadOptions::default()
+        },
+    };
+    Ok(Problem {
+        assumed_goal,
+        plain: Some(plain),
+        ..Problem::new(rules, start, Dialect::Tiles)
     })
 }
 
-/// A goal for tiles: the name of a standard one, or a board.
-pub fn read_goal(text: &str, size: Size, empty: Option<&str>) -> Result<Position, Located> {
-    if let Some(goal) = StandardGoal::named(text) {
-        return Ok(goal.position(size));
+/// The one cell that is no tile may be the blank, and with a goal the numbers may name blocks.
+fn offers(grids: &Grids) -> Vec<Choice> {
+    let cells = &grids.start.cells;
+    let mut choices = Vec::new();
+    if let Some(&cell) = cells
+        .iter()
+        .find(|cell| value(cell, None).is_none_or(|tile| tile >= cells.len()))
+    {
+        choices.push(Choice::Empty(cell.into()));
     }
-    let source = text::tidy(text)?;
-    let lines = lines::without_hashes(&lines::lines(&source));
-    let is_a_word = |line: &Line| {
-        line.text.starts_with(|c: char| {
-            c.is_alphabetic()
-                && !BLANK_MARKS.contains(&c)
-                && !empty.is_some_and(|empty| empty.contains(c))
-        })
-    };
-    if lines.first().is_none_or(is_a_word) {
-        return Err(Fault::at(&source, "a goal is last, first, snail or a board").locate(&source));
+    if grids.goal.is_some() {
+        choices.push(Choice::Dialect(Dialect::Letters));
     }
-    let read_board = |lines| match &drafts(lines, empty)?[..] {
-        [only] => only.position_of_size(size),
-        _ => Err(Fault::at(&source, "a goal is one board")),
-    };
-    read_board(Body::of(&lines).lines).map_err(|fault| fault.locate(&source))
-}
-
-/// Whether a file begins as those of a well-known generator do, whose goal is the snail.
-pub fn has_snail_header(source: &str) -> bool {
-    let first = source.trim_start().lines().next().unwrap_or("").trim_end();
-    matches!(
-        first,
-        "# This puzzle is solvable" | "# This puzzle is unsolvable"
-    )
-}
-
-/// The assignment in a Python instance file, if this is one. As in Python, the last counts.
-pub fn instance_line(lines: &[Line]) -> Option<usize> {
-    let is_assignment = |line: &Line| {
-        line.text
-            .strip_prefix(INSTANCE_NAME)
-            .is_some_and(|rest| rest.trim_start().starts_with('='))
-    };
-    lines.iter().rposition(is_assignment)
-}
-
-/// Reads the list after `lambda:` from lines that begin with the assignment. Nothing is run.
-pub fn read_instance<'a>(lines: &[Line<'a>], empty: Option<&'a str>) -> Reading<'a, TilePuzzle> {
-    let no_list = || {
-        Fault::at(lines[0].text, "expected `lambda:` and then a list of tiles")
-            .hint("the file is read, never run")
-    };
-    let (_, body) = lines[0].text.split_once(':').ok_or_else(no_list)?;
-    let body = body.trim_start();
-    let mut list = vec![Line {
-        text: body.strip_prefix("State").unwrap_or(body),
-        ..lines[0]
-    }];
-    let depth_of = |text: &str| {
-        text.matches(['[', '(']).count() as isize - text.matches([']', ')']).count() as isize
-    };
-    let mut depth = depth_of(body);
-    for line in &lines[1..] {
-        if depth <= 0 {
-            break;
-        }
-        depth += depth_of(line.text);
-        list.push(*line);
-    }
-    let [draft] = &drafts(&list, empty)?[..] else {
-        return Err(no_list());
-    };
-    let (size, start) = draft.position(None)?;
-    Ok(TilePuzzle {
-        rules: TileRules::new(size, StandardGoal::First.position(size)),
-        start,
-        gives_goal: true,
-    })
+    choices
 }
