@@ -16,6 +16,7 @@ mod main_job;
 mod misuse;
 mod play;
 mod row;
+mod show;
 mod solve;
 mod tables;
 
@@ -60,6 +61,8 @@ struct Cli {
 enum Verb {
     /// Solve one puzzle or many
     Solve(solve::Args),
+    /// Draw a puzzle as it is understood, without solving it
+    Show(show::Args),
     /// Run algorithms and heuristics side by side
     Compare(compare::Args),
     /// Say whether a solution is valid, and whether it is shortest
@@ -126,6 +129,7 @@ pub fn run() -> Result<Exit> {
     match cli.verb {
         None => cli.main_job.run(options),
         Some(Verb::Solve(args)) => args.run(),
+        Some(Verb::Show(args)) => args.run(),
         Some(Verb::Compare(args)) => args.run(),
         Some(Verb::Check(args)) => args.run(),
         Some(Verb::Diagnose(args)) => args.run(),

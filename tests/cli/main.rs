@@ -47,6 +47,7 @@ mod same_path;
 mod signals;
 #[cfg(unix)]
 mod sites;
+mod slips;
 mod spaces;
 #[cfg(unix)]
 mod stored_gradings;

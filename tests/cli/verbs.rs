@@ -2,7 +2,7 @@ use crate::harness::*;
 
 /// After each verb stands a character for each puzzle: its exit code, of which 2 is a refusal in one line.
 #[test]
-fn every_verb_takes_every_family_or_refuses_in_one_line() {
+fn every_verb_takes_every_family_or_refuses_with_one_error() {
     let dir = TestDir::new();
     dir.write("solution", "No solution");
     let puzzles = [
@@ -40,6 +40,8 @@ fn every_verb_takes_every_family_or_refuses_in_one_line() {
                 .err
                 .lines()
                 .filter(|line| !line.starts_with("goal: "))
+                // The reader shows the place of a fault, and the ways out.
+                .filter(|line| !line.starts_with("  ") && !line.starts_with("if "))
                 .collect::<Vec<_>>();
             match code {
                 b'0' => assert!(!ran.out.is_empty(), "{ran:?}"),
@@ -76,7 +78,7 @@ fn help_shows_what_concerns_the_asker() {
 #[test]
 fn help_lists_the_verbs_and_each_ends_with_examples() {
     let short = hrd("").exits(2).err;
-    assert!(short.lines().count() < 36);
+    assert!(short.lines().count() < 37);
     let verbs = short
         .split("Verbs:\n")
         .nth(1)
@@ -84,7 +86,7 @@ fn help_lists_the_verbs_and_each_ends_with_examples() {
         .lines()
         .map_while(|line| line.split_whitespace().next());
     let verbs: Vec<_> = verbs.filter(|&verb| verb != "help").collect();
-    assert_eq!(verbs.len(), 14);
+    assert_eq!(verbs.len(), 15);
     for verb in verbs {
         let help = hrd(&format!("{verb} --help"))
             .exits(0)

@@ -1,0 +1,143 @@
+//! Small slips in a board are read as what was meant or refused, and a refusal's advice is true.
+
+use crate::harness::*;
+use std::fs;
+
+/// The arguments of `hrd solve` that `hrd show` gives for a puzzle, in quotes.
+fn plain_form(dir: &TestDir, puzzle: &str) -> String {
+    let shown = dir
+        .run(&format!("show {puzzle} --format json"))
+        .exits(0)
+        .row();
+    let words = shown["plain"].as_array().unwrap().iter();
+    Vec::from_iter(words.map(|word| format!("'{}'", word.as_str().unwrap()))).join(" ")
+}
+
+/// The table allows an answer too, but two pieces of the start can make this goal in two ways.
+const REFUSED: &str = "goal-pieces-touch.txt";
+
+#[test]
+fn every_slip_in_a_board_has_its_answer_or_its_refusal() {
+    let dir = TestDir::new();
+    for row in table(&project("tests/slips/boards.tsv")) {
+        let file = project(&format!("tests/slips/{}", row[0]));
+        let puzzle = format!("'{}' {}", file.display(), row[1]);
+        if row[2].is_empty() || row[0] == REFUSED {
+            dir.run(&format!("solve {puzzle}"))
+                .exits(2)
+                .complains(&row[3]);
+        } else {
+            assert_eq!(length(&dir, &puzzle), length(&dir, &row[2]), "{puzzle}");
+        }
+    }
+}
+
+#[test]
+fn a_spaced_row_that_begins_with_a_wall_is_a_row() {
+    let puzzle = "'. A . / . B . / # . # / . . .' --target A --exit down";
+    assert_eq!(length(&TestDir::new(), puzzle), "4");
+    hrd(&format!("solve {puzzle}")).complains("the middle of the bottom edge");
+}
+
+/// As cells the goal is one move away. As regions it may be a pair and a single in either order.
+#[test]
+fn a_reading_that_has_two_goals_is_not_passed_over() {
+    hrd("solve r.rr/.r../r...//.rrr/..../....")
+        .exits(2)
+        .complains("add --pieces cell");
+}
+
+#[test]
+fn a_word_with_a_dot_is_a_board_if_it_has_a_width_and_a_missing_goal_is_named() {
+    hrd("solve cab.defgh --columns 3 --target a --exit down").exits(0);
+    hrd("solve 123/456/708 --goal goal.txt")
+        .exits(2)
+        .complains("goal.txt")
+        .complains("--goal");
+}
+
+/// Every text that the tests keep is tried as it is, and with one character changed.
+#[test]
+fn every_flag_in_every_refusal_gives_a_puzzle_and_every_plain_form_reads_back() {
+    let dir = TestDir::new();
+    let mut rng = fastrand::Rng::with_seed(36);
+    let mut ways_out = 0;
+    for folder in ["typed", "misread", "doubtful", "slips"] {
+        let files = fs::read_dir(project(&format!("tests/{folder}"))).unwrap();
+        let mut files = Vec::from_iter(files.map(|entry| entry.unwrap().path()));
+        files.sort();
+        for file in files {
+            let text = fs::read_to_string(file).unwrap();
+            let mut changed = Vec::from_iter(text.chars());
+            let at = rng.usize(..changed.len());
+            changed[at] = rng.choice("aAX0.#".chars().collect::<Vec<_>>()).unwrap();
+            for text in [text, String::from_iter(changed)] {
+                let shown = dir.write("board.txt", &text).run("show board.txt");
+                let mut all_flags = Vec::new();
+                if shown.code == Some(0) {
+                    all_flags.push("");
+                }
+                for advice in shown
+                    .err
+                    .lines()
+                    .filter(|line| line.trim().starts_with("if "))
+                {
+                    all_flags.extend(advice.rsplit_once(", add ").map(|(_, flags)| flags));
+                    ways_out += 1;
+                }
+                for flags in all_flags {
+                    let puzzle = format!("board.txt {flags}");
+                    let [first, again] = [&puzzle, &plain_form(&dir, &puzzle)].map(|puzzle| {
+                        dir.run(&format!("show {puzzle} --format json"))
+                            .exits(0)
+                            .row()
+                    });
+                    assert_eq!(
+                        [&first["start"], &first["goal"]],
+                        [&again["start"], &again["goal"]],
+                        "{text}\n{flags}"
+                    );
+                }
+            }
+        }
+    }
+    assert!(ways_out > 30, "{ways_out}");
+}
+
+#[test]
+fn show_draws_the_start_and_a_goal_that_goes_without_saying() {
+    let shown = hrd("show classic --format json").exits(0).row();
+    assert_eq!(
+        shown["start"],
+        serde_json::json!(["^11^", "v11v", "^<>^", "v22v", "2..2"])
+    );
+    assert_eq!(
+        shown["goal"],
+        serde_json::json!(["....", "....", "....", ".11.", ".11."])
+    );
+    let shown = hrd("show hanoi:2 --format json").exits(0).row();
+    assert_eq!(shown["goal"], serde_json::json!(["|", "|", "| 2 1"]));
+}
+
+/// Two disks need three moves to change pegs together, and the large one alone needs the small one out of its way.
+#[test]
+fn hanoi_takes_a_goal_in_every_verb_and_its_heuristics_stay_admissible() {
+    let dir = TestDir::new();
+    for (puzzle, moves) in [
+        ("hanoi:2 --goal '|/| 2 1/|'", "3"),
+        ("'| 2 1/|/|//| 1/|/| 2'", "3"),
+        ("hanoi:3 --goal '| 3 2/| 1/|'", "1"),
+    ] {
+        crate::typed::assert_solved_and_checked(&dir, puzzle, moves);
+        dir.run(&format!("solve {puzzle} --format svg")).exits(0);
+    }
+    for goal in ["| 5 2/| 4 1/| 3", "|/| 5 4 3 2 1/|", "| 5/| 4 3/| 2/| 1"] {
+        let pegs = goal.matches('|').count();
+        for heuristic in ["misplaced", "exact"] {
+            dir.run(&format!(
+                "audit hanoi:5:{pegs} --goal '{goal}' --heuristic {heuristic}"
+            ))
+            .exits(0);
+        }
+    }
+}
