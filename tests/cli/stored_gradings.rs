@@ -133,3 +133,47 @@ fn a_script_that_has_changed_since_a_grading_of_format_3_is_refused() {
         .exits(2)
         .complains("an earlier version");
 }
+
+/// In `tests/graded-readings`, the second release wrote `format-2`, and the third made `format-3` of a copy. Both took
+/// any lower-case piece for another of its shape, which today's reader asks about.
+#[test]
+fn an_older_grading_keeps_its_reading_for_a_late_student() {
+    let solver = r#"if grep -q X "$4"; then printf 'Xab\n...\n\n.ab\nX..\n\n'
+        else printf 'ab.\n...\n\na.b\n...\n\na..\n..b\n\n'; fi > "$6""#;
+    for kept in ["format-2", "format-3"] {
+        let dir = copy_of("tests/graded-readings");
+        let runs = dir.read(&format!("{kept}/runs.csv"));
+        dir.write("class/bob/hrd.sh", solver);
+        for exam in ["", "exam"] {
+            let ran = dir
+                .run(&format!(
+                    "grade {exam} --keep {kept} --resume --submissions class --format json"
+                ))
+                .exits(1);
+            assert_eq!(
+                ran.column("verdict"),
+                serde_json::json!(["invalid", "invalid", "pass", "pass"])
+            );
+            assert!(dir.read(&format!("{kept}/runs.csv")).starts_with(&runs));
+        }
+    }
+}
+
+/// The third release dropped a row of `walls.txt`, and so marked by 2 moves where the truth is 4.
+#[test]
+fn a_grading_of_a_misread_puzzle_keeps_its_marks_and_asks_for_the_exam() {
+    let dir = copy_of("tests/graded-readings");
+    let runs = dir.read("misread/runs.csv");
+    dir.run("grade --keep misread --resume")
+        .exits(2)
+        .complains("name the exam again");
+    assert_eq!(dir.read("misread/runs.csv"), runs);
+    dir.write("sheet.csv", "Folder,A1\nada,\n")
+        .run("class export misread sheet.csv --key Folder --column A1")
+        .exits(0)
+        .says("ada,0");
+    let ran = dir
+        .run("grade walls.txt --keep misread --resume --format json")
+        .exits(1);
+    assert_eq!(ran.row()["shortest"], 4);
+}
