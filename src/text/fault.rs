@@ -111,7 +111,7 @@ impl<'a> Fault<'a> {
             is_in_goal: false,
             is_about_a_board: false,
             ways_out: Vec::new(),
-            excerpt: [left, right].map(|part| part.replace(char::is_control, " ")),
+            excerpt: Box::new([left, right].map(|part| part.replace(char::is_control, " "))),
         }
     }
 }
@@ -149,7 +149,7 @@ pub struct Located {
     /// Each is a reading, with the flags that give it.
     pub ways_out: Vec<String>,
     /// The line up to the fault, and from there on.
-    excerpt: [String; 2],
+    excerpt: Box<[String; 2]>,
 }
 
 impl Located {
@@ -171,7 +171,7 @@ impl Located {
 impl fmt::Display for Located {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}:{}: {}", self.line, self.column, self.cause)?;
-        let [left, right] = &self.excerpt;
+        let [left, right] = &*self.excerpt;
         if left.is_empty() && right.is_empty() {
             return if self.hint.is_empty() {
                 Ok(())

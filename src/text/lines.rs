@@ -106,7 +106,6 @@ pub fn cut_lines<'a>(lines: &[Line<'a>], kept_part: &dyn Fn(usize) -> &'a str) -
             kept.push(Line {
                 text,
                 blanks_before: std::mem::take(&mut blanks_before),
-                ..*line
             });
         }
     }

@@ -2,9 +2,11 @@
 
 use crate::harness::*;
 
+#[cfg(target_os = "linux")]
 const GRADE: &str = "grade exam --command 'python3 solver.py' --time-limit 60";
 
 /// A student's program: `solution` is the right answer, and `body` decides what becomes of it.
+#[cfg(target_os = "linux")]
 fn student(body: &str) -> String {
     format!(
         "import subprocess, sys\n\
