@@ -177,3 +177,16 @@ fn a_grading_of_a_misread_puzzle_keeps_its_marks_and_asks_for_the_exam() {
         .exits(1);
     assert_eq!(ran.row()["shortest"], 4);
 }
+
+/// The third release took the first board of `backwards.txt` for the start. The length is the same either way.
+#[test]
+fn a_grading_whose_start_and_goal_were_swapped_keeps_its_marks() {
+    let dir = copy_of("tests/graded-readings");
+    dir.run("grade --keep backwards --resume")
+        .exits(2)
+        .complains("name the exam again");
+    dir.write("sheet.csv", "Folder,A1\ncy,\n")
+        .run("class export backwards sheet.csv --key Folder --column A1")
+        .exits(0)
+        .says("cy,60");
+}

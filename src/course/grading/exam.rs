@@ -39,7 +39,7 @@ impl Exam {
             let file = puzzle.text.clone().into_bytes();
             let Some(plain) = &puzzle.plain else {
                 bail!(
-                    "{}: no reading of its stored text has the shortest length that the class was marked by; the marks stand, but to run anybody, name the exam again",
+                    "{}: no reading of its stored text has the goal and the shortest length that the class was marked by; the marks stand, but to run anybody, name the exam again",
                     printable(&puzzle.name)
                 );
             };

@@ -79,12 +79,13 @@ fn find_origins(plan: &mut Plan, home: &Home) {
 /// Gives today's version and fingerprints to the records of any older format, wherever the submission is still the
 /// one that was graded. Their runs then hold, and are not repeated. The tools are taken to be the present ones,
 /// unless the fingerprints show that a file which the command names has changed.
-pub fn carry_over(plan: &mut Plan, records: &mut [Filed], request: &Request, home: &Home) {
+pub fn carry_over(plan: &mut Plan, records: &mut [Filed], request: &Request, store: &Path) {
+    let home = &Home::new(Some(store));
     let old_grading = OldGrading::of(plan);
     let is_goal_of = |run: &Run, version: &str, puzzle: &Puzzle, goal: &str| {
         run.fingerprint == Some(old_grading.fingerprint(version, puzzle, goal, run.shortest))
     };
-    plan.puzzles = recover_plain_forms(plan, records, request.budget, &is_goal_of);
+    plan.puzzles = recover_plain_forms(plan, records, store, request.budget, &is_goal_of);
     let is_own_solver = records.iter().any(|(_, record)| record.student.is_none());
     if is_own_solver {
         return;

@@ -6,7 +6,7 @@ use crate::reader::{Reader, Source};
 use crate::solver::Truth;
 use crate::system::files::{self, display_name, is_a_pipe};
 use crate::system::inputs::{Inputs, MAX_PUZZLE_BYTES};
-use crate::text::{decode, tidy};
+use crate::text::{decode, printable, tidy};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -49,6 +49,12 @@ impl Puzzle {
         if self.plain.is_none() {
             let source = Source::Read(self.name.clone().into(), self.text.clone().into());
             let problem = reader.puzzle(&source)?;
+            let again = problem.plain.as_ref().map(Reader::plain);
+            ensure!(
+                matches!(again, Some(Ok(again)) if again.is_same_as(&problem)),
+                "{}: this puzzle cannot be stored in a form that reads back the same; give its pieces single letters",
+                printable(&self.name)
+            );
             self.plain = problem.plain;
             self.notes = problem.notes;
             self.truth = None;

@@ -162,7 +162,7 @@ impl Store {
     /// Takes what was read from an older format.
     fn take_over(&mut self, mut plan: Option<Plan>, mut records: Vec<Filed>, request: &Request) {
         if let Some(plan) = &mut plan {
-            format3::carry_over(plan, &mut records, request, &self.home());
+            format3::carry_over(plan, &mut records, request, &self.folder);
         }
         self.plan = plan;
         for (folder, record) in records {

@@ -1,0 +1,1 @@
+printf "W\nW\n" > "$6"
