@@ -298,7 +298,9 @@ fn check_numbers_are_participants(sheet: &Sheet, rows: &Rows, is_vouched_for: bo
             Some(column) if row.text(column).replace(' ', "") == identity.name.replace(' ', "") => {
                 true
             }
-            Some(column) => words_of(row.text(column)).is_subset(&in_download),
+            Some(column) => {
+                !row.text(column).is_empty() && words_of(row.text(column)).is_subset(&in_download)
+            }
             None => !has_groups,
         };
         if agrees || is_anonymous {
