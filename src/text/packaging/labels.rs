@@ -4,10 +4,11 @@ use super::code;
 use crate::text::lines::{Line, NEW_BOARD};
 use crate::text::{Fault, Reading};
 
-const START_WORDS: [&str; 9] = [
-    "start", "init", "begin", "source", "current", "before", "初始", "开始", "起始",
+const START_WORDS: [&str; 11] = [
+    "start", "init", "begin", "source", "current", "before", "input", "from", "初始", "开始",
+    "起始",
 ];
-const GOAL_WORDS: [&str; 12] = [
+const GOAL_WORDS: [&str; 15] = [
     "goal",
     "target",
     "final",
@@ -18,6 +19,9 @@ const GOAL_WORDS: [&str; 12] = [
     "desired",
     "destination",
     "after",
+    "output",
+    "result",
+    "wanted",
     "目标",
     "结束",
 ];
@@ -114,15 +118,23 @@ pub fn is_goal_first<'a>(labels: &[&'a str], first: &str, second: &str) -> Readi
     let above = |board: &str| labels.partition_point(|label| label.as_ptr() < board.as_ptr());
     let of_first = labels[..above(first)].last();
     let of_second = labels[above(first)..above(second)].last();
-    let Some(&place) = of_second else {
+    let sure_role =
+        |label: &&str| role_of(label).filter(|_| is_usual(label.trim_end_matches([':', ' '])));
+    let Some(place) = of_second else {
         // Words above both boards may be a title, such as `The final level:`.
-        return Ok(of_first.is_some_and(|label| {
-            is_usual(label.trim_end_matches([':', ' '])) && role_of(label) == Some(Role::Goal)
-        }));
+        return Ok(of_first.and_then(sure_role) == Some(Role::Goal));
     };
+    match (of_first.and_then(sure_role), sure_role(place)) {
+        (Some(Role::Start) | None, Some(Role::Goal)) | (Some(Role::Start), None) => {
+            return Ok(false);
+        }
+        (Some(Role::Goal) | None, Some(Role::Start)) | (Some(Role::Goal), None) => return Ok(true),
+        _ => {}
+    }
+    // One word in a longer label, as in `Not solved:`, is too little to turn the boards round.
     match (of_first.and_then(|label| role_of(label)), role_of(place)) {
         (Some(Role::Start) | None, Some(Role::Goal)) | (Some(Role::Start), None) => Ok(false),
-        (Some(Role::Goal) | None, Some(Role::Start)) | (Some(Role::Goal), None) => Ok(true),
+        (Some(Role::Goal), Some(Role::Start)) => Ok(true),
         _ => Err(
             Fault::at(place, "the labels do not tell which board is the goal")
                 .hint("write Start: and Goal:"),
