@@ -228,7 +228,7 @@ fn goal_on_one_line(goal: &str) -> String {
     let text = tidy(goal).unwrap_or_default();
     let mut lines = all_lines(&text);
     if lines.len() > 1 {
-        lines = comments::strip(&lines);
+        (lines, _) = comments::strip(&lines);
     }
     Vec::from_iter(lines.iter().map(|line| line.text)).join("/")
 }

@@ -30,6 +30,8 @@ struct Failure<'a> {
 struct Layouts<'a> {
     text: Text<'a>,
     strict: Vec<Reading<'a, Layout<'a>>>,
+    /// A line that those take for a comment, and the layouts in which it is a row.
+    rivals: Option<(&'a str, Vec<Reading<'a, Layout<'a>>>)>,
     loose: OnceCell<Vec<Loose<'a>>>,
     of_goal: Option<Vec<Reading<'a, Layout<'a>>>>,
     implied_goal: ImpliedGoal,
@@ -224,11 +226,17 @@ impl<'a> Layouts<'a> {
             let mut goal = Text::new(source);
             goal.has_pegs = text.has_pegs;
             let mut layouts = goal.layouts();
+            layouts.extend(
+                goal.rival_layouts()
+                    .into_iter()
+                    .flat_map(|(_, rivals)| rivals),
+            );
             layouts.extend(goal.loose_layouts().into_iter().map(|loose| loose.layout));
             layouts
         };
         Layouts {
             strict: text.layouts(),
+            rivals: text.rival_layouts(),
             loose: OnceCell::new(),
             of_goal: texts
                 .goal
@@ -250,10 +258,27 @@ impl<'a> Layouts<'a> {
         for layout in &self.strict {
             outcomes.add(layout.is_ok(), self.read_layout(layout, options));
         }
+        let is_complete = |problem: &Problem| problem.family.is_complete_by_count();
+        if let Some((line, rivals)) = &self.rivals
+            && !outcomes.puzzles.iter().any(is_complete)
+        {
+            for layout in rivals {
+                match self.read_layout(layout, options) {
+                    Ok(_) if !outcomes.puzzles.is_empty() => {
+                        let fault = Fault::ambiguity(
+                            line,
+                            "this line may be a comment, or a row that begins with a wall",
+                        );
+                        return Err(fault.hint("set a comment apart by an empty line, or put commas between all cells").into());
+                    }
+                    outcome => outcomes.add(false, outcome),
+                }
+            }
+        }
         if outcomes.is_all_faults() {
             for loose in self.loose.get_or_init(|| self.text.loose_layouts()) {
                 match self.read_layout(&loose.layout, options) {
-                    Ok(problem) if !is_borne_out(loose, &problem) => {}
+                    Ok(problem) if !is_borne_out(loose, &problem, self.of_goal.is_some()) => {}
                     Err(unread) if loose.may_lack_a_row && unread.standing == Standing::Offers => {}
                     outcome => outcomes.add(loose.layout.is_ok(), outcome),
                 }
@@ -278,10 +303,12 @@ impl<'a> Layouts<'a> {
     }
 }
 
-fn is_borne_out(loose: &Loose, problem: &Problem) -> bool {
+fn is_borne_out(loose: &Loose, problem: &Problem, is_goal_given: bool) -> bool {
     let may_have_walls = problem.dialect == Dialect::Letters;
     let has_goal_below = matches!(&loose.layout, Ok(Layout::Grids(grids)) if grids.goal.is_some());
-    let is_complete = has_goal_below || problem.family.is_complete_by_count();
+    // A goal of the same size bears the start out, unless it may lack a row itself.
+    let has_goal = (has_goal_below || is_goal_given) && !loose.may_lack_a_row;
+    let is_complete = has_goal || problem.family.is_complete_by_count();
     (is_complete || !loose.needs_count) && !(may_have_walls && loose.needs_no_walls)
 }
 

@@ -9,12 +9,14 @@ use pathfinding::prelude::bfs;
 const FLOOR: i8 = -1;
 const WALL: i8 = -2;
 const SEPARATORS: [&str; 5] = [" ", ",", ", ", "\t", ""];
-const NAMES: [[&str; 3]; 5] = [
+const NAMES: [[&str; 3]; 7] = [
     ["A", "B", "C"],
     ["Q", "X", "Z"],
     ["甲", "乙", "丙"],
     ["red", "blue", "teal"],
     ["11", "12", "13"],
+    ["A", "BB", "big-1"],
+    ["曹", "关羽", "cao_cao"],
 ];
 
 /// Each cell holds a piece's number, the floor or a wall.
@@ -68,7 +70,7 @@ impl Puzzle {
     /// The rows of the start and of the goal, with random names, separators and frames.
     fn spelled(&self, rng: &mut Rng) -> [Vec<String>; 2] {
         let names = rng.choice(NAMES).unwrap();
-        let has_words = names[0].chars().count() > 1;
+        let has_words = names[1].chars().count() > 1;
         let separator = SEPARATORS[rng.usize(..SEPARATORS.len() - usize::from(has_words))];
         let has_frame = !has_words && separator != "\t" && rng.u8(..3) == 0;
         [&self.start, &self.goal].map(|board| {
@@ -252,8 +254,9 @@ fn the_plain_form_reads_back_as_the_same_puzzle() {
 fn a_row_with_a_cell_too_many_or_too_few_is_refused() {
     let mut rng = Rng::with_seed(3);
     for puzzle in random_puzzles(3).filter(|puzzle| puzzle.kind == Kind::Blocks) {
-        let names = rng.choice(NAMES).unwrap();
-        let has_words = names[0].chars().count() > 1;
+        // Among single letters, a wall and some words in a row of the wrong width are a comment.
+        let names = rng.choice(&NAMES[..5]).copied().unwrap();
+        let has_words = names[1].chars().count() > 1;
         let separator = SEPARATORS[rng.usize(..SEPARATORS.len() - usize::from(has_words))];
         let mut boards = vec![puzzle.cells(&puzzle.start, names)];
         let mut options = ReadOptions {

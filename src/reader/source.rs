@@ -75,13 +75,14 @@ pub fn looks_like_path(argument: &str) -> bool {
                 .all(|&byte| byte.is_ascii_alphabetic() && byte != b'v')
         })
     };
+    let widths = Vec::from_iter(argument.split('/').map(|row| row.chars().count()));
+    let usual_rows = |width: &usize| widths.iter().filter(|other| *other == width).count();
+    let usual = widths.iter().take(2).map(usual_rows).max().unwrap_or(0);
+    // Beside three rows of one width, another is a slip.
     let is_grid = || {
-        argument.split_once('/').is_some_and(|(first, _)| {
-            argument.contains("//")
-                || argument
-                    .split('/')
-                    .all(|row| row.chars().count() == first.chars().count())
-        })
+        argument.contains("//")
+            || (usual > 1 && usual == widths.len())
+            || (usual > 2 && usual + 1 == widths.len())
     };
     !argument.contains(['<', '>', '^', '[', '|', '\n'])
         && (has_word() || !argument.contains(|c: char| c.is_ascii_digit()))

@@ -57,7 +57,12 @@ fn a_file_reads_the_same_however_it_was_saved() {
             "",
             "\n\n",
             "# my puzzle, No. 12\n",
-            "横刀立马\n",
+            // Above a grid in the user's own marks, four characters could be a row that is one short.
+            if sample == LETTERS {
+                "横刀立马\n\n"
+            } else {
+                "横刀立马\n"
+            },
             "第一关:\n\n",
         ]);
         let indent = any(&["", " ", "\t", " \t "]);

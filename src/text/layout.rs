@@ -44,9 +44,21 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// Those in which every line that can be a row is one. Only a size line competes with that.
+    /// Those in which every line that is surely a row is one. Only a size line competes with that.
     pub fn layouts(&self) -> Vec<Reading<'a, Layout<'a>>> {
         self.layouts_of(&self.lines)
+    }
+
+    /// If some lines may be rows or comments: the first of them, and the layouts in which they are rows.
+    pub fn rival_layouts(&self) -> Option<(&'a str, Vec<Reading<'a, Layout<'a>>>)> {
+        if !self.source.contains('#') {
+            return None;
+        }
+        let bare = without_words(&self.lines);
+        Some((
+            bare.doubtful.first()?,
+            self.layouts_of_rows(&bare.lines, &bare.labels),
+        ))
     }
 
     /// Those to try when none of the others gives a puzzle.
@@ -86,15 +98,33 @@ impl<'a> Text<'a> {
     }
 
     fn layouts_of(&self, lines: &[Line<'a>]) -> Vec<Reading<'a, Layout<'a>>> {
-        let (lines, labels) = without_words(lines);
+        let mut bare = without_words(lines);
+        if !bare.doubtful.is_empty() {
+            bare.lines = lines::cut_lines(&bare.lines, &|index| {
+                let text = bare.lines[index].text;
+                if bare.doubtful.contains(&text) {
+                    ""
+                } else {
+                    text
+                }
+            });
+        }
+        self.layouts_of_rows(&bare.lines, &bare.labels)
+    }
+
+    fn layouts_of_rows(
+        &self,
+        lines: &[Line<'a>],
+        labels: &[&'a str],
+    ) -> Vec<Reading<'a, Layout<'a>>> {
         if lines.is_empty() {
             return vec![Err(Fault::at(
-                "",
+                &self.source[..0],
                 "the file is empty: there is no board in it",
             ))];
         }
-        let mut layouts = vec![self.layout(&lines, &labels, None)];
-        if let [first, rest @ ..] = &lines[..]
+        let mut layouts = vec![self.layout(lines, labels, None)];
+        if let [first, rest @ ..] = lines
             && !rest.is_empty()
             && let Some(size_line) = SizeLine::of(first.text)
         {
@@ -107,10 +137,10 @@ impl<'a> Text<'a> {
                 rest[again + 1].blanks_before = rest[again].blanks_before;
                 rest.remove(again);
             }
-            layouts.push(self.layout(&rest, &labels, Some(size_line)));
+            layouts.push(self.layout(&rest, labels, Some(size_line)));
             // One course counts the cars on a line below the size.
             if rest.len() > 1 && rest[0].text.len() <= 2 && rest[0].text.parse::<u8>().is_ok() {
-                layouts.push(self.layout(&rest[1..], &labels, Some(size_line)));
+                layouts.push(self.layout(&rest[1..], labels, Some(size_line)));
             }
         }
         layouts
@@ -145,15 +175,27 @@ impl<'a> Text<'a> {
     }
 }
 
-/// The lines without their comments and labels, and the labels. Unless they are lists, each then holds one row.
-fn without_words<'a>(lines: &[Line<'a>]) -> (Vec<Line<'a>>, Vec<&'a str>) {
+/// A text's lines without their comments and labels.
+struct Bare<'a> {
+    /// Unless they are lists, each holds one row.
+    lines: Vec<Line<'a>>,
+    labels: Vec<&'a str>,
+    /// Those of the lines that may also be comments.
+    doubtful: Vec<&'a str>,
+}
+
+fn without_words<'a>(lines: &[Line<'a>]) -> Bare<'a> {
     if brackets::has_bracket(lines) {
         let (lists, labels) = labels::strip(&code::without_comments(lines));
         let has_size_line = lists
             .first()
             .is_some_and(|line| SizeLine::of(line.text).is_some());
         if brackets::is_one_list(&lists[usize::from(has_size_line)..]) {
-            return (lists, labels);
+            return Bare {
+                lines: lists,
+                labels,
+                doubtful: Vec::new(),
+            };
         }
     }
     let mut whole_lines = lines.to_vec();
@@ -168,7 +210,12 @@ fn without_words<'a>(lines: &[Line<'a>]) -> (Vec<Line<'a>>, Vec<&'a str>) {
         });
     }
     let (rows, labels) = labels::strip(&lines::cut_at_slashes(&whole_lines));
-    (comments::strip(&rows), labels)
+    let (lines, doubtful) = comments::strip(&rows);
+    Bare {
+        lines,
+        labels,
+        doubtful,
+    }
 }
 
 fn boards_of<'a>(lines: &[Line<'a>]) -> Reading<'a, Vec<Board<'a>>> {

@@ -48,7 +48,55 @@ fn a_reading_that_has_two_goals_is_not_passed_over() {
 }
 
 #[test]
+fn a_wall_and_some_names_are_a_row_inside_a_grid_and_never_dropped_at_its_edge() {
+    let dir = TestDir::new();
+    for (puzzle, moves) in [
+        ("'. A ./# BB BB/. . ./. . .' --target A --exit down", "7"),
+        ("'. 1 ./# bus van/. . .' --target 1 --exit down", "4"),
+        (
+            "'. red red/# . ./. . .' --goal '. . ./# red red/. . .'",
+            "1",
+        ),
+        ("'# easy one//. . ./. X .' --target X --exit up", "1"),
+    ] {
+        assert_eq!(length(&dir, puzzle), moves, "{puzzle}");
+        assert_eq!(length(&dir, &plain_form(&dir, puzzle)), moves, "{puzzle}");
+    }
+    dir.run("solve '# bus van/. X ./. . .' --target X --exit up")
+        .exits(2)
+        .complains("may be a comment, or a row");
+    dir.write("short-goal.txt", "BCD\nA..\n...\n\n...\n..A\n")
+        .run("solve short-goal.txt")
+        .exits(2);
+    dir.run("solve ABBC/ABBC/DEEF/DGH/I..J")
+        .exits(2)
+        .complains("3 columns, not 4");
+}
+
+#[test]
+fn one_word_of_a_long_label_does_not_turn_the_boards_round() {
+    let solve = |first: &str, second: &str| {
+        hrd(&format!(
+            "solve '{first}/1 2 3/4 5 6/0 7 8//{second}/1 2 3/4 5 6/7 8 0' --format moves"
+        ))
+    };
+    for (first, second) in [
+        ("Board to be solved:", "Result:"),
+        ("Input:", "Output:"),
+        ("From:", "To:"),
+    ] {
+        assert_eq!(solve(first, second).exits(0).out, "E\nE\n");
+    }
+    solve("Not solved:", "Done:")
+        .exits(2)
+        .complains("the labels do not tell");
+}
+
+#[test]
 fn a_word_with_a_dot_is_a_board_if_it_has_a_width_and_a_missing_goal_is_named() {
+    hrd("solve classic --goal goal")
+        .exits(2)
+        .complains("no such file");
     hrd("solve cab.defgh --columns 3 --target a --exit down").exits(0);
     hrd("solve 123/456/708 --goal goal.txt")
         .exits(2)

@@ -399,6 +399,7 @@ impl<'a> Board<'_, 'a> {
         let mark = pieces[target].mark;
         let Some(exit) = self.exit else {
             let fault = Fault::at(mark, format!("nothing tells where '{mark}' must get out"));
+            let fault = fault.hint("add --exit, or give --goal a grid");
             return Err(Unread::offering(fault, exits()));
         };
         pieces[target].is_named = true;

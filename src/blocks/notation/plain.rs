@@ -101,7 +101,8 @@ fn cells_of<'m>(grid: &'m Grid, marks: &'m Marks) -> Vec<&'m str> {
 }
 
 fn rows_of(grid: &Grid, marks: &Marks) -> Vec<String> {
-    let separator = if marks.is_separated { " " } else { "" };
+    // With a space after it, a wall could pass for the start of a comment.
+    let separator = if marks.is_separated { "," } else { "" };
     cells_of(grid, marks)
         .chunks(grid.size.columns)
         .map(|row| row.join(separator))

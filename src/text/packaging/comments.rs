@@ -7,10 +7,8 @@ use crate::text::grid::{
 use crate::text::lines::{Line, before_comment, cut_lines};
 use std::collections::BTreeSet;
 
-/// No piece is called so, in a grid whose pieces have words for names.
-const SMALL_WORDS: [&str; 10] = [
-    "a", "an", "the", "of", "my", "is", "this", "to", "in", "for",
-];
+/// No piece is called so, where pieces have words for names.
+const SMALL_WORDS: [&str; 9] = ["an", "the", "of", "my", "is", "this", "to", "in", "for"];
 
 /// What the lines that surely hold no comment show of the grid.
 struct Rows<'a> {
@@ -20,25 +18,56 @@ struct Rows<'a> {
     has_words: bool,
 }
 
-pub fn strip<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
+/// What a line with a seeming comment is.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Row,
+    Comment,
+    /// At the top or the bottom of a grid, a wall and some names look just like a few words.
+    Either,
+}
+
+/// Where a line stands among the lines that it is not set apart from.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Apart,
+    AtEdge,
+    Inside,
+}
+
+/// The lines without their comments, and those among them that may yet be comments as a whole.
+pub fn strip<'a>(lines: &[Line<'a>]) -> (Vec<Line<'a>>, Vec<&'a str>) {
     if lines
         .iter()
         .all(|line| before_comment(line.text) == line.text)
     {
-        return lines.to_vec();
+        return (lines.to_vec(), Vec::new());
     }
     let rows = Rows::of(lines);
-    cut_lines(lines, &|index| {
-        let text = lines[index].text;
-        let head = before_comment(text);
-        let is_joined = |index: usize| lines.get(index).is_some_and(|line| line.blanks_before == 0);
-        let is_inside = index > 0 && is_joined(index) && is_joined(index + 1);
-        if head != text && (is_framed_row(text) || rows.could_have(text, head, is_inside)) {
-            text
-        } else {
-            head
+    let line_spacing = lines[1..].iter().map(|line| line.blanks_before).min();
+    let mut kept_parts = Vec::new();
+    let mut doubtful = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        let is_joined = |line: &Line| Some(line.blanks_before) == line_spacing;
+        let above = lines[..index].last().filter(|_| is_joined(line));
+        let below = lines.get(index + 1).filter(|below| is_joined(below));
+        let place = match (above, below) {
+            (None, None) => Place::Apart,
+            (Some(above), Some(below)) if !is_prose(above.text) && !is_prose(below.text) => {
+                Place::Inside
+            }
+            _ => Place::AtEdge,
+        };
+        let kind = rows.kind_of(line.text, place);
+        if kind == Kind::Either {
+            doubtful.push(line.text);
         }
-    })
+        kept_parts.push(match kind {
+            Kind::Row | Kind::Either => line.text,
+            Kind::Comment => before_comment(line.text),
+        });
+    }
+    (cut_lines(lines, &|index| kept_parts[index]), doubtful)
 }
 
 /// Whether a line that is not yet cut at its slashes is a comment as a whole.
@@ -93,26 +122,44 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// A row with a cell too many or too few must be refused, so it counts too. `head` is what stands before the
-    /// seeming comment, and `is_inside` says that there are lines right above and right below.
-    fn could_have(&self, text: &str, head: &str, is_inside: bool) -> bool {
-        let cells = cells_of(text, self.spacing);
-        let is_about_as_wide = cells.len().abs_diff(self.width) <= 1;
+    /// A row with a cell too many or too few must be refused, so it counts too.
+    fn kind_of(&self, text: &str, place: Place) -> Kind {
+        let head = before_comment(text);
+        if head == text || is_framed_row(text) {
+            return Kind::Row;
+        }
+        let width = cells_of(text, self.spacing).len();
+        let is_about_as_wide = width.abs_diff(self.width) <= 1;
         if self.spacing != Spacing::Words {
             // An editor takes the spaces of a gap in the right wall off the end of a row.
-            let may_be_trimmed = is_inside && head.is_empty() && self.marks.contains("#");
+            let may_be_trimmed =
+                place == Place::Inside && head.is_empty() && self.marks.contains("#");
             let is_well_formed = has_spaces_only_between_walls(text) || may_be_trimmed;
-            return is_well_formed && (is_about_as_wide || !has_word(text));
+            let is_row = is_well_formed && (is_about_as_wide || !has_word(text));
+            return if is_row { Kind::Row } else { Kind::Comment };
         }
         let tail = &cells_of(&text[head.len()..], Spacing::Words)[1..];
-        let is_known = |cell: &&str| !is_word(cell) || self.marks.contains(cell);
-        let could_be_name = |cell: &&str| {
-            self.marks.contains(cell)
-                || (cell.chars().all(char::is_alphanumeric) && !SMALL_WORDS.contains(cell))
-        };
-        let has_names = self.has_words && tail.iter().all(could_be_name);
-        tail.iter().all(is_known)
-            || (is_about_as_wide && (has_names || tail.iter().any(|cell| is_terrain(cell))))
+        if tail
+            .iter()
+            .all(|cell| !is_word(cell) || self.marks.contains(cell))
+        {
+            return Kind::Row;
+        }
+        let has_cells = !head.is_empty()
+            || tail.iter().any(|cell| is_terrain(cell))
+            || tail.windows(2).any(|pair| pair[0] == pair[1]);
+        if is_about_as_wide && (has_cells || place == Place::Inside) {
+            return Kind::Row;
+        }
+        let could_be_names =
+            place != Place::Apart && !tail.iter().any(|cell| SMALL_WORDS.contains(cell));
+        if could_be_names && width == self.width {
+            Kind::Either
+        } else if could_be_names && is_about_as_wide && self.has_words {
+            Kind::Row
+        } else {
+            Kind::Comment
+        }
     }
 }
 
