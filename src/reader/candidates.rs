@@ -306,8 +306,8 @@ impl<'a> Layouts<'a> {
 fn is_borne_out(loose: &Loose, problem: &Problem, is_goal_given: bool) -> bool {
     let may_have_walls = problem.dialect == Dialect::Letters;
     let has_goal_below = matches!(&loose.layout, Ok(Layout::Grids(grids)) if grids.goal.is_some());
-    // A goal of the same size bears the start out, unless it may lack a row itself.
-    let has_goal = (has_goal_below || is_goal_given) && !loose.may_lack_a_row;
+    // A goal of the same size bears the start out, unless any marks will do and the title could be a row of them.
+    let has_goal = (has_goal_below || is_goal_given) && !(may_have_walls && loose.may_lack_a_row);
     let is_complete = has_goal || problem.family.is_complete_by_count();
     (is_complete || !loose.needs_count) && !(may_have_walls && loose.needs_no_walls)
 }

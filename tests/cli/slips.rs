@@ -57,6 +57,10 @@ fn a_wall_and_some_names_are_a_row_inside_a_grid_and_never_dropped_at_its_edge()
             "'. red red/# . ./. . .' --goal '. . ./# red red/. . .'",
             "1",
         ),
+        (
+            "'My puzzle/+---+/|...|/|.X.|/+---+' --target X --exit up",
+            "1",
+        ),
         ("'# easy one//. . ./. X .' --target X --exit up", "1"),
     ] {
         assert_eq!(length(&dir, puzzle), moves, "{puzzle}");

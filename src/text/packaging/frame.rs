@@ -115,17 +115,21 @@ fn between_sides(row: &str, width: usize) -> Reading<'_, (&str, Option<Direction
 
 /// The top or the bottom of a frame, or a rule between the rows of a table.
 pub fn is_border(row: &str) -> bool {
-    let is_corner = |c: char| CORNERS.contains(c);
     let is_dash = |c: char| DASHES.contains(c);
-    let has_corners = row.len() > 2
-        && row.starts_with(is_corner)
-        && row.ends_with(is_corner)
-        && (row.contains(is_dash) || row.contains(' '));
     let is_markdown_rule = row.matches("---").count() > 1
         && row.matches('|').count() > 2
         && row.chars().all(|c| "|-: ".contains(c));
     let is_plain_line = row.chars().count() > 2 && row.chars().all(|c| is_dash(c) || c == ' ');
-    has_corners || is_markdown_rule || is_plain_line
+    has_corners(row) || is_markdown_rule || is_plain_line
+}
+
+pub fn has_corners(row: &str) -> bool {
+    let is_corner = |c: char| CORNERS.contains(c);
+    let is_between = |c: char| DASHES.contains(c) || c == ' ';
+    row.len() > 2
+        && row.starts_with(is_corner)
+        && row.ends_with(is_corner)
+        && row.contains(is_between)
 }
 
 /// The columns of a border's gaps, counted from the inside of the frame.

@@ -1,5 +1,6 @@
 //! Titles: lines above a board that are no part of it.
 
+use super::frame;
 use crate::text::lines::Line;
 
 /// The most lines that may stand above a board as its title.
@@ -9,10 +10,11 @@ const LINES_COMPARED: usize = 64;
 /// The course's symbols and the tiles' are those of any board, so that a mistyped row cannot pass for a title.
 const USUAL_CELLS: &str = "0123456789<>^vV.";
 
-/// Whether a title is marked as one, by a final colon or by an empty line below it. Below it there must be two lines.
+/// Whether a title is marked as one, by a final colon, or by an empty line or the top of a frame below it.
 pub fn is_marked(title: &Line, below: &[Line]) -> bool {
     let line_spacing = below.get(1).map_or(0, |second| second.blanks_before);
-    title.text.ends_with(':') || below[0].blanks_before > line_spacing
+    let is_above_frame = frame::has_corners(below[0].text);
+    title.text.ends_with(':') || is_above_frame || below[0].blanks_before > line_spacing
 }
 
 /// Whether a line is unlike the rows below it, so that it may be set aside.
