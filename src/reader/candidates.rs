@@ -255,8 +255,18 @@ impl<'a> Layouts<'a> {
     /// The one puzzle that the layouts give under some settings, or else what stands in its way.
     fn read(&self, options: &ReadOptions) -> Result<Problem, Unread<'a>> {
         let mut outcomes = Outcomes::default();
-        for layout in &self.strict {
-            outcomes.add(layout.is_ok(), self.read_layout(layout, options));
+        let is_lone_grid = self.of_goal.is_none()
+            && matches!(&self.strict[0], Ok(Layout::Grids(grids)) if !grids.is_flat && grids.goal.is_none());
+        for (index, layout) in self.strict.iter().enumerate() {
+            match self.read_layout(layout, options) {
+                // A first line that makes a whole grid with the rest is a size only if a count bears that out.
+                Ok(problem)
+                    if index > 0
+                        && is_lone_grid
+                        && outcomes.is_all_faults()
+                        && !problem.family.is_complete_by_count() => {}
+                outcome => outcomes.add(layout.is_ok(), outcome),
+            }
         }
         let is_complete = |problem: &Problem| problem.family.is_complete_by_count();
         if let Some((line, rivals)) = &self.rivals

@@ -120,6 +120,8 @@ impl Reader {
     fn inline_board(&self, argument: &str) -> Result<Problem> {
         let parsed = read(argument, &self.options);
         let has_width = self.options.columns.is_some();
+        let has_rows_of_blocks =
+            self.options.flag_for_blocks().is_some() && argument.contains("./");
         let is_surely_a_board = match &parsed {
             Ok(problem) => problem.family.has_goal(),
             Err(fault) => fault.is_about_a_board || fault.is_in_goal,
@@ -127,7 +129,10 @@ impl Reader {
         let is_surely_a_file = source::has_extension(argument)
             && !(is_surely_a_board && (has_width || argument.contains('/')));
         if is_surely_a_file
-            || (!is_surely_a_board && !has_width && source::looks_like_path(argument))
+            || (!is_surely_a_board
+                && !has_width
+                && !has_rows_of_blocks
+                && source::looks_like_path(argument))
         {
             self.check_file_exists(
                 argument,

@@ -171,7 +171,11 @@ impl<'a> Text<'a> {
         {
             return Ok(Layout::Pegs(rows, goal.map(|goal| goal.rows.concat())));
         }
-        cutting::grids(self.source, start, goal, size_line).map(Layout::Grids)
+        let mut grids = cutting::grids(self.source, start, goal, size_line)?;
+        if grids.is_flat && size_line.is_none() {
+            grids.size_line = labels.iter().find_map(|label| SizeLine::declared_in(label));
+        }
+        Ok(Layout::Grids(grids))
     }
 }
 

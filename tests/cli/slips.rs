@@ -57,10 +57,6 @@ fn a_wall_and_some_names_are_a_row_inside_a_grid_and_never_dropped_at_its_edge()
             "'. red red/# . ./. . .' --goal '. . ./# red red/. . .'",
             "1",
         ),
-        (
-            "'My puzzle/+---+/|...|/|.X.|/+---+' --target X --exit up",
-            "1",
-        ),
         ("'# easy one//. . ./. X .' --target X --exit up", "1"),
     ] {
         assert_eq!(length(&dir, puzzle), moves, "{puzzle}");
@@ -192,4 +188,35 @@ fn hanoi_takes_a_goal_in_every_verb_and_its_heuristics_stay_admissible() {
             .exits(0);
         }
     }
+}
+
+#[test]
+fn what_stands_round_a_board_is_neither_lost_nor_taken_for_more_than_it_is() {
+    let dir = TestDir::new();
+    dir.write("framed.txt", "My puzzle\n+---+\n|...|\n|.X.|\n+---+\n");
+    assert_eq!(length(&dir, "framed.txt --target X --exit up"), "1");
+    for [before, after] in [["// ", ""], ["# ", ""], ["/* ", " */"]] {
+        let text =
+            format!("{before}goal{after}\n[[1,2],[3,0]]\n{before}start{after}\n[[1,2],[0,3]]\n");
+        assert_eq!(
+            dir.write("lists.txt", text)
+                .run("solve lists.txt --format moves")
+                .exits(0)
+                .out,
+            "E\n"
+        );
+    }
+    dir.write(
+        "array.txt",
+        "int b[2][8] = {1,2,3,4,5,6,7,8,9,10,11,0,12,13,14,15};\n",
+    )
+    .run("solve array.txt")
+    .exits(2)
+    .complains("add --columns 8");
+    dir.run("solve '2 3/1 ./. ./. .' --target 1 --exit right")
+        .exits(2)
+        .complains("no middle place");
+    dir.run("solve A.../.../... --target A --exit down")
+        .exits(2)
+        .complains("4 columns, not 3");
 }

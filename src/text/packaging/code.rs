@@ -1,16 +1,21 @@
 //! What comes with a list that is pasted from a program: its comments, and the assignment that holds it.
 
 use super::brackets::{CLOSING, OPENING};
+use super::labels;
 use crate::text::lines::{Line, cut_lines};
 use crate::text::offset;
 
 /// The name of the start in the instance files of one course.
 const INSTANCE_NAME: &str = "CREATE_INITIAL_STATE";
 
-/// Takes off the comments of Python and of C.
+/// Takes off the comments of Python and of C. Of a line such as `// goal`, the label stays.
 pub fn without_comments<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
     cut_lines(lines, &|index| {
         let text = lines[index].text;
+        let words = text.trim_matches(['#', '/', '*', ' ', ':']);
+        if labels::is_usual(words) {
+            return words;
+        }
         let mut signs = text.match_indices(['#', '/']);
         let comment = signs.find(|&(at, _)| begins_comment(&text[..at], &text[at..]));
         comment.map_or(text, |(at, _)| &text[..at])

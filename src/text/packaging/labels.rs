@@ -90,7 +90,7 @@ pub fn label_of<'a>(line: &Line<'a>, next: Option<&Line>) -> Option<(&'a str, &'
 }
 
 /// Such as `Goal` or `initial state`.
-fn is_usual(label: &str) -> bool {
+pub fn is_usual(label: &str) -> bool {
     let label = label.to_lowercase();
     let mut rests = START_WORDS
         .iter()

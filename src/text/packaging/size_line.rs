@@ -32,6 +32,17 @@ impl<'a> SizeLine<'a> {
         Some(SizeLine { text, size })
     }
 
+    /// The size in a declaration such as `int board[2][8]`.
+    pub fn declared_in(text: &'a str) -> Option<Self> {
+        let (_, sides) = text.trim_end().strip_suffix(']')?.split_once('[')?;
+        let (rows, columns) = sides.split_once("][")?;
+        let size = Size {
+            rows: rows.parse::<u8>().ok()?.into(),
+            columns: columns.parse::<u8>().ok()?.into(),
+        };
+        Some(SizeLine { text, size })
+    }
+
     fn fits(&self, size: Size) -> bool {
         self.size == size || (self.size.columns, self.size.rows) == (size.rows, size.columns)
     }
