@@ -126,6 +126,8 @@ impl<'a> Text<'a> {
         let mut layouts = vec![self.layout(lines, labels, None)];
         if let [first, rest @ ..] = lines
             && !rest.is_empty()
+            // A size may be padded, as in `04`, but `02` above `31` is a row of tiles.
+            && !(first.text.starts_with('0') && first.text.len() == rest[0].text.len())
             && let Some(size_line) = SizeLine::of(first.text)
         {
             // The goal may have the same line above it.

@@ -195,6 +195,7 @@ fn what_stands_round_a_board_is_neither_lost_nor_taken_for_more_than_it_is() {
     let dir = TestDir::new();
     dir.write("framed.txt", "My puzzle\n+---+\n|...|\n|.X.|\n+---+\n");
     assert_eq!(length(&dir, "framed.txt --target X --exit up"), "1");
+    assert_eq!(length(&dir, "'03/1 2 3/4 5 6/7 0 8'"), "1");
     for [before, after] in [["// ", ""], ["# ", ""], ["/* ", " */"]] {
         let text =
             format!("{before}goal{after}\n[[1,2],[3,0]]\n{before}start{after}\n[[1,2],[0,3]]\n");

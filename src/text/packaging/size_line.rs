@@ -18,7 +18,7 @@ impl<'a> SizeLine<'a> {
         let side = |word: &str| {
             word.parse()
                 .ok()
-                .filter(|&side: &usize| side >= 2 && word.len() <= 2 && !word.starts_with('0'))
+                .filter(|&side: &usize| side >= 2 && word.len() <= 2)
         };
         let numbers = text.trim_end_matches([',', ';']);
         let (rows, columns) = match numbers
