@@ -6,12 +6,7 @@ use crate::harness::*;
 /// `tests/graded-format-1` was written by the first release, with `--marks 40,60`.
 #[test]
 fn a_folder_of_format_1_opens_whole() {
-    let dir = TestDir::new();
-    dir.shell(&format!(
-        "cp -R '{}'/. .",
-        project("tests/graded-format-1").display()
-    ))
-    .exits(0);
+    let dir = copy_of("tests/graded-format-1");
     let runs = dir.read("kept/runs.csv");
     dir.run("grade --keep kept --resume --student ada")
         .exits(2)
@@ -44,12 +39,7 @@ fn a_folder_of_format_1_opens_whole() {
 /// `tests/graded-format-2` was written by the second release, with `--marks 40,60`, in a folder that is gone.
 #[test]
 fn a_folder_of_format_2_opens_whole() {
-    let dir = TestDir::new();
-    dir.shell(&format!(
-        "cp -R '{}'/. .",
-        project("tests/graded-format-2").display()
-    ))
-    .exits(0);
+    let dir = copy_of("tests/graded-format-2");
     let runs = dir.read("kept/runs.csv");
     dir.run("grade --keep kept --resume")
         .exits(2)
