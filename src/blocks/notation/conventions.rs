@@ -46,9 +46,14 @@ pub fn settle<'a>(
         grids.goal = None;
     }
     let mut marks = Marks::plain(grids.is_separated);
-    let stray_row_ends = Fault::stray_row_ends(&grids.start.cells).filter(|_| grids.is_flat);
-    marks.empty = find_empty(&grids, options)
-        .map_err(|unread| stray_row_ends.map_or(unread, Unread::from))?;
+    marks.empty = match find_empty(&grids, options) {
+        Ok(empty) => empty,
+        Err(unread) if grids.is_flat => {
+            let stray_row_ends = Fault::stray_row_ends(&grids.start.cells);
+            return Err(stray_row_ends.map_or(unread, Unread::from));
+        }
+        Err(unread) => return Err(unread),
+    };
     if let Some(wall) = &options.wall {
         marks.wall.clone_from(wall);
     }

@@ -86,7 +86,11 @@ pub fn of_course(
 fn kept_as_given(given: &ReadOptions) -> ReadOptions {
     ReadOptions {
         metric: given.metric,
-        goal: given.goal.clone().filter(|_| given.has_exit_goal()),
+        goal: if given.has_exit_goal() {
+            given.goal.clone()
+        } else {
+            None
+        },
         ..ReadOptions::default()
     }
 }

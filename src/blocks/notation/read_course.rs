@@ -183,7 +183,11 @@ fn read_as<'a>(
         symbols = respelled(grid, &symbols)?;
     }
     let pieces = spelling_of(dialect).pieces(grid, symbols)?;
-    let goal = grids.goal.as_ref().filter(|_| !options.names_exit());
+    let goal = if options.names_exit() {
+        None
+    } else {
+        grids.goal.as_ref()
+    };
     let exit = BoardExit::asked_or(options.exit, BoardExit::shown_by(grids));
     let (mut rules, mut start) = match goal {
         Some(goal) => with_goal(grid, pieces, goal, empty)?,
@@ -195,7 +199,11 @@ fn read_as<'a>(
     };
     let mut boards = rules.draw_start(dialect, &start);
     let mut notes = Vec::new();
-    let own_exit = exit.filter(|_| goal.is_none() && !rules.has_course_goal());
+    let own_exit = if goal.is_none() && !rules.has_course_goal() {
+        exit
+    } else {
+        None
+    };
     if let Some(exit) = own_exit {
         notes.push(format!(
             "read as Hua Rong Dao: the 2x2 must reach {}",

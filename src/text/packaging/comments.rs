@@ -49,7 +49,11 @@ pub fn strip<'a>(lines: &[Line<'a>]) -> (Vec<Line<'a>>, Vec<&'a str>) {
     let mut doubtful = Vec::new();
     for (index, line) in lines.iter().enumerate() {
         let is_joined = |line: &Line| Some(line.blanks_before) == line_spacing;
-        let above = lines[..index].last().filter(|_| is_joined(line));
+        let above = if is_joined(line) {
+            lines[..index].last()
+        } else {
+            None
+        };
         let below = lines.get(index + 1).filter(|below| is_joined(below));
         let place = match (above, below) {
             (None, None) => Place::Apart,

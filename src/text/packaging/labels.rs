@@ -118,8 +118,13 @@ pub fn is_goal_first<'a>(labels: &[&'a str], first: &str, second: &str) -> Readi
     let above = |board: &str| labels.partition_point(|label| label.as_ptr() < board.as_ptr());
     let of_first = labels[..above(first)].last();
     let of_second = labels[above(first)..above(second)].last();
-    let sure_role =
-        |label: &&str| role_of(label).filter(|_| is_usual(label.trim_end_matches([':', ' '])));
+    let sure_role = |label: &&str| {
+        if is_usual(label.trim_end_matches([':', ' '])) {
+            role_of(label)
+        } else {
+            None
+        }
+    };
     let Some(place) = of_second else {
         // Words above both boards may be a title, such as `The final level:`.
         return Ok(of_first.and_then(sure_role) == Some(Role::Goal));
