@@ -6,9 +6,13 @@
 //! | field | A column of `marks.csv`, or a sum of some, from which a column is filled |
 //! | target | A column with its field |
 
+mod blackboard;
 mod columns;
 mod fields;
+mod matching;
+mod moodle;
 mod rows;
+mod site;
 
 use crate::course::class::manifest::Site;
 use crate::course::grading::{Finished, Record};
