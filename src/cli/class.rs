@@ -43,20 +43,26 @@ enum Task {
     },
     /// Fill in the site's own sheet with the marks of a grading
     #[command(after_help = EXAMPLES)]
-    Export {
-        /// The --keep folder of the grading
-        keep: PathBuf,
-        /// The CSV sheet that the site gave you
-        gradebook: PathBuf,
-        /// A column of the sheet, and the column of marks.csv to fill it from, or several with + between; may be repeated [default FIELD: marks]
-        #[arg(long, value_name = "NAME[=FIELD]", required = true)]
-        column: Vec<String>,
-        /// The column that holds the names of the students' folders [default: the site's own keys]
-        #[arg(long, value_name = "COLUMN")]
-        key: Option<String>,
-        #[command(flatten)]
-        output: OutputFlag,
-    },
+    Export(ExportArgs),
+}
+
+#[derive(clap::Args)]
+struct ExportArgs {
+    /// The --keep folder of the grading
+    keep: PathBuf,
+    /// The CSV sheet that the site gave you
+    gradebook: PathBuf,
+    /// A column of the sheet, and the column of marks.csv to fill it from, or several with + between; may be repeated [default FIELD: marks]
+    #[arg(long, value_name = "NAME[=FIELD]", required = true)]
+    column: Vec<String>,
+    /// The column that holds the names of the students' folders [default: the site's own keys]
+    #[arg(long, value_name = "COLUMN")]
+    key: Option<String>,
+    /// For work in groups on Canvas: the group set's roster, so that every member gets the mark
+    #[arg(long, value_name = "CSV", conflicts_with = "key")]
+    groups: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlag,
 }
 
 impl Args {
@@ -67,19 +73,7 @@ impl Args {
                 site,
                 dir,
             } => unpack(&download, site, &dir),
-            Task::Export {
-                keep,
-                gradebook,
-                column,
-                key,
-                output,
-            } => {
-                let request = Request {
-                    columns: &column,
-                    key: key.as_deref(),
-                };
-                export(&keep, &gradebook, &request, &output)
-            }
+            Task::Export(args) => export(&args),
         }
     }
 }
@@ -152,8 +146,11 @@ fn write_summary(unpacking: &Unpacking, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn export(keep: &Path, gradebook: &Path, request: &Request, output: &OutputFlag) -> Result<Exit> {
-    let (mut out, inputs) = output.open()?;
+fn export(args: &ExportArgs) -> Result<Exit> {
+    let ExportArgs {
+        keep, gradebook, ..
+    } = args;
+    let (mut out, inputs) = args.output.open()?;
     ensure!(
         !out.file()
             .is_some_and(|file| lies_in(file, keep) && file.exists()),
@@ -161,6 +158,15 @@ fn export(keep: &Path, gradebook: &Path, request: &Request, output: &OutputFlag)
     );
     let grading = grading::finished(keep)?;
     let sheet = Sheet::read(gradebook, &inputs)?;
+    let roster = match &args.groups {
+        Some(path) => Some(Sheet::read(path, &inputs)?),
+        None => None,
+    };
+    let request = Request {
+        columns: &args.column,
+        key: args.key.as_deref(),
+        roster: roster.as_ref(),
+    };
     let Export {
         file,
         rows_filled,
@@ -168,7 +174,7 @@ fn export(keep: &Path, gradebook: &Path, request: &Request, output: &OutputFlag)
         shared_keys,
         changes,
         out_of_range,
-    } = export::export(&grading, &sheet, request).with_context(|| display_name(gradebook))?;
+    } = export::export(&grading, &sheet, &request).with_context(|| display_name(gradebook))?;
     out.write_all(&file)?;
     out.finish()?;
     if !shared_keys.is_empty() {

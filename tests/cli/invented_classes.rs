@@ -130,8 +130,6 @@ impl Team {
         let Student { name, id, username } = member;
         match (site, self.group) {
             (Site::Markus, _) => format!("{},{username},,{mark},\n", self.folder(site)),
-            // Its download names one member for the group.
-            (Site::Canvas, _) if *id != self.members[0].id => format!("{name},{id},L1,,\n"),
             (Site::Canvas, _) => format!("{name},{id},L1,{mark},\n"),
             (Site::Moodle, None) => format!("Participant {id},{name},Submitted,{mark},100.00\n"),
             (Site::Moodle, Some(group)) => {
@@ -204,6 +202,17 @@ fn sheet(site: Site, teams: &[Team], mark: fn(&Team) -> String) -> Vec<u8> {
     text.into()
 }
 
+/// Canvas's own list of who is in which group.
+fn roster(teams: &[Team]) -> String {
+    let mut text = String::from("name,canvas_user_id,user_id,login_id,sections,group_name\n");
+    for team in teams {
+        for Student { name, id, username } in &team.members {
+            text += &format!("{name},{id},,{username},L1,{}\n", team.name());
+        }
+    }
+    text
+}
+
 fn each_row_gets_its_own_mark(site: Site) {
     for seed in 0..4 {
         let mut rng = Rng::with_seed(seed);
@@ -233,6 +242,10 @@ fn each_row_gets_its_own_mark(site: Site) {
             Site::Moodle => "--column Grade",
             // Its sheet has no groups, so the grader has added a column of them.
             Site::Blackboard if in_groups => "--column A1 --key Team",
+            Site::Canvas if in_groups => {
+                dir.write("roster.csv", roster(&teams));
+                "--column A1 --groups roster.csv"
+            }
             _ => "--column A1",
         };
         dir.run(&format!(

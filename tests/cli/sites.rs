@@ -114,6 +114,39 @@ fn canvas() {
 }
 
 #[test]
+fn canvas_roster_gives_a_groups_mark_to_its_members_and_to_nobody_else() {
+    let groups = [
+        "red_11_901_",
+        "blue_12_902_",
+        "gold_13_903_",
+        "cruz_14_904_",
+    ];
+    let (dir, _) = graded("canvas", &class_with(groups));
+    let sheet = "Student,ID,A1\nA,11,\nB,12,\nC,13,\nD,14,\nE,15,\nF,16,\nG,17,\n";
+    let roster = "canvas_user_id,group_name\n11,Red\n12,Blue\n13,Gold\n14,\n15,Red\n16,\n17,Grey\n";
+    let with = |roster: &str| {
+        dir.write("roster.csv", roster);
+        export(&dir, sheet, "--column A1 --groups roster.csv")
+    };
+    with(roster).exits(0).complains("as they are: 16, 17");
+    assert_eq!(
+        dir.read("upload.csv"),
+        "Student,ID,A1\nA,11,90\nB,12,30\nC,13,60\nD,14,0\nE,15,90\nF,16,\nG,17,\n"
+    );
+    for (wrong, words) in [
+        (
+            roster.replace("Blue", "Lab 2"),
+            "this assignment's group set",
+        ),
+        (roster.replace("13,Gold\n", ""), "does not have 13"),
+        (format!("{roster}15,Blue\n"), "in both Red and Blue"),
+        (roster.replace("group_name", "team"), "no column group_name"),
+    ] {
+        with(&wrong).exits(2).complains(words);
+    }
+}
+
+#[test]
 fn markus() {
     let (dir, _) = graded(
         "markus",

@@ -9,6 +9,7 @@
 mod blackboard;
 mod columns;
 mod fields;
+mod groups;
 mod matching;
 mod moodle;
 mod rows;
@@ -21,6 +22,7 @@ use crate::rows::rounded;
 use anyhow::{Context, Result, ensure};
 use columns::Columns;
 use fields::Field;
+use groups::Groups;
 use rows::Rows;
 
 pub struct Request<'a> {
@@ -28,6 +30,8 @@ pub struct Request<'a> {
     pub columns: &'a [String],
     /// The heading of a column that holds the names of the students' folders.
     pub key: Option<&'a str>,
+    /// Canvas's roster of the groups that the work was done in.
+    pub roster: Option<&'a Sheet>,
 }
 
 #[derive(Default)]
@@ -56,7 +60,15 @@ struct Target {
 pub fn export(grading: &Finished, sheet: &Sheet, request: &Request) -> Result<Export> {
     ensure!(!sheet.rows.is_empty(), "the sheet is empty");
     let records = &grading.records;
-    let rows = Rows::find(sheet, records, request.key)?;
+    let mut rows = Rows::find(sheet, records, request.key)?;
+    if let Some(roster) = request.roster {
+        ensure!(
+            rows.site == Some(Site::Canvas),
+            "--groups is for Canvas, and this is not its gradebook; leave it out"
+        );
+        let groups = Groups::of(roster).context("--groups")?;
+        groups.add_members(sheet, &mut rows).context("--groups")?;
+    }
     let targets = targets(sheet, &rows, records, request)?;
     let fields: Vec<&Field> = targets.iter().map(|target| &target.field).collect();
     fields::check_nothing_is_lost(&fields, records, rows.site)?;
