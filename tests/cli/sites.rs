@@ -557,6 +557,20 @@ fn an_older_download_replaces_nothing() {
 }
 
 #[test]
+fn a_group_on_canvas_gets_no_second_folder_under_another_member() {
+    let dir = TestDir::new();
+    dir.write("first.zip", zip_of(&[("red_7_900_hrd.py", "")]))
+        .write("later.zip", zip_of(&[("red_8_950_hrd.py", "")]));
+    dir.run("class unpack first.zip --dir class").exits(0);
+    dir.run("class unpack later.zip --dir class")
+        .exits(2)
+        .complains("delete the folder 7");
+    dir.shell("rm -r class/7; hrd class unpack later.zip --dir class")
+        .exits(0);
+    assert_eq!(dir.names_in("class"), [".hrd-class.json", "8"]);
+}
+
+#[test]
 fn usernames_on_blackboard_that_all_begin_alike_reach_their_rows() {
     let names =
         ["s_1", "s_2", "s_3", "s_4"].map(|name| format!("A1_{name}_attempt_2026-01-31-09-00-00_"));

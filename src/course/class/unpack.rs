@@ -11,7 +11,7 @@ use crate::system::console::Sink;
 use crate::system::files::{self, display_name, is_leftover, lies_in};
 use crate::system::interrupt;
 use crate::system::private::{lock_folder, remove_folder};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::Path;
@@ -64,6 +64,10 @@ pub fn unpack(download: &Path, site: Option<Site>, class: &Path, sink: Sink) -> 
     let submissions =
         by_student(entries, site, &mut archive, &manifest).with_context(|| name.clone())?;
     check_nothing_is_older(&submissions, &manifest, class).with_context(|| name.clone())?;
+    if site == Site::Canvas {
+        check_no_group_has_two_keys(&submissions, &manifest, class)
+            .with_context(|| name.clone())?;
+    }
     let _lock = match lock {
         Some(lock) => lock,
         None => lock_class(class)?,
@@ -128,6 +132,31 @@ fn check_nothing_is_older(
         display_name(class),
         newer.join(", ")
     );
+    Ok(())
+}
+
+/// Canvas files a group's work under one member's ID, and a later download may choose another. The first member
+/// would then keep the mark of the old work.
+fn check_no_group_has_two_keys(
+    submissions: &Submissions,
+    manifest: &Manifest,
+    class: &Path,
+) -> Result<()> {
+    let mut newcomers = BTreeMap::new();
+    for (key, submitted) in submissions {
+        if !manifest.students.contains_key(key) && !submitted.identity.name.is_empty() {
+            newcomers.insert(&submitted.identity.name, key);
+        }
+    }
+    for (key, unpacked) in &manifest.students {
+        let name = &unpacked.identity.name;
+        let has_gone = !submissions.contains_key(key) && class.join(key).exists();
+        if has_gone && let Some(new_key) = newcomers.get(name) {
+            bail!(
+                "it has {name} under the ID {new_key}, and no longer under {key}; nothing was unpacked. If that is one group, delete the folder {key}, in the class and in any --keep. If they are namesakes, move it away while you unpack"
+            );
+        }
+    }
     Ok(())
 }
 
