@@ -453,6 +453,18 @@ fn the_number_of_a_group_on_moodle_is_never_taken_for_a_participants() {
     export(&dir, without_groups, "--column Grade")
         .exits(2)
         .complains("needs its column Group");
+    export(
+        &dir,
+        "Identifier,Grade\nP 1,\nP 2,\nP 3,\nP 4,\n",
+        "--column Grade",
+    )
+    .exits(2)
+    .complains("neither Full name nor Group");
+    let translated_in_part =
+        format!("Identifier,Full name,Status,Gruppe,Grade,Maximum Grade\n{rows}");
+    export(&dir, translated_in_part, "--column Grade --key Identifier")
+        .exits(2)
+        .complains("done in groups");
     let with_one_word_each =
         "Identifier,Full name,Grade\nP 1,Ada Red,\nP 2,Bob Blue,\nP 3,Cy Gold,\nP 4,Di Grey,\n";
     export(&dir, with_one_word_each, "--column Grade")

@@ -3,7 +3,7 @@
 use super::matching::{Matching, as_in_download, final_number};
 use crate::course::grading::Record;
 use crate::course::sheet::Sheet;
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use std::collections::BTreeSet;
 
 pub fn moodles_keys(
@@ -22,10 +22,9 @@ pub fn moodles_keys(
 pub fn group_column(sheet: &Sheet, records: &[Record]) -> Option<usize> {
     const FIRST_POSSIBLE: usize = 2;
     let header = &sheet.rows[0];
-    let columns = match (header.find("Group"), header.find("Identifier")) {
-        (Some(column), _) => column..column + 1,
-        (None, Some(_)) => return None,
-        (None, None) => FIRST_POSSIBLE..header.len(),
+    let columns = match header.find("Group") {
+        Some(column) => column..column + 1,
+        None => FIRST_POSSIBLE..header.len(),
     };
     let is_number =
         |record: &Record| record.identity.is_none() && final_number(record.key()) == record.key();
@@ -34,7 +33,7 @@ pub fn group_column(sheet: &Sheet, records: &[Record]) -> Option<usize> {
         return None;
     }
     columns
-        .into_iter()
+        .filter(|&column| Some(column) != header.find("Full name"))
         .find(|&column| Matching::Group.cells_matched(sheet, column, records) > 0)
 }
 
@@ -74,7 +73,7 @@ pub fn check_numbers_are_participants(
             Some(column) => {
                 !row.text(column).is_empty() && words_of(row.text(column)).is_subset(&in_download)
             }
-            None => !has_groups,
+            None => false,
         };
         if agrees || is_anonymous {
             continue;
@@ -84,11 +83,18 @@ pub fn check_numbers_are_participants(
             "its column Group has no {}; if the groups have been renamed, download the submissions again",
             identity.name
         );
-        ensure!(
-            is_vouched_for,
+        if is_vouched_for {
+            continue;
+        }
+        let Some(names) = names else {
+            bail!(
+                "it has neither Full name nor Group, so the download's numbers may be those of groups; download the sheet again, or add {flag} if they are participants' numbers"
+            );
+        };
+        bail!(
             "line {} is for {}, but the download has {} under that number. For work in groups, the sheet needs its column Group; if they are one person, add {flag}",
             row.line,
-            row.text(names.unwrap_or(key_column)),
+            row.text(names),
             identity.name
         );
     }
