@@ -138,6 +138,23 @@ impl Submission {
         format!("{:x}", self.hash)
     }
 
+    /// Each file of the program's kind that is named like a copy of another, with that other, which keeps its name.
+    pub fn unused_copies(&self) -> Vec<(&PathBuf, PathBuf)> {
+        let mut copies = Vec::new();
+        for path in &self.contents {
+            let original = earlier_names(path)
+                .into_iter()
+                .find(|name| self.holds(name));
+            if let Some(original) = original
+                && path.extension() == self.extension.as_deref()
+                && !self.renamed.values().any(|found| found == path)
+            {
+                copies.push((path, original));
+            }
+        }
+        copies
+    }
+
     /// What the student should know of how the submission was taken.
     pub fn remarks(&self) -> Vec<String> {
         let mut remarks = Vec::new();
@@ -157,20 +174,12 @@ impl Submission {
                 ));
             }
         }
-        for path in &self.contents {
-            let earlier = earlier_names(path)
-                .into_iter()
-                .find(|name| self.holds(name));
-            if let Some(earlier) = earlier
-                && path.extension() == self.extension.as_deref()
-                && !self.renamed.values().any(|found| found == path)
-            {
-                remarks.push(format!(
-                    "{} may be a later version of {}, and was not taken for it.",
-                    path.display(),
-                    earlier.display()
-                ));
-            }
+        for (copy, original) in self.unused_copies() {
+            remarks.push(format!(
+                "{} may be a later version of {}, and was not taken for it.",
+                copy.display(),
+                original.display()
+            ));
         }
         if !self.links_left_out.is_empty() {
             remarks.push(format!(

@@ -135,10 +135,9 @@ fn the_only_numbered_copy_of_the_commands_file_is_run() {
     for stale in ["ed/hrd (1).sh", "flo/old/hrd.sh", "gus/hrd.sh"] {
         dir.write(&format!("class/{stale}"), "");
     }
-    assert_eq!(
-        dir.run(GRADE).exits(1).column("marks"),
-        json!([90, 90, 0, 0, 90, 90, 0])
-    );
+    let ran = dir.run(GRADE).exits(1);
+    assert_eq!(ran.column("marks"), json!([90, 90, 0, 0, 90, 90, 0]));
+    ran.complains("gus: a file that may be a later version");
     assert!(
         dir.read("kept/gus/report.md")
             .contains("hrd-1.sh may be a later version of hrd.sh")

@@ -8,6 +8,8 @@ pub enum Concern {
     AlwaysCrashes,
     /// The confinement refused the program something, in a run that failed.
     WasRefused,
+    /// A run failed, and a file that was not run may be a later version.
+    UnusedCopy,
     MarkFell {
         from: f64,
         to: f64,
@@ -27,6 +29,9 @@ impl Concern {
         if results().any(|result| result.refusal.is_some() && !result.has_passed()) {
             concerns.push(Concern::WasRefused);
         }
+        if record.has_unused_copy && results().any(|result| !result.has_passed()) {
+            concerns.push(Concern::UnusedCopy);
+        }
         let to = record.earned_in_all();
         if let Some(from) = earlier_marks
             && to < from
@@ -41,6 +46,7 @@ impl Concern {
             Concern::NothingToRun => "nothing to run".into(),
             Concern::AlwaysCrashes => "a crash on every run".into(),
             Concern::WasRefused => "a refusal by the confinement".into(),
+            Concern::UnusedCopy => "a file that may be a later version".into(),
             Concern::MarkFell { from, to } => format!("the mark fell from {from} to {to}"),
         }
     }

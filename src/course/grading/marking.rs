@@ -118,6 +118,8 @@ impl Marking<'_, '_> {
             version: submission.map(|submission| submission.version()),
             identity: student.identity.clone(),
             remarks,
+            has_unused_copy: submission
+                .is_some_and(|submission| !submission.unused_copies().is_empty()),
             puzzles: plan.puzzles.len(),
             searches: plan.searches.searches.clone(),
             is_complete: true,

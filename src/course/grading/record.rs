@@ -31,6 +31,9 @@ pub struct Record {
     pub identity: Option<Identity>,
     /// What the student should know of how the submission was taken.
     pub remarks: Vec<String>,
+    /// Whether the submission has a file that may be a later version of one that was run.
+    #[serde(default)]
+    pub has_unused_copy: bool,
     pub puzzles: usize,
     pub searches: Vec<Search>,
     /// False only for a grading of format 1 that was cut short.
