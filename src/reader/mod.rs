@@ -6,7 +6,7 @@
 //!
 //! | Word | Meaning | Where |
 //! |---|---|---|
-//! | layout | What each line is: a row of some board, or packaging | `text/layout.rs` |
+//! | layout | What each line is: a row of some board, or packaging | `text/layout.rs`, `layouts.rs` |
 //! | settings | The dialect, the marks, the pieces, the goal and so on. Flags fill some, and conventions the rest | `family/options.rs` |
 //! | doubt | A setting for which several conventions fit. Each of its values is read | Each family's `notation` |
 //! | offer | A value that no convention suggests, and that is tried only to give true advice | The same |
@@ -18,6 +18,7 @@ mod candidates;
 mod families;
 #[cfg(test)]
 mod law_tests;
+mod layouts;
 mod lists;
 mod load;
 pub mod named;

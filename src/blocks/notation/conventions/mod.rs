@@ -1,24 +1,24 @@
 //! Filling in what the user has left open of a grid in their own marks, by the conventions of `docs/formats.md`.
 
+mod rush_hour;
+mod way_out;
+
+pub use rush_hour::is_a_card;
+pub use way_out::exits;
+
 use super::exact::{Goal, Settings};
 use super::goal::BoardExit;
 use super::pieces::{Found, pieces_by};
-use super::red_car::{self, RedCar};
 use super::standard_set::{Names, ambiguity, only_big, standard_cuts};
-use super::terrain_marks::{as_on_a_card, check_has_room, find_empty};
+use super::terrain_marks::{check_has_room, find_empty};
 use super::{likeness, ring};
-use crate::blocks::marks::{EMPTY, Marks, is_capital};
+use crate::blocks::marks::{EMPTY, Marks};
 use crate::blocks::rules::{CARD_SIZE, COURSE_SIZE, Terrain};
 use crate::family::{Choice, Pieces, ReadOptions, Unread};
-use crate::rules::{Direction, Size};
+use crate::text::Fault;
 use crate::text::cutting::Grids;
 use crate::text::grid::Grid;
-use crate::text::{Fault, Reading};
-use std::cmp::Reverse;
-
-const LONGEST_TRUCK: usize = 3;
-/// With fewer cars than this, a board of another size than a card's suggests nothing.
-const FEWEST_CARS: usize = 3;
+use way_out::{likeliest_targets, targets};
 
 /// What the grids are a puzzle of.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,10 +77,6 @@ pub fn settle<'a>(
     }
 }
 
-pub fn is_a_card(size: Size, mut lengths: impl Iterator<Item = Option<usize>>) -> bool {
-    size == CARD_SIZE && lengths.all(|length| length.is_some_and(|length| length <= LONGEST_TRUCK))
-}
-
 impl<'a> Board<'_, 'a> {
     fn grid(&self) -> &Grid<'a> {
         &self.grids.start
@@ -92,104 +88,6 @@ impl<'a> Board<'_, 'a> {
             self.grid(),
             marks,
         )
-    }
-
-    fn is_a_card(&self, pieces: &[Found]) -> bool {
-        let lengths = pieces
-            .iter()
-            .map(|piece| piece.is_car().then_some(piece.shape.len()));
-        !pieces.is_empty() && is_a_card(self.grid().size, lengths)
-    }
-
-    /// Whether the pieces could well be meant to keep to their lanes.
-    fn could_be_cars(&self, pieces: &[Found]) -> bool {
-        self.is_a_card(pieces) || (pieces.len() >= FEWEST_CARS && pieces.iter().all(Found::is_car))
-    }
-
-    /// A lone grid is Rush Hour if the user says so, if it is a card, or if it has only cars and shows an exit.
-    fn as_rush_hour(&self) -> Option<(Marks, Vec<Found<'a>>)> {
-        if self.grids.goal.is_some() {
-            return None;
-        }
-        let marks = as_on_a_card(&self.grids, &self.marks, self.options);
-        let cars = self.pieces_by_rule(&marks);
-        let shows_exit = self.exit.is_some_and(|exit| exit.lanes().is_some());
-        let looks_so = self.is_a_card(&cars) || (shows_exit && self.could_be_cars(&cars));
-        self.options
-            .has_lanes()
-            .unwrap_or(looks_so)
-            .then_some((marks, cars))
-    }
-
-    fn rush_hour(
-        self,
-        mut marks: Marks,
-        mut cars: Vec<Found<'a>>,
-    ) -> Result<Settings<'a>, Unread<'a>> {
-        check_has_room(self.grid(), &marks, self.options)?;
-        if cars.is_empty() {
-            return Err(Fault::at(self.grid().cells[0], "the board has no cars").into());
-        }
-        if let Some(Found { mark, .. }) = cars.iter().find(|piece| !piece.is_car()) {
-            let cause = format!(
-                "in Rush Hour every piece is straight, and at least two cells long, and '{mark}' is not"
-            );
-            return Err(Unread::offering(
-                Fault::at(mark, cause),
-                [Choice::Pieces(Pieces::Region)],
-            ));
-        }
-        // A card that shows no exit has it on the right.
-        let exit = self.exit.unwrap_or(BoardExit::at(Direction::Right));
-        let goal = match self.red_car(&cars, exit)? {
-            Some(car) => {
-                cars[car].is_named = true;
-                Goal::Exit(car, exit)
-            }
-            None => Goal::None,
-        };
-        // Other programs keep these two in the states that they write.
-        let is_free = |mark: &str| cars.iter().all(|car| car.mark != mark);
-        marks.other_empty = is_free("o").then_some("o");
-        marks.other_wall = is_free("x").then_some("x");
-        Ok(Settings {
-            start: self.grids.start,
-            marks,
-            pieces: cars,
-            goal,
-            has_lanes: true,
-        })
-    }
-
-    /// It is `None` only for a census, which needs no goal.
-    fn red_car(&self, cars: &[Found<'a>], exit: BoardExit) -> Result<Option<usize>, Unread<'a>> {
-        if let Some(mark) = &self.options.target {
-            return Ok(Some(self.piece_named(cars, mark)?));
-        }
-        match red_car::find(cars, self.grid().size, exit) {
-            RedCar::Conventional(found) if found.len() == 1 => {
-                Ok(cars.iter().position(|car| car.first == found[0].first))
-            }
-            RedCar::Conventional(found) => Err(Unread::doubt(
-                found[0].mark,
-                "which car is the red one",
-                targets(&found),
-            )),
-            RedCar::Unknown(_) if self.options.may_lack_goal && self.options.rush_hour => Ok(None),
-            RedCar::Unknown(likely) => {
-                let place = likely.first().map_or(self.grid().cells[0], |car| car.mark);
-                let fault = Fault::at(
-                    place,
-                    "this is Rush Hour, but nothing tells which car must get out",
-                );
-                let mut offers = Vec::new();
-                if self.options.may_lack_goal {
-                    offers.extend([true, false].map(Choice::Lanes));
-                }
-                offers.extend(targets(&likely));
-                Err(Unread::offering(fault, offers))
-            }
-        }
     }
 
     /// For any board but a lone one of Rush Hour.
@@ -377,76 +275,4 @@ impl<'a> Board<'_, 'a> {
         }
         Ok(())
     }
-
-    /// The 2x2 of Hua Rong Dao leaves at the bottom. Any other target is the largest piece, and needs an exit.
-    fn way_out(&self, pieces: &mut [Found<'a>], game: Game) -> Result<Goal<'a>, Unread<'a>> {
-        if game == Game::HuaRongDao {
-            let exit = self.exit.unwrap_or(BoardExit::at(Direction::Down));
-            let big = only_big(self.grid(), pieces)
-                .map_err(|fault| Unread::offering(fault, targets(&likeliest_targets(pieces))))?;
-            return Ok(Goal::Exit(big, exit));
-        }
-        let likeliest = likeliest_targets(pieces);
-        let target = match (&self.options.target, &likeliest[..]) {
-            (Some(mark), _) => self.piece_named(pieces, mark)?,
-            (None, [one, other, ..]) if one.shape.len() == other.shape.len() => {
-                let fault = Fault::at(
-                    self.grid().cells[0],
-                    "nothing tells which piece must get out",
-                );
-                return Err(Unread::offering(fault, targets(&likeliest)));
-            }
-            (None, _) => pieces
-                .iter()
-                .position(|piece| piece.first == likeliest[0].first)
-                .expect("it is one of them"),
-        };
-        let mark = pieces[target].mark;
-        let Some(exit) = self.exit else {
-            let fault = Fault::at(mark, format!("nothing tells where '{mark}' must get out"));
-            let fault = fault.hint("add --exit, or give --goal a grid");
-            return Err(Unread::offering(fault, exits()));
-        };
-        pieces[target].is_named = true;
-        Ok(Goal::Exit(target, exit))
-    }
-
-    fn piece_named(&self, pieces: &[Found<'a>], mark: &str) -> Reading<'a, usize> {
-        let mut named = (0..pieces.len()).filter(|&piece| pieces[piece].mark == mark);
-        match (named.next(), named.next()) {
-            (Some(only), None) => Ok(only),
-            (None, _) => Err(Fault::at(
-                self.grid().cells[0],
-                format!("--target: the board has no piece '{mark}'"),
-            )),
-            (_, Some(second)) => Err(Fault::at(
-                pieces[second].mark,
-                format!("--target: more than one piece has the mark '{mark}'"),
-            )),
-        }
-    }
-}
-
-/// The largest first, and of those the capitals.
-fn likeliest_targets<'p, 'a>(pieces: &'p [Found<'a>]) -> Vec<&'p Found<'a>> {
-    let mut sorted: Vec<&Found> = pieces.iter().collect();
-    sorted.sort_by_key(|piece| Reverse((piece.shape.len(), is_capital(piece.mark))));
-    sorted
-}
-
-fn targets(pieces: &[&Found]) -> Vec<Choice> {
-    pieces
-        .iter()
-        .map(|piece| Choice::Target(piece.mark.into()))
-        .collect()
-}
-
-pub fn exits() -> [Choice; 4] {
-    [
-        Direction::Down,
-        Direction::Right,
-        Direction::Left,
-        Direction::Up,
-    ]
-    .map(Choice::Exit)
 }
