@@ -86,11 +86,18 @@ impl Puzzle {
     /// The whole text, with or without labels, and as a file or inline.
     fn text(&self, rng: &mut Rng) -> String {
         let [start, goal] = self.spelled(rng).map(|rows| rows.join("\n"));
-        match rng.u8(..5) {
+        let as_list = |rows: &str| format!("[[{}]]", rows.replace('\n', "],\n ["));
+        let suits_a_list = self.kind == Kind::Tiles && start.contains(',') && !start.contains('|');
+        match rng.u8(..8) {
             0 => format!("{start}\n\n{goal}\n"),
             1 => format!("Start:\n{start}\nGoal:\n{goal}\n"),
             2 => format!("Goal:\n{goal}\n\nStart:\n{start}\n"),
             3 => format!("End:\n{goal}\nStart:\n{start}\n"),
+            4 | 5 if suits_a_list => {
+                format!("{} # goal\n{} # start\n", as_list(&goal), as_list(&start))
+            }
+            6 if suits_a_list => format!("theGoal = {}\n{}\n", as_list(&goal), as_list(&start)),
+            4 => format!("The goal:\n{goal}\n\n{start}\n"),
             _ => format!("{start}\n\n{goal}").replace('\n', "/"),
         }
     }

@@ -4,6 +4,7 @@
 use super::cutting::{self, Grids};
 use super::lines::{self, Line, Rows};
 use super::packaging::brackets::{self, Board};
+use super::packaging::labels::Labels;
 use super::packaging::size_line::SizeLine;
 use super::packaging::titles::{self, TITLE_LINES};
 use super::packaging::{code, comments, frame, labels};
@@ -115,7 +116,7 @@ impl<'a> Text<'a> {
     fn layouts_of_rows(
         &self,
         lines: &[Line<'a>],
-        labels: &[&'a str],
+        labels: &Labels<'a>,
     ) -> Vec<Reading<'a, Layout<'a>>> {
         if lines.is_empty() {
             return vec![Err(Fault::at(
@@ -151,7 +152,7 @@ impl<'a> Text<'a> {
     fn layout(
         &self,
         lines: &[Line<'a>],
-        labels: &[&'a str],
+        labels: &Labels<'a>,
         size_line: Option<SizeLine<'a>>,
     ) -> Reading<'a, Layout<'a>> {
         let mut boards = boards_of(lines)?;
@@ -175,7 +176,10 @@ impl<'a> Text<'a> {
         }
         let mut grids = cutting::grids(self.source, start, goal, size_line)?;
         if grids.is_flat && size_line.is_none() {
-            grids.size_line = labels.iter().find_map(|label| SizeLine::declared_in(label));
+            grids.size_line = labels
+                .above
+                .iter()
+                .find_map(|label| SizeLine::declared_in(label));
         }
         Ok(Layout::Grids(grids))
     }
@@ -185,21 +189,22 @@ impl<'a> Text<'a> {
 struct Bare<'a> {
     /// Unless they are lists, each holds one row.
     lines: Vec<Line<'a>>,
-    labels: Vec<&'a str>,
+    labels: Labels<'a>,
     /// Those of the lines that may also be comments.
     doubtful: Vec<&'a str>,
 }
 
 fn without_words<'a>(lines: &[Line<'a>]) -> Bare<'a> {
+    let beside = labels::beside_rows(lines);
     if brackets::has_bracket(lines) {
-        let (lists, labels) = labels::strip(&code::without_comments(lines));
+        let (lists, above) = labels::strip(&code::without_comments(lines));
         let has_size_line = lists
             .first()
             .is_some_and(|line| SizeLine::of(line.text).is_some());
         if brackets::is_one_list(&lists[usize::from(has_size_line)..]) {
             return Bare {
                 lines: lists,
-                labels,
+                labels: Labels { above, beside },
                 doubtful: Vec::new(),
             };
         }
@@ -215,11 +220,11 @@ fn without_words<'a>(lines: &[Line<'a>]) -> Bare<'a> {
             }
         });
     }
-    let (rows, labels) = labels::strip(&lines::cut_at_slashes(&whole_lines));
+    let (rows, above) = labels::strip(&lines::cut_at_slashes(&whole_lines));
     let (lines, doubtful) = comments::strip(&rows);
     Bare {
         lines,
-        labels,
+        labels: Labels { above, beside },
         doubtful,
     }
 }

@@ -36,6 +36,13 @@ enum Role {
     Goal,
 }
 
+pub struct Labels<'a> {
+    /// Each is of the board that follows it.
+    pub above: Vec<&'a str>,
+    /// Each is of the board whose row it follows.
+    pub beside: Vec<&'a str>,
+}
+
 /// Takes the labels off, and returns them too. A label ends the board before it, as an empty line does.
 pub fn strip<'a>(lines: &[Line<'a>]) -> (Vec<Line<'a>>, Vec<&'a str>) {
     let mut kept = Vec::with_capacity(lines.len());
@@ -89,19 +96,50 @@ pub fn label_of<'a>(line: &Line<'a>, next: Option<&Line>) -> Option<(&'a str, &'
     is_usual(label.trim_end()).then_some((label, rest))
 }
 
-/// Such as `Goal` or `initial state`.
+/// The comments that stand after a row and say what its board is, as in `[[1, 2], [3, 0]]  # goal`.
+pub fn beside_rows<'a>(lines: &[Line<'a>]) -> Vec<&'a str> {
+    let mut labels = Vec::new();
+    for line in lines {
+        let text = line.text.trim_end_matches(['*', '/', ' ', ':']);
+        if let Some((row, comment)) = text.rsplit_once(['#', '/', '*'])
+            && row.contains(|c: char| !"#/* ".contains(c))
+            && comment.starts_with(' ')
+            && is_usual(comment)
+        {
+            labels.push(comment.trim_start());
+        }
+    }
+    labels
+}
+
+/// In lower case, with a space between the words of a name such as `theGoal`.
+fn in_plain_words(label: &str) -> String {
+    let mut words = String::new();
+    let mut previous = ' ';
+    for c in label.trim().chars() {
+        if previous.is_lowercase() && c.is_uppercase() {
+            words.push(' ');
+        }
+        words.extend(c.to_lowercase());
+        previous = c;
+    }
+    words.replace('_', " ")
+}
+
+/// Such as `Goal`, `initial state` or `theGoal`.
 pub fn is_usual(label: &str) -> bool {
-    let label = label.to_lowercase();
+    let words = in_plain_words(label);
+    let label = words.trim_start_matches("the ").trim_start_matches("my ");
     let mut rests = START_WORDS
         .iter()
         .chain(&GOAL_WORDS)
         .filter_map(|word| label.strip_prefix(word));
-    rests.any(|rest| rest.split([' ', '_']).all(|part| ENDINGS.contains(&part)))
+    rests.any(|rest| rest.split(' ').all(|part| ENDINGS.contains(&part)))
 }
 
 /// `None` if its words tell neither, or both.
 fn role_of(label: &str) -> Option<Role> {
-    let label = label.to_lowercase();
+    let label = in_plain_words(label);
     let has_one_of = |known: &[&str]| {
         let mut words = label.split(|c: char| !c.is_alphabetic());
         words.any(|word| known.iter().any(|known| word.starts_with(known)))
@@ -114,10 +152,16 @@ fn role_of(label: &str) -> Option<Role> {
 }
 
 /// Whether the first of two boards is the goal. Each is given by a place in its first row.
-pub fn is_goal_first<'a>(labels: &[&'a str], first: &str, second: &str) -> Reading<'a, bool> {
-    let above = |board: &str| labels.partition_point(|label| label.as_ptr() < board.as_ptr());
-    let of_first = labels[..above(first)].last();
-    let of_second = labels[above(first)..above(second)].last();
+pub fn is_goal_first<'a>(labels: &Labels<'a>, first: &str, second: &str) -> Reading<'a, bool> {
+    let before = |labels: &[&str], board: &str| {
+        labels.partition_point(|label| label.as_ptr() < board.as_ptr())
+    };
+    let Labels { above, beside } = labels;
+    let (beside_first, beside_second) = beside.split_at(before(beside, second));
+    let above_first = &above[..before(above, first)];
+    let above_second = &above[above_first.len()..before(above, second)];
+    let of_first = above_first.last().or(beside_first.first());
+    let of_second = above_second.last().or(beside_second.first());
     let sure_role = |label: &&str| {
         if is_usual(label.trim_end_matches([':', ' '])) {
             role_of(label)
