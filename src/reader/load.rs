@@ -161,9 +161,9 @@ impl Reader {
             return anyhow!("{file}:{fault}");
         }
         let goal = self.options.goal.as_deref().unwrap_or_default();
-        let is_a_word = goal.len() > 2 && goal.chars().all(|c| c.is_ascii_lowercase());
+        let is_word = |part: &str| part.len() > 2 && part.chars().all(|c| c.is_ascii_lowercase());
         if (source::has_extension(goal)
-            || is_a_word
+            || goal.split('/').all(is_word)
             || (goal.contains('/') && source::looks_like_path(goal) && !goal.contains(' ')))
             && let Err(error) = self.check_file_exists(
                 goal,

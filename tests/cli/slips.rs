@@ -94,9 +94,12 @@ fn one_word_of_a_long_label_does_not_turn_the_boards_round() {
 
 #[test]
 fn a_word_with_a_dot_is_a_board_if_it_has_a_width_and_a_missing_goal_is_named() {
-    hrd("solve classic --goal goal")
-        .exits(2)
-        .complains("no such file");
+    for goal in ["goal", "goals/final"] {
+        hrd(&format!("solve classic --goal {goal}"))
+            .exits(2)
+            .complains("--goal: goal");
+    }
+    hrd("solve classic --goal goal").complains("no such file");
     hrd("solve cab.defgh --columns 3 --target a --exit down").exits(0);
     hrd("solve 123/456/708 --goal goal.txt")
         .exits(2)
