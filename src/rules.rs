@@ -228,6 +228,12 @@ impl Size {
         (cell / self.columns, cell % self.columns)
     }
 
+    /// `None` if it is off the board.
+    pub fn cell_counted_from_one(self, row: usize, column: usize) -> Option<usize> {
+        let is_on_board = (1..=self.rows).contains(&row) && (1..=self.columns).contains(&column);
+        is_on_board.then(|| (row - 1) * self.columns + column - 1)
+    }
+
     /// The cell so many rows down and columns right, if it is on the board.
     pub fn offset(self, cell: usize, (down, right): (i8, i8)) -> Option<usize> {
         let (row, column) = self.row_and_column(cell);

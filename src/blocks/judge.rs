@@ -1,12 +1,13 @@
 //! Judging one step of a block solution.
 
-use super::notation::STEP_LETTERS;
 use super::rules::{BlockRules, shape_name};
-use crate::family::{IllegalStep, Judge, Judgement, MoveKind, Mover};
+use crate::family::{
+    Action, BadMove, IllegalStep, Judge, Leg, MoveKind, Notation, Subject, Subjects, Way,
+    WrittenMove,
+};
 use crate::rules::{Direction, Metric, Move};
-use crate::text::grid::MAX_SIDE;
 use crate::text::lines::Line;
-use crate::text::{Scanner, in_words};
+use crate::text::{Dialect, in_words};
 
 impl Judge for BlockRules {
     fn judge_step(&self, before: &[u16], after: &[u16]) -> Result<usize, IllegalStep> {
@@ -48,26 +49,66 @@ impl Judge for BlockRules {
         })
     }
 
-    fn follow_move(&self, text: &mut Scanner, position: &mut [u16], _: Mover) -> Option<Judgement> {
-        if text.sentence_number() && text.0.contains("(row") {
-            return self.follow_sentence(text, position);
+    fn subjects(&self) -> Subjects {
+        let mut names = Vec::new();
+        for piece in 0..self.piece_count() {
+            names.push(self.piece_name(piece));
+            names.push(shape_name(&self.kind_of(piece).shape));
         }
-        let mut by_place = *text;
-        if let Some(judgement) = self.follow_place_and_steps(&mut by_place, position) {
-            *text = by_place;
-            return Some(judgement);
-        }
-        self.follow_mark_and_distance(text, position)
+        names.sort();
+        names.dedup();
+        Subjects::Pieces(names)
     }
 
-    /// A row of marks, such as `AD1.`, can begin as a move does.
-    fn is_list_of_moves(&self, lines: &[Line], start: &[u16]) -> bool {
-        let mut text = Scanner(lines[0].text);
-        let begins_with_move = text.skip_separators()
-            && self
-                .follow_move(&mut text, &mut start.to_vec(), Mover::Blank)
-                .is_some();
-        begins_with_move && !self.begins_with_state(lines, start)
+    fn make_move(&self, written: &WrittenMove, position: &mut [u16]) -> Result<usize, BadMove> {
+        let Action::Route(legs) = &written.action else {
+            return Err(BadMove::Unclear("a move needs a direction".into()));
+        };
+        let name = match written.subject {
+            Some(Subject::Piece(name)) => Some(name),
+            _ => None,
+        };
+        let owners = self.owners(position);
+        let slide = |piece: usize| {
+            self.slide(
+                &owners,
+                piece,
+                position[piece].into(),
+                legs,
+                written.cell.is_none(),
+            )
+        };
+        let piece = match (written.cell, name) {
+            (Some(cell), _) => self.piece_at(position, cell, name)?,
+            (None, Some(name)) => self.piece_called(name, &|piece| slide(piece).is_ok())?,
+            (None, None) => return Err(BadMove::Unclear("a move needs a piece".into())),
+        };
+        let (to, route) = slide(piece)?;
+        position[piece] = to as u16;
+        Ok(self.metric.cost(&route))
+    }
+
+    fn other_spellings(&self, position: &[u16], step: Move) -> Vec<String> {
+        let piece = self.piece_moved(position, step);
+        let name = self.piece_name(piece);
+        let namesakes = (0..self.piece_count()).filter(|&other| self.is_called(other, &name));
+        if namesakes.count() > 1 {
+            return Vec::new();
+        }
+        let route = self.route_of(position, step);
+        let ways: Vec<&str> = route.iter().map(|way| way.name()).collect();
+        let mut spellings = vec![format!("{name} {}", ways.join(", "))];
+        if self.has_lanes() {
+            let is_forwards = matches!(route[0], Direction::Right | Direction::Down);
+            let sign = if is_forwards { '+' } else { '-' };
+            spellings.push(format!("{name}{sign}{}", route.len()));
+        }
+        spellings
+    }
+
+    fn begins_with_state(&self, lines: &[Line], start: &[u16]) -> bool {
+        let dialect = self.dialect_of_states(self.own_dialect(), lines, start);
+        self.begins_with_state_in(dialect, lines, start)
     }
 
     fn kind_of_move(&self, position: &[u16], step: Move) -> MoveKind {
@@ -81,135 +122,129 @@ impl Judge for BlockRules {
             way: Some(way),
         }
     }
-
-    fn move_example(&self) -> &'static str {
-        if self.has_lanes() {
-            "a move is written as XR1, X R 1 or X+1, or by the car's first cell as 3,2 R"
-        } else {
-            "a move is written ROW,COL and U, L, R or D for each step: 5,1 RR"
-        }
-    }
 }
 
 impl BlockRules {
-    /// Follows `5,1 RR`.
-    fn follow_place_and_steps(
-        &self,
-        text: &mut Scanner,
-        position: &mut [u16],
-    ) -> Option<Judgement> {
-        let row = text.number()?;
-        text.word(",")?;
-        let column = text.number()?;
-        let route: Vec<_> = std::iter::from_fn(|| text.direction_letter(STEP_LETTERS)).collect();
-        if route.is_empty() {
-            return None;
+    fn own_dialect(&self) -> Dialect {
+        if self.marks.is_some() {
+            Dialect::Letters
+        } else {
+            Dialect::Symbols
         }
-        Some(self.slide_piece(position, row, column, &route))
     }
 
-    /// Follows `XR1`, `X R 1` or `X right 1`, and for a car `X+1` or `X-1`: plus is right or down.
-    fn follow_mark_and_distance(
-        &self,
-        text: &mut Scanner,
-        position: &mut [u16],
-    ) -> Option<Judgement> {
-        let marks = &self.marks.as_ref()?.pieces;
-        let is_unique = |piece: &usize| {
-            marks
-                .iter()
-                .filter(|&other| *other == marks[*piece])
-                .count()
-                == 1
+    /// A piece goes by its mark, and by its shape.
+    fn is_called(&self, piece: usize, name: &str) -> bool {
+        let is_its_mark = self
+            .marks
+            .as_ref()
+            .is_some_and(|marks| marks.pieces[piece] == name);
+        let is_a_mark = || {
+            self.marks
+                .as_ref()
+                .is_some_and(|marks| marks.piece_with(name).is_some())
         };
-        let named = (0..marks.len()).filter(|&piece| text.0.starts_with(&marks[piece]));
-        let piece = named
-            .max_by_key(|&piece| marks[piece].len())
-            .filter(is_unique)?;
-        text.0 = text.0[marks[piece].len()..].trim_start_matches([' ', ':']);
+        is_its_mark || (!is_a_mark() && shape_name(&self.kind_of(piece).shape) == name)
+    }
+
+    fn piece_at(
+        &self,
+        position: &[u16],
+        (row, column): (usize, usize),
+        name: Option<&str>,
+    ) -> Result<usize, BadMove> {
+        let cell = self.size.cell_counted_from_one(row, column);
+        let place = || format!("row {row}, column {column}");
+        let Some(piece) = position
+            .iter()
+            .position(|&first| Some(first.into()) == cell)
+        else {
+            return Err(BadMove::Illegal(format!(
+                "no piece has its first cell at {}",
+                place()
+            )));
+        };
+        match name {
+            Some(name) if !self.is_called(piece, name) => Err(BadMove::Illegal(format!(
+                "the piece at {} is '{}', not '{name}'",
+                place(),
+                self.piece_name(piece)
+            ))),
+            _ => Ok(piece),
+        }
+    }
+
+    /// Of several with one name, it is the one that can make the move.
+    fn piece_called(&self, name: &str, can_move: &dyn Fn(usize) -> bool) -> Result<usize, BadMove> {
+        let mut pieces: Vec<usize> = (0..self.piece_count())
+            .filter(|&piece| self.is_called(piece, name))
+            .collect();
+        if pieces.len() > 1 {
+            pieces.retain(|&piece| can_move(piece));
+        }
+        match pieces[..] {
+            [only] => Ok(only),
+            [] => Err(BadMove::Illegal(format!(
+                "no piece called '{name}' can go that way"
+            ))),
+            _ => Err(BadMove::Unclear(format!(
+                "more than one piece called '{name}' can go that way; give its row and column"
+            ))),
+        }
+    }
+
+    /// Where a piece's first cell gets to, and each step of the way. A car that `may_drive_out` stops at the exit,
+    /// since people write its last move as going right off the board.
+    fn slide(
+        &self,
+        owners: &[Option<usize>],
+        piece: usize,
+        from: usize,
+        legs: &[Leg],
+        may_drive_out: bool,
+    ) -> Result<(usize, Vec<Direction>), BadMove> {
         let kind = self.kind_of(piece);
         let forwards = if kind.is_horizontal() {
             Direction::Right
         } else {
             Direction::Down
         };
-        let way = if kind.lane.is_some() && text.word("+").is_some() {
-            forwards
-        } else if kind.lane.is_some() && text.word("-").is_some() {
-            forwards.opposite()
-        } else {
-            text.direction_word()
-                .or_else(|| text.direction_letter(STEP_LETTERS))?
-        };
-        let mut steps = text
-            .number()
-            .filter(|steps| (1..=MAX_SIDE).contains(steps))?;
-
-        // People write the last move as driving right out, and the goal is reached at the edge.
-        let first = usize::from(position[piece]);
-        let cell_after = |steps: usize| {
-            let (down, right) = way.offset();
-            self.size
-                .offset(first, (down * steps as i8, right * steps as i8))
-        };
-        if let Some(to_goal) = (1..steps).find(|&steps| {
-            kind.lane.is_some() && cell_after(steps).is_some_and(|cell| kind.goals == [cell as u16])
-        }) && cell_after(to_goal + 1).is_none_or(|cell| !self.fits(kind, cell))
-        {
-            steps = to_goal;
-        }
-        let (row, column) = self.size.row_and_column(first);
-        Some(self.slide_piece(position, row + 1, column + 1, &vec![way; steps]))
-    }
-
-    /// Follows `关 (row 3, column 2) down 2, left`. It is the place that tells the piece.
-    fn follow_sentence(&self, text: &mut Scanner, position: &mut [u16]) -> Option<Judgement> {
-        text.0 = text.0.rsplit_once("(row")?.1;
-        let row = text.number()?;
-        text.word(", column")?;
-        let column = text.number()?;
-        text.word(")")?;
-        let mut route = Vec::new();
-        while text.skip_separators() {
-            let way = text.direction_word()?;
-            let steps = text.number().unwrap_or(1);
-            if !(1..=MAX_SIDE).contains(&steps) {
-                return None;
-            }
-            route.extend(std::iter::repeat_n(way, steps));
-        }
-        (!route.is_empty()).then(|| self.slide_piece(position, row, column, &route))
-    }
-
-    /// Rows and columns count from 1.
-    fn slide_piece(
-        &self,
-        position: &mut [u16],
-        row: usize,
-        column: usize,
-        route: &[Direction],
-    ) -> Judgement {
-        let is_on_board =
-            (1..=self.size.rows).contains(&row) && (1..=self.size.columns).contains(&column);
-        let from = is_on_board.then(|| (row - 1) * self.size.columns + column - 1);
-        let piece = position
-            .iter()
-            .position(|&first| Some(usize::from(first)) == from);
-        let piece = piece
-            .ok_or_else(|| format!("no piece has its first cell at row {row}, column {column}"))?;
-        let owners = self.owners(position);
-        let from = usize::from(position[piece]);
         let mut to = from;
-        for &way in route {
-            let Some(next) = self.step(&owners, piece, to, way) else {
-                let way = way.name();
-                return Err(format!(
-                    "the piece at row {row}, column {column} is blocked going {way}"
-                ));
+        let mut route = Vec::new();
+        for leg in legs {
+            let way = match leg.way {
+                Way::Towards(way) => way,
+                Way::Forwards if kind.lane.is_some() => forwards,
+                Way::Backwards if kind.lane.is_some() => forwards.opposite(),
+                Way::Forwards | Way::Backwards => {
+                    return Err(BadMove::Unclear(
+                        "+ and - are for cars, which keep to their lanes".into(),
+                    ));
+                }
             };
-            to = next;
+            for step in 0..leg.steps {
+                if let Some(next) = self.step(owners, piece, to, way) {
+                    to = next;
+                    route.push(way);
+                    continue;
+                }
+                let is_at_edge = self
+                    .size
+                    .offset(to, way.offset())
+                    .is_none_or(|next| !self.fits(kind, next));
+                let is_at_exit = kind.lane.is_some() && kind.goals == [to as u16] && is_at_edge;
+                if may_drive_out && is_at_exit && step > 0 {
+                    break;
+                }
+                let (row, column) = self.size.row_and_column(from);
+                return Err(BadMove::Illegal(format!(
+                    "the piece at row {}, column {} is blocked going {}",
+                    row + 1,
+                    column + 1,
+                    way.name()
+                )));
+            }
         }
-        position[piece] = to as u16;
-        Ok(self.metric.cost(route))
+        Ok((to, route))
     }
 }

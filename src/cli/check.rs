@@ -2,16 +2,16 @@
 
 use super::exit::Exit;
 use super::flags::{LimitFlags, OutputFlag, PuzzleFlags};
-use crate::family::Mover;
+use crate::family::Problem;
 use crate::reader::Source;
 use crate::referee::check::Form;
-use crate::referee::review::{MAX_SOLUTION_BYTES, Review};
+use crate::referee::review::{MAX_SOLUTION_BYTES, MistakeKind, Review};
 use crate::rows::{Row, RowFormat, RowWriter, Value};
 use crate::solver::Truth;
 use crate::system::files::{self, display_name};
 use crate::system::{console, host};
 use crate::text::{counted, indented, printable};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -67,6 +67,17 @@ impl Args {
             limits,
         )
         .with_context(|| display_name(&self.solution))?;
+        if let Some(mistake) = &review.mistake
+            && mistake.kind == MistakeKind::Unreadable
+            && !self.strict
+        {
+            bail!(
+                "{}: cannot read {}\n{}",
+                display_name(&self.solution),
+                printable(&mistake.summary()),
+                forms_that_serve(&problem)
+            );
+        }
         let solvers = host::solvers();
         if limits.deadline.is_none() {
             limits = self.limits.budget().or_seconds(PROOF_SECONDS).start();
@@ -76,14 +87,8 @@ impl Args {
             .truth();
         let form = if self.strict { Form::Course } else { Form::Any };
         let review = review.concluded(&problem, truth, form);
-        if let Some(mover) = review.mover {
-            let mover = match mover {
-                Mover::Tile => "tile",
-                Mover::Blank => "blank",
-            };
-            console::note(&format!(
-                "the directions are read as the way that the {mover} goes"
-            ));
+        for reading in &review.readings {
+            console::note(reading);
         }
 
         match self.format {
@@ -141,6 +146,24 @@ impl Args {
         }
         Ok(())
     }
+}
+
+/// An example of each form of solution, from the puzzle's own start and its first move.
+fn forms_that_serve(problem: &Problem) -> String {
+    let Problem { family, start, .. } = problem;
+    let mut text =
+        String::from("a solution is every state from the start on, each drawn like this:\n");
+    text += &indented(&problem.draw(start));
+    if let Some(&step) = family.moves(start).first() {
+        let mut spellings = vec![
+            family.move_name(start, step),
+            family.sentence(start, &[step]).0,
+        ];
+        spellings.extend(family.other_spellings(start, step));
+        text += "or it is a list of moves, each in one of these forms:\n";
+        text += &indented(&(spellings.join("\n") + "\n"));
+    }
+    text.trim_end().into()
 }
 
 /// What is said of a file with no mistake in it. It has no `moves` if it says that there is no solution.

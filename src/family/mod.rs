@@ -5,12 +5,14 @@ mod judge;
 mod notation;
 mod options;
 mod reading;
+mod written_move;
 
 pub use controls::{Controls, Grip};
-pub use judge::{IllegalStep, Judge, Judgement, MoveKind, Mover};
+pub use judge::{IllegalStep, Judge, MoveKind};
 pub use notation::{Notation, States};
 pub use options::{Alike, Choice, EXIT_GOAL, Pieces, ReadOptions};
 pub use reading::{Plain, Standing, Unread};
+pub use written_move::{Action, BadMove, Leg, Peg, Subject, Subjects, Way, WrittenMove};
 
 use crate::picture::scene::Drawing;
 use crate::rules::{Move, Position, cost_of};
@@ -136,7 +138,7 @@ impl Problem {
     /// The line that ends a solution in words.
     pub fn total(&self, steps: usize, moves: &[Move]) -> String {
         format!(
-            "{TOTAL_LABEL} {} and {}. {}",
+            "Done in {} and {}. {}",
             counted(steps, "step"),
             counted(cost_of(moves), "move"),
             self.family.what_is_counted()
@@ -153,6 +155,3 @@ impl Problem {
         })
     }
 }
-
-/// How [`Problem::total`] begins.
-pub const TOTAL_LABEL: &str = "Done in";

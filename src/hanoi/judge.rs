@@ -1,9 +1,11 @@
 //! Judging one step of a Hanoi solution.
 
 use super::HanoiRules;
-use crate::family::{IllegalStep, Judge, Judgement, Mover};
-use crate::rules::{Move, Rules};
-use crate::text::{Scanner, in_words};
+use crate::family::{Action, BadMove, IllegalStep, Judge, Subject, Subjects, WrittenMove};
+use crate::rules::Move;
+use crate::text::in_words;
+use crate::text::lines::Line;
+use std::borrow::Cow;
 
 impl Judge for HanoiRules {
     fn judge_step(&self, before: &[u16], after: &[u16]) -> Result<usize, IllegalStep> {
@@ -26,60 +28,65 @@ impl Judge for HanoiRules {
         Ok(1)
     }
 
-    fn follow_move(&self, text: &mut Scanner, position: &mut [u16], _: Mover) -> Option<Judgement> {
-        text.sentence_number();
-        if text.word("disk").is_some() {
-            let disk = text.number()?;
-            text.word("from peg")?;
-            let from = text.number()?;
-            text.word("to peg")?;
-            let to = text.number()?;
-            let top = position
-                .iter()
-                .position(|&peg| usize::from(peg) + 1 == from);
-            if let Some(top) = top
-                && top + 1 != disk
-            {
-                let cause = format!(
-                    "the top disk of peg {from} is disk {}, not disk {disk}",
-                    top + 1
-                );
-                return Some(Err(cause));
+    fn subjects(&self) -> Subjects {
+        Subjects::Disks
+    }
+
+    fn make_move(&self, written: &WrittenMove, position: &mut [u16]) -> Result<usize, BadMove> {
+        let illegal = |cause: String| Err(BadMove::Illegal(cause));
+        let Action::Carry { from, to } = written.action else {
+            return Err(BadMove::Unclear("a move needs two pegs".into()));
+        };
+        for peg in from.into_iter().chain([to]) {
+            if !(1..=self.pegs).contains(&peg.number) {
+                return illegal(format!("there is no peg {}", peg.name));
             }
-            return Some(self.take_disk(position, from, to));
         }
-        let from = text.number()?;
-        text.word(">").or_else(|| text.word("->"))?;
-        let to = text.number()?;
-        Some(self.take_disk(position, from, to))
-    }
-
-    fn move_example(&self) -> &'static str {
-        "a move is written from peg to peg: 1>3"
-    }
-}
-
-impl HanoiRules {
-    /// Pegs count from 1.
-    fn take_disk(&self, position: &mut [u16], from: usize, to: usize) -> Judgement {
-        if let Some(peg) = [from, to]
-            .into_iter()
-            .find(|peg| !(1..=self.pegs).contains(peg))
+        let named = match written.subject {
+            Some(Subject::Numbered(disk)) if (1..=self.disks).contains(&disk) => Some(disk - 1),
+            Some(_) => return illegal("there is no such disk".into()),
+            None => None,
+        };
+        let top_of = |peg: usize| position.iter().position(|&on| usize::from(on) == peg);
+        let (source, source_name) = match (from, named) {
+            (Some(peg), _) => (peg.number - 1, peg.name.into()),
+            (None, Some(disk)) => (
+                position[disk].into(),
+                Cow::Owned((position[disk] + 1).to_string()),
+            ),
+            (None, None) => return Err(BadMove::Unclear("a move needs two pegs".into())),
+        };
+        let Some(disk) = top_of(source) else {
+            return illegal(format!("peg {source_name} is empty"));
+        };
+        if let Some(named) = named
+            && named != disk
         {
-            return Err(format!("there is no peg {peg}"));
+            return illegal(format!(
+                "the top disk of peg {source_name} is disk {}, not disk {}",
+                disk + 1,
+                named + 1
+            ));
         }
-        let step = Move::slide(from - 1, to - 1);
-        if self.moves(position).contains(&step) {
-            self.apply(position, step);
-            Ok(1)
-        } else if from == to {
-            Err("nothing moved".into())
-        } else if !position.contains(&(from as u16 - 1)) {
-            Err(format!("peg {from} is empty"))
-        } else {
-            Err(format!(
-                "the top disk of peg {from} would lie on a smaller one"
-            ))
+        match top_of(to.number - 1) {
+            Some(below) if below == disk => illegal("nothing moved".into()),
+            Some(below) if below < disk => illegal(format!(
+                "the top disk of peg {source_name} would lie on a smaller one"
+            )),
+            _ => {
+                position[disk] = to.number as u16 - 1;
+                Ok(1)
+            }
         }
+    }
+
+    fn other_spellings(&self, _: &[u16], step: Move) -> Vec<String> {
+        let (from, to) = step.ends().unwrap_or_default();
+        let letter = |peg: usize| char::from(b'A' + peg as u8);
+        vec![format!("{} -> {}", letter(from), letter(to))]
+    }
+
+    fn begins_with_state(&self, lines: &[Line], _: &[u16]) -> bool {
+        lines[0].text.starts_with('|')
     }
 }

@@ -2,12 +2,13 @@
 
 use super::review::{Claim, Mistake, MistakeKind, Review};
 use super::solution;
+use super::states::KeptStates;
 use crate::family::Problem;
 use crate::search::Limits;
 use crate::solver::{Solvers, Truth};
 use crate::text::{Dialect, LineBlocks, counted, indented, side_by_side};
 use anyhow::Result;
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::time::{Duration, Instant};
 
 /// A line is parsed whole, and one of this length still fits the default limit on memory.
@@ -24,11 +25,15 @@ pub enum Form {
 impl Review {
     /// All that the file alone tells.
     pub fn of(problem: &Problem, file: Box<dyn Read + Send>, limits: Limits) -> Result<Review> {
-        solution::follow(
-            problem,
-            LineBlocks::new(file, limits).with_longest_line(LONGEST_LINE),
-            limits,
-        )
+        let blocks = LineBlocks::new(file, limits).with_longest_line(LONGEST_LINE);
+        solution::follow(problem, blocks, KeptStates::None, limits)
+    }
+
+    /// The same with its states, for a text that is short enough to keep.
+    pub fn with_states(problem: &Problem, text: Vec<u8>) -> Result<Review> {
+        let limits = Limits::default();
+        let blocks = LineBlocks::new(Box::new(Cursor::new(text)), limits);
+        solution::follow(problem, blocks, KeptStates::All, limits)
     }
 
     /// Adds what our own search tells, and what the form demands. Where it demands nothing, that is a warning.

@@ -1,9 +1,9 @@
 //! Following a solution from the start, a state or a move at a time.
 
-use super::review::{Mistake, MistakeKind};
-use crate::family::{Mover, Problem};
+use super::review::{Claim, Mistake, MistakeKind, Review};
+use crate::family::{BadMove, Problem, WrittenMove};
 use crate::rules::Position;
-use crate::text::{Dialect, Scanner, counted, side_by_side};
+use crate::text::{Dialect, counted, side_by_side};
 use rustc_hash::FxHashMap;
 use std::hash::{BuildHasher, RandomState};
 
@@ -14,30 +14,29 @@ const OPENING_STATES: usize = 1000;
 /// Finds the number of the line that is being read. It is slow, and called only when there is a fault.
 pub type LineNumber<'a> = &'a dyn Fn() -> usize;
 
+#[derive(Clone)]
 pub struct Replay<'a> {
     problem: &'a Problem,
     /// The dialect to draw in.
     pub dialect: Dialect,
-    pub mover: Mover,
     pub position: Position,
-    /// The states or the moves read so far, and what the moves cost.
+    /// The states read or the moves made so far, and what the moves cost.
     pub steps: usize,
     pub cost: usize,
     pub mistake: Option<Mistake>,
-    pub warning: Option<String>,
+    warning: Option<String>,
     /// The first positions, each with the cost of reaching it.
-    pub opening: Vec<(usize, Position)>,
+    opening: Vec<(usize, Position)>,
     /// The hash of each state passed, with the number of the move that reached it.
     passed: FxHashMap<u64, usize>,
     hasher: RandomState,
 }
 
 impl<'a> Replay<'a> {
-    pub fn new(problem: &'a Problem, mover: Mover) -> Self {
+    pub fn new(problem: &'a Problem) -> Self {
         let mut replay = Replay {
             problem,
             dialect: problem.dialect,
-            mover,
             position: problem.start.clone(),
             steps: 0,
             cost: 0,
@@ -91,41 +90,51 @@ impl<'a> Replay<'a> {
         self.mistake = Some(Mistake::new(kind, line(), cause).with_drawing(drawing));
     }
 
-    /// Follows the moves on one line, up to a mistake.
-    pub fn follow_moves(&mut self, text: &str, line: LineNumber) {
-        let mut text = Scanner(text);
-        let family = &self.problem.family;
-        while self.mistake.is_none() && text.skip_separators() {
-            self.steps += 1;
-            match family.follow_move(&mut text, &mut self.position, self.mover) {
-                Some(Ok(cost)) => {
-                    self.cost += cost;
-                    self.pass(self.steps, line);
-                }
-                Some(Err(cause)) => self.fail(
-                    MistakeKind::IllegalMove,
-                    line(),
-                    format!("move {}: {cause}", self.steps),
-                ),
-                None => {
-                    self.mistake = Some(Mistake::new(
-                        MistakeKind::Unreadable,
-                        line(),
-                        format!("this is not a move; {}", family.move_example()),
-                    ))
-                }
-            }
-        }
+    pub fn is_at_goal(&self) -> bool {
+        self.problem.family.is_goal(&self.position)
     }
 
-    pub fn check_goal(&mut self, line: usize) {
-        if self.mistake.is_none() && !self.problem.family.is_goal(&self.position) {
+    /// A bad move changes nothing.
+    pub fn follow_move(&mut self, written: &WrittenMove, line: LineNumber) -> Result<(), BadMove> {
+        self.cost += self.problem.family.make_move(written, &mut self.position)?;
+        self.steps += 1;
+        self.pass(self.steps, line);
+        Ok(())
+    }
+
+    /// Ends the replay at the next move.
+    pub fn refuse_move(&mut self, cause: &str, line: usize) {
+        let cause = format!("move {}: {cause}", self.steps + 1);
+        self.fail(MistakeKind::IllegalMove, line, cause);
+    }
+
+    /// Nothing follows this line, so it must be at a goal.
+    pub fn finish(&mut self, line: usize) {
+        if self.mistake.is_none() && !self.is_at_goal() {
             self.fail(
                 MistakeKind::NotAGoal,
                 line,
                 "the last state is not a goal".into(),
             );
         }
+    }
+
+    pub fn into_review(self, claim: Claim) -> Review {
+        let is_legal = self
+            .mistake
+            .as_ref()
+            .is_none_or(|mistake| mistake.kind == MistakeKind::NotAGoal);
+        let mut review = Review {
+            claim,
+            mistake: self.mistake,
+            opening: self.opening,
+            ..Review::default()
+        };
+        if is_legal {
+            review.moves = Some(self.cost);
+            review.warnings.extend(self.warning);
+        }
+        review
     }
 
     fn fail(&mut self, kind: MistakeKind, line: usize, cause: String) {

@@ -1,8 +1,7 @@
 //! What the referee says of a solution.
 
-use crate::family::Mover;
 use crate::rules::Position;
-use crate::text::Dialect;
+use crate::text::{Dialect, counted};
 
 /// The most that a solution file may hold.
 pub const MAX_SOLUTION_BYTES: usize = 128 << 20;
@@ -19,6 +18,8 @@ pub struct Mistake {
 pub enum MistakeKind {
     /// Some of it is neither a state nor a move.
     Unreadable,
+    /// It is written as a state, and is none of this puzzle.
+    BrokenState,
     /// It is not the kind of file, or the layout, that a grader asks for.
     Form,
     WrongStart,
@@ -36,6 +37,11 @@ impl Mistake {
             cause: cause.into(),
             drawing: String::new(),
         }
+    }
+
+    pub fn unreadable(line: usize, text: &str) -> Self {
+        let cause = format!("'{text:.40}' is neither a state nor a move");
+        Mistake::new(MistakeKind::Unreadable, line, cause)
     }
 
     pub fn with_drawing(self, drawing: String) -> Self {
@@ -68,6 +74,21 @@ pub struct Review {
     pub warnings: Vec<String>,
     /// The first positions, each with the cost of reaching it.
     pub opening: Vec<(usize, Position)>,
-    /// How its directions were read, if they can be read in two ways.
-    pub mover: Option<Mover>,
+    /// How its moves were read, where they can be read in two ways.
+    pub readings: Vec<&'static str>,
+    /// Every state that was read, if they were asked for.
+    pub states: Vec<Position>,
+    /// The rows that follow those, if they have a state's size and marks and yet are none.
+    pub broken_state: Option<String>,
+}
+
+/// The warning for a valid solution that misstates its cost.
+pub fn wrong_cost(line: usize, stated: &str, cost: usize) -> Option<String> {
+    if stated.parse() == Ok(cost) {
+        return None;
+    }
+    let moves = counted(cost, "move");
+    Some(format!(
+        "line {line}: the cost is given as {stated:.20}, but the solution has {moves}"
+    ))
 }

@@ -89,10 +89,18 @@ pub fn without_hashes<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
     cut_lines(lines, &|index| {
         let text = before_comment(lines[index].text);
         match text.split_once('#') {
-            Some((before, tail)) if is_words(tail) => before,
+            Some((before, tail)) if is_words(tail) && !is_numbering(before, tail) => before,
             _ => text,
         }
     })
+}
+
+/// Whether the text on the two sides of a `#` is like `Move #1: up`.
+fn is_numbering(before: &str, after: &str) -> bool {
+    let rest = after.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.len() < after.len()
+        && !rest.is_empty()
+        && before.trim_end().chars().all(char::is_alphabetic)
 }
 
 /// Keeps a part of each line, given its index. A line of which nothing is kept does not count as an empty line.

@@ -10,14 +10,12 @@ pub mod grid;
 pub mod layout;
 pub mod lines;
 pub mod packaging;
-mod scanner;
 mod stream;
 
 pub use decode::{NOT_UTF8, decode, tidy};
 pub use display::{indented, is_command, printable, side_by_side, wrapped};
 pub use fault::{Fault, Located, Reading, is_within, line_number, offset};
 pub use packaging::titles::TITLE_LINES;
-pub use scanner::Scanner;
 pub use stream::{LineBlocks, check_size};
 
 pub const NO_SOLUTION: &str = "No solution";
@@ -35,22 +33,14 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    /// Whether a character belongs on a board. Those of the course always do, so that a mistyped row of
-    /// theirs cannot pass for the title of some other kind of board.
+    /// Whether a state may hold a character that its puzzle's start does not. Blocks may be written in either dialect
+    /// of the course's.
     pub fn has_symbol(self, c: char) -> bool {
-        "12<>^vV.".contains(c)
-            || match self {
-                Dialect::Symbols => false,
-                Dialect::Digits | Dialect::Hanoi => c.is_ascii_digit() || c == '|',
-                Dialect::Tiles => c.is_ascii_digit() || "_[](){},;/".contains(c),
-                Dialect::Letters => c.is_ascii_alphabetic() || "#-".contains(c),
-            }
-    }
-
-    /// Fewer than half of a title's characters are board symbols.
-    pub fn is_title(self, line: &str) -> bool {
-        let characters = line.chars().filter(|c| !c.is_whitespace());
-        2 * characters.clone().filter(|&c| self.has_symbol(c)).count() < characters.count()
+        match self {
+            Dialect::Symbols | Dialect::Digits | Dialect::Letters => "01234567<>^vV.|".contains(c),
+            Dialect::Tiles => c.is_ascii_digit() || "_.xX-*|".contains(c),
+            Dialect::Hanoi => c.is_ascii_digit(),
+        }
     }
 }
 

@@ -1,14 +1,14 @@
 //! Judging one step of a tile solution.
 
-use super::notation::{BLANK_MARKS, COMPASS, SHIFTS, how_to_shift};
+use super::notation::value;
 use super::rules::{TileRules, blank_of};
-use crate::family::{IllegalStep, Judge, Judgement, Mover};
-use crate::rules::{Direction, Move, Rules};
+use crate::family::{
+    Action, BadMove, IllegalStep, Judge, Leg, Subject, Subjects, Way, WrittenMove,
+};
+use crate::rules::{Direction, Move, Rules, Size};
+use crate::text::grid::{Spacing, cells_of};
+use crate::text::in_words;
 use crate::text::lines::Line;
-use crate::text::{Scanner, in_words};
-
-/// In move order.
-const ARROWS: &str = "ULRD";
 
 impl Judge for TileRules {
     fn judge_step(&self, before: &[u16], after: &[u16]) -> Result<usize, IllegalStep> {
@@ -31,101 +31,138 @@ impl Judge for TileRules {
         Err(cause.into())
     }
 
-    fn follow_move(
-        &self,
-        text: &mut Scanner,
-        position: &mut [u16],
-        mover: Mover,
-    ) -> Option<Judgement> {
-        let is_sentence = text.sentence_number();
-        let step = if let Some((_, shift)) = SHIFTS
-            .into_iter()
-            .find(|(name, _)| text.word(name).is_some())
-        {
-            let mut rest = Scanner(text.0.trim_start());
-            if rest.word(how_to_shift(shift)).is_some() {
-                text.0 = rest.0;
+    fn subjects(&self) -> Subjects {
+        Subjects::Tiles
+    }
+
+    fn make_move(&self, written: &WrittenMove, position: &mut [u16]) -> Result<usize, BadMove> {
+        let leg = match &written.action {
+            Action::Shift(shift) if self.free_shifts => {
+                self.apply(position, *shift);
+                return Ok(shift.cost());
             }
-            if self.free_shifts {
-                Ok(shift)
-            } else {
-                Err("rows shift only with --free-shifts".into())
+            Action::Shift(_) => {
+                return Err(BadMove::Illegal(
+                    "rows shift only with --free-shifts".into(),
+                ));
             }
-        } else if text.word("tile").is_some()
-            || (!is_sentence && text.0.starts_with(|c: char| c.is_ascii_digit()))
-        {
-            let tile = text.number()?;
-            self.slide_tile(position, tile, text.direction_word())
-        } else if let Some(way) = text
-            .direction_word()
-            .or_else(|| text.direction_letter(ARROWS))
-        {
-            let way = if mover == Mover::Tile {
-                way.opposite()
-            } else {
-                way
-            };
-            return Some(self.slide_blank(position, way, text.count()));
-        } else {
-            let way = text.direction_letter(COMPASS)?;
-            let rest_of_word = match way {
-                Direction::Up => "orth",
-                Direction::Left => "est",
-                Direction::Right => "ast",
-                Direction::Down => "outh",
-            };
-            text.word(rest_of_word);
-            return Some(self.slide_blank(position, way, text.count()));
+            Action::Route(route) => match route[..] {
+                [
+                    Leg {
+                        way: Way::Towards(way),
+                        steps,
+                    },
+                ] => Some((way, steps)),
+                _ => None,
+            },
+            Action::Unsaid | Action::Carry { .. } => None,
         };
-        Some(step.map(|step| {
-            self.apply(position, step);
-            step.cost()
-        }))
+        match (self.tile_meant(written, position)?, leg) {
+            (0, Some((way, steps))) => self.slide_blank(position, way, steps),
+            (tile, _) => {
+                let way = leg.map(|(way, _)| way);
+                let step = self
+                    .slide_tile(position, tile, way)
+                    .map_err(BadMove::Illegal)?;
+                self.apply(position, step);
+                Ok(step.cost())
+            }
+        }
     }
 
-    fn has_two_readings(&self, line: &str) -> bool {
-        let mut text = Scanner(line);
-        text.skip_separators();
-        text.sentence_number();
-        text.direction_letter(ARROWS).is_some()
-    }
-
-    fn move_example(&self) -> &'static str {
-        "a move is N, S, E or W for the way that the blank goes; or U, D, L or R, with any count as in U2; or a tile's number"
-    }
-
-    /// No board starts with a letter or with `1. `, and every board has a blank.
-    fn is_list_of_moves(&self, lines: &[Line], _: &[u16]) -> bool {
-        let mut text = Scanner(lines[0].text);
-        text.skip_separators();
-        let words = lines
-            .iter()
-            .flat_map(|line| line.text.split([' ', '\t', ',', ';', '[', ']', '(', ')']))
-            .filter(|word| !word.is_empty());
-        let is_tile = |word: &str| {
-            word.parse()
-                .is_ok_and(|tile| (1..self.size.cells()).contains(&tile))
+    fn other_spellings(&self, position: &[u16], step: Move) -> Vec<String> {
+        let Some((blank, tile)) = step.ends() else {
+            return Vec::new();
         };
-        let starts_with_word = text
-            .0
-            .starts_with(|c: char| c.is_alphabetic() && !BLANK_MARKS.contains(&c));
-        starts_with_word || text.sentence_number() || words.take(self.size.cells() + 2).all(is_tile)
+        vec![
+            self.direction(blank, tile).name().into(),
+            position[tile].to_string(),
+        ]
+    }
+
+    /// Every board has a blank, and no list of the tiles that move has one. A size may stand above the board.
+    fn begins_with_state(&self, lines: &[Line], _: &[u16]) -> bool {
+        let Size { rows, columns } = self.size;
+        let first = lines[0].text;
+        let is_a_count = first.len() <= 2
+            && first
+                .parse()
+                .is_ok_and(|number: usize| number != rows && number != columns);
+        !is_a_count
+            && lines
+                .iter()
+                .take(rows + 1)
+                .any(|line| self.is_row_with_blank(line.text))
     }
 }
 
 impl TileRules {
-    /// Makes so many moves one way, as speed solvers write them: `U2` is up and up again.
-    fn slide_blank(&self, position: &mut [u16], way: Direction, count: usize) -> Judgement {
-        let mut after = position.to_vec();
-        for _ in 0..count {
-            let blank = blank_of(&after);
-            let next = self
-                .neighbour(blank, way)
-                .ok_or("the blank would leave the board")?;
-            self.apply(&mut after, Move::slide(blank, next));
+    /// Whether a line begins with a row or a board that has the blank in it.
+    fn is_row_with_blank(&self, line: &str) -> bool {
+        let cells = self.size.cells();
+        let parts = line.split(|c: char| " \t,;/|[](){}'\"".contains(c));
+        let mut words: Vec<&str> = parts
+            .filter(|word| !word.is_empty())
+            .take(cells + 2)
+            .collect();
+        if let Some(first) = words.first()
+            && [self.size.columns, cells].contains(&first.len())
+            && (first.len() > 2 || words.len() == 1)
+        {
+            words = cells_of(first, Spacing::Tight);
         }
-        position.copy_from_slice(&after);
-        Ok(count)
+        let tiles: Option<Vec<usize>> = words.iter().map(|word| value(word, None)).collect();
+        let is_whole = words.len() == self.size.columns || words.len() >= cells;
+        is_whole && tiles.is_some_and(|tiles| tiles.contains(&0) || tiles.contains(&cells))
+    }
+
+    /// It is 0 for the blank, which is meant unless something else is.
+    fn tile_meant(&self, written: &WrittenMove, position: &[u16]) -> Result<usize, BadMove> {
+        let named = match written.subject {
+            Some(Subject::Numbered(tile)) if tile >= position.len() => {
+                return Err(BadMove::Unclear(format!("the puzzle has no tile {tile}")));
+            }
+            Some(Subject::Numbered(tile)) => Some(tile),
+            Some(Subject::Blank) => Some(0),
+            Some(Subject::Piece(_)) | None => None,
+        };
+        let Some((row, column)) = written.cell else {
+            return Ok(named.unwrap_or(0));
+        };
+        let there = self
+            .size
+            .cell_counted_from_one(row, column)
+            .map(|cell| usize::from(position[cell]));
+        match there {
+            Some(tile) if named.is_none_or(|named| named == tile) => Ok(tile),
+            _ => Err(BadMove::Illegal(format!(
+                "that tile is not at row {row}, column {column}"
+            ))),
+        }
+    }
+
+    /// Makes so many moves one way, as speed solvers write them: `U2` is up and up again.
+    fn slide_blank(
+        &self,
+        position: &mut [u16],
+        way: Direction,
+        steps: usize,
+    ) -> Result<usize, BadMove> {
+        let first = blank_of(position);
+        let route = || std::iter::successors(Some(first), |&cell| self.neighbour(cell, way));
+        // With --wrap the blank could go round for ever.
+        if steps > position.len() {
+            return Err(BadMove::Unclear(format!("{steps} is too many for a count")));
+        }
+        if route().nth(steps).is_none() {
+            return Err(BadMove::Illegal("the blank would leave the board".into()));
+        }
+        let mut blank = first;
+        for next in route().skip(1).take(steps) {
+            self.apply(position, Move::slide(blank, next));
+            blank = next;
+        }
+        Ok(steps)
     }
 
     fn slide_tile(

@@ -52,7 +52,9 @@ fn a_fault_is_told_with_its_line_in_a_students_words() {
     check("123456708", "1 2 3/4 5 6/7 0 8\n0 2 3/4 5 6/7 1 8", "")
         .exits(1)
         .says("tile 1 jumped");
-    check("123456708", "S", "").exits(1).says("leave the board");
+    check("123456708", "SS", "")
+        .exits(1)
+        .says("leave the board");
     check("hanoi:2", "1>2 1>2", "")
         .exits(1)
         .says("move 2: the top disk of peg 1 would lie on a smaller one");
@@ -135,20 +137,29 @@ fn validity_is_judged_where_the_shortest_is_out_of_reach() {
 #[test]
 fn no_line_is_skipped_in_silence() {
     let classic = hrd("solve classic --format moves").out;
-    for slip in ["1,2 down", "4,4 LX", "No solution", "4.2 D", "abcd", "D"] {
+    check("classic", &format!("1,2 down\n{classic}"), "")
+        .exits(1)
+        .says("invalid");
+    for slip in ["4,4 LX", "4.2 D", "abcd", "D"] {
         check("classic", &format!("{slip}\n{classic}"), "")
-            .exits(1)
-            .says("invalid");
+            .exits(2)
+            .complains("cannot read line 1");
     }
+    check("classic", &format!("No solution\n{classic}"), "")
+        .exits(2)
+        .complains("cannot read line 2");
+    check("1 2 3/4 5 6/7 0 8", "U\nL\nE\n", "")
+        .exits(1)
+        .says("invalid");
     for moves in [
-        "U\nL\nE\n",
         "Q\nE\n",
         "Rihgt\nE\n",
         "E, Q, and more words\nE\n",
+        "Swop 5\n8\n",
     ] {
-        check("1 2 3/4 5 6/7 0 8", moves, "--optimal")
-            .exits(1)
-            .says("invalid");
+        check("1 2 3/4 5 6/7 0 8", moves, "")
+            .exits(2)
+            .complains("cannot read line 1");
     }
     for title in ["Solution:", "My best attempt"] {
         check("classic", &format!("{title}\n{classic}"), "--optimal")
@@ -180,4 +191,120 @@ fn the_first_wasted_move_and_a_broken_piece_are_shown() {
         .exits(1)
         .says("the 2x2 piece is broken")
         .says("  ....\n  .11.  <-\n  .1..\n");
+}
+
+#[test]
+fn every_slip_in_a_solution_has_its_exit_code() {
+    for row in table(&project("tests/slips/solutions.tsv")) {
+        check(&row[0], &row[1].replace("\\n", "\n"), "").exits(row[2].parse().unwrap());
+    }
+}
+
+const TILES: &str = "1 2 3/4 5 6/0 7 8";
+const LETTERS: &str = "Ab./...//..A/...";
+
+#[test]
+fn it_says_which_reading_makes_the_moves_valid() {
+    for (puzzle, moves, reading) in [
+        (TILES, "WW", "the way that the tile goes"),
+        (TILES, "2 RR", "the count of moves"),
+        (TILES, "Moves: 2\n7 8", "the count of moves"),
+        (TILES, "#1 right\n#2 right", "the way that the blank goes"),
+        (TILES, "10\nR R", "the count of moves"),
+        (TILES, "1 R\n2 R", "the line's own"),
+        (TILES, "LEFT 7\nLEFT 8", "read as the tile"),
+        (TILES, "Right → Right", "between the moves"),
+        (TILES, "(2, 1) left, (2, 2) left", "numbered from 0"),
+        (
+            "hanoi:2",
+            "[(0, 1), (0, 2), (1, 2)]",
+            "pegs are read as numbered from 0",
+        ),
+        ("hanoi:2", "1 1 2\n2 1 3\n1 2 3", "read as the disk"),
+        (
+            "hanoi:2",
+            "disk 0 A-B, disk 1 A-C, disk 0 B-C",
+            "disks are read as numbered from 0",
+        ),
+        (LETTERS, "(0,1) down\n(0,0) right 2", "numbered from 0"),
+    ] {
+        check(puzzle, moves, "--optimal")
+            .exits(0)
+            .complains(reading);
+    }
+}
+
+#[test]
+fn a_subject_that_is_named_must_be_the_one_that_moves() {
+    for (puzzle, moves, fault) in [
+        (TILES, "2 left\n8 left", "move 1: tile 2 cannot go left"),
+        (TILES, "1 left\n8 left", "move 1: tile 1 cannot go left"),
+        (TILES, "4\n7\n8", "move 2: tile 7 is not next to the blank"),
+        ("hanoi:2", "1 A B\n1 A C\n1 B C", "is disk 2, not disk 1"),
+        (LETTERS, "1. A (row 1, column 2) down", "is 'b', not 'A'"),
+        (
+            "classic",
+            "1. vertical (row 5, column 1) right",
+            "is 'single', not 'vertical'",
+        ),
+    ] {
+        check(puzzle, moves, "").exits(1).says(fault);
+    }
+}
+
+#[test]
+fn what_cannot_be_read_is_not_called_invalid_unless_a_grader_judges_it() {
+    let tiles = "1 2 3\n4 5 6\n0 7 8\n\nRight\n1 2 3\n4 5 6\n7 0 8\n";
+    for (puzzle, solution, line) in [
+        (TILES, tiles, 5),
+        (TILES, "Right\n1 2 3\n4 5 6\n7 0 8\n", 2),
+        (TILES, "R\nRihgt\n", 2),
+        (TILES, "R\nand so on from here\n", 2),
+        (TILES, "Down the rabbit hole\nRR", 1),
+        ("hanoi:2", "[[2, 1], [], []]\n[[2], [1], []]", 1),
+        ("hanoi:2", "S -> X", 1),
+        ("classic", "single down", 1),
+        (LETTERS, "Z down", 1),
+        (PUZZLE, &states(&[PUZZLE, "depth 1 f=3", GOAL]), 7),
+    ] {
+        let ran = check(puzzle, solution, "--format json")
+            .exits(2)
+            .complains(&format!("cannot read line {line}:"));
+        assert_eq!(ran.out, "");
+        check(puzzle, solution, "--strict").exits(1).says("invalid");
+    }
+}
+
+#[test]
+fn each_form_that_a_refusal_shows_is_read() {
+    let card = "....../....../XX.B../...B../....../......";
+    for puzzle in [TILES, LETTERS, card, "classic", "hanoi:3"] {
+        let refusal = check(puzzle, "?", "").exits(2).err;
+        let (_, examples) = refusal.split_once("drawn like this:\n").unwrap();
+        let (state, moves) = examples.split_once("or it is").unwrap();
+        assert!(moves.lines().count() > 2, "{refusal}");
+        for example in moves.lines().skip(1).chain([state]) {
+            check(puzzle, example, "")
+                .exits(1)
+                .says("the last state is not a goal");
+        }
+    }
+}
+
+#[test]
+fn our_own_row_of_json_is_read() {
+    let unsolvable = UNSOLVABLE.replace('\n', "/");
+    for puzzle in [
+        TILES,
+        "123456780",
+        LETTERS,
+        "classic",
+        "hanoi:3",
+        &unsolvable,
+    ] {
+        let row = hrd(&format!("solve '{puzzle}' --format json")).out;
+        check(puzzle, &row, "--optimal").exits(0);
+    }
+    let row = hrd("solve hanoi:2 --format json").out;
+    check("hanoi:3", &row, "").exits(1).says("not a goal");
 }

@@ -175,7 +175,7 @@ fn an_encoding_that_is_not_read_is_refused_with_the_way_out() {
             .exits(2)
             .complains("save the file as UTF-8");
         dir.run("check classic wide.txt")
-            .exits(1)
-            .says("save the file as UTF-8");
+            .exits(2)
+            .complains("save the file as UTF-8");
     }
 }

@@ -164,13 +164,14 @@ fn tile_moves_may_be_written_in_many_ways() {
         ("lu", "tile goes"),
         ("Right\nDown", "blank goes"),
         ("Left, Up", "tile goes"),
+        ("WN", "tile goes"),
         ("5 6", ""),
         ("east south", ""),
     ] {
         check(moves).exits(0).complains(reading);
     }
     check("3\n1 2 3\n4 0 5\n7 8 6\n\n3\n1 2 3\n4 5 0\n7 8 6\n\n3\n1 2 3\n4 5 6\n7 8 0\n").exits(0);
-    for moves in ["ru", "WN", "6 5", "1. tile 5 right"] {
+    for moves in ["ru", "WS", "6 5", "1. tile 5 right"] {
         check(moves).exits(1);
     }
     assert_eq!(

@@ -41,7 +41,7 @@ use anyhow::{Result, ensure};
 use course::{DIGITS, SYMBOLS, spelling_of};
 
 /// In move order.
-pub const STEP_LETTERS: &str = "ULRD";
+const STEP_LETTERS: &str = "ULRD";
 
 impl Notation for BlockRules {
     fn draw(&self, dialect: Dialect, position: &[u16]) -> String {
@@ -193,7 +193,7 @@ impl Notation for BlockRules {
         let count = |bytes: &[u8]| first_state().filter(|byte| bytes.contains(byte)).count();
         // A puzzle's own marks may be digits too.
         if own == Dialect::Letters
-            && (self.begins_with_state(lines, start)
+            && (self.begins_with_state_in(Dialect::Letters, lines, start)
                 || count(b"0123456789<>^") == 0
                 || !write::has_course_shapes(self))
         {
@@ -251,10 +251,10 @@ impl BlockRules {
             .collect()
     }
 
-    /// Whether the first lines are a state in the puzzle's own marks.
-    pub fn begins_with_state(&self, lines: &[Line], start: &[u16]) -> bool {
+    /// Whether the first lines are a whole state.
+    pub fn begins_with_state_in(&self, dialect: Dialect, lines: &[Line], start: &[u16]) -> bool {
         let is_a_state = |count: usize| {
-            self.read_states(Dialect::Letters, &lines[..count], start)
+            self.read_states(dialect, &lines[..count], start)
                 .is_ok_and(|states| !states.is_empty())
         };
         (1..=lines.len().min(1 + self.size.rows)).any(is_a_state)

@@ -5,13 +5,12 @@ use crate::course::evidence::Evidence;
 use crate::course::verdict::{Cause, Exercise, Explanation};
 use crate::family::Problem;
 use crate::referee::check::Form;
-use crate::referee::review::{MistakeKind, Review};
+use crate::referee::review::{Claim, MistakeKind, Review};
 use crate::rules::Position;
-use crate::search::Limits;
 use crate::solver::{Algo, Truth};
-use crate::text::{NO_SOLUTION, decode, lines, side_by_side, tidy};
+use crate::text::{NO_SOLUTION, decode, lines, side_by_side};
 use anyhow::Result;
-use std::io::{Cursor, Read};
+use std::io::Read;
 
 /// A longer output is left unexplained. The longest DFS on a standard board writes a tenth of this.
 const LONGEST_OUTPUT: u64 = 4 << 20;
@@ -77,7 +76,10 @@ impl MendedOutput {
                 "The states were printed. Write them to the output file that the command names.",
             ));
             // Only the head and the tail of a long printout are kept, and other lines may be among the states.
-            reading.read_states(&evidence.streams.stdout, problem);
+            match Review::with_states(problem, evidence.streams.stdout.clone().into()) {
+                Ok(mut review) => reading.take_states(&mut review, problem),
+                Err(_) => reading.is_unclear = true,
+            }
             if reading.illegal_move.is_some() || reading.is_unclear || reading.stops_early {
                 return Ok(MendedOutput {
                     format: reading.format,
@@ -87,32 +89,22 @@ impl MendedOutput {
             }
             return Ok(reading);
         }
-        let text = decode(&bytes);
         if bytes.len() as u64 == LONGEST_OUTPUT {
             reading.is_unclear = true;
             return Ok(reading);
         }
-        if text.trim().is_empty() {
+        if decode(&bytes).trim().is_empty() {
             return Ok(reading);
         }
-        let Ok(review) = Review::of(
-            problem,
-            Box::new(Cursor::new(bytes.clone())),
-            Limits::default(),
-        ) else {
+        let Ok(mut review) = Review::with_states(problem, bytes) else {
             reading.is_unclear = true;
             return Ok(reading);
         };
+        reading.take_states(&mut review, problem);
         let layout_mistake = review.layout_mistake.clone();
         let mistake = review
             .concluded(problem, exercise.truth, Form::Course)
             .mistake;
-        if mistake
-            .as_ref()
-            .is_some_and(|mistake| mistake.kind == MistakeKind::FalselyUnsolvable)
-        {
-            return Ok(reading);
-        }
         if let Some(mistake) = mistake
             .filter(|mistake| mistake.kind == MistakeKind::Form)
             .or(layout_mistake)
@@ -122,7 +114,6 @@ impl MendedOutput {
                 mistake.cause
             )));
         }
-        reading.read_states(&text, problem);
         Ok(reading)
     }
 
@@ -140,55 +131,25 @@ impl MendedOutput {
         faults
     }
 
-    fn read_states(&mut self, text: &str, problem: &Problem) {
-        let family = &*problem.family;
-        let text = tidy(text).unwrap_or_default();
-        let mut solution_lines = family.solution_lines(&text);
-        if let Some(label) = family.cost_label(problem.dialect) {
-            solution_lines.retain(|line| !line.text.starts_with(label));
-        }
-        if solution_lines.is_empty() {
+    fn take_states(&mut self, review: &mut Review, problem: &Problem) {
+        let states = std::mem::take(&mut review.states);
+        if let Some(broken) = &review.broken_state {
+            // A state of the right size and symbols that is no board comes of a move that no piece can make.
+            let before = problem.draw(states.last().unwrap_or(&problem.start));
+            let explanation = advice::illegal_move("a piece is broken, lost or doubled");
+            self.illegal_move = Some((explanation, side_by_side(&before, broken)));
             return;
         }
-        match family.read_states(problem.dialect, &solution_lines, &problem.start) {
-            Ok(states) if !states.is_empty() => self.follow(
-                states.into_iter().map(|(_, state)| state).collect(),
-                problem,
-            ),
-            _ => self.find_broken_state(&solution_lines, problem),
+        match review.claim {
+            Claim::States(_) if review.moves.is_some() => self.follow(states, problem),
+            Claim::NoSolution => {}
+            Claim::Nothing
+                if review
+                    .mistake
+                    .as_ref()
+                    .is_none_or(|mistake| mistake.kind == MistakeKind::NotAGoal) => {}
+            Claim::Nothing | Claim::States(_) | Claim::Moves => self.is_unclear = true,
         }
-    }
-
-    /// A state of the right size and symbols that is no board comes of a move that no piece can make.
-    fn find_broken_state(&mut self, lines: &[lines::Line], problem: &Problem) {
-        let mut before = problem.draw(&problem.start);
-        let model = before.clone();
-        let widths: Vec<usize> = model.lines().map(|row| row.chars().count()).collect();
-        for rows in lines.chunks(widths.len()) {
-            let drawing: String = rows.iter().map(|row| format!("{}\n", row.text)).collect();
-            if problem
-                .family
-                .read_states(problem.dialect, rows, &problem.start)
-                .is_ok()
-            {
-                before = drawing;
-                continue;
-            }
-            let has_right_size = rows
-                .iter()
-                .map(|row| row.text.chars().count())
-                .eq(widths.iter().copied());
-            let has_right_symbols = drawing
-                .chars()
-                .all(|c| model.contains(c) || problem.dialect.has_symbol(c));
-            if has_right_size && has_right_symbols {
-                let explanation = advice::illegal_move("a piece is broken, lost or doubled");
-                self.illegal_move = Some((explanation, side_by_side(&before, &drawing)));
-                return;
-            }
-            break;
-        }
-        self.is_unclear = true;
     }
 
     fn follow(&mut self, mut states: Vec<Position>, problem: &Problem) {

@@ -4,7 +4,7 @@ mod boards;
 mod puzzle;
 mod states;
 
-pub use boards::{BLANK_MARKS, position_of_size};
+pub use boards::{position_of_size, value};
 pub use puzzle::{ImpliedGoal, are_tiles, halves, read};
 
 use super::rules::{StandardGoal, TileRules};
@@ -15,9 +15,8 @@ use crate::text::{Dialect, Reading, one_line};
 use std::fmt::Write;
 
 /// In move order.
-pub const COMPASS: &str = "NWES";
-pub const SHIFTS: [(&str, Move); 2] =
-    [("shift-up", Move::ShiftUp), ("shift-down", Move::ShiftDown)];
+const COMPASS: &str = "NWES";
+const SHIFTS: [(&str, Move); 2] = [("shift-up", Move::ShiftUp), ("shift-down", Move::ShiftDown)];
 
 impl TileRules {
     fn rows(&self, position: &[u16], width: usize) -> String {
@@ -101,7 +100,7 @@ impl Notation for TileRules {
 }
 
 /// What a sentence adds to the name of a shift.
-pub fn how_to_shift(shift: Move) -> &'static str {
+fn how_to_shift(shift: Move) -> &'static str {
     if shift == Move::ShiftUp {
         "(move every row up, and the top row to the bottom)"
     } else {

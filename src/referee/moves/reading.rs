@@ -1,0 +1,328 @@
+//! One way to read a list of moves, with the replay that it gives.
+
+use super::asides;
+use super::parser::{Parser, Stop};
+use super::questions::{Answers, Question};
+use super::scanner::Scanner;
+use crate::family::{Action, BadMove, Problem, Subjects, WrittenMove};
+use crate::referee::replay::{LineNumber, Replay};
+use crate::referee::review::{Claim, Mistake, MistakeKind, Review, wrong_cost};
+use std::cmp::Reverse;
+
+#[derive(Clone)]
+pub struct Reading<'a> {
+    answers: Answers,
+    replay: Replay<'a>,
+    /// Whether the moves are the numbers of tiles alone, once there has been one. The two forms are never mixed.
+    has_bare_tiles: Option<bool>,
+    /// The number before the moves.
+    count: Option<Count>,
+    /// The number of the last line, where [`Question::LinesAreNumbered`].
+    line_number: Option<usize>,
+    /// Its answers have turned out to be unlikely, so it cannot show that the list is valid.
+    is_far_fetched: bool,
+    /// The first line of words after the moves. It is a mistake unless the moves have ended at a goal.
+    closing_words: Option<Mistake>,
+    warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+struct Count {
+    number: usize,
+    line: usize,
+    is_alone: bool,
+}
+
+/// Where a reading is in a line.
+#[derive(Clone, Copy)]
+pub struct Place<'t> {
+    line: &'t str,
+    rest: &'t str,
+    /// How many moves of the line are behind it.
+    moves: usize,
+}
+
+impl<'t> Place<'t> {
+    pub fn start_of(line: &'t str) -> Self {
+        Place {
+            line,
+            rest: line,
+            moves: 0,
+        }
+    }
+}
+
+/// What comes next in a line.
+enum Item<'t> {
+    Move(WrittenMove<'t>),
+    Count(usize),
+    LineNumber(usize),
+    Label,
+    /// The end of the line, or a total that fills the rest of it.
+    End,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        Reading {
+            answers: Answers::default(),
+            replay: Replay::new(problem),
+            has_bare_tiles: None,
+            count: None,
+            line_number: None,
+            is_far_fetched: false,
+            closing_words: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.replay.mistake.is_some()
+    }
+
+    pub fn steps(&self) -> usize {
+        self.replay.steps
+    }
+
+    /// Follows the rest of a line. At each new question it answers no, and leaves a copy of itself that answers yes.
+    pub fn follow<'t>(
+        &mut self,
+        mut place: Place<'t>,
+        subjects: &Subjects,
+        line: LineNumber,
+        copies: &mut Vec<(Self, Place<'t>)>,
+    ) {
+        while !self.has_ended() {
+            let mut after = place;
+            match self.next_item(&mut after, subjects) {
+                Ok(Item::End) => return,
+                Ok(item) => {
+                    place = after;
+                    self.take(item, &mut place, subjects, line);
+                }
+                Err(Stop::Asks(question)) => {
+                    let mut copy = self.clone();
+                    copy.answers.add(question, true);
+                    copies.push((copy, place));
+                    self.answers.add(question, false);
+                }
+                Err(Stop::NoMove) => return self.take_other_words(place, subjects, line),
+            }
+        }
+    }
+
+    fn next_item<'t>(&self, place: &mut Place<'t>, subjects: &Subjects) -> Result<Item<'t>, Stop> {
+        let mut parser = Parser {
+            text: Scanner(place.rest),
+            subjects,
+            answers: &self.answers,
+        };
+        if !parser.skip_to_move() {
+            return Ok(Item::End);
+        }
+        if place.moves == 0
+            && let Some(item) = self.number_before_moves(&mut parser, *place)?
+        {
+            place.rest = parser.text.0;
+            return Ok(item);
+        }
+        match parser.written_move() {
+            Ok(written) if self.is_like_the_others(&written, parser.text) => {
+                place.rest = parser.text.0;
+                Ok(Item::Move(written))
+            }
+            Ok(_) | Err(Stop::NoMove) => self.aside(place, subjects),
+            Err(asks) => Err(asks),
+        }
+    }
+
+    /// Takes a number that is no part of a move, if this reading has it so.
+    fn number_before_moves<'t>(
+        &self,
+        parser: &mut Parser<'t, '_>,
+        place: Place,
+    ) -> Result<Option<Item<'t>>, Stop> {
+        let mut after = *parser;
+        let Some(number) = after.text.number() else {
+            return Ok(None);
+        };
+        let is_first = self.replay.steps == 0 && self.count.is_none() && self.line_number.is_none();
+        let is_start_of_line = place.rest.len() == place.line.len();
+        let may_be_numbered = self.line_number.is_some() || (self.replay.steps == 0 && number <= 1);
+        let item = if is_first
+            && could_follow_count(after)
+            && self.answers.to(Question::BeginsWithCount)?
+        {
+            Item::Count(number)
+        } else if is_start_of_line
+            && may_be_numbered
+            && asides::first_move(after.text.0, after.subjects).is_some()
+            && self.answers.to(Question::LinesAreNumbered)?
+        {
+            Item::LineNumber(number)
+        } else {
+            return Ok(None);
+        };
+        *parser = after;
+        Ok(Some(item))
+    }
+
+    /// A number among directions, or one before a word such as `moves`, is no tile.
+    fn is_like_the_others(&self, written: &WrittenMove, after: Scanner) -> bool {
+        match written.action {
+            Action::Shift(_) => true,
+            Action::Unsaid => {
+                self.has_bare_tiles != Some(false) && !asides::begins_with_unit(after.0)
+            }
+            Action::Carry { .. } => !asides::begins_with_unit(after.0),
+            Action::Route(_) => self.has_bare_tiles != Some(true),
+        }
+    }
+
+    fn aside<'t>(&self, place: &mut Place<'t>, subjects: &Subjects) -> Result<Item<'t>, Stop> {
+        let has_moves = self.replay.steps > 0;
+        let is_lone_number = place.line.parse::<usize>().is_ok();
+        let may_hold_the_move = !has_moves && asides::is_label_of_moves(place.rest);
+        let after_label = asides::after_label(place.rest, subjects);
+        if (is_lone_number && has_moves)
+            || (asides::is_total(place.rest, subjects)
+                && !(may_hold_the_move && after_label.is_some()))
+        {
+            return Ok(Item::End);
+        }
+        place.rest = after_label.ok_or(Stop::NoMove)?;
+        Ok(Item::Label)
+    }
+
+    fn take(&mut self, item: Item, place: &mut Place, subjects: &Subjects, line: LineNumber) {
+        match item {
+            Item::Move(written) => {
+                place.moves += 1;
+                self.make_move(&written, *place, subjects, line);
+            }
+            Item::Count(number) => {
+                self.count = Some(Count {
+                    number,
+                    line: line(),
+                    is_alone: asides::first_move(place.rest, subjects).is_none(),
+                });
+            }
+            Item::LineNumber(number) => {
+                self.is_far_fetched |= self
+                    .line_number
+                    .is_some_and(|last| number.checked_sub(1) != Some(last));
+                self.line_number = Some(number);
+            }
+            Item::Label | Item::End => {}
+        }
+    }
+
+    fn make_move(
+        &mut self,
+        written: &WrittenMove,
+        place: Place,
+        subjects: &Subjects,
+        line: LineNumber,
+    ) {
+        if self.closing_words.is_some() {
+            self.replay.mistake = self.closing_words.take();
+            return;
+        }
+        if !matches!(written.action, Action::Shift(_)) {
+            self.has_bare_tiles = Some(written.action == Action::Unsaid);
+        }
+        self.is_far_fetched |= self.line_number.is_some() && place.moves > 1;
+        match self.replay.follow_move(written, line) {
+            Ok(()) => {}
+            // Words that only begin as a move does are no move.
+            Err(BadMove::Illegal(_)) if !self.can_read_on(place, subjects) => {
+                self.replay.mistake = Some(Mistake::unreadable(line(), place.line));
+            }
+            Err(BadMove::Illegal(cause)) => self.replay.refuse_move(&cause, line()),
+            Err(BadMove::Unclear(cause)) => {
+                self.replay.mistake = Some(Mistake::new(MistakeKind::Unreadable, line(), cause));
+            }
+        }
+    }
+
+    /// Whether the next few items of a line can be read, with the usual answer to any new question.
+    fn can_read_on(&self, mut place: Place, subjects: &Subjects) -> bool {
+        const ITEMS_TRIED: usize = 100;
+        let mut trial = self.clone();
+        for _ in 0..ITEMS_TRIED {
+            match trial.next_item(&mut place, subjects) {
+                Ok(Item::End) => break,
+                Ok(_) => {}
+                Err(Stop::Asks(question)) => trial.answers.add(question, false),
+                Err(Stop::NoMove) => return false,
+            }
+        }
+        true
+    }
+
+    fn take_other_words(&mut self, place: Place, subjects: &Subjects, line: LineNumber) {
+        if place.moves > 0 || !asides::is_prose(place.line, subjects) {
+            let mistake = Mistake::unreadable(line(), place.rest.trim_start_matches([' ', ',']));
+            self.replay.mistake = self.closing_words.take().or(Some(mistake));
+        } else if self.closing_words.is_none() {
+            let line = line();
+            self.closing_words = Some(Mistake::unreadable(line, place.line));
+            self.warnings.push(format!(
+                "line {line}: '{:.40}' is taken for words after the moves, and skipped",
+                place.line
+            ));
+        }
+    }
+
+    pub fn finish(&mut self, last_line: usize) {
+        if !self.has_ended() && !self.replay.is_at_goal() {
+            self.replay.mistake = self.closing_words.take();
+        }
+        self.replay.finish(last_line);
+        let Some(count) = self.count else { return };
+        if ![self.replay.cost, self.replay.steps].contains(&count.number) {
+            self.is_far_fetched |= !count.is_alone || self.has_bare_tiles != Some(false);
+            let warning = wrong_cost(count.line, &count.number.to_string(), self.replay.cost);
+            self.warnings.extend(warning);
+        }
+    }
+
+    /// The greatest is the reading to report.
+    pub fn merit(&self) -> impl Ord + use<> {
+        let kind = self.replay.mistake.as_ref().map(|mistake| mistake.kind);
+        let is_valid = kind.is_none();
+        let is_believed = !(is_valid && self.is_far_fetched);
+        let legal_moves = if is_valid { 0 } else { self.replay.steps };
+        let is_read = kind != Some(MistakeKind::Unreadable);
+        (
+            is_believed,
+            is_valid,
+            legal_moves,
+            is_read,
+            Reverse(self.answers.unusual()),
+        )
+    }
+
+    pub fn into_review(self) -> Review {
+        let mut review = self.replay.into_review(Claim::Moves);
+        review.readings = self.answers.in_words();
+        if review.mistake.is_none() {
+            review.warnings.extend(self.warnings);
+        }
+        review
+    }
+}
+
+/// A count stands alone, or before moves that could not have it for their subject.
+fn could_follow_count(mut after: Parser) -> bool {
+    if !after.skip_to_move() {
+        return true;
+    }
+    let first = asides::first_move(after.text.0, after.subjects);
+    let Some(second) = first.and_then(|first| asides::first_move(first.rest, after.subjects))
+    else {
+        return false;
+    };
+    let names_a_tile = second.has_action && second.text.contains(|c: char| c.is_ascii_digit());
+    matches!(after.subjects, Subjects::Tiles) && !names_a_tile
+}
