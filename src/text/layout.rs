@@ -4,7 +4,7 @@
 use super::cutting::{self, Grids};
 use super::lines::{self, Line, Rows};
 use super::packaging::brackets::{self, Board};
-use super::packaging::labels::Labels;
+use super::packaging::order::{self, Hint};
 use super::packaging::size_line::SizeLine;
 use super::packaging::titles::{self, TITLE_LINES};
 use super::packaging::{code, comments, frame, labels};
@@ -58,7 +58,7 @@ impl<'a> Text<'a> {
         let bare = without_words(&self.lines);
         Some((
             bare.doubtful.first()?,
-            self.layouts_of_rows(&bare.lines, &bare.labels),
+            self.layouts_of_rows(&bare.lines, &bare.hints),
         ))
     }
 
@@ -110,13 +110,13 @@ impl<'a> Text<'a> {
                 }
             });
         }
-        self.layouts_of_rows(&bare.lines, &bare.labels)
+        self.layouts_of_rows(&bare.lines, &bare.hints)
     }
 
     fn layouts_of_rows(
         &self,
         lines: &[Line<'a>],
-        labels: &Labels<'a>,
+        hints: &[Hint<'a>],
     ) -> Vec<Reading<'a, Layout<'a>>> {
         if lines.is_empty() {
             return vec![Err(Fault::at(
@@ -124,7 +124,7 @@ impl<'a> Text<'a> {
                 "the file is empty: there is no board in it",
             ))];
         }
-        let mut layouts = vec![self.layout(lines, labels, None)];
+        let mut layouts = vec![self.layout(lines, hints, None)];
         if let [first, rest @ ..] = lines
             && !rest.is_empty()
             // A size may be padded, as in `04`, but `02` above `31` is a row of tiles.
@@ -140,10 +140,10 @@ impl<'a> Text<'a> {
                 rest[again + 1].blanks_before = rest[again].blanks_before;
                 rest.remove(again);
             }
-            layouts.push(self.layout(&rest, labels, Some(size_line)));
+            layouts.push(self.layout(&rest, hints, Some(size_line)));
             // One course counts the cars on a line below the size.
             if rest.len() > 1 && rest[0].text.len() <= 2 && rest[0].text.parse::<u8>().is_ok() {
-                layouts.push(self.layout(&rest[1..], labels, Some(size_line)));
+                layouts.push(self.layout(&rest[1..], hints, Some(size_line)));
             }
         }
         layouts
@@ -152,14 +152,14 @@ impl<'a> Text<'a> {
     fn layout(
         &self,
         lines: &[Line<'a>],
-        labels: &Labels<'a>,
+        hints: &[Hint<'a>],
         size_line: Option<SizeLine<'a>>,
     ) -> Reading<'a, Layout<'a>> {
         let mut boards = boards_of(lines)?;
         let place = |board: &Board<'a>| board.rows[0][0];
         Fault::unless_at_most_two(boards.len(), boards.get(2).map(place))?;
         if let [first, second] = &boards[..]
-            && labels::is_goal_first(labels, place(first), place(second))?
+            && order::is_goal_first(hints, place(first), place(second))?
         {
             boards.reverse();
         }
@@ -176,10 +176,9 @@ impl<'a> Text<'a> {
         }
         let mut grids = cutting::grids(self.source, start, goal, size_line)?;
         if grids.is_flat && size_line.is_none() {
-            grids.size_line = labels
-                .above
+            grids.size_line = hints
                 .iter()
-                .find_map(|label| SizeLine::declared_in(label));
+                .find_map(|hint| SizeLine::declared_in(hint.text()));
         }
         Ok(Layout::Grids(grids))
     }
@@ -189,22 +188,21 @@ impl<'a> Text<'a> {
 struct Bare<'a> {
     /// Unless they are lists, each holds one row.
     lines: Vec<Line<'a>>,
-    labels: Labels<'a>,
+    hints: Vec<Hint<'a>>,
     /// Those of the lines that may also be comments.
     doubtful: Vec<&'a str>,
 }
 
 fn without_words<'a>(lines: &[Line<'a>]) -> Bare<'a> {
-    let beside = labels::beside_rows(lines);
     if brackets::has_bracket(lines) {
-        let (lists, above) = labels::strip(&code::without_comments(lines));
+        let (lists, labels) = labels::strip(&code::without_comments(lines));
         let has_size_line = lists
             .first()
             .is_some_and(|line| SizeLine::of(line.text).is_some());
         if brackets::is_one_list(&lists[usize::from(has_size_line)..]) {
             return Bare {
                 lines: lists,
-                labels: Labels { above, beside },
+                hints: order::hints(lines, &labels),
                 doubtful: Vec::new(),
             };
         }
@@ -220,11 +218,11 @@ fn without_words<'a>(lines: &[Line<'a>]) -> Bare<'a> {
             }
         });
     }
-    let (rows, above) = labels::strip(&lines::cut_at_slashes(&whole_lines));
-    let (lines, doubtful) = comments::strip(&rows);
+    let (rows, labels) = labels::strip(&lines::cut_at_slashes(&whole_lines));
+    let (rows, doubtful) = comments::strip(&rows);
     Bare {
-        lines,
-        labels: Labels { above, beside },
+        lines: rows,
+        hints: order::hints(lines, &labels),
         doubtful,
     }
 }

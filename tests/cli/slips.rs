@@ -224,3 +224,37 @@ fn what_stands_round_a_board_is_neither_lost_nor_taken_for_more_than_it_is() {
         .exits(2)
         .complains("4 columns, not 3");
 }
+
+#[test]
+fn labels_and_comments_anywhere_give_the_boards_their_roles_or_are_refused() {
+    let dir = TestDir::new();
+    let solve = |text: &str| {
+        let text = text
+            .replace('S', "[[1,2,3],\n[4,5,6],\n[7,0,8]]")
+            .replace('G', "[[1,2,3],\n[4,5,6],\n[7,8,0]]");
+        dir.write("boards.txt", text)
+            .run("solve boards.txt --format moves")
+    };
+    for text in [
+        "S\n# start\n\nG\n# goal",
+        "G\n# goal\n\nS\n# start",
+        "S # start\nG",
+        "S\nG # goal",
+        "G\nS # start",
+        "puzzle 1:\nG # goal\nS # start",
+        "# this is the goal\nG\n# this is the start\nS",
+        "# the goal is far\nS\nG",
+        "S # target\nG",
+        "S\n[ # goal\n[1,2,3],\n[4,5,6],\n[7,8,0]]",
+    ] {
+        assert_eq!(solve(text).exits(0).out, "E\n", "{text}");
+    }
+    for text in [
+        "G # goal\nS",
+        "goal state of the puzzle:\nG\nS",
+        "goal:\nG\ngoal:\nS",
+    ] {
+        solve(text).exits(2).complains("the labels do not tell");
+    }
+    solve("goal = [0,1,2,3,4,5,6,7,8]\n\n1 2 0\n3 4 5\n6 7 8").exits(2);
+}

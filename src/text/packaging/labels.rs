@@ -2,7 +2,6 @@
 
 use super::code;
 use crate::text::lines::{Line, NEW_BOARD};
-use crate::text::{Fault, Reading};
 
 const START_WORDS: [&str; 11] = [
     "start", "init", "begin", "source", "current", "before", "input", "from", "初始", "开始",
@@ -31,16 +30,9 @@ const ENDINGS: [&str; 8] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+pub enum Role {
     Start,
     Goal,
-}
-
-pub struct Labels<'a> {
-    /// Each is of the board that follows it.
-    pub above: Vec<&'a str>,
-    /// Each is of the board whose row it follows.
-    pub beside: Vec<&'a str>,
 }
 
 /// Takes the labels off, and returns them too. A label ends the board before it, as an empty line does.
@@ -96,24 +88,8 @@ pub fn label_of<'a>(line: &Line<'a>, next: Option<&Line>) -> Option<(&'a str, &'
     is_usual(label.trim_end()).then_some((label, rest))
 }
 
-/// The comments that stand after a row and say what its board is, as in `[[1, 2], [3, 0]]  # goal`.
-pub fn beside_rows<'a>(lines: &[Line<'a>]) -> Vec<&'a str> {
-    let mut labels = Vec::new();
-    for line in lines {
-        let text = line.text.trim_end_matches(['*', '/', ' ', ':']);
-        if let Some((row, comment)) = text.rsplit_once(['#', '/', '*'])
-            && row.contains(|c: char| !"#/* ".contains(c))
-            && comment.starts_with(' ')
-            && is_usual(comment)
-        {
-            labels.push(comment.trim_start());
-        }
-    }
-    labels
-}
-
 /// In lower case, with a space between the words of a name such as `theGoal`.
-fn in_plain_words(label: &str) -> String {
+pub fn in_plain_words(label: &str) -> String {
     let mut words = String::new();
     let mut previous = ' ';
     for c in label.trim().chars() {
@@ -138,7 +114,7 @@ pub fn is_usual(label: &str) -> bool {
 }
 
 /// `None` if its words tell neither, or both.
-fn role_of(label: &str) -> Option<Role> {
+pub fn role_of(label: &str) -> Option<Role> {
     let label = in_plain_words(label);
     let has_one_of = |known: &[&str]| {
         let mut words = label.split(|c: char| !c.is_alphabetic());
@@ -148,45 +124,5 @@ fn role_of(label: &str) -> Option<Role> {
         (true, false) => Some(Role::Start),
         (false, true) => Some(Role::Goal),
         (true, true) | (false, false) => None,
-    }
-}
-
-/// Whether the first of two boards is the goal. Each is given by a place in its first row.
-pub fn is_goal_first<'a>(labels: &Labels<'a>, first: &str, second: &str) -> Reading<'a, bool> {
-    let before = |labels: &[&str], board: &str| {
-        labels.partition_point(|label| label.as_ptr() < board.as_ptr())
-    };
-    let Labels { above, beside } = labels;
-    let (beside_first, beside_second) = beside.split_at(before(beside, second));
-    let above_first = &above[..before(above, first)];
-    let above_second = &above[above_first.len()..before(above, second)];
-    let of_first = above_first.last().or(beside_first.first());
-    let of_second = above_second.last().or(beside_second.first());
-    let sure_role = |label: &&str| {
-        if is_usual(label.trim_end_matches([':', ' '])) {
-            role_of(label)
-        } else {
-            None
-        }
-    };
-    let Some(place) = of_second else {
-        // Words above both boards may be a title, such as `The final level:`.
-        return Ok(of_first.and_then(sure_role) == Some(Role::Goal));
-    };
-    match (of_first.and_then(sure_role), sure_role(place)) {
-        (Some(Role::Start) | None, Some(Role::Goal)) | (Some(Role::Start), None) => {
-            return Ok(false);
-        }
-        (Some(Role::Goal) | None, Some(Role::Start)) | (Some(Role::Goal), None) => return Ok(true),
-        _ => {}
-    }
-    // One word in a longer label, as in `Not solved:`, is too little to turn the boards round.
-    match (of_first.and_then(|label| role_of(label)), role_of(place)) {
-        (Some(Role::Start) | None, Some(Role::Goal)) | (Some(Role::Start), None) => Ok(false),
-        (Some(Role::Goal), Some(Role::Start)) => Ok(true),
-        _ => Err(
-            Fault::at(place, "the labels do not tell which board is the goal")
-                .hint("write Start: and Goal:"),
-        ),
     }
 }

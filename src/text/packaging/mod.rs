@@ -6,6 +6,7 @@ pub mod comments;
 mod exit_sign;
 pub mod frame;
 pub mod labels;
+pub mod order;
 pub mod outside_mark;
 pub mod size_line;
 pub mod spaces;

@@ -1,6 +1,8 @@
 //! Titles: lines above a board that are no part of it.
 
+use super::brackets::OPENING;
 use super::frame;
+use super::labels::{is_usual, label_of};
 use crate::text::lines::Line;
 
 /// The most lines that may stand above a board as its title.
@@ -22,7 +24,9 @@ pub fn could_be_title(line: &Line, below: &[Line]) -> bool {
     let rows = &below[..below.len().min(LINES_COMPARED)];
     let characters = || line.text.chars().filter(|c| !c.is_whitespace());
     let is_like_a_row = line.is_about_as_wide_as(&rows[0]) && line.text.contains(['.', '#', '_']);
-    if is_like_a_row {
+    let is_labelled_board = label_of(line, None)
+        .is_some_and(|(label, rest)| is_usual(label) && rest.starts_with(OPENING));
+    if is_like_a_row || is_labelled_board {
         return false;
     }
     let is_cell =
