@@ -120,8 +120,8 @@ impl Reader {
     fn inline_board(&self, argument: &str) -> Result<Problem> {
         let parsed = read(argument, &self.options);
         let has_width = self.options.columns.is_some();
-        let has_rows_of_blocks =
-            self.options.flag_for_blocks().is_some() && argument.contains("./");
+        let has_rows_of_blocks = self.options.flag_for_blocks().is_some()
+            && argument.trim_start_matches(['.', '/']).contains("./");
         let is_surely_a_board = match &parsed {
             Ok(problem) => problem.family.has_goal(),
             Err(fault) => fault.is_about_a_board || fault.is_in_goal,

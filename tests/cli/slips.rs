@@ -258,3 +258,15 @@ fn labels_and_comments_anywhere_give_the_boards_their_roles_or_are_refused() {
     }
     solve("goal = [0,1,2,3,4,5,6,7,8]\n\n1 2 0\n3 4 5\n6 7 8").exits(2);
 }
+
+#[test]
+fn a_row_above_a_tables_rule_is_no_title_and_a_relative_path_is_no_board() {
+    let table = "| king | king | pawn | rook |\n+---+---+---+\n| A | . | . |\n+---+---+---+\n| . | . | . |\n+---+---+---+\n";
+    TestDir::new()
+        .write("table.txt", table)
+        .run("solve table.txt --target A --exit right")
+        .exits(2);
+    hrd("solve ../boards/level --target A")
+        .exits(2)
+        .complains("cannot open it");
+}

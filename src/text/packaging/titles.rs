@@ -15,7 +15,10 @@ const USUAL_CELLS: &str = "0123456789<>^vV.";
 /// Whether a title is marked as one, by a final colon, or by an empty line or the top of a frame below it.
 pub fn is_marked(title: &Line, below: &[Line]) -> bool {
     let line_spacing = below.get(1).map_or(0, |second| second.blanks_before);
-    let is_above_frame = frame::has_corners(below[0].text);
+    // A row of a table stands above a rule too.
+    let is_above_frame = frame::has_corners(below[0].text)
+        && !below[0].text.contains('.')
+        && !title.text.starts_with(frame::BARS);
     title.text.ends_with(':') || is_above_frame || below[0].blanks_before > line_spacing
 }
 
