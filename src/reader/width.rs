@@ -82,7 +82,7 @@ fn size_of_line<'a>(
     }
     if let Some(line) = grids.size_line.filter(|line| has_as_many(&line.size)) {
         let Size { rows, columns } = line.size;
-        return if rows == columns {
+        return if rows == columns || !line.may_be_turned {
             Ok(line.size)
         } else {
             Err(either(line.text, [columns, rows]))

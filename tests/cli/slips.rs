@@ -214,9 +214,9 @@ fn what_stands_round_a_board_is_neither_lost_nor_taken_for_more_than_it_is() {
         "array.txt",
         "int b[2][8] = {1,2,3,4,5,6,7,8,9,10,11,0,12,13,14,15};\n",
     )
-    .run("solve array.txt")
-    .exits(2)
-    .complains("add --columns 8");
+    .run("show array.txt")
+    .exits(0)
+    .says("1 2 3 4 5 6 7 8/9 10 11 0 12 13 14 15");
     dir.run("solve '2 3/1 ./. ./. .' --target 1 --exit right")
         .exits(2)
         .complains("no middle place");

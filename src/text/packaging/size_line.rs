@@ -7,8 +7,9 @@ use crate::text::{Fault, Reading};
 #[derive(Clone, Copy)]
 pub struct SizeLine<'a> {
     pub text: &'a str,
-    /// Some give the rows first, and some the columns.
     pub size: Size,
+    /// A line may give the rows first or the columns. A declaration gives the rows first.
+    pub may_be_turned: bool,
 }
 
 impl<'a> SizeLine<'a> {
@@ -29,7 +30,11 @@ impl<'a> SizeLine<'a> {
             None => (side(numbers)?, side(numbers)?),
         };
         let size = Size { rows, columns };
-        Some(SizeLine { text, size })
+        Some(SizeLine {
+            text,
+            size,
+            may_be_turned: true,
+        })
     }
 
     /// The size in a declaration such as `int board[2][8]`.
@@ -40,11 +45,16 @@ impl<'a> SizeLine<'a> {
             rows: rows.parse::<u8>().ok()?.into(),
             columns: columns.parse::<u8>().ok()?.into(),
         };
-        Some(SizeLine { text, size })
+        Some(SizeLine {
+            text,
+            size,
+            may_be_turned: false,
+        })
     }
 
     fn fits(&self, size: Size) -> bool {
-        self.size == size || (self.size.columns, self.size.rows) == (size.rows, size.columns)
+        let is_turned = (self.size.columns, self.size.rows) == (size.rows, size.columns);
+        self.size == size || (self.may_be_turned && is_turned)
     }
 
     /// Refuses a board of another size.
