@@ -1,8 +1,8 @@
-//! The names that sites, browsers and desktops give to a file that is uploaded or saved again.
+//! The names that sites and browsers give to a file that is uploaded or saved again.
 
 use std::path::{Path, PathBuf};
 
-/// For `hrd-1.py`, `hrd (2).py`, `hrd (1)-1.py`, `hrd copy.py` or `hrd-UUID.py`, each name that it may have had. The nearest is first.
+/// For `hrd-1.py`, `hrd (2).py`, `hrd (1)-1.py` or `hrd-UUID.py`, each name that it may have had. The nearest is first.
 pub fn earlier_names(path: &Path) -> Vec<PathBuf> {
     let mut names = Vec::new();
     let Some(mut stem) = path.file_stem().and_then(|stem| stem.to_str()) else {
@@ -22,10 +22,6 @@ pub fn earlier_names(path: &Path) -> Vec<PathBuf> {
 
 fn without_suffix(stem: &str) -> Option<&str> {
     if let Some(shorter) = without_uuid(stem) {
-        return Some(shorter);
-    }
-    let with_words = [" - Copy", " copy"].map(|words| stem.strip_suffix(words));
-    if let Some(shorter) = with_words.into_iter().flatten().next() {
         return Some(shorter);
     }
     let (shorter, number) = match stem.strip_suffix(')') {
@@ -56,7 +52,6 @@ fn only_what_sites_and_browsers_add_is_taken_off() {
             "a.b-3f2504e0-4f89-11d3-9a0c-030512345678.py",
             vec!["a.b.py"],
         ),
-        ("hrd - Copy.py", vec!["hrd.py"]),
         ("hrd+(1).py", vec!["hrd.py"]),
         ("hrd-old.py", vec![]),
         ("(1).py", vec![]),
