@@ -139,6 +139,7 @@ fn canvas_roster_gives_a_groups_mark_to_its_members_and_to_nobody_else() {
             "this assignment's group set",
         ),
         (roster.replace("13,Gold\n", ""), "does not have 13"),
+        (roster.replace("11,Red", "11,"), "in no group"),
         (format!("{roster}15,Blue\n"), "in both Red and Blue"),
         (roster.replace("group_name", "team"), "no column group_name"),
     ] {
@@ -580,6 +581,10 @@ fn a_group_on_canvas_gets_no_second_folder_under_another_member() {
     dir.shell("rm -r class/7; hrd class unpack later.zip --dir class")
         .exits(0);
     assert_eq!(dir.names_in("class"), [".hrd-class.json", "8"]);
+    dir.write("latest.zip", zip_of(&[("red_7_990_hrd.py", "")]))
+        .run("class unpack latest.zip --dir class")
+        .exits(2)
+        .complains("delete the folder 8");
 }
 
 #[test]

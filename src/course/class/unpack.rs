@@ -144,7 +144,7 @@ fn check_no_group_has_two_keys(
 ) -> Result<()> {
     let mut newcomers = BTreeMap::new();
     for (key, submitted) in submissions {
-        if !manifest.students.contains_key(key) && !submitted.identity.name.is_empty() {
+        if !class.join(key).exists() && !submitted.identity.name.is_empty() {
             newcomers.insert(&submitted.identity.name, key);
         }
     }

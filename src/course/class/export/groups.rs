@@ -47,6 +47,22 @@ impl<'a> Groups<'a> {
         group.filter(|group| !group.is_empty())
     }
 
+    fn check_work_is_no_groups(&self, record: &Record) -> Result<()> {
+        let name = record
+            .identity
+            .as_ref()
+            .map_or("", |identity| &identity.name);
+        let name = letters_and_digits(name);
+        let is_namesake = |group: &&&str| !name.is_empty() && letters_and_digits(group) == name;
+        if let Some(group) = self.0.values().find(is_namesake) {
+            bail!(
+                "it has user {} in no group, but the download has that work under {group}; download the roster again",
+                record.key()
+            );
+        }
+        Ok(())
+    }
+
     /// Gives each group's record to the rows of those members whom the download did not name.
     pub fn add_members(&self, sheet: &Sheet, rows: &mut Rows) -> Result<()> {
         let user_in = |row: usize| sheet.rows[row].text(rows.key_column);
@@ -58,6 +74,7 @@ impl<'a> Groups<'a> {
                 record.title()
             );
             let Some(group) = self.group_of(user_in(row)) else {
+                self.check_work_is_no_groups(record)?;
                 continue;
             };
             check_work_is_the_groups(record, group)?;
