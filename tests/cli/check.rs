@@ -52,7 +52,7 @@ fn a_fault_is_told_with_its_line_in_a_students_words() {
     check("123456708", "1 2 3/4 5 6/7 0 8\n0 2 3/4 5 6/7 1 8", "")
         .exits(1)
         .says("tile 1 jumped");
-    check("123456708", "SS", "")
+    check("123456708", "SSS", "")
         .exits(1)
         .says("leave the board");
     check("hanoi:2", "1>2 1>2", "")
