@@ -93,7 +93,11 @@ impl<'a> Layouts<'a> {
                 }
             }
         }
-        if outcomes.is_all_faults() {
+        // A label that leaves a doubt must not be set aside as a title.
+        let has_ambiguity = self.strict[0]
+            .as_ref()
+            .is_err_and(|fault| fault.is_ambiguity);
+        if outcomes.is_all_faults() && !has_ambiguity {
             for loose in self.loose.get_or_init(|| self.text.loose_layouts()) {
                 match self.read_layout(&loose.layout, options) {
                     Ok(problem) if !is_borne_out(loose, &problem, self.of_goal.is_some()) => {}

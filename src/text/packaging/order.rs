@@ -148,7 +148,7 @@ pub fn is_goal_first<'a>(hints: &[Hint<'a>], first: &str, second: &str) -> Readi
     };
     is_goal_first.ok_or_else(|| {
         let place = of_second.or(of_first).map_or("", |hint| hint.text);
-        Fault::at(place, "the labels do not tell which board is the goal")
+        Fault::ambiguity(place, "the labels do not tell which board is the goal")
             .hint("write Start: and Goal: above them")
     })
 }
