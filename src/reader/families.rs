@@ -25,7 +25,7 @@ pub fn read<'a>(
     options: &ReadOptions,
 ) -> Result<Problem, Unread<'a>> {
     let mut grids = match layout {
-        Layout::Grids(grids) => grids.clone(),
+        Layout::Grids(grids) => Grids::clone(grids),
         Layout::Pegs(start, goal) => {
             check_flags_suit("Towers of Hanoi", start[0], options)?;
             let goal = match context.goal {
@@ -87,10 +87,10 @@ fn given_pegs<'a>(layouts: &[Reading<'a, Layout<'a>>]) -> Reading<'a, Vec<&'a st
 fn given_grid<'a>(layouts: &[Reading<'a, Layout<'a>>], cells: usize) -> Reading<'a, Grids<'a>> {
     let fits = |layout: &&Reading<Layout>| matches!(layout, Ok(Layout::Grids(grids)) if grids.start.cells.len() == cells);
     match layouts.iter().find(fits).unwrap_or(&layouts[0]).clone()? {
-        Layout::Grids(Grids {
-            goal: Some(second), ..
-        }) => Err(Fault::at(second.cells[0], "a goal is one board")),
-        Layout::Grids(grids) => Ok(grids),
+        Layout::Grids(grids) => match &grids.goal {
+            Some(second) => Err(Fault::at(second.cells[0], "a goal is one board")),
+            None => Ok(*grids),
+        },
         Layout::Pegs(rows, _) => Err(Fault::at(
             rows[0],
             "this goal is for Hanoi, and the start is not",

@@ -12,7 +12,7 @@ use super::{Fault, Reading};
 
 #[derive(Clone)]
 pub enum Layout<'a> {
-    Grids(Grids<'a>),
+    Grids(Box<Grids<'a>>),
     /// The start and any goal, with a line for each peg.
     Pegs(Rows<'a>, Option<Rows<'a>>),
 }
@@ -180,7 +180,7 @@ impl<'a> Text<'a> {
                 .iter()
                 .find_map(|hint| SizeLine::declared_in(hint.text()));
         }
-        Ok(Layout::Grids(grids))
+        Ok(Layout::Grids(Box::new(grids)))
     }
 }
 
