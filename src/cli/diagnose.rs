@@ -2,11 +2,13 @@
 
 use super::exit::Exit;
 use super::flags::{self, OutputFlag};
-use crate::course::diagnosis::{Diagnosis, Finding, Purpose, Report, Subject, Trial, findings};
+use crate::course::diagnosis::{
+    Diagnosis, Finding, Purpose, Report, Stop, Subject, Suspects, Trial, findings,
+};
 use crate::course::edition::Edition;
 use crate::course::examiner::{Examiner, too_many_moves};
 use crate::course::interface::{ALGOS, check_startable, named_files};
-use crate::course::python::{Role, audit_command};
+use crate::course::python::{Role, Suggestions};
 use crate::course::runner::Conditions;
 use crate::course::runner::Runner;
 use crate::course::verdict::{Cause, Verdict};
@@ -16,12 +18,13 @@ use crate::solver::Algo;
 use crate::system::console;
 use crate::system::host::{self, Budget};
 use crate::system::interrupt;
+use crate::system::output::Output;
 use crate::system::program::{CommandLine, typed};
 use crate::text::{counted, indented, printable, wrapped};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const EXAMPLES: &str = "\
 The program is run as `hrd grade` runs it, with the same placeholders, on some dozens of small boards.
@@ -31,7 +34,9 @@ Examples:
   hrd diagnose --command \"python3 hrd.py\" --edition goal-board
   hrd diagnose --command \"python3 hrd.py {input} {dfs_output} {astar_output}\" --edition digits";
 
-const BLIND_SPOT: &str = "These boards cannot show a move that is missing only in rare places, or a heuristic that overestimates a little. These commands test both on all boards:";
+const WHAT_IS_SHOWN: &str = "That shows your program to be right on these boards, and no more. They cannot show a move that is missing only in rare places, a heuristic that overestimates a little, or every mistake in f. These commands test your moves and your heuristic on all boards:";
+/// For finding the functions that those commands name.
+const SECONDS_TO_SUGGEST: u64 = 10;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -48,6 +53,9 @@ pub struct Args {
     /// Give each run this long [default: 3 seconds beyond its start, and more where there are many states]
     #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
     time_limit: Option<Duration>,
+    /// Stop after this long, and say what was found and what was not tried
+    #[arg(long, value_name = "SECONDS", value_parser = flags::seconds, default_value = "120")]
+    total_time: Duration,
     #[command(flatten)]
     output: OutputFlag,
     /// Write a row for each finding, not sentences
@@ -75,35 +83,100 @@ impl Args {
         let algos: Vec<Algo> = ALGOS.into_iter().filter(is_wanted).collect();
         ensure!(!algos.is_empty(), "--command has no output for that --algo");
 
-        let report = self.try_solver(algos)?;
+        let started = Instant::now();
+        let guard = interrupt::Guard::new();
+        let report =
+            self.with_diagnosis(&self.command, algos, self.edition, started, |diagnosis| {
+                diagnosis.run()
+            })?;
+        if !report.reads_boards
+            && report.stop.is_none()
+            && !report.trials.iter().any(Trial::has_timed_out)
+        {
+            self.check_takes_course_flags(started)?;
+        }
+        // What was found is told even after a signal.
+        let is_interrupted = interrupt::has_signal_come();
+        interrupt::forget_signal();
+        drop(guard);
+        if is_interrupted {
+            // Half a diagnosis must not take the place of an earlier one in a file.
+            out = Output::to(None);
+        }
+
         let findings = findings(&report.trials)?;
+        let is_clean = findings.is_empty() && report.stop.is_none();
+        let mut suggestions = Suggestions::without_names(&self.command);
+        let needs_names = is_clean
+            || findings
+                .iter()
+                .any(|finding| finding.suspects != Suspects::Neither);
+        if needs_names && !is_interrupted {
+            suggestions.find_names(
+                report.edition,
+                Budget::default().or_seconds(SECONDS_TO_SUGGEST).start(),
+            );
+        }
         let opening = self.note_on_edition(&report);
-        let mut closing = report.remarks();
-        closing.extend(report.time_on_hard_board(self.command.runs_searches_together()));
+        let closing = self.closing(&findings, &report, &suggestions);
         match self.format {
             Some(format) => {
                 console::notes(opening.as_slice());
-                self.write_rows(&findings, format, &mut out)?;
-                console::notes(&closing);
+                write_rows(&findings, &suggestions, format, &mut out)?;
+                console::notes(&Vec::from_iter(closing.lines().map(String::from)));
             }
             None => {
                 if let Some(opening) = opening {
                     writeln!(out, "{}", wrapped(&opening))?;
                 }
-                self.explain(&findings, &report, &mut out)?;
-                for paragraph in closing {
-                    write!(out, "{}", wrapped(&paragraph))?;
+                for (number, finding) in (1..).zip(&findings) {
+                    self.explain_finding(number, finding, &suggestions, &mut out)?;
                 }
+                write!(out, "{closing}")?;
             }
         }
         out.finish()?;
-        Ok(Exit::of(findings.is_empty()))
+        Ok(match report.stop {
+            _ if !findings.is_empty() => Exit::ProvenNo,
+            Some(Stop::TotalTime) => Exit::GaveUp,
+            Some(Stop::Interrupted) => Exit::Interrupted,
+            None => Exit::Yes,
+        })
     }
 
-    fn try_solver(&self, algos: Vec<Algo>) -> Result<Report> {
+    /// A solver of the digits edition takes three files, so it fails on the flags that it has been given.
+    fn check_takes_course_flags(&self, started: Instant) -> Result<()> {
+        let Some(command) = self.command.with_three_files() else {
+            return Ok(());
+        };
+        let report = self.with_diagnosis(
+            &command,
+            ALGOS.into(),
+            Some(Edition::Digits),
+            started,
+            |diagnosis| diagnosis.find_edition(),
+        )?;
+        if report.reads_boards {
+            let command = typed(command.words());
+            bail!(
+                "your program is for the digits edition, and takes three files, not flags; run: {}",
+                typed(["hrd", "diagnose", "--command", &command])
+            );
+        }
+        Ok(())
+    }
+
+    fn with_diagnosis(
+        &self,
+        command: &CommandLine,
+        algos: Vec<Algo>,
+        edition: Option<Edition>,
+        started: Instant,
+        work: fn(&Diagnosis) -> Result<Report>,
+    ) -> Result<Report> {
         let jobs = parallel::cores();
         let runner = Runner::new(
-            self.command.clone(),
+            command.clone(),
             &Conditions {
                 jobs,
                 ..Conditions::default()
@@ -119,21 +192,22 @@ impl Args {
             run: &|assignment| runner.run(assignment),
             examiner,
             time_limit: self.time_limit,
+            time_left: &|| self.total_time.saturating_sub(started.elapsed()),
         };
         let diagnosis = Diagnosis {
             subject,
             algos,
-            edition: self.edition,
+            edition,
             jobs,
             limits: budget.start(),
         };
-        let _guard = interrupt::Guard::new();
-        diagnosis.run()
+        work(&diagnosis)
     }
 
     fn note_on_edition(&self, report: &Report) -> Option<String> {
         let edition = report.edition.name();
         match (self.edition, report.reads_boards) {
+            (_, false) if report.stop.is_some() => None,
             (None, false) => Some("Your program solved no board of any edition, so only its first failure is shown. To see it fail on a board of its own edition, add --edition digits or --edition goal-board.".into()),
             (Some(_), false) => Some(format!("Your program did not solve the smallest boards of the {edition} edition, so only its first failure is shown.")),
             (None, true) if report.edition != Edition::Symbols => Some(format!("Your program reads the boards of the {edition} edition, so it was tried on those. --edition {edition} says so at once.")),
@@ -141,16 +215,13 @@ impl Args {
         }
     }
 
-    fn explain(
-        &self,
-        findings: &[Finding],
-        report: &Report,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        for (number, finding) in (1..).zip(findings) {
-            self.explain_finding(number, finding, out)?;
-        }
+    /// The paragraphs after the findings.
+    fn closing(&self, findings: &[Finding], report: &Report, suggestions: &Suggestions) -> String {
+        let mut paragraphs = report.remarks();
+        paragraphs.extend(report.time_on_hard_board(self.command.runs_searches_together()));
+        paragraphs.extend(report.what_was_not_tried());
         let runs = counted(report.trials.len(), "run");
+        let mut commands = String::new();
         if !findings.is_empty() {
             let count = counted(findings.len(), "finding");
             let mut summary = format!(
@@ -163,32 +234,25 @@ impl Args {
             {
                 summary += " Once there is none, your program is timed on a hard board.";
             }
-            return write!(out, "{}", wrapped(&summary));
+            paragraphs.insert(0, summary);
+        } else if report.stop.is_some() {
+            paragraphs.push(format!(
+                "Nothing was found in the {runs} before that, which is no verdict."
+            ));
+        } else {
+            paragraphs.push(format!("No fault was found in {runs}. {WHAT_IS_SHOWN}"));
+            for role in [Role::Successors, Role::Heuristic] {
+                commands += &indented(&suggestions.command(role));
+            }
         }
-        writeln!(out, "No fault was found in {runs}.")?;
-        write!(out, "{}", wrapped(BLIND_SPOT))?;
-        for role in [Role::Successors, Role::Heuristic] {
-            write!(out, "{}", indented(&audit_command(&self.command, role)))?;
-        }
-        Ok(())
-    }
-
-    /// The audits that decide between the causes that fit.
-    fn settling_commands(&self, finding: &Finding) -> Vec<String> {
-        let mut commands = Vec::new();
-        if finding.suspects_moves() {
-            commands.push(audit_command(&self.command, Role::Successors));
-        }
-        if finding.suspects_heuristic() {
-            commands.push(audit_command(&self.command, Role::Heuristic));
-        }
-        commands
+        String::from_iter(paragraphs.iter().map(|paragraph| wrapped(paragraph))) + &commands
     }
 
     fn explain_finding(
         &self,
         number: usize,
         finding: &Finding,
+        suggestions: &Suggestions,
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let trial = finding.trial;
@@ -219,7 +283,7 @@ impl Args {
         if let Some(advice) = &finding.advice {
             text += &wrapped(advice);
         }
-        for command in self.settling_commands(finding) {
+        for command in settling_commands(finding, suggestions) {
             text += &format!("To settle it: {command}\n");
         }
         text += &format!(
@@ -252,28 +316,41 @@ impl Args {
         }
         typed(words)
     }
+}
 
-    fn write_rows(
-        &self,
-        findings: &[Finding],
-        format: RowFormat,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let mut rows = RowWriter::new(format);
-        for finding in findings {
-            let trial = finding.trial;
-            let commands = self.settling_commands(finding);
-            let row = Row::new()
-                .with("algo", trial.algo.name())
-                .with("puzzle", trial.probe.inline())
-                .with("shortest", trial.shortest)
-                .with("verdict", trial.result.verdict.name())
-                .with("cause", finding.cause.map(Cause::name))
-                .with("advice", finding.advice.as_deref())
-                .with("edition", trial.probe.puzzle.edition.name())
-                .with("audit", (!commands.is_empty()).then(|| commands.join("; ")));
-            rows.write(&row, out)?;
-        }
-        rows.flush(out)
+/// The audits that decide between the causes that fit.
+fn settling_commands(finding: &Finding, suggestions: &Suggestions) -> Vec<String> {
+    let roles: &[Role] = match finding.suspects {
+        Suspects::Neither => &[],
+        Suspects::Moves => &[Role::Successors],
+        Suspects::MovesOrHeuristic => &[Role::Successors, Role::Heuristic],
+    };
+    roles
+        .iter()
+        .map(|&role| suggestions.command(role))
+        .collect()
+}
+
+fn write_rows(
+    findings: &[Finding],
+    suggestions: &Suggestions,
+    format: RowFormat,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut rows = RowWriter::new(format);
+    for finding in findings {
+        let trial = finding.trial;
+        let commands = settling_commands(finding, suggestions);
+        let row = Row::new()
+            .with("algo", trial.algo.name())
+            .with("puzzle", trial.probe.inline())
+            .with("shortest", trial.shortest)
+            .with("verdict", trial.result.verdict.name())
+            .with("cause", finding.cause.map(Cause::name))
+            .with("advice", finding.advice.as_deref())
+            .with("edition", trial.probe.puzzle.edition.name())
+            .with("audit", (!commands.is_empty()).then(|| commands.join("; ")));
+        rows.write(&row, out)?;
     }
+    rows.flush(out)
 }

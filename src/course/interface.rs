@@ -38,6 +38,16 @@ impl CommandLine {
         !self.arguments().iter().any(|word| has_placeholder(word))
     }
 
+    /// The command for a solver of the digits edition, unless this one has placeholders already.
+    pub fn with_three_files(&self) -> Option<CommandLine> {
+        if !self.takes_course_flags() {
+            return None;
+        }
+        let mut arguments: Vec<&str> = self.arguments().iter().map(String::as_str).collect();
+        arguments.extend([INPUT, DFS_OUTPUT, ASTAR_OUTPUT]);
+        Some(CommandLine::new(self.program(), &arguments))
+    }
+
     /// Whether one run writes a file for each search.
     pub fn runs_searches_together(&self) -> bool {
         self.has(DFS_OUTPUT) || self.has(ASTAR_OUTPUT)

@@ -123,6 +123,38 @@ fn a_correct_solver_of_each_edition_gets_no_finding() {
 }
 
 #[test]
+fn a_diagnosis_that_has_no_time_is_no_verdict() {
+    with_student("diagnose --total-time 0", "", 0)
+        .exits(3)
+        .says("The time ran out")
+        .says("no verdict");
+}
+
+#[test]
+fn a_solver_of_the_digits_edition_is_told_its_command() {
+    TestDir::new()
+        .write(
+            "hrd.py",
+            std::fs::read(project("tests/students/digits.py")).unwrap(),
+        )
+        .run("diagnose --command 'python3 hrd.py'")
+        .exits(2)
+        .complains("{input}")
+        .complains("{astar_output}");
+}
+
+#[test]
+fn the_audit_that_is_suggested_names_a_function_that_it_can_call() {
+    let finding = with_student("diagnose --algo dfs --format json", "negative-index", 0)
+        .exits(1)
+        .row();
+    assert_eq!(
+        finding["audit"],
+        "hrd audit --python hrd.py:successors --successors"
+    );
+}
+
+#[test]
 fn a_program_that_solves_nothing_gets_one_failure() {
     let finding = with_student("diagnose --format json", "only-start-printed", 0)
         .exits(1)

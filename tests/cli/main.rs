@@ -1,6 +1,7 @@
 //! Tests that drive the binary, as a user does.
 
 mod audit_python;
+mod audit_shapes;
 mod blocks;
 mod check;
 #[cfg(unix)]

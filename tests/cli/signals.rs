@@ -123,6 +123,19 @@ fn while_waiting_for_a_program() {
 }
 
 #[test]
+fn a_diagnosis_says_how_far_it_got() {
+    let dir = TestDir::new();
+    let line = r#"diagnose --command 'sh -c "touch begun; exec sleep 600"'"#;
+    let child = dir.command(line).spawn().unwrap();
+    dir.wait_for("begun");
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    Ran::of(line, child.wait_with_output().unwrap())
+        .exits(130)
+        .says("was interrupted")
+        .says("missing moves");
+}
+
+#[test]
 fn while_writing_a_file() {
     let lines = [
         "solve hanoi:18",

@@ -1,7 +1,7 @@
 //! `hrd audit`: whose answers are tested, and putting the boards to them.
 
 use crate::course::edition::{Edition, hard_board};
-use crate::course::python::Bridge;
+use crate::course::python::{Bridge, Samples};
 use crate::family::Problem;
 use crate::reader::Reader;
 use crate::referee::audit::boards::{Asked, Boards};
@@ -10,25 +10,23 @@ use crate::search::{Limits, parallel};
 use crate::solver::Solvers;
 use crate::system::console;
 use crate::system::program::CommandLine;
-use crate::text::Dialect;
+use crate::text::{Dialect, printable};
 use anyhow::{Error, Result, anyhow};
-
-/// The bridge tries each way to call a function on so many boards.
-const SAMPLES: usize = 12;
 
 pub enum Answerer {
     Command(CommandLine),
-    Python(Bridge),
+    /// With its edition, once that has been asked for the standard boards.
+    Python(Bridge, Option<Edition>),
 }
 
 impl Answerer {
     /// The standard boards, as the answerer's edition of the course has them.
-    pub fn standard_boards(&self, reader: &Reader, limits: Limits) -> Result<Vec<Problem>> {
+    pub fn standard_boards(&mut self, reader: &Reader, limits: Limits) -> Result<Vec<Problem>> {
         let mut problems = reader.puzzle_or_standard_boards(None)?;
-        let Answerer::Python(bridge) = self else {
+        let Answerer::Python(bridge, edition) = self else {
             return Ok(problems);
         };
-        match bridge.edition(limits).map_err(in_bridges_words)? {
+        match edition.insert(bridge.edition(limits).map_err(in_bridges_words)?) {
             Edition::Symbols => {}
             Edition::Digits => {
                 console::note("the file is for the digits edition");
@@ -55,19 +53,19 @@ impl Answerer {
         limits: Limits,
     ) -> Result<Asked> {
         let order = boards.spread_over_distances(solvers, limits)?;
-        let bridge = match self {
+        let (bridge, samples) = match self {
             Answerer::Command(command) => return boards.ask(command, 1, question, order, limits),
-            Answerer::Python(bridge) => bridge,
+            Answerer::Python(bridge, Some(edition)) => (bridge, Samples::of_edition(*edition)),
+            Answerer::Python(bridge, None) => {
+                let nearest = order.iter().take(Samples::COUNT);
+                let positions: Vec<_> = nearest.map(|&id| boards.get(id).1).collect();
+                (bridge, Samples::of_puzzle(&boards.problems[0], &positions))
+            }
         };
-        let samples: Vec<String> = order
-            .iter()
-            .take(SAMPLES)
-            .map(|&id| boards.inline(id))
-            .collect();
         let (command, way) = bridge
-            .find_way(&boards.problems[0], &samples, limits)
+            .find_way(&samples, limits)
             .map_err(in_bridges_words)?;
-        console::note(&format!("called as {way}"));
+        console::note(&format!("called as {}", printable(&way)));
         boards
             .ask(&command, parallel::cores(), question, order, limits)
             .map_err(in_bridges_words)

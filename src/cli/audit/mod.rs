@@ -87,8 +87,8 @@ impl Args {
             reader.inputs.check(function.file.as_ref())?;
         }
         let mut limits = self.limits.budget().or_seconds(DEFAULT_SECONDS).start();
-        let answerer = self.answerer()?;
-        let problems = match (&self.source, &answerer) {
+        let mut answerer = self.answerer()?;
+        let problems = match (&self.source, &mut answerer) {
             (None, Some(answerer)) => answerer.standard_boards(&reader, limits)?,
             (source, _) => reader.puzzle_or_standard_boards(source.as_deref())?,
         };
@@ -163,7 +163,8 @@ impl Args {
         } else {
             Role::Heuristic
         };
-        Ok(Some(Answerer::Python(Bridge::new(function, role)?)))
+        let bridge = Bridge::new(function, role, self.limits.time_limit)?;
+        Ok(Some(Answerer::Python(bridge, None)))
     }
 
     fn fill_own_values(

@@ -13,6 +13,8 @@ pub const ONLY_THE_START: &str = "Your program wrote the start alone. Either you
 
 pub const NO_PATH_OF_ONE_STATE: &str = "This start is a goal already, so the answer is that one state. Your program solves other boards, but gave nothing here. Either it never tests the start for being a goal, or the code that builds or writes the path cannot cope with a state that has no parent.";
 
+pub const IGNORES_INPUT: &str = "Your program did not end on an empty input file either, so it had likely not read that file. See that it takes the names of its files from its arguments, and solves no board of its own. If it only starts very slowly, add --time-limit.";
+
 pub fn other_crash() -> Explanation {
     Cause::Crash.because("The program ended with an error. The end of what it printed says where.")
 }

@@ -18,25 +18,15 @@ pub struct Finding<'a> {
     /// `None` where the runs point to no one kind of mistake.
     pub cause: Option<Cause>,
     pub advice: Option<String>,
+    /// The parts of the solver whose audits would settle it.
+    pub suspects: Suspects,
 }
 
-impl Finding<'_> {
-    /// Whether an audit of the move generator would settle it.
-    pub fn suspects_moves(&self) -> bool {
-        let has_lost_its_way = matches!(
-            self.advice.as_deref(),
-            Some(advice::NO_PATH | advice::ONLY_THE_START)
-        );
-        has_lost_its_way
-            || matches!(
-                self.cause,
-                Some(Cause::MissingMove | Cause::IllegalMove | Cause::NotShortest)
-            )
-    }
-
-    pub fn suspects_heuristic(&self) -> bool {
-        self.cause == Some(Cause::NotShortest) && self.trial.outcome() != Outcome::NoPath
-    }
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Suspects {
+    Neither,
+    Moves,
+    MovesOrHeuristic,
 }
 
 #[derive(Default)]
@@ -48,8 +38,14 @@ impl<'a> Findings<'a> {
     }
 
     fn add(&mut self, trial: &'a Trial, explanation: Explanation) {
+        let suspects = match explanation.cause {
+            Cause::NotShortest if trial.outcome() != Outcome::NoPath => Suspects::MovesOrHeuristic,
+            Cause::NotShortest | Cause::MissingMove | Cause::IllegalMove => Suspects::Moves,
+            _ => Suspects::Neither,
+        };
         self.0.push(Finding {
             trial,
+            suspects,
             cause: Some(explanation.cause),
             advice: Some(explanation.advice),
         });
@@ -66,6 +62,17 @@ impl<'a> Findings<'a> {
             trial,
             cause: None,
             advice: advice.map(String::from),
+            suspects: Suspects::Neither,
+        });
+    }
+
+    /// For a search that found nothing, in a solver that solves other boards.
+    fn add_lost_way(&mut self, trial: &'a Trial, advice: &str) {
+        self.0.push(Finding {
+            trial,
+            cause: None,
+            advice: Some(advice.into()),
+            suspects: Suspects::Moves,
         });
     }
 }
@@ -113,7 +120,7 @@ pub fn findings(trials: &[Trial]) -> Result<Vec<Finding<'_>>, Limit> {
     if found.0.is_empty()
         && let Some(trial) = given_up.first()
     {
-        found.add_without_cause(trial, Some(advice::ONLY_THE_START));
+        found.add_lost_way(trial, advice::ONLY_THE_START);
     }
     found.0.sort_by_key(|finding| finding.trial.shortest);
     Ok(found.0)
@@ -252,7 +259,11 @@ fn add_faults_of_search<'a>(trials: &[Trial], failed: &[&'a Trial], found: &mut 
         add_lack_of_path(trial, solves_others, found);
     }
     if let Some(trial) = first(|outcome| outcome == Outcome::TimedOut) {
-        found.add(trial, slow(trial, solves_others));
+        if trial.ignores_input {
+            found.add_without_cause(trial, Some(advice::IGNORES_INPUT));
+        } else {
+            found.add(trial, slow(trial, solves_others));
+        }
     }
     let is_unexplained =
         |trial: &&&Trial| trial.outcome() == Outcome::Unclear && trial.reading.format.is_none();
@@ -268,8 +279,10 @@ fn add_lack_of_path<'a>(trial: &'a Trial, solves_others: bool, found: &mut Findi
         found.add(trial, Cause::NotShortest.because(advice::NO_PATH));
     } else if trial.result.verdict == Verdict::Crash {
         found.add(trial, advice::other_crash());
+    } else if solves_others {
+        found.add_lost_way(trial, advice::NO_PATH);
     } else {
-        found.add_without_cause(trial, solves_others.then_some(advice::NO_PATH));
+        found.add_without_cause(trial, None);
     }
 }
 

@@ -11,9 +11,9 @@ mod tests;
 mod trial;
 mod trying;
 
-pub use findings::{Finding, findings};
-pub use probes::Purpose;
-pub use report::Report;
+pub use findings::{Finding, Suspects, findings};
+pub use probes::{Purpose, small_boards};
+pub use report::{Report, Stop};
 pub use schedule::Diagnosis;
 pub use trial::Trial;
 pub use trying::Subject;

@@ -1,6 +1,7 @@
 //! The boards that a solver is tried on. `choice/` finds them, by searching the census.
 
 use crate::course::edition::{CoursePuzzle, Edition, hard_board};
+use crate::huarong::board::Board;
 use crate::huarong::text;
 use crate::text::one_line;
 use clap::ValueEnum;
@@ -42,7 +43,7 @@ pub struct Probe {
     pub puzzle: CoursePuzzle,
 }
 
-/// The boards of the table, in the order in which they are tried.
+/// The boards of the table, from the easiest.
 pub fn of_table(edition: Edition) -> impl Iterator<Item = Probe> {
     let read = |line: &str| {
         let (purpose, inline) = line.split_once('\t')?;
@@ -60,10 +61,36 @@ pub fn of_table(edition: Edition) -> impl Iterator<Item = Probe> {
     })
 }
 
+/// Few states can be reached from any of these.
+pub fn small_boards() -> impl Iterator<Item = Board> {
+    let probes = of_table(Edition::Symbols);
+    probes
+        .filter(|probe| probe.purpose == Purpose::Small)
+        .map(|probe| probe.puzzle.start)
+}
+
 pub fn hard(edition: Edition) -> Probe {
     Probe {
         purpose: Purpose::Hard,
         puzzle: edition.pose(hard_board()),
+    }
+}
+
+impl Purpose {
+    /// It completes "boards for".
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Purpose::Small => "the search as a whole",
+            Purpose::Solved => "a solved start",
+            Purpose::Corner => "the goal test",
+            Purpose::Control | Purpose::Permuting | Purpose::Orientation => "the closed set's key",
+            Purpose::Needs => "missing moves",
+            Purpose::Wrap => "moves off the edge",
+            Purpose::Detour => "the order of A*'s frontier",
+            Purpose::Deep => "a deep DFS",
+            Purpose::Overwriting => "an output file that exists",
+            Purpose::Hard => "speed",
+        }
     }
 }
 

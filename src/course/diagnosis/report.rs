@@ -1,6 +1,6 @@
 //! All the trials of a solver, and what is worth telling of them though it is no fault.
 
-use super::probes::Purpose;
+use super::probes::{Probe, Purpose};
 use super::trial::Trial;
 use super::trying::COURSE_TIME_LIMIT;
 use crate::course::cause::advice::DFS_IS_SHORTEST;
@@ -15,6 +15,15 @@ pub struct Report {
     pub trials: Vec<Trial>,
     /// The large boards that there was no time for.
     pub boards_left_out: usize,
+    /// Why the diagnosis ended early, if it did, and the boards that it had not got to.
+    pub stop: Option<Stop>,
+    pub not_tried: Vec<Probe>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stop {
+    TotalTime,
+    Interrupted,
 }
 
 impl Report {
@@ -24,6 +33,8 @@ impl Report {
             reads_boards: false,
             trials: Vec::new(),
             boards_left_out: 0,
+            stop: None,
+            not_tried: Vec::new(),
         }
     }
 
@@ -47,6 +58,25 @@ impl Report {
             ));
         }
         remarks
+    }
+
+    /// The sentences on what an early end has left out.
+    pub fn what_was_not_tried(&self) -> Option<String> {
+        let (reason, way_on) = match self.stop? {
+            Stop::TotalTime => ("The time ran out", " A larger --total-time tries them."),
+            Stop::Interrupted => ("The diagnosis was interrupted", ""),
+        };
+        let mut topics: Vec<&str> = Vec::new();
+        for topic in self.not_tried.iter().map(|probe| probe.purpose.in_words()) {
+            if !topics.contains(&topic) {
+                topics.push(topic);
+            }
+        }
+        let boards = counted(self.not_tried.len(), "board");
+        Some(format!(
+            "{reason}, so your program was not fully tried on {boards}, for: {}.{way_on}",
+            topics.join("; ")
+        ))
     }
 
     /// A depth-first search wanders, so on a large board it is all but never shortest.

@@ -2,14 +2,15 @@
 
 use super::findings::findings;
 use super::probes::{self, Probe, Purpose};
-use super::report::Report;
+use super::report::{Report, Stop};
 use super::trial::Trial;
 use super::trying::{Attempt, FEW_STATES, Subject, start_up_time};
 use crate::course::edition::Edition;
 use crate::course::step_kinds::states_within;
-use crate::search::Limits;
 use crate::search::parallel::{self, lock};
+use crate::search::{Limit, Limits};
 use crate::solver::Algo;
+use crate::system::interrupt;
 use anyhow::Result;
 use std::sync::Mutex;
 
@@ -41,6 +42,14 @@ impl Diagnosis<'_> {
     pub fn run(&self) -> Result<Report> {
         let mut report = self.find_edition()?;
         if !report.reads_boards {
+            if report.stop.is_some() {
+                report.not_tried = probes::of_table(report.edition).collect();
+                report.not_tried.push(probes::hard(report.edition));
+            } else if let Some(trial) = report.trials.iter_mut().find(|trial| trial.has_timed_out())
+            {
+                // Without the time to find that out, the trial stands as it is.
+                trial.ignores_input = self.subject.ignores_input(trial).unwrap_or(false);
+            }
             return Ok(report);
         }
         let is_tried = |probe: &Probe| report.trials.iter().any(|trial| trial.probe == *probe);
@@ -54,10 +63,8 @@ impl Diagnosis<'_> {
                 .filter(move |probe| probe.purpose == purpose)
         };
         let is_late = |probe: &Probe| matches!(probe.purpose, Purpose::Permuting | Purpose::Deep);
-        self.try_round(
-            probes.iter().copied().filter(|probe| !is_late(probe)),
-            &mut report,
-        )?;
+        let first_round = in_turns(probes.iter().copied().filter(|probe| !is_late(probe)));
+        self.try_round(first_round.into_iter(), &mut report)?;
 
         // These need the results of the first round: a board that was passed, and the pace on the control board.
         let passed = report
@@ -93,7 +100,7 @@ impl Diagnosis<'_> {
 
     /// A program that fails the first board may be of another edition, or may lack a move that this board needs.
     /// The second board needs other moves.
-    fn find_edition(&self) -> Result<Report> {
+    pub fn find_edition(&self) -> Result<Report> {
         let editions = self
             .edition
             .map_or(Edition::ALL.to_vec(), |edition| vec![edition]);
@@ -102,6 +109,15 @@ impl Diagnosis<'_> {
             for index in 0..reports.len() {
                 let report = &mut reports[index];
                 self.try_round(probes::of_table(report.edition).skip(board).take(1), report)?;
+                if report.stop.is_some() {
+                    let stop = report.stop;
+                    // A failure on a board of another edition would be no finding.
+                    let edition = reports[0].edition;
+                    return Ok(Report {
+                        stop,
+                        ..Report::new(edition)
+                    });
+                }
                 if report.trials.iter().any(|trial| trial.result.has_passed()) {
                     return Ok(Report {
                         reads_boards: true,
@@ -148,6 +164,8 @@ impl Diagnosis<'_> {
         for probe in probes {
             attempts.extend(self.attempts_on(probe)?);
         }
+        // A large board takes the time of many small ones.
+        attempts.sort_by_key(|attempt| attempt.reachable > FEW_STATES);
         let earlier = &report.trials;
         let start_up = start_up_time(earlier).unwrap_or_default().as_secs_f64();
         let state = Mutex::new(RoundState {
@@ -160,6 +178,7 @@ impl Diagnosis<'_> {
             if !self.is_still_wanted(attempt, &mut lock(&state)) {
                 return Ok(Vec::new());
             }
+            interrupt::check()?;
             let trials = self.subject.try_board(attempt, earlier)?;
             let mut state = lock(&state);
             state.too_slow.extend(too_slow(&trials));
@@ -167,12 +186,27 @@ impl Diagnosis<'_> {
                 state.seconds_on_large_boards += trials[0].result.seconds - start_up;
             }
             state.runs += trials.len();
-            self.limits.tick(state.runs as u64, "runs")?;
+            // A signal is noticed before the next run, so that this one is kept.
+            let _ = self.limits.tick(state.runs as u64, "runs");
             Ok(trials)
         });
         report.boards_left_out += lock(&state).boards_left_out;
-        for trials in results {
-            report.trials.extend(trials?);
+        for (attempt, trials) in attempts.iter().zip(results) {
+            let error = match trials {
+                Ok(trials) => {
+                    report.trials.extend(trials);
+                    continue;
+                }
+                Err(error) => error,
+            };
+            report.stop = Some(match error.downcast_ref() {
+                _ if interrupt::has_signal_come() => Stop::Interrupted,
+                Some(Limit::Time) => Stop::TotalTime,
+                _ => return Err(error),
+            });
+            if !report.not_tried.contains(&attempt.probe) {
+                report.not_tried.push(attempt.probe);
+            }
         }
         Ok(())
     }
@@ -219,6 +253,20 @@ impl Diagnosis<'_> {
         };
         Ok(algos.chunks(algos_per_run).map(attempt).collect())
     }
+}
+
+/// One board of each purpose, then another of each, and so on. So a diagnosis that ends early has looked for every
+/// kind of mistake.
+fn in_turns(probes: impl Iterator<Item = Probe>) -> Vec<Probe> {
+    let mut turns: Vec<(usize, Probe)> = Vec::new();
+    for probe in probes {
+        let earlier = turns
+            .iter()
+            .filter(|(_, other)| other.purpose == probe.purpose);
+        turns.push((earlier.count(), probe));
+    }
+    turns.sort_by_key(|&(turn, _)| turn);
+    turns.into_iter().map(|(_, probe)| probe).collect()
 }
 
 /// The searches that have run out of an ample time.

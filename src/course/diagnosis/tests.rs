@@ -1,6 +1,6 @@
 //! The diagnosis of solvers that are simulated here, so that no program is started and no clock is read.
 
-use super::{Diagnosis, Report, Subject, findings};
+use super::{Diagnosis, Purpose, Report, Stop, Subject, Suspects, findings};
 use crate::course::edition::{CoursePuzzle, Edition, in_symbols};
 use crate::course::evidence::{Evidence, RunEnding, Scratch};
 use crate::course::examiner::Examiner;
@@ -18,6 +18,7 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::process::ExitStatus;
+use std::sync::Mutex;
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +39,7 @@ enum Quirk {
     StartsSlowly,
     HangsInDfs,
     WritesSlowly,
+    IgnoresItsArguments,
 }
 
 #[derive(Clone, Copy)]
@@ -158,6 +160,9 @@ impl Student {
         } else {
             50
         });
+        if self.quirk == Quirk::IgnoresItsArguments {
+            time = Duration::MAX;
+        }
         let mut has_crashed = puzzle.is_none();
         let mut outputs = Vec::new();
         for (algo, file) in command.output_files(assignment.algo, &scratch.root) {
@@ -214,6 +219,12 @@ fn status(has_crashed: bool) -> ExitStatus {
 }
 
 fn diagnose(edition: Edition, quirk: Quirk) -> Report {
+    diagnose_within(edition, quirk, Duration::MAX)
+}
+
+/// The time is that which the simulated runs claim to have taken.
+fn diagnose_within(edition: Edition, quirk: Quirk, total_time: Duration) -> Report {
+    let time_left = Mutex::new(total_time);
     let command = match edition {
         Edition::Digits => "solver {input} {dfs_output} {astar_output}",
         _ => "solver",
@@ -221,7 +232,13 @@ fn diagnose(edition: Edition, quirk: Quirk) -> Report {
     let command = CommandLine::parse(command).unwrap();
     let runner = Runner::new(command.clone(), &Conditions::default()).unwrap();
     let subject = Subject {
-        run: &|assignment| Student { edition, quirk }.run(&command, assignment),
+        run: &|assignment| {
+            let evidence = Student { edition, quirk }.run(&command, assignment)?;
+            let mut left = time_left.lock().unwrap();
+            *left = left.saturating_sub(evidence.time);
+            Ok(evidence)
+        },
+        time_left: &|| *time_left.lock().unwrap(),
         examiner: Examiner {
             runner: &runner,
             limits: Limits::default(),
@@ -419,4 +436,66 @@ fn a_search_that_finished_keeps_its_mark_when_the_other_hangs_in_the_same_run() 
         only_finding(Edition::Digits, Quirk::HangsInDfs).0,
         Some(Cause::Slow)
     );
+}
+
+#[test]
+fn a_diagnosis_that_runs_out_of_time_has_its_findings_and_says_what_it_left() {
+    let total_time = Duration::from_millis(1020);
+    let report = diagnose_within(Edition::Symbols, Quirk::None, total_time);
+    assert_eq!(
+        (report.stop, report.trials.len()),
+        (Some(Stop::TotalTime), 20)
+    );
+    assert!(findings(&report.trials).unwrap().is_empty());
+    let left_out = report.what_was_not_tried().unwrap();
+    assert!(
+        left_out.contains("missing moves") && left_out.contains("speed"),
+        "{left_out}"
+    );
+    for purpose in [Purpose::Solved, Purpose::Corner, Purpose::Needs] {
+        assert!(
+            report
+                .trials
+                .iter()
+                .any(|trial| trial.probe.purpose == purpose),
+            "{purpose:?}"
+        );
+    }
+
+    let report = diagnose_within(Edition::Symbols, Quirk::TestsOnGeneration, total_time);
+    assert_eq!(
+        findings(&report.trials).unwrap()[0].cause,
+        Some(Cause::SolvedStart)
+    );
+
+    let report = diagnose_within(Edition::Symbols, Quirk::StartsSlowly, total_time);
+    assert_eq!(
+        (report.stop, report.trials.len()),
+        (Some(Stop::TotalTime), 0)
+    );
+}
+
+#[test]
+fn a_program_that_ignores_its_arguments_is_not_called_slow() {
+    let (cause, advice) = only_finding(Edition::Symbols, Quirk::IgnoresItsArguments);
+    assert!(
+        cause.is_none() && advice.contains("from its arguments"),
+        "{advice}"
+    );
+}
+
+#[test]
+fn each_finding_knows_which_audits_would_settle_it() {
+    for (edition, quirk, suspects) in [
+        (Edition::Symbols, Quirk::SlidesTwoCells, Suspects::Moves),
+        (Edition::Symbols, Quirk::Appends, Suspects::Neither),
+        (Edition::GoalBoard, Quirk::HeadsForExit, Suspects::Moves),
+    ] {
+        let report = diagnose(edition, quirk);
+        assert_eq!(
+            findings(&report.trials).unwrap()[0].suspects,
+            suspects,
+            "{quirk:?}"
+        );
+    }
 }

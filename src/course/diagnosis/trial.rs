@@ -27,6 +27,8 @@ pub struct Trial {
     pub reachable: usize,
     /// Whether its output comes after what the file held before the run.
     pub has_appended: bool,
+    /// Whether it ran out of time, and does that with an empty input file too.
+    pub ignores_input: bool,
 }
 
 /// How a search ended, once the form of its output is mended.

@@ -3,16 +3,18 @@
 use super::probes::{Probe, Purpose};
 use super::trial::Trial;
 use crate::course::cause::{self, MendedOutput};
-use crate::course::evidence::Evidence;
+use crate::course::evidence::{Evidence, RunEnding};
 use crate::course::examiner::Examiner;
 use crate::course::runner::{Assignment, Program};
 use crate::course::step_kinds::states_within;
 use crate::course::verdict::Exercise;
 use crate::huarong::text;
 use crate::reader;
+use crate::search::Limit;
 use crate::solver::{Algo, Truth};
+use crate::system::interrupt;
 use crate::text::Dialect;
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use std::io::Read;
 use std::time::Duration;
 
@@ -40,6 +42,8 @@ pub struct Subject<'a> {
     pub examiner: Examiner<'a>,
     /// It replaces our own limit on each run.
     pub time_limit: Option<Duration>,
+    /// What is left of the time for the whole diagnosis.
+    pub time_left: &'a (dyn Fn() -> Duration + Sync),
 }
 
 /// One run of the program. It is for several searches where the program makes them together.
@@ -61,12 +65,40 @@ impl Subject<'_> {
         self.examiner.runner.command.runs_searches_together()
     }
 
+    /// The error is [`Limit::Time`] if the time for the whole diagnosis ends before the run has had its own.
+    fn evidence_of(&self, mut assignment: Assignment) -> Result<Evidence> {
+        let time_left = (self.time_left)();
+        ensure!(!time_left.is_zero(), Limit::Time);
+        let is_cut_short = time_left < assignment.time_limit;
+        assignment.time_limit = assignment.time_limit.min(time_left);
+        let evidence = (self.run)(assignment)?;
+        // The signal may have ended the program too, which is no crash of its own.
+        interrupt::check()?;
+        ensure!(
+            !(is_cut_short && matches!(evidence.ending, RunEnding::TimedOut(_))),
+            Limit::Time
+        );
+        Ok(evidence)
+    }
+
+    /// A program that reads its input file soon fails when that is empty.
+    pub fn ignores_input(&self, timed_out: &Trial) -> Result<bool> {
+        let evidence = self.evidence_of(Assignment {
+            program: Program::InPlace(".".as_ref()),
+            puzzle: b"",
+            algo: timed_out.algo,
+            time_limit: timed_out.time_limit.min(BASE_TIME),
+            old_output: None,
+        })?;
+        Ok(matches!(evidence.ending, RunEnding::TimedOut(_)))
+    }
+
     /// A trial for each search. The `earlier` trials tell the solver's pace.
     pub fn try_board(&self, attempt: &Attempt, earlier: &[Trial]) -> Result<Vec<Trial>> {
         let exercise = exercise_of(attempt.probe)?;
         let limit = self.time_limit_for(attempt, &exercise, earlier)?;
         let run = || -> Result<Vec<Trial>> {
-            let evidence = (self.run)(Assignment {
+            let evidence = self.evidence_of(Assignment {
                 program: Program::InPlace(".".as_ref()),
                 puzzle: &exercise.file,
                 algo: attempt.algos[0],
@@ -155,6 +187,7 @@ impl Subject<'_> {
             path,
             known_crash: cause::known_crash(evidence),
             reachable: attempt.reachable,
+            ignores_input: false,
             has_appended: beginning.len() > OLD_OUTPUT.len()
                 && beginning.starts_with(OLD_OUTPUT.as_bytes()),
         })

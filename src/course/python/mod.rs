@@ -1,7 +1,9 @@
-//! Students' Python: calling one of its functions for an audit, and guessing which function that should be.
+//! Students' Python: calling one of its functions for an audit, and finding which function that should be.
 
 mod bridge;
-mod functions;
+mod samples;
+mod suggestions;
 
 pub use bridge::{Bridge, Function, Role};
-pub use functions::audit_command;
+pub use samples::Samples;
+pub use suggestions::Suggestions;

@@ -37,6 +37,8 @@ pub struct FaultyAstar {
     /// What h is multiplied by. Without one, f is h alone.
     pub weight: Option<u32>,
     pub key: Key,
+    /// Whether f is made from the h of the state that is being expanded.
+    pub uses_parents_h: bool,
 }
 
 impl Key {
@@ -71,7 +73,7 @@ impl FaultyAstar {
                     continue;
                 }
                 count += 1;
-                let h = manhattan.estimate(next);
+                let h = manhattan.estimate(if self.uses_parents_h { board } else { next });
                 let f = self.weight.map_or(h, |weight| g + 1 + weight * h);
                 let tie = match order % 4 {
                     0 | 2 => count,

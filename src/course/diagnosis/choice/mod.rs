@@ -260,13 +260,21 @@ fn table() -> String {
             })),
         );
     }
-    let searches = [Some(SUBTLE_WEIGHT), None, Some(10)].map(|weight| FaultyAstar {
+    let mistakes_in_f = [
+        (Some(SUBTLE_WEIGHT), false),
+        (None, false),
+        (Some(10), false),
+        (Some(1), true),
+    ];
+    let searches = mistakes_in_f.map(|(weight, uses_parents_h)| FaultyAstar {
         weight,
         key: Key::Whole,
+        uses_parents_h,
     });
     let forgetful = [Key::CoveredCells, Key::FirstCells].map(|key| FaultyAstar {
         weight: Some(1),
         key,
+        uses_parents_h: false,
     });
     for (purpose, searches) in [
         (Purpose::Detour, &searches[..]),
