@@ -1,6 +1,6 @@
 //! Judging one step of a block solution.
 
-use super::rules::{BlockRules, shape_name};
+use super::rules::{BIG, BlockRules, shape_name};
 use crate::family::{
     Action, BadMove, IllegalStep, Judge, Leg, MoveKind, Notation, Subject, Subjects, Way,
     WrittenMove,
@@ -8,6 +8,9 @@ use crate::family::{
 use crate::rules::{Direction, Metric, Move};
 use crate::text::lines::Line;
 use crate::text::{Dialect, in_words};
+
+/// What the 2x2 is written with in both dialects of the course's.
+const BIG_SYMBOL: &str = "1";
 
 impl Judge for BlockRules {
     fn judge_step(&self, before: &[u16], after: &[u16]) -> Result<usize, IllegalStep> {
@@ -54,6 +57,9 @@ impl Judge for BlockRules {
         for piece in 0..self.piece_count() {
             names.push(self.piece_name(piece));
             names.push(shape_name(&self.kind_of(piece).shape));
+        }
+        if self.marks.is_none() {
+            names.push(BIG_SYMBOL.into());
         }
         names.sort();
         names.dedup();
@@ -144,7 +150,11 @@ impl BlockRules {
                 .as_ref()
                 .is_some_and(|marks| marks.piece_with(name).is_some())
         };
-        is_its_mark || (!is_a_mark() && shape_name(&self.kind_of(piece).shape) == name)
+        let is_its_symbol =
+            self.marks.is_none() && name == BIG_SYMBOL && *self.kind_of(piece).shape == *BIG;
+        is_its_mark
+            || is_its_symbol
+            || (!is_a_mark() && shape_name(&self.kind_of(piece).shape) == name)
     }
 
     fn piece_at(

@@ -1,6 +1,6 @@
 //! What the first lines of a solution show it to be, once any title is set aside.
 
-use super::moves::asides;
+use super::moves::asides::{self, Words};
 use super::states::could_be_row;
 use crate::family::{Problem, Subjects};
 use crate::text::lines::Line;
@@ -24,23 +24,23 @@ pub fn find_body(
     for index in 0..lines.len().min(TITLE_LINES + 1) {
         let line = lines[index].text;
         match body_of(problem, subjects, &lines[index..]) {
-            Some(Body::Moves) => {
-                // A number in a title may be a move in a form that we do not know.
-                let stray = lines[..index]
-                    .iter()
-                    .position(|title| asides::has_stray_number(title.text));
-                return stray.map_or(Ok((Body::Moves, index)), Err);
-            }
             Some(body) => return Ok((body, index)),
             None if is_title(line, subjects) => {}
             None => return Err(index),
         }
     }
+    // A solved start needs no moves.
+    let has_only_totals = lines
+        .iter()
+        .all(|line| asides::is_total(line.text, subjects));
+    if has_only_totals && problem.family.is_goal(&problem.start) {
+        return Ok((Body::Moves, 0));
+    }
     Err(0)
 }
 
 fn is_title(line: &str, subjects: &Subjects) -> bool {
-    asides::is_prose(line, subjects)
+    asides::kind_of_words(line, subjects) != Words::Unreadable
         || asides::is_total(line, subjects)
         || line.parse::<usize>().is_ok()
 }
@@ -53,6 +53,9 @@ fn body_of(problem: &Problem, subjects: &Subjects, lines: &[Line]) -> Option<Bod
             .is_some_and(|line| could_be_row(problem, line.text));
         is_row && problem.family.begins_with_state(lines, &problem.start)
     };
+    let has_moves_next = lines
+        .get(1)
+        .is_some_and(|next| begins_with_moves(next.text, subjects));
     let is_number = first.parse::<usize>().is_ok();
     if first
         .trim_end_matches(['.', '!'])
@@ -63,15 +66,14 @@ fn body_of(problem: &Problem, subjects: &Subjects, lines: &[Line]) -> Option<Bod
         Some(Body::JsonRow)
     } else if begins_with_state(lines) {
         Some(Body::States)
-    } else if is_number && begins_with_state(&lines[1..]) {
+    } else if (is_number && begins_with_state(&lines[1..]))
+        || (has_moves_next && asides::is_total(first, subjects))
+    {
         None
     } else if begins_with_moves(first, subjects) || (is_number && lines.len() == 1) || first == "[]"
     {
         Some(Body::Moves)
-    } else if lines
-        .get(1)
-        .is_some_and(|next| begins_with_moves(next.text, subjects))
-    {
+    } else if has_moves_next {
         is_number.then_some(Body::Moves)
     } else {
         // The first state may be a broken one.
@@ -96,8 +98,11 @@ fn begins_with_moves(line: &str, subjects: &Subjects) -> bool {
         !has_word_next || asides::first_move(first.rest, subjects).is_some()
     };
     let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit() || c == '(' || c == '[');
-    let is_total = asides::is_total(line, subjects) && !asides::is_label_of_moves(line);
+    if asides::is_total(line, subjects) && !(asides::is_label_of_moves(line) && line.contains(':'))
+    {
+        return false;
+    }
     is_moves(line)
         || is_moves(unnumbered)
-        || (!is_total && asides::after_label(line, subjects).is_some_and(is_moves))
+        || asides::after_label(line, subjects).is_some_and(is_moves)
 }

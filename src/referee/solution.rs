@@ -3,6 +3,7 @@
 use super::chunk::Chunk;
 use super::heading::{Body, find_body};
 use super::moves::Moves;
+use super::moves::asides::{self, Words};
 use super::replay::Replay;
 use super::review::{Claim, MAX_SOLUTION_BYTES, Mistake, MistakeKind, Review, wrong_cost};
 use super::states::{KeptStates, StateList};
@@ -36,6 +37,7 @@ pub fn follow(
         mistake: None,
         warnings: Vec::new(),
         stated_cost: None,
+        doubtful_title: None,
     };
     let mut layout = Layout::of(problem);
     let mut text = String::new();
@@ -93,6 +95,8 @@ struct Reader<'a> {
     warnings: Vec<String>,
     /// With the number of its line.
     stated_cost: Option<(usize, String)>,
+    /// A title that may be a move in some other form. Moves that then fail cannot be called invalid.
+    doubtful_title: Option<Mistake>,
 }
 
 /// What matters here of a row of `hrd solve`.
@@ -181,6 +185,12 @@ impl Reader<'_> {
             }
         };
         for title in &lines[..index] {
+            if asides::kind_of_words(title.text, self.subjects) == Words::Doubtful
+                && !asides::is_total(title.text, self.subjects)
+            {
+                self.doubtful_title
+                    .get_or_insert(Mistake::unreadable(chunk.line_of(title.text), title.text));
+            }
             self.warnings.push(format!(
                 "line {}: '{:.40}' is taken for a title, and skipped",
                 chunk.line_of(title.text),
@@ -257,6 +267,11 @@ impl Reader<'_> {
             Solution::Moves(moves, last_line) => moves.into_review(last_line),
         };
         review.warnings.splice(0..0, self.warnings);
+        let has_failed_moves = review.claim == Claim::Moves && review.mistake.is_some();
+        if has_failed_moves && self.doubtful_title.is_some() {
+            review.mistake = self.doubtful_title;
+            review.moves = None;
+        }
         if self.mistake.is_some() {
             review.mistake = self.mistake;
             review.moves = None;

@@ -80,8 +80,7 @@ impl<'a> StateList<'a> {
     pub fn follow(&mut self, chunk: Chunk, mut lines: &[Line]) -> usize {
         while let [before @ .., last] = lines
             && chunk.is_last
-            && !could_be_row(self.problem, last.text)
-            && asides::is_total(last.text, self.subjects)
+            && self.is_total(last)
         {
             lines = before;
         }
@@ -96,6 +95,15 @@ impl<'a> StateList<'a> {
                 chunk.text.len()
             }
         }
+    }
+
+    /// A count alone stands apart from the last state, and has a mark fewer than a row at least.
+    fn is_total(&self, line: &Line) -> bool {
+        let model = self.problem.draw(&self.problem.start);
+        let is_shorter_than_rows = model.lines().any(|row| row.len() > line.text.len());
+        let is_count =
+            line.blanks_before > 0 && line.text.parse::<u32>().is_ok() && is_shorter_than_rows;
+        is_count || asides::is_total(line.text, self.subjects)
     }
 
     fn read<'t>(&self, lines: &[Line<'t>]) -> Reading<'t, (States<'t>, usize)> {
@@ -158,7 +166,7 @@ impl<'a> StateList<'a> {
         let height = model.lines().count();
         let end = lines.len().min((taken + height).max(index + 1));
         let rows = &lines[taken..end];
-        if let Some(line) = rows
+        if let Some(line) = lines[taken..]
             .iter()
             .find(|line| !could_be_row(self.problem, line.text))
         {
@@ -186,7 +194,13 @@ impl<'a> StateList<'a> {
         if widths(&state) == widths(&model) && has_own_marks(&state) {
             self.broken_state = Some(state);
         }
-        let mistake = Mistake::new(MistakeKind::BrokenState, fault_line, fault.cause);
+        // Until one state has been read, a strange one may be in a form that we do not know.
+        let kind = if self.replay.steps > 0 || self.broken_state.is_some() {
+            MistakeKind::BrokenState
+        } else {
+            MistakeKind::Unreadable
+        };
+        let mistake = Mistake::new(kind, fault_line, fault.cause);
         self.mistake = Some(mistake.with_drawing(drawing("  <-")));
     }
 

@@ -88,6 +88,17 @@ impl Judge for TileRules {
             && first
                 .parse()
                 .is_ok_and(|number: usize| number != rows && number != columns);
+        // Rows that hold every tile once, and no blank, are a board whose blank is a space.
+        let words = lines
+            .iter()
+            .take(rows)
+            .flat_map(|line| line.text.split_whitespace().take(columns + 1));
+        let tiles: Vec<Option<usize>> = words.map(|word| value(word, None)).collect();
+        let has_each_tile = (1..self.size.cells()).all(|tile| tiles.contains(&Some(tile)));
+        if rows > 2 && lines.len() >= rows && tiles.len() + 1 == self.size.cells() && has_each_tile
+        {
+            return true;
+        }
         !is_a_count
             && lines
                 .iter()

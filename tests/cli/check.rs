@@ -155,7 +155,7 @@ fn no_line_is_skipped_in_silence() {
         "Q\nE\n",
         "Rihgt\nE\n",
         "E, Q, and more words\nE\n",
-        "Swop 5\n8\n",
+        "Swop 5\n5\n",
     ] {
         check("1 2 3/4 5 6/7 0 8", moves, "")
             .exits(2)
@@ -208,7 +208,8 @@ fn it_says_which_reading_makes_the_moves_valid() {
     for (puzzle, moves, reading) in [
         (TILES, "WW", "the way that the tile goes"),
         (TILES, "2 RR", "the count of moves"),
-        (TILES, "Moves: 2\n7 8", "the count of moves"),
+        (TILES, "7 8\n2", "the last number"),
+        (TILES, "2R", "its count"),
         (TILES, "#1 right\n#2 right", "the way that the blank goes"),
         (TILES, "10\nR R", "the count of moves"),
         (TILES, "1 R\n2 R", "the line's own"),
@@ -307,4 +308,50 @@ fn our_own_row_of_json_is_read() {
     }
     let row = hrd("solve hanoi:2 --format json").out;
     check("hanoi:3", &row, "").exits(1).says("not a goal");
+}
+
+#[test]
+fn no_move_is_passed_over_as_a_total_a_count_or_a_title() {
+    let solved = "A -> B\nA -> C\nB -> C\n";
+    for (puzzle, solution, code) in [
+        (LETTERS, "b moves down 1\nA right 2", 0),
+        (LETTERS, "b down\nA right 2\nA moves left 2 steps", 1),
+        (LETTERS, "b down\nA right 2\nMove A to (1,1)", 2),
+        (LETTERS, "Piece Z: (1,2) down\nPiece Q: (1,1) right 2", 2),
+        (TILES, "R\nLfet 2 steps\nR", 2),
+        (TILES, "R\nTime: 3\nR", 2),
+        (TILES, "R\n4\nR", 2),
+        (TILES, "R\nR\nSlide 6 into the gap", 2),
+        (TILES, "Move tile 1 left\nMove tile 2 left", 1),
+        (TILES, "Move tile 2\nMove tile 7\nMove tile 8", 1),
+        (TILES, "7 left 1\nTile 8 moves left", 0),
+        (TILES, "(2,1)\n(2,2)", 2),
+        (TILES, "1 2 3\n4 5 6\n  7 8\n\n1 2 3\n4 5 6\n7   8", 2),
+        (TILES, "Moves: 4\n7\n8", 0),
+        (
+            TILES,
+            "New solution\nR\nR\nTotal: 2 move(s)\nTime (s): 0.01\nNodes left in queue: 4\nEnd",
+            0,
+        ),
+        ("hanoi:2", "12\n12\n13\n23", 1),
+        ("hanoi:2", "1 2\n1 3\n2 3\n3 1 cost 4", 1),
+        ("hanoi:2", &format!("{solved}Move disk 1 from C to Z"), 2),
+        (
+            "hanoi:2",
+            &format!("Ed Smith\nPuzzle 1 of 2\nLab 3\n{solved}3"),
+            0,
+        ),
+        ("hanoi:1", "Move disk 1 from source A to destination C", 0),
+        (PUZZLE, "Move piece 1 down", 0),
+        (PUZZLE, "(3,2)->(4,2)", 2),
+        (
+            PUZZLE,
+            &(states(&[PUZZLE, GOAL]) + "1\nTime taken (s): 0.01"),
+            0,
+        ),
+        ("1 2/3 0", &hrd("solve '1 2/3 0' --format words").out, 0),
+    ] {
+        let ran = check(puzzle, solution, "");
+        assert_eq!(ran.code, Some(code), "{solution}\n{}{}", ran.out, ran.err);
+    }
 }

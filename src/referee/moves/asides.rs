@@ -1,12 +1,14 @@
 //! The words round a solution that are no part of it: labels, totals and titles. None of them may hold a move.
 
-use super::parser::{Parser, Stop};
+use super::parser::{Parser, Stop, WORDS_OF_MOVES};
 use super::questions::Answers;
 use super::scanner::{Scanner, is_among};
 use crate::family::{Action, Subjects};
 
-const COUNT_WORDS: [&str; 3] = ["move", "moves", "steps"];
-const TOTAL_WORDS: [&str; 19] = [
+/// What a solution's length is counted in.
+pub const COUNT_WORDS: [&str; 2] = ["moves", "steps"];
+/// What else a program may measure.
+const MEASURES: [&str; 19] = [
     "total",
     "number",
     "cost",
@@ -27,51 +29,44 @@ const TOTAL_WORDS: [&str; 19] = [
     "memory",
     "usage",
 ];
-/// What a title may number without that being a tile.
-const NUMBERED_THINGS: [&str; 7] = [
-    "puzzle", "case", "level", "problem", "test", "board", "solution",
+/// The other words of a total that has no label.
+const LINKING_WORDS: [&str; 20] = [
+    "move", "step", "s", "in", "of", "is", "was", "the", "and", "with", "after", "solution",
+    "path", "puzzle", "goal", "found", "reached", "taken", "optimal", "elapsed",
 ];
-/// A longer line is none of these.
-const LONGEST_ASIDE: usize = 300;
-/// A lone word that is no longer than this may be a mistyped move.
+/// A short word that is none of these may be a mistyped move.
+const LAST_WORDS: [&str; 3] = ["done", "end", "goal"];
 const LONGEST_MOVE_WORD: usize = 5;
+/// A longer line is no aside.
+const LONGEST_ASIDE: usize = 300;
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphabetic())
         .filter(|word| !word.is_empty())
 }
 
-fn has_digit(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_digit())
+fn is_measure(word: &str) -> bool {
+    is_among(word, &COUNT_WORDS) || is_among(word, &MEASURES)
 }
 
-/// Whether a move with a direction or with pegs begins at any word.
-pub fn holds_move(text: &str, subjects: &Subjects) -> bool {
+/// Whether a move with a direction or with pegs begins at any word. Digits alone are too common to count as pegs, and
+/// so are small letters that run together, as in `in` for piece `i` going north.
+fn holds_move(text: &str, subjects: &Subjects) -> bool {
     let separators = text.match_indices([' ', '\t', '[', '(', ':', ',']);
     let mut starts = [0].into_iter().chain(separators.map(|(at, _)| at + 1));
-    starts.any(|at| match first_move(&text[at..], subjects) {
-        Some(found) => found.has_action && !is_chance_move(found.text.trim(), subjects),
-        None => false,
+    let is_telling = |written: &str| {
+        let has_sign =
+            written.contains(|c: char| c.is_uppercase() || !c.is_ascii() || "+>".contains(c));
+        has_sign || has_direction_word(written) || words(written).any(|word| word == "to")
+    };
+    starts.any(|at| {
+        first_move(&text[at..], subjects)
+            .is_some_and(|found| found.has_action && is_telling(found.text))
     })
 }
 
-/// Totals are full of what would do as a move: two digits as two pegs, the `s` of seconds as south, or the word `in` as
-/// piece `i` going north.
-fn is_chance_move(written: &str, subjects: &Subjects) -> bool {
-    let first_word = Scanner(written).letters();
-    match subjects {
-        Subjects::Disks => {
-            written.is_ascii() && !written.contains(|c: char| c.is_alphabetic() || c == '>')
-        }
-        Subjects::Tiles => written == "s" || written.ends_with(" s"),
-        Subjects::Pieces(names) => {
-            let is_english =
-                first_word.len() > 1 && first_word.bytes().all(|byte| byte.is_ascii_lowercase());
-            is_english
-                && !written.contains(char::is_uppercase)
-                && !words(written).any(|word| names.iter().any(|name| name == word))
-        }
-    }
+fn has_direction_word(text: &str) -> bool {
+    words(text).any(|word| Scanner(word).direction_word().is_some())
 }
 
 pub struct FirstMove<'a> {
@@ -111,32 +106,59 @@ pub fn first_move<'a>(text: &'a str, subjects: &Subjects) -> Option<FirstMove<'a
 
 /// Whether a text begins with a word of totals, so that a number before it is no move.
 pub fn begins_with_unit(text: &str) -> bool {
-    let word = Scanner(text.trim_ascii_start()).letters();
-    is_among(word, &COUNT_WORDS[1..]) || is_among(word, &TOTAL_WORDS)
+    is_measure(Scanner(text.trim_ascii_start()).letters())
 }
 
-/// Such as `Nodes expanded: 57` or `Solved in 2 moves`.
+/// It is a label of a measure with its value, as in `Nodes left: 57`, or has only the words of totals, as in `Solved in
+/// 2 moves`. That of `--format words` goes on with a sentence.
 pub fn is_total(text: &str, subjects: &Subjects) -> bool {
-    text.len() <= LONGEST_ASIDE
-        && has_digit(text)
-        && words(text).any(|word| is_among(word, &COUNT_WORDS[1..]) || is_among(word, &TOTAL_WORDS))
-        && !holds_move(text, subjects)
-        && after_label(text, subjects).is_none_or(|rest| !is_list_of_numbers(rest))
+    if text.len() > LONGEST_ASIDE || !text.contains(|c: char| c.is_ascii_digit()) {
+        return false;
+    }
+    if let Some((label, value)) = text.split_once([':', '=']) {
+        let is_labelled =
+            words(label).any(is_measure) && !label.contains(|c: char| c.is_ascii_digit());
+        if is_labelled {
+            return !holds_move(value, subjects) && !begins_with_list(value);
+        }
+    }
+    let sentence = match text.split_once(". A step ") {
+        Some((total, _)) => total,
+        None => text,
+    };
+    let is_known = |word: &str| is_measure(word) || is_among(word, &LINKING_WORDS);
+    words(sentence).any(is_measure) && words(sentence).all(is_known) && !begins_with_list(sentence)
 }
 
-fn is_list_of_numbers(text: &str) -> bool {
-    let is_of_list = |c: char| c.is_ascii_digit() || " \t,;[]()".contains(c);
-    text.chars().all(is_of_list) && text.trim().contains([' ', '[', '('])
+/// Whether a text begins with a bracket, or with two numbers.
+fn begins_with_list(text: &str) -> bool {
+    let mut text = Scanner(text.trim_ascii_start());
+    if text.number().is_none() {
+        return text.0.starts_with('[');
+    }
+    let rest = text.0.trim_start_matches([' ', '\t', ',', ';', '>', '-']);
+    let is_thousands =
+        text.0.starts_with(',') && rest.bytes().take_while(u8::is_ascii_digit).count() == 3;
+    !is_thousands && rest.starts_with(|c: char| c.is_ascii_digit())
 }
 
-/// What follows a label such as `Solution:` or `path =`.
+/// What follows a label such as `Solution:` or `path =`. One such as `Piece Z:` is a part of its move.
 pub fn after_label<'a>(text: &'a str, subjects: &Subjects) -> Option<&'a str> {
     let head = text.bytes().take(LONGEST_ASIDE);
     let end = head.take_while(|byte| !b":=".contains(byte)).count();
     let (label, rest) = text.split_at_checked(end)?;
     let rest = rest.strip_prefix([':', '='])?;
     let has_word = words(label).any(|word| word.len() > 1);
-    (has_word && !holds_move(label, subjects)).then_some(rest)
+    let may_name_piece = words(label).count() > 1
+        && begins_as_move(label)
+        && words(label).any(|word| word.len() == 1);
+    (has_word && !may_name_piece && !holds_move(label, subjects)).then_some(rest)
+}
+
+fn begins_as_move(text: &str) -> bool {
+    words(text)
+        .next()
+        .is_some_and(|word| is_among(word, &WORDS_OF_MOVES))
 }
 
 /// Whether a label says no more than `Moves:`, so that one number after it may be the count or the only move.
@@ -144,34 +166,34 @@ pub fn is_label_of_moves(text: &str) -> bool {
     words(text).all(|word| is_among(word, &COUNT_WORDS))
 }
 
-/// Whether a line is words that can be no move, however badly typed.
-pub fn is_prose(text: &str, subjects: &Subjects) -> bool {
-    if text.len() > LONGEST_ASIDE || holds_move(text, subjects) {
-        return false;
-    }
-    let letters: usize = words(text).map(|word| word.chars().count()).sum();
-    let characters = text.chars().filter(|c| !c.is_whitespace()).count();
-    let is_known =
-        words(text).any(|word| is_among(word, &NUMBERED_THINGS) || is_among(word, &TOTAL_WORDS));
-    let is_short = characters <= LONGEST_MOVE_WORD && text.is_ascii();
-    let is_rule = text.len() > 2 && text.chars().all(|c| "-=_*~".contains(c));
-    let has_stray_direction = words(text).any(|word| {
-        let mut word = Scanner(word);
-        word.0.len() > 1 && word.direction().is_some() && word.0.is_empty()
-    });
-    let is_words = 2 * letters > characters && !is_short && !has_stray_direction;
-    is_rule
-        || (is_known && !has_stray_direction)
-        || (letters > 1 && text.ends_with(':'))
-        || is_words
+/// What a line is that cannot be read as moves or as a total.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Words {
+    /// It can be no move, however badly typed.
+    Prose,
+    /// It has a number or a direction, so it may be a move in a form that we do not know.
+    Doubtful,
+    /// It holds a move, or is too like one to be passed over.
+    Unreadable,
 }
 
-/// Whether some prose has a number that nothing in it accounts for.
-pub fn has_stray_number(text: &str) -> bool {
-    let is_known = |word| {
-        is_among(word, &NUMBERED_THINGS)
-            || is_among(word, &TOTAL_WORDS)
-            || is_among(word, &COUNT_WORDS[1..])
-    };
-    has_digit(text) && !text.ends_with(':') && !words(text).any(is_known)
+pub fn kind_of_words(text: &str, subjects: &Subjects) -> Words {
+    if text.len() > LONGEST_ASIDE || holds_move(text, subjects) {
+        return Words::Unreadable;
+    }
+    let letters: usize = words(text).map(|word| word.chars().count()).sum();
+    let is_rule = text.len() > 2 && text.chars().all(|c| "-=_*~".contains(c));
+    let is_label = letters > 1 && text.ends_with(':');
+    if is_rule || is_label || is_among(text.trim_end_matches(['.', '!']), &LAST_WORDS) {
+        return Words::Prose;
+    }
+    let is_mostly_letters = 2 * letters > text.chars().filter(|c| !c.is_whitespace()).count();
+    let is_short_word = text.len() <= LONGEST_MOVE_WORD && !text.contains(' ');
+    if !is_mostly_letters || is_short_word || begins_as_move(text) {
+        Words::Unreadable
+    } else if text.contains(|c: char| c.is_ascii_digit()) || has_direction_word(text) {
+        Words::Doubtful
+    } else {
+        Words::Prose
+    }
 }

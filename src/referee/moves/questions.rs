@@ -7,6 +7,10 @@ pub enum Question {
     TileGoes,
     /// Or is the first number a move, or a part of one?
     BeginsWithCount,
+    /// Or is a number on a line of its own, after the moves, one more of them?
+    EndsWithCount,
+    /// Or is the number in `2R` a tile?
+    CountComesFirst,
     /// Or is the number that begins each line a part of its move?
     LinesAreNumbered,
     /// Or is the number after a direction a count?
@@ -54,6 +58,12 @@ impl Answers {
             (_, false) => None,
             (Question::BeginsWithCount, true) => {
                 Some("the first number is read as the count of moves")
+            }
+            (Question::EndsWithCount, true) => {
+                Some("the last number is read as the count of moves")
+            }
+            (Question::CountComesFirst, true) => {
+                Some("the number before each direction is read as its count")
             }
             (Question::LinesAreNumbered, true) => {
                 Some("the number that begins each line is read as the line's own")

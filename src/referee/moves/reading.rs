@@ -1,6 +1,6 @@
 //! One way to read a list of moves, with the replay that it gives.
 
-use super::asides;
+use super::asides::{self, COUNT_WORDS, Words};
 use super::parser::{Parser, Stop};
 use super::questions::{Answers, Question};
 use super::scanner::Scanner;
@@ -13,15 +13,17 @@ use std::cmp::Reverse;
 pub struct Reading<'a> {
     answers: Answers,
     replay: Replay<'a>,
-    /// Whether the moves are the numbers of tiles alone, once there has been one. The two forms are never mixed.
-    has_bare_tiles: Option<bool>,
+    /// Whether each move is a number alone, such as a tile's, once there has been one. The two forms are never mixed.
+    has_bare_numbers: Option<bool>,
     /// The number before the moves.
     count: Option<Count>,
     /// The number of the last line, where [`Question::LinesAreNumbered`].
     line_number: Option<usize>,
     /// Its answers have turned out to be unlikely, so it cannot show that the list is valid.
     is_far_fetched: bool,
-    /// The first line of words after the moves. It is a mistake unless the moves have ended at a goal.
+    /// The first line of totals or words after the moves. It is a mistake if another move follows.
+    closing: Option<Mistake>,
+    /// The first that is no total. That is also a mistake if the moves have not reached a goal.
     closing_words: Option<Mistake>,
     warnings: Vec<String>,
 }
@@ -52,13 +54,31 @@ impl<'t> Place<'t> {
     }
 }
 
+/// The greatest is that of the reading to report. Of two with one outcome, it has the fewer unusual answers.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Merit(Outcome, Reverse<usize>);
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    FarFetched,
+    Stopped {
+        legal_moves: usize,
+        has_read_all: bool,
+    },
+    Valid,
+}
+
 /// What comes next in a line.
 enum Item<'t> {
-    Move(WrittenMove<'t>),
+    Move {
+        written: WrittenMove<'t>,
+        is_bare_number: bool,
+    },
     Count(usize),
     LineNumber(usize),
     Label,
-    /// The end of the line, or a total that fills the rest of it.
+    /// It fills the rest of the line.
+    Total,
     End,
 }
 
@@ -67,10 +87,11 @@ impl<'a> Reading<'a> {
         Reading {
             answers: Answers::default(),
             replay: Replay::new(problem),
-            has_bare_tiles: None,
+            has_bare_numbers: None,
             count: None,
             line_number: None,
             is_far_fetched: false,
+            closing: None,
             closing_words: None,
             warnings: Vec::new(),
         }
@@ -126,14 +147,24 @@ impl<'a> Reading<'a> {
             place.rest = parser.text.0;
             return Ok(item);
         }
-        match parser.written_move() {
-            Ok(written) if self.is_like_the_others(&written, parser.text) => {
-                place.rest = parser.text.0;
-                Ok(Item::Move(written))
-            }
-            Ok(_) | Err(Stop::NoMove) => self.aside(place, subjects),
-            Err(asks) => Err(asks),
+        let from_move = parser.text.0;
+        let written = match parser.written_move() {
+            Ok(written) => written,
+            Err(Stop::NoMove) => return self.aside(place, subjects),
+            Err(asks) => return Err(asks),
+        };
+        let text = &from_move[..from_move.len() - parser.text.0.len()];
+        let is_bare_number = text.bytes().all(|byte| byte.is_ascii_digit());
+        let is_like_the_others = matches!(written.action, Action::Shift(_))
+            || self.has_bare_numbers != Some(!is_bare_number);
+        if !is_like_the_others || (is_bare_number && asides::begins_with_unit(parser.text.0)) {
+            return self.aside(place, subjects);
         }
+        place.rest = parser.text.0;
+        Ok(Item::Move {
+            written,
+            is_bare_number,
+        })
     }
 
     /// Takes a number that is no part of a move, if this reading has it so.
@@ -146,10 +177,27 @@ impl<'a> Reading<'a> {
         let Some(number) = after.text.number() else {
             return Ok(None);
         };
+        let skipped = &place.rest[..place.rest.len() - parser.text.0.len()];
+        // After a word such as `tile`, it is the subject.
+        if skipped.contains(char::is_alphabetic) {
+            return Ok(None);
+        }
         let is_first = self.replay.steps == 0 && self.count.is_none() && self.line_number.is_none();
         let is_start_of_line = place.rest.len() == place.line.len();
         let may_be_numbered = self.line_number.is_some() || (self.replay.steps == 0 && number <= 1);
-        let item = if is_first
+        let is_right_count =
+            self.replay.steps > 0 && [self.replay.cost, self.replay.steps].contains(&number);
+        let is_alone = is_start_of_line && skipped.is_empty() && after.text.0.is_empty();
+        let mut after_unit = Scanner(after.text.0.trim_ascii_start());
+        let item = if is_right_count && is_alone && self.answers.to(Question::EndsWithCount)? {
+            Item::Total
+        } else if is_first
+            && after_unit.take_word(&COUNT_WORDS)
+            && !asides::is_total(place.rest, after.subjects)
+        {
+            after.text = after_unit;
+            Item::Count(number)
+        } else if is_first
             && could_follow_count(after)
             && self.answers.to(Question::BeginsWithCount)?
         {
@@ -167,28 +215,14 @@ impl<'a> Reading<'a> {
         Ok(Some(item))
     }
 
-    /// A number among directions, or one before a word such as `moves`, is no tile.
-    fn is_like_the_others(&self, written: &WrittenMove, after: Scanner) -> bool {
-        match written.action {
-            Action::Shift(_) => true,
-            Action::Unsaid => {
-                self.has_bare_tiles != Some(false) && !asides::begins_with_unit(after.0)
-            }
-            Action::Carry { .. } => !asides::begins_with_unit(after.0),
-            Action::Route(_) => self.has_bare_tiles != Some(true),
-        }
-    }
-
     fn aside<'t>(&self, place: &mut Place<'t>, subjects: &Subjects) -> Result<Item<'t>, Stop> {
-        let has_moves = self.replay.steps > 0;
-        let is_lone_number = place.line.parse::<usize>().is_ok();
-        let may_hold_the_move = !has_moves && asides::is_label_of_moves(place.rest);
         let after_label = asides::after_label(place.rest, subjects);
-        if (is_lone_number && has_moves)
-            || (asides::is_total(place.rest, subjects)
-                && !(may_hold_the_move && after_label.is_some()))
-        {
-            return Ok(Item::End);
+        let may_hold_the_move = self.replay.steps == 0
+            && after_label.is_some()
+            && asides::is_label_of_moves(place.rest);
+        if asides::is_total(place.rest, subjects) && !may_hold_the_move {
+            place.rest = "";
+            return Ok(Item::Total);
         }
         place.rest = after_label.ok_or(Stop::NoMove)?;
         Ok(Item::Label)
@@ -196,8 +230,14 @@ impl<'a> Reading<'a> {
 
     fn take(&mut self, item: Item, place: &mut Place, subjects: &Subjects, line: LineNumber) {
         match item {
-            Item::Move(written) => {
+            Item::Move {
+                written,
+                is_bare_number,
+            } => {
                 place.moves += 1;
+                if !matches!(written.action, Action::Shift(_)) {
+                    self.has_bare_numbers = Some(is_bare_number);
+                }
                 self.make_move(&written, *place, subjects, line);
             }
             Item::Count(number) => {
@@ -213,7 +253,10 @@ impl<'a> Reading<'a> {
                     .is_some_and(|last| number.checked_sub(1) != Some(last));
                 self.line_number = Some(number);
             }
-            Item::Label | Item::End => {}
+            Item::Total if self.closing.is_none() => {
+                self.closing = Some(Mistake::unreadable(line(), place.line))
+            }
+            Item::Total | Item::Label | Item::End => {}
         }
     }
 
@@ -224,12 +267,9 @@ impl<'a> Reading<'a> {
         subjects: &Subjects,
         line: LineNumber,
     ) {
-        if self.closing_words.is_some() {
-            self.replay.mistake = self.closing_words.take();
+        if self.closing.is_some() {
+            self.replay.mistake = self.closing.take();
             return;
-        }
-        if !matches!(written.action, Action::Shift(_)) {
-            self.has_bare_tiles = Some(written.action == Action::Unsaid);
         }
         self.is_far_fetched |= self.line_number.is_some() && place.moves > 1;
         match self.replay.follow_move(written, line) {
@@ -248,6 +288,10 @@ impl<'a> Reading<'a> {
     /// Whether the next few items of a line can be read, with the usual answer to any new question.
     fn can_read_on(&self, mut place: Place, subjects: &Subjects) -> bool {
         const ITEMS_TRIED: usize = 100;
+        // Numbers in round brackets may be cells.
+        if self.has_bare_numbers == Some(true) && place.line.contains('(') {
+            return false;
+        }
         let mut trial = self.clone();
         for _ in 0..ITEMS_TRIED {
             match trial.next_item(&mut place, subjects) {
@@ -261,12 +305,13 @@ impl<'a> Reading<'a> {
     }
 
     fn take_other_words(&mut self, place: Place, subjects: &Subjects, line: LineNumber) {
-        if place.moves > 0 || !asides::is_prose(place.line, subjects) {
+        if place.moves > 0 || asides::kind_of_words(place.line, subjects) != Words::Prose {
             let mistake = Mistake::unreadable(line(), place.rest.trim_start_matches([' ', ',']));
             self.replay.mistake = self.closing_words.take().or(Some(mistake));
         } else if self.closing_words.is_none() {
             let line = line();
             self.closing_words = Some(Mistake::unreadable(line, place.line));
+            self.closing = self.closing.take().or(self.closing_words.clone());
             self.warnings.push(format!(
                 "line {line}: '{:.40}' is taken for words after the moves, and skipped",
                 place.line
@@ -281,26 +326,22 @@ impl<'a> Reading<'a> {
         self.replay.finish(last_line);
         let Some(count) = self.count else { return };
         if ![self.replay.cost, self.replay.steps].contains(&count.number) {
-            self.is_far_fetched |= !count.is_alone || self.has_bare_tiles != Some(false);
+            self.is_far_fetched |= !count.is_alone || self.has_bare_numbers != Some(false);
             let warning = wrong_cost(count.line, &count.number.to_string(), self.replay.cost);
             self.warnings.extend(warning);
         }
     }
 
-    /// The greatest is the reading to report.
-    pub fn merit(&self) -> impl Ord + use<> {
-        let kind = self.replay.mistake.as_ref().map(|mistake| mistake.kind);
-        let is_valid = kind.is_none();
-        let is_believed = !(is_valid && self.is_far_fetched);
-        let legal_moves = if is_valid { 0 } else { self.replay.steps };
-        let is_read = kind != Some(MistakeKind::Unreadable);
-        (
-            is_believed,
-            is_valid,
-            legal_moves,
-            is_read,
-            Reverse(self.answers.unusual()),
-        )
+    pub fn merit(&self) -> Merit {
+        let outcome = match &self.replay.mistake {
+            None if self.is_far_fetched => Outcome::FarFetched,
+            None => Outcome::Valid,
+            Some(mistake) => Outcome::Stopped {
+                legal_moves: self.replay.steps,
+                has_read_all: mistake.kind != MistakeKind::Unreadable,
+            },
+        };
+        Merit(outcome, Reverse(self.answers.unusual()))
     }
 
     pub fn into_review(self) -> Review {

@@ -66,12 +66,16 @@ impl<'a> Scanner<'a> {
         let first = letters.first()?.to_ascii_uppercase();
         for alphabet in WAY_LETTERS {
             let is_in_alphabet = |letter: &u8| alphabet.contains(&letter.to_ascii_uppercase());
-            if letters.iter().all(is_in_alphabet) {
+            if letters.iter().all(is_in_alphabet) && is_of_one_case(letters) {
                 let index = alphabet.iter().position(|&letter| letter == first)?;
                 self.0 = &self.0[1..];
                 return Some(Direction::ALL[index]);
             }
         }
+        self.direction_word()
+    }
+
+    pub fn direction_word(&mut self) -> Option<Direction> {
         Direction::ALL
             .into_iter()
             .find(|&way| self.take_word(&WAY_WORDS[way as usize]))
@@ -108,4 +112,9 @@ impl<'a> Scanner<'a> {
 
 pub fn is_among(word: &str, words: &[&str]) -> bool {
     words.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// A word such as `New` or `Ed` is no run of moves.
+pub fn is_of_one_case(letters: &[u8]) -> bool {
+    letters.iter().all(u8::is_ascii_uppercase) || letters.iter().all(u8::is_ascii_lowercase)
 }

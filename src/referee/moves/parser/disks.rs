@@ -3,7 +3,7 @@
 use super::{Parser, Stop};
 use crate::family::{Action, Peg, Subject, WrittenMove};
 use crate::referee::moves::questions::Question;
-use crate::referee::moves::scanner::is_among;
+use crate::referee::moves::scanner::{is_among, is_of_one_case};
 
 const DISK_WORDS: [&str; 3] = ["disk", "disc", "ring"];
 /// What programs call the pegs where there are three.
@@ -33,6 +33,14 @@ impl<'a> Parser<'a, '_> {
             Cue::None
         };
         self.skip_fillers();
+        // In `from source A`, the letter is the name.
+        let mut ahead = *self;
+        if PEG_WORDS.iter().any(|words| ahead.text.take_word(words)) {
+            ahead.text.skip_spaces();
+            if ahead.text.letters().len() == 1 {
+                *self = ahead;
+            }
+        }
         let letters = self.text.letters();
         let digits = self
             .text
@@ -45,7 +53,11 @@ impl<'a> Parser<'a, '_> {
             .chars()
             .all(|letter| peg_of_letter(letter).is_some());
         let is_number = (1..=2).contains(&digits) && self.text.clone().number().is_some();
-        let length = if is_number || ((1..=2).contains(&letters.len()) && are_peg_letters) {
+        let length = if is_number
+            || ((1..=2).contains(&letters.len())
+                && are_peg_letters
+                && is_of_one_case(letters.as_bytes()))
+        {
             1
         } else if peg_of_word(letters).is_some() {
             letters.len()

@@ -9,11 +9,13 @@ use super::scanner::Scanner;
 use crate::family::{Subjects, WrittenMove};
 use crate::rules::Direction;
 
-/// These say nothing wherever they stand.
-const SMALL_WORDS: [&str; 26] = [
-    "move", "moved", "moving", "slide", "slides", "shift", "push", "go", "goes", "take", "the",
-    "top", "then", "and", "at", "by", "of", "piece", "block", "car", "truck", "tile", "peg", "rod",
-    "tower", "pole",
+/// Neither of these says anything, wherever it stands. But a line that begins with one of the first is meant as a move.
+pub const WORDS_OF_MOVES: [&str; 15] = [
+    "move", "moved", "moving", "slide", "slides", "shift", "swap", "push", "go", "take", "piece",
+    "block", "car", "truck", "tile",
+];
+const SMALL_WORDS: [&str; 11] = [
+    "goes", "the", "top", "then", "and", "at", "by", "peg", "rod", "tower", "pole",
 ];
 const SIGNS: &[u8] = b" \t,;:.[](){}\"'->=|*/";
 const UNITS: [&str; 10] = [
@@ -80,13 +82,18 @@ impl<'a> Parser<'a, '_> {
                     && self.text.take("→")
             }
             _ if self.clone().shift().is_some() => false,
-            _ if has_pegs => self.text.take("a disk") || self.text.take_word(&SMALL_WORDS),
-            _ => self.text.take_word(&SMALL_WORDS) || self.text.take_word(&["to", "from"]),
+            _ if has_pegs => self.text.take("a disk") || self.take_small_word(),
+            _ => self.take_small_word() || self.text.take_word(&["to", "from"]),
         }
     }
 
+    fn take_small_word(&mut self) -> bool {
+        self.text.take_word(&WORDS_OF_MOVES) || self.text.take_word(&SMALL_WORDS)
+    }
+
+    /// Within a move, `moves` is a verb.
     fn skip_fillers(&mut self) {
-        while self.skip_filler() {}
+        while self.skip_filler() || self.text.take_word(&["moves"]) {}
     }
 
     /// Takes what `part` reads after any fillers. If it reads nothing, the fillers are not taken either.

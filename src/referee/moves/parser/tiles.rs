@@ -44,11 +44,18 @@ impl<'a> Parser<'a, '_> {
             written.action = Action::Shift(shift);
             return Ok(written);
         }
+        let mut steps = 1;
         if self.text.take_word(&BLANK_WORDS) {
             self.next(|ahead| ahead.text.take_word(&BLANK_WORDS).then_some(()));
             written.subject = Some(Subject::Blank);
         } else if self.text.0.starts_with(|c: char| c.is_ascii_digit()) && !self.has_cell_next() {
-            written.subject = self.text.number().map(tile_or_blank);
+            let number = self.text.number().ok_or(Stop::NoMove)?;
+            let has_joined_letter = self.text.letters().len() == 1;
+            if has_joined_letter && self.answers.to(Question::CountComesFirst)? {
+                steps = number;
+            } else {
+                written.subject = Some(tile_or_blank(number));
+            }
         }
         if self.has_cell_next() {
             written.cell = self.cell()?;
@@ -61,11 +68,14 @@ impl<'a> Parser<'a, '_> {
                 Err(Stop::NoMove)
             };
         };
-        let mut steps = 1;
         let is_unnamed = written.subject.is_none() && written.cell.is_none();
         let is_joined = self.text.0.starts_with(|c: char| c.is_ascii_digit());
         let is_in_run = !self.text.letters().is_empty();
-        if (is_unnamed || written.subject == Some(Subject::Blank))
+        let mut ahead = *self;
+        if !is_unnamed && ahead.count() == Some(1) && !ahead.has_next(Self::direction_or_arrow) {
+            *self = ahead;
+        } else if (is_unnamed || written.subject == Some(Subject::Blank))
+            && self.answers.to(Question::CountComesFirst) != Ok(true)
             && !is_in_run
             && let Some(number) = self.count()
         {
