@@ -7,7 +7,7 @@ use crate::course::diagnosis::{
 };
 use crate::course::edition::Edition;
 use crate::course::examiner::{Examiner, too_many_moves};
-use crate::course::interface::{ALGOS, check_startable, named_files};
+use crate::course::interface::{ALGOS, THREE_FILES, check_startable, named_files};
 use crate::course::python::{Role, Suggestions};
 use crate::course::runner::Conditions;
 use crate::course::runner::Runner;
@@ -36,7 +36,7 @@ Examples:
 
 const WHAT_IS_SHOWN: &str = "That shows your program to be right on these boards, and no more. They cannot show a move that is missing only in rare places, a heuristic that overestimates a little, or every mistake in f. These commands test your moves and your heuristic on all boards:";
 /// For finding the functions that those commands name.
-const SECONDS_TO_SUGGEST: u64 = 10;
+const TIME_TO_SUGGEST: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -112,10 +112,12 @@ impl Args {
                 .iter()
                 .any(|finding| finding.suspects != Suspects::Neither);
         if needs_names && !is_interrupted {
-            suggestions.find_names(
-                report.edition,
-                Budget::default().or_seconds(SECONDS_TO_SUGGEST).start(),
-            );
+            let time_left = self.total_time.saturating_sub(started.elapsed());
+            let budget = Budget {
+                time: Some(time_left.min(TIME_TO_SUGGEST)),
+                ..Budget::default()
+            };
+            suggestions.find_names(report.edition, budget.start());
         }
         let opening = self.note_on_edition(&report);
         let closing = self.closing(&findings, &report, &suggestions);
@@ -157,7 +159,7 @@ impl Args {
             |diagnosis| diagnosis.find_edition(),
         )?;
         if report.reads_boards {
-            let command = typed(command.words());
+            let command = format!("{} {}", typed(self.command.words()), THREE_FILES.join(" "));
             bail!(
                 "your program is for the digits edition, and takes three files, not flags; run: {}",
                 typed(["hrd", "diagnose", "--command", &command])

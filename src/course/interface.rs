@@ -19,6 +19,8 @@ const COURSE_FLAGS: [&str; 6] = ["--algo", ALGO, "--inputfile", INPUT, "--output
 
 /// The searches that are asked for unless others are named.
 pub const ALGOS: [Algo; 2] = [Algo::Dfs, Algo::Astar];
+/// The arguments of a solver of the digits edition.
+pub const THREE_FILES: [&str; 3] = [INPUT, DFS_OUTPUT, ASTAR_OUTPUT];
 pub const INPUT_FILE: &str = "input.txt";
 
 fn has_placeholder(word: &str) -> bool {
@@ -44,7 +46,7 @@ impl CommandLine {
             return None;
         }
         let mut arguments: Vec<&str> = self.arguments().iter().map(String::as_str).collect();
-        arguments.extend([INPUT, DFS_OUTPUT, ASTAR_OUTPUT]);
+        arguments.extend(THREE_FILES);
         Some(CommandLine::new(self.program(), &arguments))
     }
 

@@ -72,6 +72,18 @@ fn a_successor_is_never_passed_for_the_board() {
 }
 
 #[test]
+fn a_function_that_is_never_called_gets_the_programs_globals_and_fresh_defaults() {
+    let dir = stand_ins();
+    assert_true_verdicts(
+        &dir,
+        &format!("{SMALL} --python extras.py:unvisited --successors"),
+    );
+    audit(&dir, &format!("{SMALL} --python extras.py:weighted"), "")
+        .exits(1)
+        .says("admissible: no");
+}
+
+#[test]
 fn a_grid_of_floats_is_a_board() {
     if std::env::var_os("HRD_NUMPY_PYTHON").is_none() {
         return eprintln!("skipped: HRD_NUMPY_PYTHON names no Python with numpy");
@@ -95,6 +107,15 @@ fn a_call_that_the_board_does_not_decide_gets_no_verdict() {
             "loaded.py:Board.of_piece --successors",
             "collects them all; your program calls it from of_all",
         ),
+        ("extras.py:with_list", "depend on `blockers`"),
+        ("extras.py:with_parent", "depend on `parent`"),
+        (
+            "extras.py:with_attribute",
+            "another answer for that board alone",
+        ),
+        ("extras.py:never_called", "depend on `prev_board`"),
+        ("extras.py:of_one_piece --successors", "collects them all"),
+        ("extras.py:with_piece --successors", "collects them all"),
         ("frontiers.py:f", "depend on `depth`"),
     ] {
         for mistake in ["", "yes"] {
@@ -116,6 +137,7 @@ fn the_adapter_works_once_its_marked_line_is_filled_in() {
         ("successors --successors", "successors(spots)", grids),
     ] {
         let dir = stand_ins();
+        let (_, flags) = function.split_once(' ').unwrap_or_default();
         let refusal = audit(&dir, &format!("{SMALL} --python inline.py:{function}"), "")
             .exits(2)
             .complains("Spot(mark, top, left)")
@@ -129,14 +151,14 @@ fn the_adapter_works_once_its_marked_line_is_filled_in() {
             .lines()
             .next()
             .unwrap()
-            .split_once("hrd audit ")
+            .split_once("audit with ")
             .unwrap();
         dir.write(
             "inline.py",
             dir.read("inline.py")
                 .replace("# The main program.", &adapter),
         );
-        assert_true_verdicts(&dir, &format!("{SMALL} {arguments}"));
+        assert_true_verdicts(&dir, &format!("{SMALL} {arguments} {flags}"));
     }
 }
 

@@ -186,7 +186,7 @@ impl Diagnosis<'_> {
                 state.seconds_on_large_boards += trials[0].result.seconds - start_up;
             }
             state.runs += trials.len();
-            // A signal is noticed before the next run, so that this one is kept.
+            // These limits can fail only for a signal. The next run notices that, so this one is kept.
             let _ = self.limits.tick(state.runs as u64, "runs");
             Ok(trials)
         });

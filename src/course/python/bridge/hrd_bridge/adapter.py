@@ -32,9 +32,8 @@ def adapter_for(program: Program) -> str:
         lines.append(f"    # Your classes are {constructors}.")
     lines.append(f"    # It must return {'a number' if is_heuristic else 'a list of all the boards that follow'}.")
     lines.append(f"    return {call}  # FILL IN: make {' and '.join(parameters) or 'its board'} from rows")
-    flag = "" if is_heuristic else " --successors"
     return (
         f"Paste this into {request.file}, above its main program, and complete the marked line:\n\n"
         + "\n".join(lines)
-        + f"\n\nThen audit that: hrd audit --python {shlex.quote(request.file + ':audited')}{flag}"
+        + f"\n\nThen run the same audit with --python {shlex.quote(request.file + ':audited')}"
     )

@@ -10,7 +10,7 @@ from .adapter import adapter_for
 from .grids import GridFinder
 from .guessed_ways import guessed_ways, readers, takes_rows, way_with_rows
 from .program import Program, past_limit, time_limit
-from .recipes import Making, Recipe
+from .recipes import Making, Recipe, is_whole_reading
 from .request import Refusal, Request
 from .watched_ways import calls_of, watched_ways
 from .watching import Watch
@@ -24,12 +24,13 @@ MOST_TIMEOUTS = 3
 class Flaw(enum.IntEnum):
     """Why a way is not taken. The greatest that any way has is the one to tell of."""
 
-    WRONG_FORM = 0
-    NEVER_VARIES = 1
-    FAILS = 2
-    TOO_SLOW = 3
-    NEEDS_MORE = 4
-    FAILS_ON_SOME = 5
+    ANOTHER_BOARD = 0
+    WRONG_FORM = 1
+    NEVER_VARIES = 2
+    FAILS = 3
+    TOO_SLOW = 4
+    NEEDS_MORE = 5
+    FAILS_ON_SOME = 6
 
 
 @dataclass
@@ -89,11 +90,13 @@ class Fitting:
         return fit
 
     def guesses(self, programs: list[Program], watch: Watch) -> Iterator[Way]:
-        """The state of a search that has run may get in the way, so the file is first tried as a module."""
+        """A main program may set what a heuristic reads. But its closed set gets in a generator's way."""
+        if self.request.role == "heuristic" and watch.has_read:
+            programs = programs[::-1]
         for program in programs:
             forms: list[Recipe] = []
             if not self.request.is_of_tiles:
-                forms = watch.tape.forms() if program.is_main else readers(program)
+                forms = (watch.tape.forms() if program.is_main else []) or readers(program)
             forms = [form for form in forms if self.could_be_board(form)][:MOST_FORMS]
             if forms or not watch.tape.made or program.is_main:
                 yield from guessed_ways(program, Target(program), forms)
@@ -101,7 +104,9 @@ class Fitting:
     def could_be_board(self, form: Recipe) -> bool:
         try:
             with time_limit(self.request.seconds_per_way):
-                return self.finder.shows(Making(self.watched).value_of(form), self.watched) is not False
+                shows = self.finder.shows(Making(self.watched).value_of(form), self.watched)
+            # Without a grid to look at, only what a reader gives is sure to be the whole board.
+            return is_whole_reading(form) if shows is None else shows
         except BaseException:  # The student's code may exit, or be interrupted.
             return False
 
@@ -111,16 +116,20 @@ class Fitting:
             try:
                 fit = self.fit_of(way)
             except Unfit as unfit:
+                others = [each.description for each in way.made_up() if each in way.call.parts]
+                if way.caller and others and unfit.flaw != Flaw.NEEDS_MORE:
+                    unfit.sentence += f". Perhaps {self.needs_more(way, others[0])}"
                 if self.nearest is None or unfit.flaw > self.nearest.flaw:
                     self.nearest = unfit
-                self.timeouts += unfit.flaw == Flaw.TOO_SLOW
+                if unfit.flaw == Flaw.TOO_SLOW:
+                    self.timeouts += 1
                 if self.timeouts == MOST_TIMEOUTS:
                     break
                 continue
             if fit.is_convincing:
                 return fit
             best = best or fit
-        # A doubtful way is the function's own only if no other way got as far as to fail in it.
+        # Strange answers are the function's own mistake, unless another way got far enough to show a better form.
         return None if self.nearest is not None and self.nearest.flaw >= Flaw.NEEDS_MORE else best
 
     def fit_of(self, way: Way) -> Fit:
@@ -134,6 +143,7 @@ class Fitting:
                 answers.extend(way.answer(Making(board)) for board in samples)
             is_convincing = self.check_varies(way, answers)
             self.check_nothing_made_up_matters(way, answers)
+            self.check_agrees_with_program(way)
         except Unfit:
             raise
         except KeyboardInterrupt:
@@ -155,7 +165,7 @@ class Fitting:
             making = Making(board)
             verdicts = [self.finder.shows(making.value_of(form), board) for form in forms]
             if True not in verdicts and False in verdicts:
-                raise Unfit(Flaw.WRONG_FORM, "no form of the board that it takes could be made")
+                raise Unfit(Flaw.ANOTHER_BOARD, "no form of the board that it takes could be made")
 
     def find_successors(self, way: Way) -> None:
         """Learns whether the function returns them, or adds them to some collection."""
@@ -169,8 +179,9 @@ class Fitting:
                 return
             use_up(result)
             for key, collection in way.places(making):
-                counts[key] = counts.get(key, 0) + self.has_boards(way, collection, board)
-        if any(counts.values()):
+                if self.has_boards(way, collection, board):
+                    counts[key] = counts.get(key, 0) + 1
+        if counts:
             way.place = max(counts, key=counts.__getitem__)
 
     @staticmethod
@@ -191,7 +202,11 @@ class Fitting:
         if not any(moved):
             self.check_nothing_made_up_matters(way, answers)
             raise Unfit(Flaw.NEVER_VARIES, f"called as {way.description}, it gives no move on any board")
-        return all(moved)
+        # A move keeps the number of cells that have each mark.
+        return all(
+            any(sorted(successor) == sorted(board) for successor in successors)
+            for successors, board in zip(moved, self.request.samples)
+        )
 
     def check_nothing_made_up_matters(self, way: Way, answers: list[str]) -> None:
         for made_up in way.made_up():
@@ -203,6 +218,17 @@ class Fitting:
                     others = []
                 if others != answers:
                     raise Unfit(Flaw.NEEDS_MORE, self.needs_more(way, made_up.description))
+
+    def check_agrees_with_program(self, way: Way) -> None:
+        """The program may give its boards something that no call shows, such as an attribute that it assigns."""
+        for form, board, seen in way.answers_seen:
+            try:
+                is_that_board = self.finder.text_of(Making(board).value_of(form)) == board
+            except Exception:  # The grid is in marks of the student's own, which their reader does not take.
+                is_that_board = False
+            if is_that_board and float(way.answer(Making(board))) != seen:
+                sentence = f"it gave your program {seen:g} for {board}, and gives another answer for that board alone"
+                raise Unfit(Flaw.NEEDS_MORE, sentence)
 
     def needs_more(self, way: Way, parameter: str) -> str:
         sentence = f"its answers depend on `{parameter}`, which the board alone does not give"

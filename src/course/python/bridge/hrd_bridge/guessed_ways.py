@@ -14,7 +14,7 @@ from typing import Any
 
 from .forms import STRINGS, plain_forms
 from .program import Program, required_parameters, time_limit
-from .recipes import Call, Empty, Given, MadeUp, Making, OfBoard, Reading, Recipe, item
+from .recipes import Call, Empty, Given, Item, MadeUp, Making, OfBoard, Reading, Recipe
 from .ways import Target, Way, description_of
 
 MOST_CLASSES = 6
@@ -81,7 +81,7 @@ def readers(program: Program) -> list[Recipe]:
                 form = Reading(
                     Call(f"what {name} returns", function, [Given(workplace.input_name)]), request, workplace
                 )
-                forms.append(item(form, 0) if is_pair_of_boards(result) else form)
+                forms.append(Item(form, 0) if is_pair_of_boards(result) else form)
     workplace.on_input_opened = lambda: None
     return forms
 
@@ -129,6 +129,14 @@ class Guessing:
 
     def arguments(self, parameters: Sequence[str], kinds: Sequence[str]) -> list[Recipe]:
         return [self.argument(name, kind) for name, kind in zip(parameters, kinds)]
+
+    def varied(self, name: str, argument: Recipe) -> Recipe:
+        """A heuristic must not heed an empty collection or a parent of None either."""
+        if isinstance(argument, Empty):
+            return MadeUp(name, [argument, argument.kind({(0, 0): 1, (1, 1): 1})])
+        if isinstance(argument, Given) and argument.value is None:
+            return MadeUp(name, [None, OfBoard(self.state, self.request.samples[1])])
+        return argument
 
     def argument(self, name: str, kind: str) -> Recipe:
         if kind == "state":
@@ -181,11 +189,28 @@ def way_by(guessing: Guessing, program: Program, target: Target) -> Way:
         # A method of a class that is no board, such as a solver, needs an object of that class too.
         subject = [guessing.state if has_board else constructed(guessing, target.owner)]
     kinds = kinds_of(parameters, has_board, guessing.guesses.unknown)
+    guessing.used.add(tuple(kinds))
     arguments = guessing.arguments(parameters, kinds)
-    description = description_of(target.name, kinds, arguments + subject)
+    keywords = []
+    if program.request.role == "heuristic":
+        arguments = [guessing.varied(name, argument) for name, argument in zip(parameters, arguments)]
+    else:
+        # A number with a default may still choose one piece or one direction.
+        for name, default in numbers_by_default(target.function):
+            keywords.append(name)
+            arguments.append(MadeUp(name, [default, default + 1]))
+    description = description_of(target.name, parameters, arguments + subject)
     if program.is_main:
         description += ", once the main program has run"
-    return Way(program, Call("", target.function, subject + arguments), description)
+    return Way(program, Call("", target.function, subject + arguments, keywords), description)
+
+
+def numbers_by_default(function: Callable[..., Any]) -> list[tuple[str, int]]:
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    return [(each.name, each.default) for each in parameters if type(each.default) is int]
 
 
 def gives_instance(form: Recipe, owner: type[Any], program: Program) -> bool:

@@ -6,6 +6,7 @@ import _thread
 import argparse
 import contextlib
 import inspect
+import re
 import signal
 import sys
 import threading
@@ -165,7 +166,9 @@ class Program:
         if not owner:
             return callable(getattr(self.module, name, None))
         # A method's name may also be that of a value which the constructor computes.
-        is_attribute = hasattr(self.module, owner) and f"self.{member} ".encode() in self.sources()
+        is_attribute = hasattr(self.module, owner) and bool(
+            re.search(rf"self\.{re.escape(member)}\b".encode(), self.sources())
+        )
         return hasattr(getattr(self.module, owner, None), member) or is_attribute
 
     def refusal_of(self, name: str) -> Refusal:

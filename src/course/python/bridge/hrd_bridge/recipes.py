@@ -150,8 +150,16 @@ class After(Recipe):
         return subject
 
 
-def item(whole: Recipe, index: int) -> Recipe:
-    return Call(whole.description, lambda value: value[index], [whole])
+class Item(Call):
+    def __init__(self, whole: Recipe, index: int) -> None:
+        super().__init__(whole.description, lambda value: value[index], [whole])
+
+
+def is_whole_reading(form: Recipe) -> bool:
+    """Whether it is what a reader returns or fills in, or one board of the pair that it returns."""
+    if isinstance(form, (Item, After)):
+        return any(isinstance(part, Reading) for part in form.parts)
+    return isinstance(form, Reading)
 
 
 def attribute(whole: Recipe, name: str) -> Recipe:

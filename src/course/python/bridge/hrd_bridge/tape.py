@@ -9,11 +9,12 @@ from typing import Any
 
 from .forms import array_like, forms_of_file, open_file, plain_forms
 from .grids import CONTAINERS, GridFinder, attributes_of, cells_of_text, shape_of
-from .recipes import Recipe, assigned, attribute, item
+from .recipes import Item, Reading, Recipe, assigned, attribute
 from .request import Request
 
 # Python shares these among all their users, so the identity of one says nothing of where it came from.
 SCALARS = (int, float, bool, type(None))
+MOST_PARTS = 4
 
 
 class Tape:
@@ -43,9 +44,12 @@ class Tape:
         self.made.append((signature, id(value), recipe))
         if depth == 2 or self.finder.own_cells(value) is not None:
             return
-        if isinstance(value, (tuple, list)) and len(value) <= 3:
+        # A place in a list of pieces or of boards means something else on each board.
+        is_record = isinstance(value, tuple) and len({type(part) for part in value}) > 1
+        is_start_and_goal = isinstance(recipe, Reading) and isinstance(value, (tuple, list)) and len(value) == 2
+        if (is_record or is_start_and_goal) and len(value) <= MOST_PARTS:
             for index, part in enumerate(value):
-                self.add(part, item(recipe, index), sources, depth + 1)
+                self.add(part, Item(recipe, index), sources, depth + 1)
         for name, part in attributes_of(value).items():
             self.add(part, attribute(recipe, name), sources, depth + 1)
 

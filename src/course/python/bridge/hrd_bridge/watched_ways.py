@@ -31,7 +31,9 @@ def watched_ways(watch: Watch, target: Target) -> Iterator[Way]:
         recipes_for(watch, argument, Observed(argument, watch.histories[code, argument.name])) for argument in first
     ]
     keywords = code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
-    names = [argument.name for argument in first][target.owner is not None :]
+    names = [argument.name for argument in first]
+    if target.owner is not None:
+        names = names[1:]
     for arguments in itertools.islice(itertools.product(*choices), MOST_WAYS):
         if has_one_source(arguments, first):
             description = description_of(target.name, names, arguments) + ", as your program calls it"
@@ -39,12 +41,25 @@ def watched_ways(watch: Watch, target: Target) -> Iterator[Way]:
             way.caller = watch.sightings[code].caller
             if watch.program.request.role == "successors":
                 way.lasting = watch.changed_collections()
+            else:
+                way.answers_seen = answers_seen(watch, target, arguments)
             yield way
+
+
+def answers_seen(watch: Watch, target: Target, recipes: tuple[Recipe, ...]) -> list[tuple[Recipe, str, float]]:
+    """Each number that the function gave the program, after the form and the grid of the board that it was for."""
+    seen = []
+    for arguments, result in watch.sightings[target.code].answers if target.code else []:
+        for recipe, argument in zip(recipes, arguments[1:] if target.is_class_method else arguments):
+            if recipe.uses_board and argument.text is not None and hasattr(result, "__float__"):
+                seen.append((recipe, argument.text, float(result)))
+                break
+    return seen
 
 
 def recipes_for(watch: Watch, argument: Argument, observed: Observed) -> list[Recipe]:
     """From the likeliest. What is the same in all calls is given as it was, unless the tape can make it."""
-    observed.settle()
+    observed.settle(watch.program.request.role)
     recipes = [] if argument.recipe is None else [argument.recipe]
     is_search_list = argument.signature[1] is None and observed.history.has_been_empty
     if observed.history.varies and argument.value is not None and not is_search_list:

@@ -10,7 +10,7 @@ from typing import Any
 
 from .grids import CONTAINERS, attributes_of
 from .program import Enough, Program
-from .recipes import After, Call, Empty, Given, MadeUp, Reading, Recipe
+from .recipes import After, Call, Empty, MadeUp, Reading, Recipe
 from .request import Request
 from .tape import SCALARS, Tape
 from .workplace import Workplace
@@ -30,6 +30,8 @@ class Argument:
     value: Any
     recipe: Recipe | None
     signature: Any = None
+    # Its grid at the time, if it has one.
+    text: str | None = None
 
 
 @dataclass
@@ -51,13 +53,15 @@ class Observed(MadeUp):
         super().__init__(argument.name, [argument.value])
         self.history = history
 
-    def settle(self) -> None:
+    def settle(self, role: str) -> None:
+        """A move generator may leave out the boards in a collection, or its parent. A heuristic may heed neither."""
         first = self.values[0]
+        others = [value for value in self.history.values.values() if value is not first]
         if isinstance(first, CONTAINERS) or hasattr(first, "qsize"):
             if self.history.varies or self.history.has_been_empty:
-                self.values = [Empty(first)]
-        elif first is not None:
-            self.values = [first, *(value for value in self.history.values.values() if value is not first)]
+                self.values = [Empty(first), first, *others] if role == "heuristic" else [Empty(first)]
+        elif first is not None or role == "heuristic":
+            self.values = [first, *others]
 
 
 @dataclass
@@ -82,6 +86,8 @@ class Sightings:
     caller: str = ""
     depth: int = 0
     results: set[type[Any]] = field(default_factory=set)
+    # The arguments and the result of each call that has returned.
+    answers: list[tuple[list[Argument], Any]] = field(default_factory=list)
 
 
 def fingerprint(value: Any, depth: int = 3) -> Any:
@@ -139,7 +145,7 @@ class Watch:
         finally:
             self.workplace.on_input_opened = lambda: None
         for observed in self.observed:
-            observed.settle()
+            observed.settle(self.program.request.role)
 
     def note_reading(self) -> None:
         self.has_read = True
@@ -148,7 +154,8 @@ class Watch:
 
     def note(self, frame: types.FrameType, event: str, result: Any) -> None:
         if event == "call" and self.is_students(frame):
-            self.calls += self.has_read
+            if self.has_read:
+                self.calls += 1
             if self.calls > self.most_calls:
                 raise Enough
             self.enter(frame)
@@ -207,6 +214,7 @@ class Watch:
         sightings = self.sightings.setdefault(frame.f_code, first)
         for argument in arguments:
             argument.signature = self.tape.finder.signature(argument.value)
+            argument.text = self.tape.finder.text_of(argument.value)
         sightings.calls.append(arguments)
         if len(sightings.calls) == self.most_sightings:
             raise Enough
@@ -214,8 +222,6 @@ class Watch:
     def recipe_for(self, code: types.CodeType, argument: Argument) -> Recipe:
         if argument.recipe is not None:
             return argument.recipe
-        if argument.value is None:
-            return Given(None)
         self.observed.append(Observed(argument, self.histories[code, argument.name]))
         return self.observed[-1]
 
@@ -223,6 +229,7 @@ class Watch:
         code = frame.code
         if code in self.sightings:
             self.sightings[code].results.add(type(result))
+            self.sightings[code].answers.append((frame.arguments, result))
         if frame.function is None or code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS):
             return
         is_constructor = isinstance(frame.function, type)

@@ -48,6 +48,8 @@ class Way:
         self.finder = GridFinder(program.request.samples[0])
         # Closed sets and frontiers that outlive a call. Each call must find them empty.
         self.lasting: list[Any] = []
+        # What the watched program was told, each with the form and the grid of its board.
+        self.answers_seen: list[tuple[Recipe, str, float]] = []
         # Where a move generator leaves the successors that it does not return.
         self.place: tuple[Any, ...] | None = None
 
@@ -91,6 +93,7 @@ class Way:
         """Adds the collections that grow at each of some calls, though no call makes them anew."""
         namespaces = [vars(module) for module in self.program.modules]
         given = [Making(boards[0]).value_of(recipe) for recipe in self.call.parts if not recipe.uses_board]
+        given += getattr(self.call.function, "__defaults__", None) or ()
         candidates = collections_in([*namespaces, {str(index): value for index, value in enumerate(given)}])
         use_up(Making(boards[0]).value_of(self.call))
         sizes = [len(each) for each in candidates]
@@ -118,7 +121,7 @@ def use_up(result: Any) -> None:
 
 def as_number(result: Any) -> str:
     if not hasattr(result, "__float__") or math.isnan(result):
-        raise TypeError(f"the function returned {result!r:.60}, which is no number")
+        raise ValueError(f"the function returned {result!r:.60}, which is no number")
     return str(float(result))
 
 

@@ -16,7 +16,7 @@ from typing import Any
 MOST_FILES = 2000
 MOST_BYTES = 256 << 20
 WRITING = os.O_WRONLY | os.O_RDWR
-CHANGES = ("os.mkdir", "os.remove", "os.rename", "os.rmdir")
+CHANGES = ("os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.link", "os.symlink", "os.truncate")
 # The folder that `hrd` has made for the bridge, and will delete.
 TEMPORARY = Path(__file__).resolve().parent.parent
 
@@ -88,15 +88,17 @@ class Workplace:
 
     def notice(self, event: str, details: tuple[Any, ...]) -> None:
         """Python calls it before any file is opened or changed."""
-        is_opening = event == "open"
-        if not (is_opening or event in CHANGES) or not isinstance(details[0], (str, os.PathLike)):
-            return
-        path = Path(os.path.abspath(details[0]))
-        if is_opening and not details[2] & WRITING:
-            if path.name == self.input_name:
+        if event == "open" and not details[2] & WRITING:
+            if str(details[0]).endswith(self.input_name):
                 self.needs_disk = self.needs_disk or self.text_in_memory is not None
                 self.on_input_opened()
-        elif self.home in path.parents and TEMPORARY not in path.parents and path != Path(os.devnull):
+        elif event == "open" or event in CHANGES:
+            for name in details[:1] if event == "open" else details[:2]:
+                if isinstance(name, (str, os.PathLike)):
+                    self.check_may_change(Path(os.path.abspath(name)))
+
+    def check_may_change(self, path: Path) -> None:
+        if self.home in path.parents and TEMPORARY not in path.parents and path != Path(os.devnull):
             raise PermissionError(f"an audit does not change your folder, so it cannot write {path}")
 
     def write_input(self, text: str) -> None:
