@@ -5,7 +5,7 @@
 use super::general::{BlockEngine, Pieces};
 use super::rules::{BlockRules, Terrain};
 use crate::rules::{Metric, Move, Position};
-use crate::search::Puzzle;
+use crate::search::{Bits, Puzzle};
 use crate::solver::Engine;
 use std::ops::Range;
 
@@ -14,37 +14,49 @@ const PLACE_BITS: usize = 3;
 const PLACES: usize = 1 << PLACE_BITS;
 const MOST_CARS: usize = size_of::<u128>();
 
-/// A byte for each row and then for each column, with a bit for each of its cells.
-type Cells = u128;
+/// The places of two cars are looked up together.
+const PAIR_BITS: usize = 2 * PLACE_BITS;
+const PAIR_VALUES: usize = 1 << PAIR_BITS;
+
+/// A bit for each cell of the largest board.
+type Cells = u64;
 /// A byte for each car, with a bit for each place in its lane.
 type Places = u128;
 
 struct Car {
-    /// Its lane's byte in [`Cells`].
-    lane: usize,
-    length: usize,
-    /// At each place: the cells that it covers, and the first of them on the board.
+    /// At each place: the cells that it covers, and the first of them on the board. A place beyond the end of its lane
+    /// covers none.
     covers: [Cells; PLACES],
     first_cells: [u16; PLACES],
+}
+
+/// What some cars do by standing where they are.
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    here: Places,
+    /// The places at which another car would overlap one of them.
+    barred: Places,
 }
 
 pub struct Lanes {
     cars: Vec<Car>,
     /// The cars of each kind, in the order in which they stand in their lane.
     kinds: Vec<Range<usize>>,
-    floor: Cells,
+    /// For each two cars, by their bits in a state.
+    pairs: Vec<[Standing; PAIR_VALUES]>,
+    /// The places that walls and edges allow. No car has the last place of a byte, which keeps the bytes apart.
+    allowed: Places,
     /// For each place that the goal names, the cars that would do there.
     goals: Vec<(Range<usize>, u16)>,
     /// Every place of those cars.
     goal_cars: Places,
     /// The most cells that one move covers.
     reach: usize,
+    metric: Metric,
 }
 
 fn cell_at(row: usize, column: usize) -> Cells {
-    let in_row: Cells = 1 << (PLACES * row + column);
-    let in_column: Cells = 1 << (PLACES * (PLACES + column) + row);
-    in_row | in_column
+    1 << (PLACES * row + column)
 }
 
 #[inline]
@@ -57,6 +69,20 @@ fn with_place(state: u64, car: usize, place: usize) -> u64 {
     state ^ (((place_of(state, car) ^ place) as u64) << (PLACE_BITS * car))
 }
 
+fn places_of(car: usize) -> Places {
+    Places::from(u8::MAX) << (PLACES * car)
+}
+
+impl Standing {
+    #[inline(always)]
+    fn with(self, other: Standing) -> Standing {
+        Standing {
+            here: self.here | other.here,
+            barred: self.barred | other.barred,
+        }
+    }
+}
+
 impl Car {
     fn new(rules: &BlockRules, is_horizontal: bool, lane: usize, length: usize) -> Car {
         let row_and_column = |place: usize| {
@@ -67,8 +93,6 @@ impl Car {
             }
         };
         let mut car = Car {
-            lane: if is_horizontal { lane } else { PLACES + lane },
-            length,
             covers: [0; PLACES],
             first_cells: [u16::MAX; PLACES],
         };
@@ -104,18 +128,21 @@ impl Lanes {
         let mut lanes = Lanes {
             cars: Vec::new(),
             kinds: Vec::new(),
-            floor: 0,
+            pairs: Vec::new(),
+            allowed: 0,
             goals: Vec::new(),
             goal_cars: 0,
+            metric: rules.metric,
             reach: if rules.metric == Metric::Step {
                 1
             } else {
                 rules.size.rows.max(rules.size.columns) - 2
             },
         };
+        let mut floor = 0;
         for cell in (0..rules.size.cells()).filter(|&cell| rules.terrain(cell) != Terrain::Wall) {
             let (row, column) = rules.size.row_and_column(cell);
-            lanes.floor |= cell_at(row, column);
+            floor |= cell_at(row, column);
         }
         for kind in &rules.kinds {
             let lane = kind.lane.expect("every piece is a car");
@@ -127,7 +154,7 @@ impl Lanes {
                     kind.shape.len(),
                 ));
                 if !kind.goals.is_empty() {
-                    lanes.goal_cars |= Places::from(u8::MAX) << (PLACES * car);
+                    lanes.goal_cars |= places_of(car);
                 }
             }
             lanes.kinds.push(kind.pieces.clone());
@@ -135,7 +162,45 @@ impl Lanes {
                 lanes.goals.push((kind.pieces.clone(), goal));
             }
         }
+        let over_cells = lanes.places_over_cells();
+        let over = |cells: Cells| {
+            Bits([cells])
+                .iter()
+                .fold(0, |places, cell| places | over_cells[cell])
+        };
+        lanes.allowed = over(floor) & !over(!floor);
+        for first in (0..lanes.cars.len()).step_by(2) {
+            lanes.pairs.push(lanes.pair_from(first, &over));
+        }
         lanes
+    }
+
+    /// For each cell, the places at which any car covers it.
+    fn places_over_cells(&self) -> [Places; Cells::BITS as usize] {
+        let mut places = [0; Cells::BITS as usize];
+        for (index, car) in self.cars.iter().enumerate() {
+            for (place, &covers) in car.covers.iter().enumerate() {
+                for cell in Bits([covers]).iter() {
+                    places[cell] |= 1 << (PLACES * index + place);
+                }
+            }
+        }
+        places
+    }
+
+    /// `over` gives the places that cover any of some cells. A car that the puzzle lacks does nothing.
+    fn pair_from(&self, first: usize, over: &dyn Fn(Cells) -> Places) -> [Standing; PAIR_VALUES] {
+        let mut pair = [Standing::default(); PAIR_VALUES];
+        for (index, car) in self.cars.iter().enumerate().skip(first).take(2) {
+            let alone: [Standing; PLACES] = std::array::from_fn(|place| Standing {
+                here: 1 << (PLACES * index + place),
+                barred: over(car.covers[place]) & !places_of(index),
+            });
+            for (bits, standing) in (0..).zip(&mut pair) {
+                *standing = standing.with(alone[place_of(bits, index - first)]);
+            }
+        }
+        pair
     }
 
     #[inline]
@@ -144,44 +209,113 @@ impl Lanes {
     }
 
     /// Everywhere that one move can take each car.
-    #[inline]
-    fn destinations(&self, state: u64) -> Places {
-        let mut empty = self.floor;
-        for (index, car) in self.cars.iter().enumerate() {
-            empty ^= car.covers[place_of(state, index)];
+    #[inline(always)]
+    fn destinations(&self, state: u64) -> Halves {
+        let mut all = Standing::default();
+        let mut rest = state;
+        for pair in &self.pairs {
+            all = all.with(pair[rest as usize % PAIR_VALUES]);
+            rest >>= PAIR_BITS;
         }
-        let empty_in_lane = empty.to_le_bytes();
-
-        // A car needs room for its first cell to go back, and for its last cell to go on.
-        let mut here = [0; MOST_CARS];
-        let mut room_for_first = [0; MOST_CARS];
-        let mut room_for_last = [0; MOST_CARS];
-        for (index, car) in self.cars.iter().enumerate().take(MOST_CARS) {
-            let empty = empty_in_lane[car.lane % empty_in_lane.len()];
-            here[index] = 1 << place_of(state, index);
-            // No car starts at the last place. Leaving it out keeps each car within its own byte.
-            room_for_first[index] = empty & (u8::MAX >> 1);
-            room_for_last[index] = empty >> (car.length - 1);
-        }
-
-        let mut back = Places::from_le_bytes(here);
-        let mut on = back;
-        let mut destinations = 0;
-        for _ in 0..self.reach {
-            back = (back >> 1) & Places::from_le_bytes(room_for_first);
-            on = (on << 1) & Places::from_le_bytes(room_for_last);
-            destinations |= back | on;
-        }
-        destinations
+        let here = halves(all.here);
+        let room = halves(self.allowed & !all.barred);
+        [0, 1].map(|half| {
+            let (here, room) = (here[half], room[half]);
+            if self.metric == Metric::Step {
+                return ((here >> 1) | (here << 1)) & room;
+            }
+            // The carry of the sum runs on through the free places. Going back takes steps of one, two and four.
+            let on = room & !room.wrapping_add(here);
+            let pairs = room & (room >> 1);
+            let mut back = here | (room & (here >> 1));
+            back |= pairs & (back >> 2);
+            back |= pairs & (pairs >> 2) & (back >> 4);
+            (on | back) ^ here
+        })
     }
 
-    #[inline]
-    fn make_moves(state: u64, mut destinations: Places, out: &mut Vec<u64>) {
-        while destinations != 0 {
-            let bit = destinations.trailing_zeros() as usize;
-            destinations &= destinations - 1;
-            out.push(with_place(state, bit / PLACES, bit % PLACES));
+    #[inline(always)]
+    fn expand_batch(&self, batch: &[u64], out: &mut Vec<u64>) -> usize {
+        let mut others = Successors::over(std::mem::take(out));
+        let mut of_goal_cars = Successors::over(Vec::new());
+        let goal_cars = halves(self.goal_cars);
+        for &state in batch {
+            let destinations = self.destinations(state);
+            others.add::<8>(state, 0, destinations[0] & !goal_cars[0]);
+            others.add::<4>(state, 1, destinations[1] & !goal_cars[1]);
+            for half in [0, 1] {
+                if goal_cars[half] != 0 {
+                    of_goal_cars.add::<3>(state, half, destinations[half] & goal_cars[half]);
+                }
+            }
         }
+        *out = others.into_list();
+        let non_goal_moves = out.len();
+        out.append(&mut of_goal_cars.into_list());
+        non_goal_moves
+    }
+}
+
+/// The places of the first eight cars, and of the rest.
+type Halves = [u64; 2];
+
+#[inline(always)]
+fn halves(places: Places) -> Halves {
+    [places as u64, (places >> u64::BITS) as u64]
+}
+
+/// A list that is filled several states at a time. The number of moves follows no pattern, so it is quicker to make a
+/// few too many, and count only the real ones, than to stop at the last.
+struct Successors {
+    states: Vec<u64>,
+    len: usize,
+}
+
+/// For each bit of [`Places`], the bits of a state that stay, and those that put the car there. The entry after the last
+/// is for the moves that are made in excess.
+const MOVES: [(u64, u64); Places::BITS as usize + 1] = {
+    let mut moves = [(0, 0); Places::BITS as usize + 1];
+    let mut bit = 0;
+    while bit < Places::BITS as usize {
+        let shift = PLACE_BITS * (bit / PLACES);
+        moves[bit] = (
+            !((PLACES as u64 - 1) << shift),
+            ((bit % PLACES) as u64) << shift,
+        );
+        bit += 1;
+    }
+    moves
+};
+
+impl Successors {
+    /// What the list holds is written over.
+    fn over(states: Vec<u64>) -> Self {
+        Successors { states, len: 0 }
+    }
+
+    #[inline(always)]
+    fn add<const AT_A_TIME: usize>(&mut self, state: u64, half: usize, mut destinations: u64) {
+        const GROWTH: usize = 256;
+        loop {
+            if self.states.len() < self.len + AT_A_TIME {
+                self.states.resize(self.len + GROWTH, 0);
+            }
+            let count = destinations.count_ones() as usize;
+            for successor in &mut self.states[self.len..][..AT_A_TIME] {
+                let (kept, place) = MOVES[64 * half + destinations.trailing_zeros() as usize];
+                *successor = (state & kept) | place;
+                destinations &= destinations.wrapping_sub(1);
+            }
+            self.len += count.min(AT_A_TIME);
+            if destinations == 0 {
+                return;
+            }
+        }
+    }
+
+    fn into_list(mut self) -> Vec<u64> {
+        self.states.truncate(self.len);
+        self.states
     }
 }
 
@@ -195,7 +329,11 @@ impl Puzzle<u64> for Lanes {
 
     fn successors(&self, state: u64, out: &mut Vec<u64>) {
         let first = out.len();
-        Self::make_moves(state, self.destinations(state), out);
+        for (half, destinations) in self.destinations(state).into_iter().enumerate() {
+            for bit in Bits([destinations]).iter() {
+                out.push(with_place(state, 8 * half + bit / PLACES, bit % PLACES));
+            }
+        }
         out[first..].sort_by_key(|&successor| {
             let car = (state ^ successor).trailing_zeros() as usize / PLACE_BITS;
             self.first_cell(state, car)
@@ -207,16 +345,11 @@ impl Puzzle<u64> for Lanes {
     }
 
     fn expand(&self, batch: &[u64], out: &mut Vec<u64>) -> usize {
-        out.clear();
-        let mut goal_car_moves = Vec::new();
-        for &state in batch {
-            let destinations = self.destinations(state);
-            Self::make_moves(state, destinations & !self.goal_cars, out);
-            Self::make_moves(state, destinations & self.goal_cars, &mut goal_car_moves);
-        }
-        let non_goal_moves = out.len();
-        out.append(&mut goal_car_moves);
-        non_goal_moves
+        // Newer processors get a copy that finds and counts bits in one instruction.
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || self.expand_batch(batch, out),
+        )
     }
 }
 

@@ -26,11 +26,11 @@ pub struct ClosedSet<S> {
 }
 
 impl<S: State> ClosedSet<S> {
-    pub fn new(start: S) -> Self {
+    pub fn new(start: S, most_successors: usize) -> Self {
         let capacity = FIRST_TABLE_BYTES / size_of::<S>();
         ClosedSet {
             set: FxHashSet::with_capacity_and_hasher(capacity, Default::default()),
-            recent: RecentCache::new(start),
+            recent: RecentCache::new(start, most_successors),
             list: Vec::with_capacity(capacity),
             layers: Vec::new(),
             ranges: 0,

@@ -33,7 +33,7 @@ pub fn astar<S: State>(
 ) -> Outcome<S> {
     let mut frontier = Frontier::new(priority, heuristic);
     frontier.push(0, heuristic.estimate(start), puzzle.fold(start));
-    let mut closed = ClosedSet::new(puzzle.fold(start));
+    let mut closed = ClosedSet::new(puzzle.fold(start), puzzle.most_successors());
     let mut states = Vec::new();
     let mut successors = Vec::new();
     let batch_len = puzzle.batch_len();
