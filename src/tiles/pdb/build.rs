@@ -1,17 +1,24 @@
 //! Filling a table by breadth-first search from the goal, on one bit set of orders for each zone.
 //!
 //! A slide does the same to every order of a zone. A sideways slide is then an OR of two bit sets, and a
-//! vertical one sends each bit through a small table. Each zone gathers from its neighbours, so threads
+//! vertical one makes a carry first, for many zones at once. Each zone gathers from its neighbours, so threads
 //! share nothing that they write.
 
+use super::allocate;
+use super::carrying::{Matrix, ROWS, WordMoves};
 use super::group::Group;
-use crate::search::{Limit, Limits, parallel};
+use super::orders::Orders;
+use crate::search::{Bits, Limit, Limits, parallel};
+use memmap2::MmapMut;
+use std::collections::BTreeMap;
 
-/// The words of each bit set that a thread takes at a time.
-const TASK_WORDS: usize = 1 << 14;
+/// The zones that a thread takes at a time. They must be enough to fill some matrices for each carry.
+const TASK_ZONES: usize = 2048;
+/// Carrying one order by itself costs as much as this many words of a matrix.
+const WORDS_PER_LONE_ORDER: usize = 2;
 
-/// Each is as large as the table: the newest orders, those seen and those marked.
-const BIT_SETS: usize = 3;
+/// Each is as large as the table: the newest orders, and those seen.
+const BIT_SETS: usize = 2;
 /// A zone's arrivals, and its entries in the lists of a half.
 const BYTES_PER_ZONE: usize = 160;
 
@@ -22,16 +29,22 @@ struct Arrival {
     source: u32,
 }
 
+/// How many of a zone's orders were found at the latest distance, and at any.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    newest: usize,
+    seen: usize,
+}
+
 /// The zones at even distances from the goal, or those at odd ones. Every slide crosses between the two.
-struct Half {
-    zones: Vec<usize>,
+struct Half<'t> {
     arrivals: Vec<Box<[Arrival]>>,
-    /// The orders found at the latest distance, and whether each zone has any.
-    newest: Vec<u64>,
-    has_newest: Vec<bool>,
-    seen: Vec<u64>,
-    /// The orders whose distance has bit 1 set.
-    marked: Vec<u64>,
+    /// The orders found at the latest distance, and at any.
+    newest: MmapMut,
+    seen: MmapMut,
+    tallies: Vec<Tally>,
+    /// Each zone's part of the table.
+    marked: Vec<&'t mut [u8]>,
 }
 
 /// Sets, for each placing, bit 1 of its distance from the goal.
@@ -39,13 +52,23 @@ pub fn fill(group: &Group, blank: usize, table: &mut [u8], limits: Limits) -> Re
     let zones = &group.zones;
     let words = group.orders.words();
     let _lease = limits.lease(BIT_SETS * table.len() + BYTES_PER_ZONE * zones.len())?;
-    let (mut halves, places) = halves(group);
+    let (mut halves, places) = halves(group, table)?;
+    let mut carries = BTreeMap::new();
+    for arrival in halves
+        .iter()
+        .flat_map(|half| half.arrivals.iter().flatten())
+    {
+        if arrival.carry != 0 {
+            carries
+                .entry(arrival.carry)
+                .or_insert_with(|| WordMoves::of(&group.orders, arrival.carry));
+        }
+    }
     let goal = places[zones.zone(group.home, blank as u8)] as usize;
-    (
-        halves[0].newest[goal * words],
-        halves[0].seen[goal * words],
-        halves[0].has_newest[goal],
-    ) = (1, 1, true);
+    let [even, _] = &mut halves;
+    words_of(&mut even.newest)[goal * words] = 1;
+    words_of(&mut even.seen)[goal * words] = 1;
+    even.tallies[goal] = Tally { newest: 1, seen: 1 };
 
     for distance in 1u64.. {
         let [even, odd] = &mut halves;
@@ -54,36 +77,37 @@ pub fn fill(group: &Group, blank: usize, table: &mut [u8], limits: Limits) -> Re
         } else {
             (odd, even)
         };
-        advance(group, near, far, distance & 2 != 0, limits);
+        let layer = Layer {
+            newest: bytemuck::cast_slice(&near.newest),
+            tallies: &near.tallies,
+            orders: &group.orders,
+            carries: &carries,
+            words,
+            is_marked: distance & 2 != 0,
+        };
+        advance(&layer, far, limits);
         limits.tick(distance, "layers of a table built")?;
-        if !far.has_newest.contains(&true) {
+        if far.tallies.iter().all(|tally| tally.newest == 0) {
             break;
-        }
-    }
-    for half in halves {
-        for (zone, marked) in half.zones.iter().zip(half.marked.chunks(words)) {
-            let bytes = table[zone * words * 8..].chunks_exact_mut(8);
-            for (word, bytes) in marked.iter().zip(bytes) {
-                bytes.copy_from_slice(&word.to_le_bytes());
-            }
         }
     }
     Ok(())
 }
 
 /// The even half and the odd one, and each zone's place in its own.
-fn halves(group: &Group) -> ([Half; 2], Vec<u32>) {
+fn halves<'t>(group: &Group, table: &'t mut [u8]) -> Result<([Half<'t>; 2], Vec<u32>), Limit> {
     let Group { zones, orders, .. } = group;
     let mut members = [Vec::new(), Vec::new()];
     let mut places = Vec::with_capacity(zones.len());
     let home_parity = zones.parity(group.home);
-    for zone in 0..zones.len() {
+    let zone_bytes = orders.words() * size_of::<u64>();
+    for (zone, marked) in table.chunks_mut(zone_bytes).enumerate() {
         let half = &mut members[zones.parity(zones.cells(zone)) ^ home_parity];
         places.push(half.len() as u32);
-        half.push(zone);
+        half.push((zone, marked));
     }
     // Every slide can be undone, so the slides into a zone are its own slides, backwards.
-    let arrivals_at = |&zone: &usize| {
+    let arrivals_at = |zone: usize| {
         let undone = |(from, to): (u8, u8)| {
             let cells = zones.cells(zone) ^ (1 << from) ^ (1 << to);
             Arrival {
@@ -95,106 +119,202 @@ fn halves(group: &Group) -> ([Half; 2], Vec<u32>) {
         arrivals.sort_unstable();
         arrivals
     };
-    let half = |zones: Vec<usize>| {
-        let bit_set = || vec![0; zones.len() * orders.words()];
-        let arrivals = zones.iter().map(arrivals_at).collect();
-        let has_newest = vec![false; zones.len()];
-        Half {
-            arrivals,
-            has_newest,
-            newest: bit_set(),
-            seen: bit_set(),
-            marked: bit_set(),
-            zones,
-        }
+    let half = |members: Vec<(usize, &'t mut [u8])>| {
+        Ok(Half {
+            arrivals: members.iter().map(|&(zone, _)| arrivals_at(zone)).collect(),
+            tallies: vec![Tally::default(); members.len()],
+            newest: allocate(members.len() * zone_bytes)?,
+            seen: allocate(members.len() * zone_bytes)?,
+            marked: members.into_iter().map(|(_, marked)| marked).collect(),
+        })
     };
-    (members.map(half), places)
+    let [even, odd] = members;
+    Ok(([half(even)?, half(odd)?], places))
 }
 
-/// Finds the orders of `far` that are one slide from the newest of `near`, and new.
-fn advance(group: &Group, near: &Half, far: &mut Half, marks: bool, limits: Limits) {
-    let words = group.orders.words();
-    let share = TASK_WORDS.div_ceil(words);
-    let bit_sets = far
-        .newest
-        .chunks_mut(share * words)
-        .zip(far.seen.chunks_mut(share * words));
-    let mut tasks: Vec<_> = bit_sets
-        .zip(far.marked.chunks_mut(share * words))
-        .zip(
-            far.has_newest
-                .chunks_mut(share)
-                .zip(far.arrivals.chunks(share)),
-        )
-        .collect();
+fn words_of(bit_set: &mut MmapMut) -> &mut [u64] {
+    bytemuck::cast_slice_mut(bit_set)
+}
+
+/// What finding the orders at one distance needs.
+struct Layer<'a> {
+    /// Those of the near half.
+    newest: &'a [u64],
+    tallies: &'a [Tally],
+    orders: &'a Orders,
+    carries: &'a BTreeMap<u32, WordMoves>,
+    /// The words in a zone's bit set.
+    words: usize,
+    is_marked: bool,
+}
+
+/// Some zones of a half.
+struct Task<'a, 't> {
+    arrivals: &'a [Box<[Arrival]>],
+    newest: &'a mut [u64],
+    tallies: &'a mut [Tally],
+    seen: &'a mut [u64],
+    marked: &'a mut [&'t mut [u8]],
+}
+
+/// Finds the orders of `far` that are one slide from the newest of the near half, and new.
+fn advance(layer: &Layer, far: &mut Half, limits: Limits) {
+    let task_words = TASK_ZONES * layer.words;
+    let mut newest = words_of(&mut far.newest).chunks_mut(task_words);
+    let mut seen = words_of(&mut far.seen).chunks_mut(task_words);
+    let mut marked = far.marked.chunks_mut(TASK_ZONES);
+    let mut tasks = Vec::new();
+    for (arrivals, tallies) in far
+        .arrivals
+        .chunks(TASK_ZONES)
+        .zip(far.tallies.chunks_mut(TASK_ZONES))
+    {
+        tasks.push(Task {
+            arrivals,
+            tallies,
+            newest: newest.next().expect("each zone has a bit set"),
+            seen: seen.next().expect("each zone has a bit set"),
+            marked: marked.next().expect("each zone has a bit set"),
+        });
+    }
     parallel::for_each_mut(limits.threads(), &mut tasks, &|_, task| {
-        let (((newest, seen), marked), (has_newest, arrivals)) = task;
-        if limits.check().is_err() {
-            return;
-        }
-        let mut found = vec![0; words];
-        let mut carried = vec![0; words];
-        for (zone, arrivals) in arrivals.iter().enumerate() {
-            has_newest[zone] = gather(group, near, arrivals, &mut found, &mut carried);
-            if !has_newest[zone] {
-                continue;
-            }
-            let own = zone * words..(zone + 1) * words;
-            let newest = &mut newest[own.clone()];
-            let seen = &mut seen[own.clone()];
-            for (word, found) in found[..words].iter_mut().enumerate() {
-                newest[word] = std::mem::take(found) & !seen[word];
-                seen[word] |= newest[word];
-            }
-            has_newest[zone] = newest.iter().any(|&word| word != 0);
-            if marks {
-                merge(&mut marked[own], newest);
-            }
+        if limits.check().is_ok() {
+            // Newer processors get a copy that works on four words at a time.
+            pulp::Arch::new().dispatch(
+                #[inline(always)]
+                || task.run(layer),
+            );
         }
     });
 }
 
-/// Adds to `found` what the arrivals bring, and says whether any brought something.
-fn gather(
-    group: &Group,
-    near: &Half,
-    arrivals: &[Arrival],
-    found: &mut [u64],
-    carried: &mut [u64],
-) -> bool {
-    let words = found.len();
-    let mut is_reached = false;
-    for alike in arrivals.chunk_by(|a, b| a.carry == b.carry) {
-        let carry = alike[0].carry;
-        let mut is_live = false;
-        for source in alike
+impl Layer<'_> {
+    /// How many orders some arrivals bring.
+    #[inline(always)]
+    fn count(&self, arrivals: &[Arrival]) -> usize {
+        let counts = arrivals
             .iter()
-            .map(|arrival| arrival.source as usize)
-            .filter(|&source| near.has_newest[source])
-        {
-            merge(
-                if carry == 0 { found } else { carried },
-                &near.newest[source * words..][..words],
-            );
-            is_live = true;
+            .map(|arrival| self.tallies[arrival.source as usize].newest);
+        counts.sum()
+    }
+
+    /// The bit sets of those of their sources that have any newest orders.
+    #[inline(always)]
+    fn sources(&self, arrivals: &[Arrival]) -> impl Iterator<Item = &[u64]> {
+        let zones = arrivals.iter().map(|arrival| arrival.source as usize);
+        zones
+            .filter(|&zone| self.tallies[zone].newest > 0)
+            .map(|zone| &self.newest[zone * self.words..][..self.words])
+    }
+
+    #[inline(always)]
+    fn gather(&self, arrivals: &[Arrival], into: &mut [u64]) {
+        for source in self.sources(arrivals) {
+            merge(into, source);
         }
-        is_reached |= is_live;
-        if carry == 0 || !is_live {
-            continue;
-        }
-        let after = group.orders.table(carry);
-        for (index, word) in carried.iter_mut().enumerate() {
-            let mut orders = std::mem::take(word);
-            while orders != 0 {
-                let order = usize::from(after[64 * index + orders.trailing_zeros() as usize]);
-                found[order / 64] |= 1 << (order % 64);
-                orders &= orders - 1;
+    }
+
+    /// For arrivals that make one carry, and bring too few orders to be worth a row of a matrix.
+    #[inline(always)]
+    fn carry_one_by_one(&self, arrivals: &[Arrival], into: &mut [u64]) {
+        let after = self.orders.table(arrivals[0].carry);
+        for source in self.sources(arrivals) {
+            for (index, &word) in source.iter().enumerate() {
+                for bit in Bits([word]).iter() {
+                    let order = usize::from(after[64 * index + bit]);
+                    into[order / 64] |= 1 << (order % 64);
+                }
             }
         }
     }
-    is_reached
+
+    #[inline(always)]
+    fn is_worth_a_row(&self, arrivals: &[Arrival]) -> bool {
+        arrivals[0].carry != 0 && WORDS_PER_LONE_ORDER * self.count(arrivals) > self.words
+    }
 }
 
+fn by_carry(arrivals: &[Arrival]) -> impl Iterator<Item = &[Arrival]> {
+    arrivals.chunk_by(|one, other| one.carry == other.carry)
+}
+
+/// A zone's bit set of newest orders still holds those of two layers ago. They have been seen, so they need no clearing.
+impl Task<'_, '_> {
+    #[inline(always)]
+    fn run(&mut self, layer: &Layer) {
+        let mut open_zones = Vec::new();
+        for (zone, tally) in self.tallies.iter_mut().enumerate() {
+            tally.newest = 0;
+            if tally.seen < layer.orders.count() && layer.count(&self.arrivals[zone]) > 0 {
+                open_zones.push(zone);
+            }
+        }
+        self.carry_in_matrices(layer, &open_zones);
+        for zone in open_zones {
+            self.finish_zone(layer, zone);
+        }
+    }
+
+    #[inline(always)]
+    fn carry_in_matrices(&mut self, layer: &Layer, zones: &[usize]) {
+        let words = layer.words;
+        let mut rows_of_carries: BTreeMap<u32, Vec<(usize, &[Arrival])>> = BTreeMap::new();
+        for &zone in zones {
+            for alike in by_carry(&self.arrivals[zone]).filter(|alike| layer.is_worth_a_row(alike))
+            {
+                rows_of_carries
+                    .entry(alike[0].carry)
+                    .or_default()
+                    .push((zone, alike));
+            }
+        }
+        if rows_of_carries.is_empty() {
+            return;
+        }
+        let mut matrix = Matrix::new(words);
+        for (carry, rows) in &rows_of_carries {
+            for batch in rows.chunks(ROWS) {
+                for (row, &(_, arrivals)) in batch.iter().enumerate() {
+                    matrix.row(row).fill(0);
+                    layer.gather(arrivals, matrix.row(row));
+                }
+                matrix.carry(&layer.carries[carry]);
+                for (row, &(zone, _)) in batch.iter().enumerate() {
+                    merge(&mut self.newest[zone * words..][..words], matrix.row(row));
+                }
+            }
+        }
+    }
+
+    /// Adds what the other arrivals bring, and keeps the orders that are new.
+    #[inline(always)]
+    fn finish_zone(&mut self, layer: &Layer, zone: usize) {
+        let words = layer.words;
+        let newest = &mut self.newest[zone * words..][..words];
+        for alike in by_carry(&self.arrivals[zone]) {
+            if alike[0].carry == 0 {
+                layer.gather(alike, newest);
+            } else if !layer.is_worth_a_row(alike) {
+                layer.carry_one_by_one(alike, newest);
+            }
+        }
+        let mut count = 0;
+        for (newest, seen) in newest.iter_mut().zip(&mut self.seen[zone * words..]) {
+            *newest &= !*seen;
+            *seen |= *newest;
+            count += newest.count_ones() as usize;
+        }
+        self.tallies[zone].newest = count;
+        self.tallies[zone].seen += count;
+        if layer.is_marked && count > 0 {
+            for (bytes, word) in self.marked[zone].as_chunks_mut().0.iter_mut().zip(&*newest) {
+                *bytes = (u64::from_le_bytes(*bytes) | word).to_le_bytes();
+            }
+        }
+    }
+}
+
+#[inline(always)]
 fn merge(into: &mut [u64], from: &[u64]) {
     let from = &from[..into.len()];
     for (index, word) in into.iter_mut().enumerate() {

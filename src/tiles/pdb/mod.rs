@@ -9,6 +9,7 @@
 
 mod batch;
 mod build;
+mod carrying;
 mod group;
 mod lookup;
 mod on_demand;

@@ -95,6 +95,10 @@ impl Orders {
         self.tiles
     }
 
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
     /// The words that hold a bit for each order.
     #[inline(always)]
     pub fn words(&self) -> usize {
