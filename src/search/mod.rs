@@ -18,6 +18,7 @@ mod idastar;
 mod limits;
 mod local;
 mod meter;
+mod narrow_bfs;
 mod novelty;
 pub mod parallel;
 mod path;
@@ -36,6 +37,7 @@ pub use idastar::{BATCH_LEN, Batches, Expander, Expansion, Node, Tree, WholeStat
 pub use limits::{Host, IterationProgress, Lease, Limit, Limits, Progress};
 pub use local::{hill_climb, random_walk};
 pub use meter::{Counters, Meter};
+pub use narrow_bfs::{Narrowing, Traits, narrow_bfs};
 pub use novelty::{Features, novelty_search};
 pub use path::follow_exact;
 pub use shorten::Shortening;

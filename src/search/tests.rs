@@ -370,17 +370,69 @@ fn novelty_search_is_complete_and_shortening_reaches_the_shortest() {
     assert!(shortened > 20, "{shortened}");
 }
 
-/// Vertex 0 has many dead ends that all look alike, and among them the one way on, which looks new.
+fn narrowing(width: usize, traits_of: narrow_bfs::TraitsOf) -> Narrowing {
+    Narrowing {
+        width,
+        layer_successors: usize::MAX,
+        most_moves: 1000,
+        most_successors: u64::MAX,
+        traits_of,
+        seed: 1,
+    }
+}
+
 #[test]
-fn novelty_search_tries_what_is_new_before_what_is_familiar() {
+fn a_narrow_search_with_room_for_every_state_finds_a_shortest_solution() {
+    let traits_of = |state: &[u64]| Traits {
+        stage: state[0] % 3,
+        arrangement: state[0] % 5,
+    };
+    for graph in graphs(200, 80).filter(|graph| !graph.is_goal(0)) {
+        let found = narrow_bfs(&graph, &narrowing(240, &traits_of), 0, &mut meter()).unwrap();
+        let shortest = graph.first_shortest(0).ok();
+        assert_eq!(
+            found.map(|path| graph.length_of(&path)),
+            shortest.map(|path| path.len() - 1)
+        );
+    }
+}
+
+/// Vertex 0 has a hundred neighbours, and only the fiftieth leads on to the goal.
+fn star_with_one_way_on() -> Graph {
     let mut neighbours = vec![vec![0]; 102];
     neighbours[0] = (1..=100).collect();
     neighbours[50].push(101);
     neighbours[101] = vec![50];
-    let graph = Graph {
+    Graph {
         neighbours,
         goals: vec![101],
+    }
+}
+
+#[test]
+fn a_narrow_search_keeps_a_rare_stage_and_a_rare_arrangement() {
+    let rare_stage = |state: &[u64]| Traits {
+        stage: u64::from(state[0] == 50),
+        arrangement: 0,
     };
+    let rare_arrangement = |state: &[u64]| Traits {
+        stage: 0,
+        arrangement: u64::from(state[0] == 50),
+    };
+    let ways: [narrow_bfs::TraitsOf; 2] = [&rare_stage, &rare_arrangement];
+    for traits_of in ways {
+        let mut meter = meter();
+        let narrowing = narrowing(2, traits_of);
+        let found = narrow_bfs(&star_with_one_way_on(), &narrowing, 0, &mut meter);
+        assert_eq!(found, Ok(Some(vec![0, 50, 101])));
+        assert_eq!(meter.counters.expanded, 3);
+    }
+}
+
+/// The dead ends all look alike, and the one way on looks new.
+#[test]
+fn novelty_search_tries_what_is_new_before_what_is_familiar() {
+    let graph = star_with_one_way_on();
     let describe =
         |state: &[u64], features: &mut Features| features.places = vec![u32::from(state[0] == 50)];
     let mut meter = meter();
