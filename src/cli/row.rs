@@ -25,7 +25,7 @@ impl Status {
             Ok(_) => Status::Solved,
             Err(Stop::Unsolvable) => Status::Unsolvable,
             Err(Stop::Limit(limit)) => Status::Limit(limit),
-            Err(Stop::Stuck) => Status::Stuck,
+            Err(Stop::Stuck | Stop::WantsBetterHeuristic) => Status::Stuck,
         }
     }
 
@@ -114,7 +114,7 @@ fn note(search: Search) -> Option<String> {
         Ok(_) => None,
         Err(Stop::Unsolvable) => problem.family.explain_unsolvable(&problem.start),
         Err(Stop::Limit(limit)) => Some(limit.to_string()),
-        Err(Stop::Stuck) => Some(STUCK.into()),
+        Err(Stop::Stuck | Stop::WantsBetterHeuristic) => Some(STUCK.into()),
     }
 }
 
@@ -146,7 +146,9 @@ pub fn complaint(problem: &Problem, answer: &Answer) -> Option<String> {
             )
         }
         Stop::Unsolvable => format!("no solution: the board is unsolvable{}", explanation()),
-        Stop::Stuck => format!("gave up: stuck, as {STUCK}; try another --seed, or --algo astar"),
+        Stop::Stuck | Stop::WantsBetterHeuristic => {
+            format!("gave up: stuck, as {STUCK}; try another --seed, or --algo astar")
+        }
         Stop::Limit(limit) => {
             let bound = match answer.lower_bound {
                 0 => String::new(),

@@ -36,7 +36,7 @@ enum Task {
         /// Rows and columns, such as 4x4
         #[arg(value_parser = size)]
         size: Size,
-        /// The 7-8 tables for 4x4, which are used from then on
+        /// The 7-8 tables for 4x4, or more tables for 5x5, which are used from then on
         #[arg(long)]
         large: bool,
         /// Goals with the blank in any corner share their tables

@@ -130,8 +130,8 @@ pub struct Limits<'a> {
     pub deadline: Option<Instant>,
     pub max_bytes: usize,
     pub max_expanded: u64,
-    /// Whether IDA* gives up as soon as it foresees that it will pass `max_expanded`.
-    pub heeds_forecasts: bool,
+    /// Beyond so many expansions, a better heuristic is worth getting. IDA* ends as soon as it foresees passing them.
+    pub worth_better_heuristic: u64,
     /// `None` means all cores. Counting them takes system calls, so they are counted only when work is split.
     pub threads: Option<usize>,
     pub host: &'a dyn Host,
@@ -143,7 +143,7 @@ impl Default for Limits<'_> {
             deadline: None,
             max_bytes: usize::MAX,
             max_expanded: u64::MAX,
-            heeds_forecasts: false,
+            worth_better_heuristic: u64::MAX,
             threads: None,
             host: &(),
         }

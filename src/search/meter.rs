@@ -104,20 +104,14 @@ impl<'a> Meter<'a> {
     }
 
     /// Notes that IDA* is about to search within a bound, which is expected to take so many expansions.
-    pub fn begin_iteration(&mut self, bound: u32, expected: u64) -> Result<(), Limit> {
+    pub fn begin_iteration(&mut self, bound: u32, expected: u64) {
         let expanded_before = self.counters.expanded;
-        if self.limits.heeds_forecasts
-            && expanded_before.saturating_add(expected) > self.limits.max_expanded
-        {
-            return Err(Limit::Steps);
-        }
         self.iteration = Some(Iteration {
             bound,
             started: Instant::now(),
             expanded_before,
             expected,
         });
-        Ok(())
     }
 
     /// Allows for the time of so many estimates.

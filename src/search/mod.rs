@@ -33,7 +33,9 @@ pub use dfs::{Listed, MoveOrder, dfs, straight_to_goal};
 pub use external::external_astar;
 pub use flood::{Distances, Flood};
 pub use heuristic::{Consistent, DEAD_END, Estimate, Heuristic, Quality, Weight};
-pub use idastar::{BATCH_LEN, Batches, Expander, Expansion, Node, Tree, WholeStates, idastar};
+pub use idastar::{
+    BATCH_LEN, Batches, Expander, Expansion, Node, Tree, WholeStates, effort_within, idastar,
+};
 pub use limits::{Host, IterationProgress, Lease, Limit, Limits, Progress};
 pub use local::{hill_climb, random_walk};
 pub use meter::{Counters, Meter};
@@ -94,6 +96,8 @@ pub enum Stop {
     Unsolvable,
     /// A local search found no better successor.
     Stuck,
+    /// It is for the caller who set [`Limits::worth_better_heuristic`] to search again with one.
+    WantsBetterHeuristic,
     Limit(Limit),
 }
 

@@ -249,7 +249,7 @@ fn batches_give_the_plain_descents_path_and_its_counts_in_every_completed_iterat
                     };
                     let limits = Limits {
                         max_expanded,
-                        heeds_forecasts: true,
+                        worth_better_heuristic: max_expanded,
                         threads: Some(threads),
                         ..Limits::default()
                     };

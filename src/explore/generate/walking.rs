@@ -154,7 +154,7 @@ impl Generator<'_> {
         {
             Ok(moves) => Ok(moves),
             Err(Stop::Limit(limit)) => Err(limit.into()),
-            Err(Stop::Unsolvable | Stop::Stuck) => {
+            Err(Stop::Unsolvable | Stop::Stuck | Stop::WantsBetterHeuristic) => {
                 bail!("a space this large needs a solvable puzzle after --like")
             }
         }

@@ -59,7 +59,11 @@ pub fn idastar<T: Tree>(
         if moves > deepest {
             return Err(Limit::Depth.into());
         }
-        meter.begin_iteration(moves as u32, expected_effort(effort_before, last_effort))?;
+        let expected = expected_effort(effort_before, last_effort);
+        if meter.counters.expanded.saturating_add(expected) > meter.limits.worth_better_heuristic {
+            return Err(Stop::WantsBetterHeuristic);
+        }
+        meter.begin_iteration(moves as u32, expected);
         let expanded_before = meter.counters.expanded;
         let mut iterate = || {
             subtrees::search(
@@ -91,6 +95,28 @@ pub fn idastar<T: Tree>(
         last_effort = meter.counters.expanded - expanded_before;
     }
     Err(Stop::Unsolvable)
+}
+
+/// The states that one iteration expands within a bound of so many moves. It is `None` if they hold a goal.
+pub fn effort_within<T: Tree>(
+    tree: &T,
+    start: T::State,
+    moves: u64,
+    meter: &mut Meter,
+) -> Result<Option<u64>, Limit> {
+    let move_cost = u64::from(tree.unit()) * SCALE;
+    let bound = Bound {
+        f: moves * move_cost,
+        move_cost,
+    };
+    if u64::from(tree.h(&tree.memo(start))) * SCALE > bound.f {
+        return Ok(Some(0));
+    }
+    match subtrees::search(tree, None, start, bound, 0, meter) {
+        Ok(_) => Ok(Some(meter.counters.expanded)),
+        Err(Halt::Goal(_)) => Ok(None),
+        Err(Halt::Limit(limit)) => Err(limit),
+    }
 }
 
 /// Each iteration is larger than the last by much the same factor.

@@ -1,8 +1,8 @@
 //! Expanding a batch of IDA*'s nodes under the tables.
 //!
 //! Each stage is a short loop over all the children, with no branch that depends on a lookup. So the processor
-//! runs far ahead in it, and many lookups wait for memory at the same time. The second view is looked up only for
-//! the children that the first one leaves within the bound.
+//! runs far ahead in it, and many lookups wait for memory at the same time. Each further view is looked up only for
+//! the children that those before it leave within the bound.
 
 use super::lookup::{Patterns, Probe};
 use crate::search::{BATCH_LEN, Batches, DEAD_END, Expander, Expansion, Node};
@@ -13,38 +13,40 @@ use crate::tiles::engine::TileTree;
 /// It is rounded up, so that an index needs only a mask.
 const MOST_CHILDREN: usize = (MOST_SLIDES_AFTER * BATCH_LEN).next_power_of_two();
 
-type PatternTree<B> = TileTree<B, Patterns>;
+type PatternTree<B, const VIEWS: usize> = TileTree<B, Patterns<VIEWS>>;
 
 /// A child that may yet turn out to be within the bound.
 #[derive(Clone, Copy)]
 struct Candidate {
     slide: Slide,
     parent: u8,
-    /// The view with the larger sum is the likelier to pass the bound, so it is looked up first.
+    /// The view with the largest sum is the likeliest to pass the bound, so it is looked up first.
     first_view: u8,
     /// The most that its h may be.
     moves_left: i16,
 }
 
-/// The lookups of some candidates in their first view, or in their second.
+/// The lookups of some candidates in their first view, or in a later one.
 struct Round {
     probes: [Probe; MOST_CHILDREN],
     /// The index of the candidate that each probe is for.
     candidates: [u16; MOST_CHILDREN],
     len: usize,
+    /// The other way round: the index of each candidate's probe, for those that have one.
+    places: [u16; MOST_CHILDREN],
 }
 
 /// The lists that the stages fill. They are kept from one batch to the next.
-struct Stages<'a, B: Board> {
-    tree: &'a PatternTree<B>,
+struct Stages<'a, B: Board, const VIEWS: usize> {
+    tree: &'a PatternTree<B, VIEWS>,
     candidates: [Candidate; MOST_CHILDREN],
-    rounds: [Round; 2],
-    /// The indices of the probes of the latest round that are within the bound.
+    rounds: [Round; VIEWS],
+    /// The indices of the candidates that the latest round has left within the bound.
     kept: [u16; MOST_CHILDREN],
-    children: Vec<Node<PatternTree<B>>>,
+    children: Vec<Node<PatternTree<B, VIEWS>>>,
 }
 
-impl<B: Board> Batches<Self> for PatternTree<B> {
+impl<B: Board, const VIEWS: usize> Batches<Self> for PatternTree<B, VIEWS> {
     fn expander(&self) -> Box<dyn Expander<Self> + '_> {
         let unused = Candidate {
             slide: Slide::NONE,
@@ -56,19 +58,20 @@ impl<B: Board> Batches<Self> for PatternTree<B> {
             probes: [Probe::default(); MOST_CHILDREN],
             candidates: std::array::from_fn(|index| index as u16),
             len: 0,
+            places: std::array::from_fn(|index| index as u16),
         };
         Box::new(Stages {
             tree: self,
             candidates: [unused; MOST_CHILDREN],
-            rounds: [round(), round()],
+            rounds: std::array::from_fn(|_| round()),
             kept: [0; MOST_CHILDREN],
             children: Vec::new(),
         })
     }
 }
 
-impl<B: Board> Expander<PatternTree<B>> for Stages<'_, B> {
-    fn expand(&mut self, stack: &mut Vec<Node<PatternTree<B>>>, first: usize) -> Expansion {
+impl<B: Board, const VIEWS: usize> Expander<PatternTree<B, VIEWS>> for Stages<'_, B, VIEWS> {
+    fn expand(&mut self, stack: &mut Vec<Node<PatternTree<B, VIEWS>>>, first: usize) -> Expansion {
         let expansion = self.run_on_this_processor(&stack[first..]);
         stack.truncate(first);
         stack.append(&mut self.children);
@@ -76,10 +79,10 @@ impl<B: Board> Expander<PatternTree<B>> for Stages<'_, B> {
     }
 }
 
-impl<B: Board> Stages<'_, B> {
+impl<B: Board, const VIEWS: usize> Stages<'_, B, VIEWS> {
     /// The stages are compiled twice. Newer processors count bits in one instruction, and can be asked to fetch a
     /// byte while they go on with other work.
-    fn run_on_this_processor(&mut self, parents: &[Node<PatternTree<B>>]) -> Expansion {
+    fn run_on_this_processor(&mut self, parents: &[Node<PatternTree<B, VIEWS>>]) -> Expansion {
         #[cfg(target_arch = "x86_64")]
         if let Some(processor) = pulp::x86::V3::try_new() {
             use std::arch::x86_64::_MM_HINT_T0;
@@ -95,22 +98,19 @@ impl<B: Board> Stages<'_, B> {
     #[inline(always)]
     fn run(
         &mut self,
-        parents: &[Node<PatternTree<B>>],
+        parents: &[Node<PatternTree<B, VIEWS>>],
         prefetch: impl Fn(*const u8) + Copy,
     ) -> Expansion {
         let generated = self.make_candidates(parents);
         self.rounds[0].len = generated;
         self.look_up(0, parents, prefetch);
         let mut kept = self.keep_within_bound(0);
-        if self.tree.heuristic.view_count == 2 {
-            self.rounds[1].len = kept;
-            self.rounds[1].candidates[..kept].copy_from_slice(&self.kept[..kept]);
-            self.look_up(1, parents, prefetch);
-            kept = self.keep_within_bound(1);
-            self.make_children(1, kept, parents, prefetch);
-        } else {
-            self.make_children(0, kept, parents, prefetch);
+        for number in 1..self.tree.heuristic.view_count.min(VIEWS) {
+            self.begin_round(number, kept);
+            self.look_up(number, parents, prefetch);
+            kept = self.keep_within_bound(number);
         }
+        self.make_children(kept, parents, prefetch);
         // A slide changes h by one and g by one, so f never passes the bound by anything but two.
         let excess = if kept < generated { 2 } else { DEAD_END };
         Expansion { generated, excess }
@@ -118,13 +118,18 @@ impl<B: Board> Stages<'_, B> {
 
     /// Returns how many there are.
     #[inline(always)]
-    fn make_candidates(&mut self, parents: &[Node<PatternTree<B>>]) -> usize {
+    fn make_candidates(&mut self, parents: &[Node<PatternTree<B, VIEWS>>]) -> usize {
         let automaton = &*self.tree.tiles.automaton;
         let mut count = 0;
         for (index, parent) in parents.iter().enumerate() {
             let (slides, len) = automaton.at_most_three_after(parent.last);
-            let [plain, reflected] = &parent.memo;
-            let first_view = u8::from(reflected.sum() > plain.sum());
+            let mut first_view = 0;
+            let mut largest = parent.memo[0].sum();
+            for (view, side) in (1..).zip(&parent.memo[1..]) {
+                first_view =
+                    std::hint::select_unpredictable(side.sum() > largest, view, first_view);
+                largest = largest.max(side.sum());
+            }
             for (offset, &slide) in slides.iter().enumerate() {
                 self.candidates[(count + offset) % MOST_CHILDREN] = Candidate {
                     slide,
@@ -138,11 +143,22 @@ impl<B: Board> Stages<'_, B> {
         count
     }
 
+    /// It is for the candidates that the round before has kept.
+    #[inline(always)]
+    fn begin_round(&mut self, number: usize, count: usize) {
+        let round = &mut self.rounds[number];
+        round.len = count;
+        round.candidates[..count].copy_from_slice(&self.kept[..count]);
+        for (place, &candidate) in (0..).zip(&self.kept[..count]) {
+            round.places[usize::from(candidate) % MOST_CHILDREN] = place;
+        }
+    }
+
     #[inline(always)]
     fn look_up(
         &mut self,
         number: usize,
-        parents: &[Node<PatternTree<B>>],
+        parents: &[Node<PatternTree<B, VIEWS>>],
         prefetch: impl Fn(*const u8),
     ) {
         let patterns = &self.tree.heuristic;
@@ -151,7 +167,7 @@ impl<B: Board> Stages<'_, B> {
         for (probe, &index) in probes.iter_mut().zip(&round.candidates) {
             let candidate = &self.candidates[usize::from(index) % MOST_CHILDREN];
             let parent = &parents[usize::from(candidate.parent)];
-            let view = (usize::from(candidate.first_view) + number) % 2;
+            let view = (usize::from(candidate.first_view) + number) % VIEWS;
             let tile = parent.state.tile(candidate.slide.to());
             *probe = patterns.begin(view, &parent.memo[view], tile, candidate.slide);
         }
@@ -168,15 +184,11 @@ impl<B: Board> Stages<'_, B> {
     fn keep_within_bound(&mut self, number: usize) -> usize {
         let round = &mut self.rounds[number];
         let mut kept = 0;
-        for (place, (probe, &index)) in round.probes[..round.len]
-            .iter_mut()
-            .zip(&round.candidates)
-            .enumerate()
-        {
+        for (probe, &index) in round.probes[..round.len].iter_mut().zip(&round.candidates) {
             let moves_left = self.candidates[usize::from(index) % MOST_CHILDREN].moves_left;
             self.tree.heuristic.fetch(probe);
             let is_within_bound = probe.finish() as i32 <= i32::from(moves_left);
-            self.kept[kept % MOST_CHILDREN] = place as u16;
+            self.kept[kept % MOST_CHILDREN] = index;
             kept += usize::from(is_within_bound);
         }
         kept
@@ -186,22 +198,18 @@ impl<B: Board> Stages<'_, B> {
     #[inline(always)]
     fn make_children(
         &mut self,
-        last_round: usize,
         count: usize,
-        parents: &[Node<PatternTree<B>>],
+        parents: &[Node<PatternTree<B, VIEWS>>],
         prefetch: impl Fn(*const u8),
     ) {
         let kept = &self.kept[..count];
-        let round = &self.rounds[last_round];
-        let candidate_at = |place: u16| {
-            usize::from(round.candidates[usize::from(place) % MOST_CHILDREN]) % MOST_CHILDREN
+        let view_count = self.tree.heuristic.view_count;
+        let parent_of = |&index: &u16| {
+            parents[usize::from(self.candidates[usize::from(index) % MOST_CHILDREN].parent)]
         };
-        self.children.extend(
-            kept.iter()
-                .map(|&place| parents[usize::from(self.candidates[candidate_at(place)].parent)]),
-        );
-        for (child, &place) in self.children.iter_mut().zip(kept) {
-            let index = candidate_at(place);
+        self.children.extend(kept.iter().map(parent_of));
+        for (child, &index) in self.children.iter_mut().zip(kept) {
+            let index = usize::from(index) % MOST_CHILDREN;
             let Candidate {
                 slide,
                 first_view,
@@ -212,10 +220,14 @@ impl<B: Board> Stages<'_, B> {
             child.last = slide;
             child.state = child.state.slid(slide.to(), slide.from());
             child.moves_left = moves_left;
-            let first_view = usize::from(first_view) % 2;
-            child.memo[first_view].take(&self.rounds[0].probes[index]);
-            if last_round == 1 {
-                child.memo[1 - first_view].take(&round.probes[usize::from(place) % MOST_CHILDREN]);
+            for (number, round) in self.rounds.iter().enumerate().take(view_count) {
+                let place = if number == 0 {
+                    index
+                } else {
+                    usize::from(round.places[index])
+                };
+                child.memo[(usize::from(first_view) + number) % VIEWS]
+                    .take(&round.probes[place % MOST_CHILDREN]);
             }
         }
     }

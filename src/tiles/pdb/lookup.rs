@@ -6,19 +6,27 @@ use crate::tiles::TileRules;
 use crate::tiles::automaton::Slide;
 use crate::tiles::board::Board;
 use crate::tiles::heuristics::TileHeuristic;
+use std::sync::Arc;
 
 /// Room for any cell or tile, rounded up so that an index needs only a mask.
 const SLOTS: usize = MAX_CELLS.next_power_of_two();
 /// No partition has more.
 const GROUPS: usize = 4;
 
-/// The board as it is, or reflected. The larger of the two sums is the estimate.
+/// The board as it is, or reflected, with its tiles split into groups.
 #[derive(Clone, Copy)]
 struct View {
     cell: [u8; SLOTS],
     /// For each tile, its home cell in this view, and its group.
     home: [u8; SLOTS],
     group: [u8; SLOTS],
+}
+
+/// One of the tables' splits, with one of their maps of cells. Both are given by their indices.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outlook {
+    pub split: usize,
+    pub cell_map: usize,
 }
 
 /// Where a group's tiles are.
@@ -52,13 +60,34 @@ pub struct Probe {
     distances: u32,
 }
 
-pub struct Patterns {
-    tables: Tables,
-    /// If there are fewer, the last is repeated.
-    groups: [Group; GROUPS],
-    views: [View; 2],
+/// It has room for `VIEWS` views, which is a power of two. The largest of their sums is the estimate.
+pub struct Patterns<const VIEWS: usize> {
+    tables: Arc<Tables>,
+    /// Those of each view. If it has fewer, the last is repeated.
+    groups: [[Group; GROUPS]; VIEWS],
+    group_count: usize,
+    views: [View; VIEWS],
     /// A goal that no reflection leaves as it is has only one view.
     pub view_count: usize,
+}
+
+impl View {
+    fn new(cells: &[u8], groups: &[Group], rules: &TileRules) -> View {
+        let mut view = View {
+            cell: [0; SLOTS],
+            home: [0; SLOTS],
+            group: [u8::MAX; SLOTS],
+        };
+        view.cell[..cells.len()].copy_from_slice(cells);
+        for (&tile, &home) in rules.goal.iter().zip(cells) {
+            let group = groups
+                .iter()
+                .position(|group| (group.home >> home) & 1 == 1);
+            view.home[usize::from(tile)] = home;
+            view.group[usize::from(tile)] = group.map_or(u8::MAX, |group| group as u8);
+        }
+        view
+    }
 }
 
 impl Side {
@@ -100,32 +129,26 @@ fn change(distance: u32, stored: u32) -> u32 {
     1u32.wrapping_sub(((distance + 1) & 2) ^ stored)
 }
 
-impl Patterns {
-    pub fn new(tables: Tables, rules: &TileRules) -> Self {
-        let view = |cells: &Vec<u8>| {
-            let mut view = View {
-                cell: [0; SLOTS],
-                home: [0; SLOTS],
-                group: [u8::MAX; SLOTS],
-            };
-            view.cell[..cells.len()].copy_from_slice(cells);
-            for (&tile, &home) in rules.goal.iter().zip(cells) {
-                let group = tables
-                    .groups
-                    .iter()
-                    .position(|group| (group.home >> home) & 1 == 1);
-                view.home[usize::from(tile)] = home;
-                view.group[usize::from(tile)] = group.map_or(u8::MAX, |group| group as u8);
-            }
-            view
-        };
-        let cell_maps = &tables.partition.views;
+impl<const VIEWS: usize> Patterns<VIEWS> {
+    pub fn new(tables: Arc<Tables>, outlooks: &[Outlook], rules: &TileRules) -> Self {
+        let partition = &tables.partition;
+        let outlook_of = |view: usize| outlooks[view.min(outlooks.len() - 1)];
+        let groups: [[Group; GROUPS]; VIEWS] = std::array::from_fn(|view| {
+            let split = &partition.splits[outlook_of(view).split];
+            std::array::from_fn(|index| tables.groups[split[index.min(split.len() - 1)]].clone())
+        });
+        let views = std::array::from_fn(|view| {
+            View::new(
+                &partition.views[outlook_of(view).cell_map],
+                &groups[view],
+                rules,
+            )
+        });
         Patterns {
-            groups: std::array::from_fn(|index| {
-                tables.groups[index.min(tables.groups.len() - 1)].clone()
-            }),
-            views: [view(&cell_maps[0]), view(&cell_maps[cell_maps.len() - 1])],
-            view_count: cell_maps.len(),
+            group_count: partition.splits[0].len(),
+            groups,
+            views,
+            view_count: outlooks.len(),
             tables,
         }
     }
@@ -133,12 +156,13 @@ impl Patterns {
     /// Takes from a node what the later stages need, for one tile's slide in one view.
     #[inline(always)]
     pub fn begin(&self, view: usize, side: &Side, tile: usize, slide: Slide) -> Probe {
+        let first_group = view * GROUPS;
         let view = &self.views[view];
         let group = usize::from(view.group[tile % SLOTS]) % GROUPS;
         Probe {
             cells: side.cells[group],
             order: side.orders[group],
-            group: group as u8,
+            group: (first_group + group) as u8,
             blank: view.cell[slide.to() % SLOTS],
             found: view.cell[slide.from() % SLOTS].into(),
             distances: side.distances,
@@ -148,7 +172,7 @@ impl Patterns {
     /// Makes the slide in the group's placing. It returns the address of what [`Patterns::locate`] will read.
     #[inline(always)]
     pub fn slide(&self, probe: &mut Probe) -> *const u8 {
-        let group = &self.groups[usize::from(probe.group) % GROUPS];
+        let group = &self.groups.as_flattened()[usize::from(probe.group) % (VIEWS * GROUPS)];
         let placing = Placing {
             cells: probe.cells,
             order: probe.order,
@@ -164,7 +188,7 @@ impl Patterns {
     /// It returns the address of what [`Patterns::fetch`] will read.
     #[inline(always)]
     pub fn locate(&self, probe: &mut Probe) -> *const u8 {
-        let group = &self.groups[usize::from(probe.group) % GROUPS];
+        let group = &self.groups.as_flattened()[usize::from(probe.group) % (VIEWS * GROUPS)];
         probe.found = group.bit(probe.found, probe.blank, probe.order);
         self.tables
             .bits
@@ -230,18 +254,19 @@ impl Placing {
     }
 }
 
-impl TileHeuristic for Patterns {
-    type Memo = [Side; 2];
+impl<const VIEWS: usize> TileHeuristic for Patterns<VIEWS> {
+    type Memo = [Side; VIEWS];
 
-    fn evaluate<B: Board>(&self, board: B) -> [Side; 2] {
-        let mut sides = [Side::default(); 2];
+    fn evaluate<B: Board>(&self, board: B) -> [Side; VIEWS] {
+        let mut sides = [Side::default(); VIEWS];
         let size = self.tables.partition.size.cells();
-        for (side, view) in sides.iter_mut().zip(&self.views[..self.view_count]) {
+        for (number, side) in sides[..self.view_count].iter_mut().enumerate() {
+            let view = &self.views[number];
             let mut tiles = [0; SLOTS];
             for cell in 0..size {
                 tiles[usize::from(view.cell[cell])] = board.tile(cell);
             }
-            for (index, group) in self.tables.groups.iter().enumerate() {
+            for (index, group) in self.groups[number][..self.group_count].iter().enumerate() {
                 let own = (0..size).filter(|&cell| usize::from(view.group[tiles[cell]]) == index);
                 let homes: Vec<u8> = own.clone().map(|cell| view.home[tiles[cell]]).collect();
                 let placing = Placing {
@@ -257,9 +282,15 @@ impl TileHeuristic for Patterns {
         sides
     }
 
-    /// Both views are always looked up: waiting for memory twice at once beats sometimes waiting once.
+    /// All views are always looked up: waiting for memory several times at once beats sometimes waiting once.
     #[inline(always)]
-    fn update<B: Board>(&self, memo: &[Side; 2], before: B, slide: Slide, _: B) -> [Side; 2] {
+    fn update<B: Board>(
+        &self,
+        memo: &[Side; VIEWS],
+        before: B,
+        slide: Slide,
+        _: B,
+    ) -> [Side; VIEWS] {
         let tile = before.tile(slide.to());
         let mut sides = *memo;
         for (view, side) in sides.iter_mut().enumerate().take(self.view_count) {
@@ -274,7 +305,7 @@ impl TileHeuristic for Patterns {
     }
 
     #[inline(always)]
-    fn value(&self, [first, second]: &[Side; 2]) -> u32 {
-        first.sum().max(second.sum())
+    fn value(&self, sides: &[Side; VIEWS]) -> u32 {
+        sides.iter().map(Side::sum).fold(0, u32::max)
     }
 }

@@ -10,6 +10,7 @@
 mod batch;
 mod build;
 mod carrying;
+mod choosing;
 mod group;
 mod lookup;
 mod on_demand;

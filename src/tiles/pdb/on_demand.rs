@@ -3,7 +3,8 @@
 //! IDA* finds the first shortest solution in move order under any heuristic, so the path is the same.
 //! Any other search, whose path depends on the heuristic, always gets the standard tables.
 
-use super::lookup::Patterns;
+use super::choosing::{MOST_OUTLOOKS, best_outlooks, usual_outlooks};
+use super::lookup::{Outlook, Patterns};
 use super::{Partition, Scale, Tables, worth_in_expansions};
 use crate::rules::{Position, Positions};
 use crate::search::parallel::lock_lending_core;
@@ -12,25 +13,47 @@ use crate::solver::{
     Answer, Engines, HeuristicName, Settings, Solver, Space, TableStore, bind_with_batches,
 };
 use crate::tiles::TileRules;
+use crate::tiles::board::Board;
 use crate::tiles::engine::{TileTree, Tiles};
 use anyhow::Result;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-/// So many expansions under the standard tables take about two thirds as long as building the large ones. Those are
-/// built as soon as the next iteration is expected to pass that many.
-const WORTH_LARGE_TABLES: u64 = 100_000_000;
-/// What building them takes, with a margin.
-const LARGE_TABLES_BYTES: usize = 900 << 20;
-const LARGE_TABLES_TIME: Duration = Duration::from_secs(30);
+/// When the large tables are worth building.
+#[derive(Clone, Copy)]
+struct Price {
+    /// They are built as soon as the next iteration is expected to take the work under the standard tables past this.
+    expansions: u64,
+    /// What building them takes, with a margin.
+    bytes: usize,
+    time: Duration,
+}
+
+/// So many expansions take about two thirds as long as the build.
+const PRICE_OF_4X4: Price = Price {
+    expansions: 60_000_000,
+    bytes: 800 << 20,
+    time: Duration::from_secs(30),
+};
+/// These save only about a third of a search's time, so this many expansions take three times as long as the build.
+const PRICE_OF_5X5: Price = Price {
+    expansions: 1_500_000_000,
+    bytes: 800 << 20,
+    time: Duration::from_secs(120),
+};
 
 /// Once the boards without tables have taken so many trials' worth in all, the tables are loaded.
 const TRIALS: u64 = 4;
 
+type Tailor = dyn Fn(&[u16], Limits) -> Result<Box<dyn Solver>, Limit> + Send + Sync;
+
 #[derive(Clone)]
 struct Loaded {
+    /// Under the usual outlooks.
     solver: Arc<dyn Solver>,
+    /// Makes the solver that suits one board, where the tables leave a choice.
+    tailor: Option<Arc<Tailor>>,
     name: String,
     has_larger: bool,
 }
@@ -42,8 +65,7 @@ pub struct TablesOnDemand {
     linear_conflict: Arc<dyn Solver>,
     /// The largest tables that may be used.
     largest: Scale,
-    /// The expansions that it may spend on the standard tables before it builds the large ones.
-    patience: u64,
+    price: Price,
     /// The expansions that one board may take without tables.
     trial_expansions: u64,
     /// The expansions of all boards so far, without tables and with them.
@@ -75,7 +97,11 @@ impl TablesOnDemand {
             } else {
                 Scale::Standard
             },
-            patience: WORTH_LARGE_TABLES,
+            price: if rules.size.cells() > 16 {
+                PRICE_OF_5X5
+            } else {
+                PRICE_OF_4X4
+            },
             trial_expansions: worth_in_expansions(rules, store)?,
             spent_without_tables: AtomicU64::new(0),
             spent_with_tables: AtomicU64::new(0),
@@ -112,53 +138,41 @@ impl TablesOnDemand {
         }
     }
 
-    fn solve_with_tables(
-        &self,
-        start: &[u16],
-        settings: &Settings,
-        limits: Limits,
-    ) -> Result<Answer, Limit> {
-        let Loaded {
-            solver,
-            name,
-            has_larger,
-        } = self.obtain_tables(limits)?;
+    /// The expansions that a search under some tables may take before larger ones are worth building.
+    fn patience_with(&self, loaded: &Loaded, limits: Limits) -> u64 {
         let has_time = limits
             .deadline
-            .is_none_or(|deadline| deadline > Instant::now() + LARGE_TABLES_TIME);
-        let may_change = has_larger
-            && self.largest == Scale::Large
-            && has_time
-            && limits.free_bytes() > LARGE_TABLES_BYTES;
-        let until_change = self
-            .patience
-            .saturating_sub(self.spent_with_tables.load(Relaxed));
-        let max_expanded = if may_change {
-            until_change.min(limits.max_expanded)
+            .is_none_or(|deadline| deadline > Instant::now() + self.price.time);
+        let has_memory = limits.free_bytes() > self.price.bytes;
+        if loaded.has_larger && self.largest == Scale::Large && has_time && has_memory {
+            self.price
+                .expansions
+                .saturating_sub(self.spent_with_tables.load(Relaxed))
         } else {
-            limits.max_expanded
+            u64::MAX
+        }
+    }
+
+    /// Searches under the tables that there are now.
+    fn try_with_tables(&self, start: &[u16], settings: &Settings, mut limits: Limits) -> Answer {
+        let stopped = |limit: Limit| Answer::stopped(settings, limit.into());
+        let loaded = match self.obtain_tables(limits) {
+            Ok(loaded) => loaded,
+            Err(limit) => return stopped(limit),
         };
-        let answer = solver.solve(
-            start,
-            settings,
-            Limits {
-                max_expanded,
-                heeds_forecasts: limits.heeds_forecasts || max_expanded < limits.max_expanded,
-                ..limits
+        let solver = match &loaded.tailor {
+            Some(tailor) if self.rules.has_right_parity(start) => match tailor(start, limits) {
+                Ok(solver) => solver.into(),
+                Err(limit) => return stopped(limit),
             },
-        );
+            _ => loaded.solver.clone(),
+        };
+        limits.worth_better_heuristic = self.patience_with(&loaded, limits);
+        let mut answer = solver.solve(start, settings, limits);
         self.spent_with_tables
             .fetch_add(answer.counters.expanded, Relaxed);
-        if max_expanded == limits.max_expanded || answer.outcome != Err(Stop::Limit(Limit::Steps)) {
-            return Ok(Answer {
-                tables: Some(name),
-                ..answer
-            });
-        }
-        self.change_to_large_tables(limits);
-        let mut again = self.solve_with_tables(start, settings, limits)?;
-        again.include(&answer);
-        Ok(again)
+        answer.tables = Some(loaded.name);
+        answer
     }
 
     /// An easy board is solved sooner than the tables are loaded. `None` if that is not worth trying.
@@ -181,7 +195,7 @@ impl TablesOnDemand {
             start,
             settings,
             Limits {
-                max_expanded: self.trial_expansions,
+                worth_better_heuristic: self.trial_expansions,
                 ..limits
             },
         );
@@ -192,47 +206,62 @@ impl TablesOnDemand {
 }
 
 fn bind_tables(rules: &TileRules, tables: Tables) -> Loaded {
-    let depth = tables.automaton_depth();
+    const USUAL_VIEWS: usize = 2;
+    let tables = Arc::new(tables);
     let name = tables.partition.name();
-    let has_larger = Partition::new(rules, Scale::Large).is_ok_and(|large| large.name() != name);
+    let usual = usual_outlooks(&tables);
+    let depth = tables.automaton_depth();
+    let mut tailor: Option<Arc<Tailor>> = None;
     let solver = if rules.size.cells() <= 16 {
-        let tiles = Tiles::<u64>::new(rules, depth);
-        bind_with_batches(
-            Arc::new(tiles.clone()),
-            TileTree {
-                tiles,
-                heuristic: Patterns::new(tables, rules),
-            },
-        )
+        solver_under::<u64, USUAL_VIEWS>(&usual, &tables, &Tiles::new(rules, depth))
     } else {
         let tiles = Tiles::<Bits<2>>::new(rules, depth);
-        bind_with_batches(
-            Arc::new(tiles.clone()),
-            TileTree {
-                tiles,
-                heuristic: Patterns::new(tables, rules),
-            },
-        )
+        let solver = solver_under::<_, USUAL_VIEWS>(&usual, &tables, &tiles);
+        if tables.partition.splits.len() > 1 {
+            tailor = Some(Arc::new(move |start, limits| {
+                let outlooks = best_outlooks(&tables, &tiles, start, limits)?;
+                Ok(solver_under::<_, MOST_OUTLOOKS>(&outlooks, &tables, &tiles))
+            }));
+        }
+        solver
     };
     Loaded {
         solver: solver.into(),
+        tailor,
+        has_larger: Partition::new(rules, Scale::Large).is_ok_and(|large| large.name() != name),
         name,
-        has_larger,
     }
+}
+
+fn solver_under<B: Board, const VIEWS: usize>(
+    outlooks: &[Outlook],
+    tables: &Arc<Tables>,
+    tiles: &Tiles<B>,
+) -> Box<dyn Solver> {
+    let tree = TileTree {
+        tiles: tiles.clone(),
+        heuristic: Patterns::<VIEWS>::new(tables.clone(), outlooks, &tiles.rules),
+    };
+    bind_with_batches(Arc::new(tiles.clone()), tree)
 }
 
 impl Solver for TablesOnDemand {
     fn solve(&self, start: &[u16], settings: &Settings, limits: Limits) -> Answer {
-        let trial = match self.try_without_tables(start, settings, limits) {
-            Some(answer) if answer.outcome != Err(Stop::Limit(Limit::Steps)) => return answer,
-            abandoned => abandoned,
+        let mut abandoned = Vec::new();
+        let mut answer = match self.try_without_tables(start, settings, limits) {
+            Some(trial) if trial.outcome != Err(Stop::WantsBetterHeuristic) => trial,
+            trial => {
+                abandoned.extend(trial);
+                self.try_with_tables(start, settings, limits)
+            }
         };
-        let mut answer = match self.solve_with_tables(start, settings, limits) {
-            Ok(answer) => answer,
-            Err(limit) => Answer::stopped(settings, limit.into()),
-        };
-        if let Some(trial) = trial {
-            answer.include(&trial);
+        while answer.outcome == Err(Stop::WantsBetterHeuristic) {
+            abandoned.push(answer);
+            self.change_to_large_tables(limits);
+            answer = self.try_with_tables(start, settings, limits);
+        }
+        for attempt in &abandoned {
+            answer.include(attempt);
         }
         answer
     }
@@ -267,7 +296,7 @@ impl Solver for TablesOnDemand {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::Size;
+    use crate::rules::{Rules, Size};
     use crate::solver::Algo;
     use crate::tiles::rules::StandardGoal;
 
@@ -289,11 +318,40 @@ mod tests {
         let limits = Limits::default();
         let mut solver = TablesOnDemand::new(&rules, &settings, limits, &()).unwrap();
         let standard = solver.solve(&KORF_12, &settings, limits);
-        solver.patience = standard.counters.expanded + 10;
+        solver.price.expansions = standard.counters.expanded + 10;
         let large = solver.solve(&KORF_12, &settings, limits);
         assert_eq!(standard.tables.as_deref(), Some("4x4-blank0-standard"));
         assert_eq!(large.tables.as_deref(), Some("4x4-blank0-large"));
         assert_eq!(large.cost, Some(45));
         assert_eq!(large.outcome, standard.outcome);
+    }
+
+    #[test]
+    #[ignore = "it builds the large tables, which takes half a minute and 700 MB"]
+    fn outlooks_that_are_chosen_for_a_24_puzzle_give_the_path_of_linear_conflict() {
+        let size = Size {
+            rows: 5,
+            columns: 5,
+        };
+        let rules = TileRules::new(size, StandardGoal::First.position(size));
+        let settings = Settings {
+            algo: Algo::Idastar,
+            ..Settings::with_heuristic(HeuristicName::Pdb)
+        };
+        let limits = Limits::default();
+        let solver = TablesOnDemand::new(&rules, &settings, limits, &()).unwrap();
+        solver.change_to_large_tables(limits);
+        let mut rng = fastrand::Rng::with_seed(39);
+        for steps in [0, 1, 2, 30, 60, 90, 120, 120, 120, 120] {
+            let mut start = rules.goal.clone();
+            for _ in 0..steps {
+                let step = rng.choice(rules.moves(&start)).unwrap();
+                rules.apply(&mut start, step);
+            }
+            let expected = solver.linear_conflict.solve(&start, &settings, limits);
+            let found = solver.solve(&start, &settings, limits);
+            assert_eq!(found.tables.as_deref(), Some("5x5-blank0-large"));
+            assert_eq!(found.outcome, expected.outcome, "{start:?}");
+        }
     }
 }

@@ -13,6 +13,21 @@ const GROUP_TILES: usize = 6;
 const STANDARD_4X4: &[u8] = b".aaaaaaacbbbcbbb";
 const LARGE_4X4: &[u8] = b".bbbbbbbaaaaaaaa";
 const STANDARD_5X5: &[u8] = b".aabbaaabbccabbccdddccddd";
+/// Each board is searched under those of these that suit it best. They share 21 groups. The second to the seventh are
+/// from Robert Clausecker's catalogue for his solver `24puzzle`.
+const LARGE_5X5: &[&[u8]] = &[
+    STANDARD_5X5,
+    b".abbbaabbbaaaccdddccdddcc",
+    b".aabbaabbbaabccdddccdddcc",
+    b".abbbaabbbaccddaccddaccdd",
+    b".aabbaaccbaaccbdddcbdddcb",
+    b".abbbaabbbacccdacccdadddd",
+    b".aabbaabbbaabccccccdddddd",
+    b".abbbaabbbaaaccccccdddddd",
+    b".aaaabbbaaccbbbccdddccddd",
+    b".aabbaaabbccabbccccdddddd",
+    b".aaaabbbaaccbbbccccdddddd",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {
@@ -24,8 +39,11 @@ pub struct Partition {
     /// The board as the tables see it: never wider than it is tall.
     pub size: Size,
     pub blank: usize,
-    /// The home cells of each group.
+    /// The home cells of each group that has a table.
     pub groups: Vec<u32>,
+    /// Each way to split all the tiles into groups, by the groups' indices. There is more than one only in the large
+    /// tables for 5x5.
+    pub splits: Vec<Vec<usize>>,
     /// One or two ways to map the puzzle's cells to the tables', both bringing the blank's home to `blank`.
     /// The second gives the reflected lookup.
     pub views: Vec<Vec<u8>>,
@@ -44,8 +62,8 @@ impl Partition {
             "pdb is for boards of up to {MAX_CELLS} cells; use linear-conflict"
         );
         ensure!(
-            scale == Scale::Standard || (rows, columns) == (4, 4),
-            "only 4x4 has large tables"
+            scale == Scale::Standard || matches!((rows, columns), (4, 4) | (5, 5)),
+            "only 4x4 and 5x5 have large tables"
         );
 
         let size = Size {
@@ -62,16 +80,39 @@ impl Partition {
         views.retain(|view| view[home] == blank);
         views.truncate(2);
 
-        let groups = match (scale, size.rows, size.columns) {
-            (Scale::Large, ..) => drawn(LARGE_4X4, blank.into()),
-            (_, 5, 5) => drawn(STANDARD_5X5, blank.into()),
-            (_, 4, 4) => drawn(STANDARD_4X4, blank.into()),
-            _ => banded(size, blank.into()),
+        let drawings: Vec<&[u8]> = match (scale, size.rows, size.columns) {
+            (Scale::Large, 4, 4) => vec![LARGE_4X4],
+            (Scale::Large, ..) => LARGE_5X5.into(),
+            (Scale::Standard, 5, 5) => vec![STANDARD_5X5],
+            (Scale::Standard, 4, 4) => vec![STANDARD_4X4],
+            (Scale::Standard, ..) => Vec::new(),
         };
+        let mut homes_of_splits =
+            Vec::from_iter(drawings.iter().map(|letters| drawn(letters, blank.into())));
+        if drawings.is_empty() {
+            homes_of_splits.push(banded(size, blank.into()));
+        }
+        let mut groups = Vec::new();
+        let mut splits = Vec::new();
+        for homes in homes_of_splits {
+            let mut split = Vec::new();
+            for home in homes {
+                let index = groups
+                    .iter()
+                    .position(|&known| known == home)
+                    .unwrap_or(groups.len());
+                if index == groups.len() {
+                    groups.push(home);
+                }
+                split.push(index);
+            }
+            splits.push(split);
+        }
         Ok(Partition {
             size,
             blank: blank.into(),
             groups,
+            splits,
             views,
             scale,
         })
