@@ -174,8 +174,9 @@ impl<B: Board, const VIEWS: usize> Stages<'_, B, VIEWS> {
         for probe in probes.iter_mut() {
             prefetch(patterns.slide(probe));
         }
+        let bits = patterns.bits().as_ptr();
         for probe in probes.iter_mut() {
-            prefetch(patterns.locate(probe));
+            prefetch(bits.wrapping_add(patterns.locate(probe)));
         }
     }
 
@@ -183,11 +184,11 @@ impl<B: Board, const VIEWS: usize> Stages<'_, B, VIEWS> {
     #[inline(always)]
     fn keep_within_bound(&mut self, number: usize) -> usize {
         let round = &mut self.rounds[number];
+        let bits = self.tree.heuristic.bits();
         let mut kept = 0;
         for (probe, &index) in round.probes[..round.len].iter_mut().zip(&round.candidates) {
             let moves_left = self.candidates[usize::from(index) % MOST_CHILDREN].moves_left;
-            self.tree.heuristic.fetch(probe);
-            let is_within_bound = probe.finish() as i32 <= i32::from(moves_left);
+            let is_within_bound = probe.finish(bits) as i32 <= i32::from(moves_left);
             self.kept[kept % MOST_CHILDREN] = index;
             kept += usize::from(is_within_bound);
         }
@@ -220,14 +221,14 @@ impl<B: Board, const VIEWS: usize> Stages<'_, B, VIEWS> {
             child.last = slide;
             child.state = child.state.slid(slide.to(), slide.from());
             child.moves_left = moves_left;
-            for (number, round) in self.rounds.iter().enumerate().take(view_count) {
-                let place = if number == 0 {
-                    index
-                } else {
-                    usize::from(round.places[index])
-                };
-                child.memo[(usize::from(first_view) + number) % VIEWS]
-                    .take(&round.probes[place % MOST_CHILDREN]);
+            let first_view = usize::from(first_view);
+            child.memo[first_view % VIEWS].take(&self.rounds[0].probes[index]);
+            // The loop has a fixed length, so that the compiler unrolls it.
+            for (number, round) in (1..).zip(&self.rounds[1..]) {
+                if number < view_count {
+                    let place = usize::from(round.places[index]) % MOST_CHILDREN;
+                    child.memo[(first_view + number) % VIEWS].take(&round.probes[place]);
+                }
             }
         }
     }

@@ -46,16 +46,15 @@ pub struct Side {
 }
 
 /// One slide's lookup in one view, on its way through the stages: [`Patterns::begin`], [`Patterns::slide`],
-/// [`Patterns::locate`],
-/// [`Patterns::fetch`] and [`Probe::finish`].
+/// [`Patterns::locate`] and [`Probe::finish`].
 #[derive(Clone, Copy, Default)]
 pub struct Probe {
     cells: u32,
     order: u16,
     group: u8,
     blank: u8,
-    /// Each stage's result in turn: the cell that the tile goes to, the number of the set of cells, the place of
-    /// the bit, and the bit.
+    /// Each stage's result in turn: the cell that the tile goes to, the number of the set of cells, and the place
+    /// of the bit.
     found: u32,
     distances: u32,
 }
@@ -106,15 +105,22 @@ impl Side {
 }
 
 impl Probe {
-    /// Returns the sum of the distances after the slide.
+    /// Reads the bit, which is seldom in any cache. It returns the sum of the distances after the slide.
     #[inline(always)]
-    pub fn finish(&mut self) -> u32 {
+    pub fn finish(&mut self, bits: &[u8]) -> u32 {
+        let stored = look_up(bits, self.found);
         let shift = 8 * (u32::from(self.group) % GROUPS as u32);
         self.distances = self
             .distances
-            .wrapping_add(change(self.distances >> shift, self.found) << shift);
+            .wrapping_add(change(self.distances >> shift, stored) << shift);
         sum_of(self.distances)
     }
+}
+
+/// Bit 1 of a placing's distance, in its place.
+#[inline(always)]
+fn look_up(bits: &[u8], bit: u32) -> u32 {
+    ((u32::from(bits[bit as usize / 8]) >> (bit % 8)) & 1) << 1
 }
 
 /// The multiplication adds the four bytes up in the top one.
@@ -185,27 +191,18 @@ impl<const VIEWS: usize> Patterns<VIEWS> {
     }
 
     /// Finds the place of the bit, in a table of zones that may be too large for the processor's nearest caches.
-    /// It returns the address of what [`Patterns::fetch`] will read.
+    /// It returns the index of the byte that [`Probe::finish`] will read.
     #[inline(always)]
-    pub fn locate(&self, probe: &mut Probe) -> *const u8 {
+    pub fn locate(&self, probe: &mut Probe) -> usize {
         let group = &self.groups.as_flattened()[usize::from(probe.group) % (VIEWS * GROUPS)];
         probe.found = group.bit(probe.found, probe.blank, probe.order);
-        self.tables
-            .bits
-            .as_ptr()
-            .wrapping_add(probe.found as usize / 8)
+        probe.found as usize / 8
     }
 
-    /// Reads the bit, which is seldom in any cache.
+    /// A loop takes these once, since the compiler would otherwise find them again after every store.
     #[inline(always)]
-    pub fn fetch(&self, probe: &mut Probe) {
-        probe.found = self.look_up(probe.found);
-    }
-
-    /// Bit 1 of a placing's distance, in its place.
-    #[inline(always)]
-    fn look_up(&self, bit: u32) -> u32 {
-        ((u32::from(self.tables.bits[bit as usize / 8]) >> (bit % 8)) & 1) << 1
+    pub fn bits(&self) -> &[u8] {
+        &self.tables.bits
     }
 
     /// A placing's whole distance: the number of steps down to the goal, each found by its bit.
@@ -223,14 +220,14 @@ impl<const VIEWS: usize> Patterns<VIEWS> {
         let parity = (group.zones.parity(placing.cells) ^ group.zones.parity(group.home)) as u32;
         // The walk starts from a level that is right only in its two low bits. That is enough to tell down from up.
         const HIGHEST_LEVEL: u32 = 0b1111_1100;
-        let top = HIGHEST_LEVEL | self.look_up(bit(placing, blank)) | parity;
+        let top = HIGHEST_LEVEL | look_up(self.bits(), bit(placing, blank)) | parity;
         let mut level = top;
         while bit(placing, blank) != goal && level > 0 {
             let slides = group.zones.slides(group.zones.zone(placing.cells, blank));
             let mut neighbours = slides.map(|(from, to)| (placing.slid(group, from, to), from));
             // Only a board that parity rules out has no way down.
             let Some(lower) = neighbours
-                .find(|&(next, blank)| change(level, self.look_up(bit(next, blank))) != 1)
+                .find(|&(next, blank)| change(level, look_up(self.bits(), bit(next, blank))) != 1)
             else {
                 break;
             };
@@ -297,8 +294,7 @@ impl<const VIEWS: usize> TileHeuristic for Patterns<VIEWS> {
             let mut probe = self.begin(view, side, tile, slide);
             self.slide(&mut probe);
             self.locate(&mut probe);
-            self.fetch(&mut probe);
-            probe.finish();
+            probe.finish(self.bits());
             side.take(&probe);
         }
         sides
