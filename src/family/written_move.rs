@@ -10,6 +10,7 @@ pub enum Subjects {
     Disks,
 }
 
+#[derive(Clone)]
 pub struct WrittenMove<'a> {
     pub subject: Option<Subject<'a>>,
     /// The row and the column of what moves, counted from 1.
@@ -25,7 +26,7 @@ pub enum Subject<'a> {
     Blank,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Action<'a> {
     /// A tile has only one way to go.
     Unsaid,
@@ -37,6 +38,13 @@ pub enum Action<'a> {
         to: Peg<'a>,
     },
     Shift(Move),
+}
+
+impl Action<'_> {
+    pub fn straight(direction: Direction, steps: usize) -> Self {
+        let way = Way::Towards(direction);
+        Action::Route(vec![Leg { way, steps }])
+    }
 }
 
 /// So many steps one way.

@@ -143,9 +143,8 @@ impl Reader<'_> {
         match &mut self.solution {
             Solution::States(states) => return states.follow(chunk, &lines),
             Solution::Moves(moves, last_line) => {
-                for line in &lines {
-                    moves.follow_line(line.text, &|| chunk.line_of(line.text));
-                }
+                let texts = lines.iter().map(|line| line.text);
+                moves.follow_lines(texts, &|text| chunk.line_of(text));
                 *last_line = chunk.line_of(last.text);
             }
             Solution::Unknown | Solution::NoneExists => {
@@ -234,7 +233,7 @@ impl Reader<'_> {
                 path: Some(path), ..
             }) => {
                 let mut moves = Moves::new(self.problem, self.subjects);
-                moves.follow_line(path.get(), &|| line);
+                moves.follow_lines([path.get()], &|_| line);
                 self.solution = Solution::Moves(moves, line);
             }
             Ok(JsonRow {

@@ -18,10 +18,9 @@ mod scanner;
 #[cfg(test)]
 mod tests;
 
-use super::replay::LineNumber;
 use super::review::Review;
 use crate::family::{Problem, Subjects};
-use reading::Reading;
+use reading::{KnownLines, Reading};
 
 pub struct Moves<'a> {
     subjects: &'a Subjects,
@@ -45,19 +44,24 @@ impl<'a> Moves<'a> {
         self.readings.iter().map(Reading::steps).max().unwrap_or(0)
     }
 
-    pub fn follow_line(&mut self, text: &str, line: LineNumber) {
+    /// `line_of` finds the number of a line from its text.
+    pub fn follow_lines<'t>(
+        &mut self,
+        lines: impl IntoIterator<Item = &'t str>,
+        line_of: &dyn Fn(&str) -> usize,
+    ) {
+        let mut known_lines = vec![KnownLines::default(); self.readings.len()];
         let mut copies = Vec::new();
-        for reading in &mut self.readings {
-            reading.follow(
-                reading::Place::start_of(text),
-                self.subjects,
-                line,
-                &mut copies,
-            );
-        }
-        while let Some((mut copy, place)) = copies.pop() {
-            copy.follow(place, self.subjects, line, &mut copies);
-            self.readings.push(copy);
+        for text in lines {
+            let line = &|| line_of(text);
+            for (reading, known) in self.readings.iter_mut().zip(&mut known_lines) {
+                reading.follow_line(text, known, self.subjects, line, &mut copies);
+            }
+            while let Some((mut copy, place)) = copies.pop() {
+                copy.follow(place, self.subjects, line, &mut copies);
+                self.readings.push(copy);
+                known_lines.push(KnownLines::default());
+            }
         }
     }
 

@@ -7,6 +7,8 @@ use super::scanner::Scanner;
 use crate::family::{Action, BadMove, Problem, Subjects, WrittenMove};
 use crate::referee::replay::{LineNumber, Replay};
 use crate::referee::review::{Claim, Mistake, MistakeKind, Review, wrong_cost};
+use crate::rules::Direction;
+use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
 #[derive(Clone)]
@@ -35,6 +37,9 @@ struct Count {
     is_alone: bool,
 }
 
+/// Lines that one reading has found to be one move and nothing else. A long list has few different lines.
+pub type KnownLines<'t> = FxHashMap<&'t str, WrittenMove<'t>>;
+
 /// Where a reading is in a line.
 #[derive(Clone, Copy)]
 pub struct Place<'t> {
@@ -45,7 +50,7 @@ pub struct Place<'t> {
 }
 
 impl<'t> Place<'t> {
-    pub fn start_of(line: &'t str) -> Self {
+    fn start_of(line: &'t str) -> Self {
         Place {
             line,
             rest: line,
@@ -103,6 +108,76 @@ impl<'a> Reading<'a> {
 
     pub fn steps(&self) -> usize {
         self.replay.steps
+    }
+
+    pub fn follow_line<'t>(
+        &mut self,
+        text: &'t str,
+        known: &mut KnownLines<'t>,
+        subjects: &Subjects,
+        line: LineNumber,
+        copies: &mut Vec<(Self, Place<'t>)>,
+    ) {
+        if self.has_ended() {
+            return;
+        }
+        if let Some(written) = known.get(text) {
+            let end = Place {
+                line: text,
+                rest: "",
+                moves: 1,
+            };
+            return self.make_move(written, end, subjects, line);
+        }
+        let steps_before = self.steps();
+        self.follow(Place::start_of(text), subjects, line, copies);
+        // What a number means at the start of a line can still change, until there are more moves than it could count.
+        let is_settled = steps_before > 0
+            && self.line_number.is_none()
+            && !text
+                .parse()
+                .is_ok_and(|number: usize| number >= steps_before);
+        if is_settled && self.steps() == steps_before + 1 && !self.has_ended() {
+            self.learn_line(text, known, subjects);
+        }
+    }
+
+    fn learn_line<'t>(&self, text: &'t str, known: &mut KnownLines<'t>, subjects: &Subjects) {
+        /// Where lines have numbers of their own, none comes again.
+        const MOST_KNOWN_LINES: usize = 200;
+        if known.len() == MOST_KNOWN_LINES {
+            return;
+        }
+        let mut place = Place::start_of(text);
+        if let Ok(Item::Move { written, .. }) = self.next_item(&mut place, subjects)
+            && matches!(self.next_item(&mut place, subjects), Ok(Item::End))
+        {
+            known.insert(text, written);
+        }
+    }
+
+    /// Within a run such as `uurdl` every letter is a move of tiles, so the grammar has nothing to decide.
+    fn follow_run(&mut self, place: &mut Place, subjects: &Subjects, line: LineNumber) {
+        let Ok(tile_goes) = self.answers.to(Question::TileGoes) else {
+            return;
+        };
+        let mut text = Scanner(place.rest);
+        let Some(directions) = text.directions_in_run() else {
+            return;
+        };
+        let moves = Direction::ALL.map(|way| WrittenMove {
+            subject: None,
+            cell: None,
+            action: Action::straight(if tile_goes { way.opposite() } else { way }, 1),
+        });
+        for direction in directions {
+            if self.has_ended() {
+                return;
+            }
+            place.rest = &place.rest[1..];
+            place.moves += 1;
+            self.make_move(&moves[direction as usize], *place, subjects, line);
+        }
     }
 
     /// Follows the rest of a line. At each new question it answers no, and leaves a copy of itself that answers yes.
@@ -239,6 +314,10 @@ impl<'a> Reading<'a> {
                     self.has_bare_numbers = Some(is_bare_number);
                 }
                 self.make_move(&written, *place, subjects, line);
+                let is_of_tiles = matches!(subjects, Subjects::Tiles);
+                if is_of_tiles && self.has_bare_numbers == Some(false) {
+                    self.follow_run(place, subjects, line);
+                }
             }
             Item::Count(number) => {
                 self.count = Some(Count {

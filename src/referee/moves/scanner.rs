@@ -38,8 +38,18 @@ impl<'a> Scanner<'a> {
         &self.0[..bytes.take_while(u8::is_ascii_alphabetic).count()]
     }
 
-    /// Takes a whole word in any case, if it is one of these.
+    /// Takes a whole word in any case, if it is one of these, which are in lower case.
+    #[inline]
     pub fn take_word(&mut self, words: &[&str]) -> bool {
+        // Most tries fail, and the first letter tells that soonest.
+        let Some(first) = self.0.bytes().next().filter(u8::is_ascii_alphabetic) else {
+            return false;
+        };
+        let first = first.to_ascii_lowercase();
+        words.iter().any(|word| word.as_bytes()[0] == first) && self.take_whole_word(words)
+    }
+
+    fn take_whole_word(&mut self, words: &[&str]) -> bool {
         let letters = self.letters();
         let is_there = is_among(letters, words);
         if is_there {
@@ -51,6 +61,9 @@ impl<'a> Scanner<'a> {
     /// Takes a whole number. A decimal fraction is none.
     pub fn number(&mut self) -> Option<usize> {
         let length = self.0.bytes().take_while(u8::is_ascii_digit).count();
+        if length == 0 {
+            return None;
+        }
         let (digits, rest) = self.0.split_at(length);
         if matches!(rest.as_bytes(), [b'.', b'0'..=b'9', ..]) {
             return None;
@@ -63,16 +76,32 @@ impl<'a> Scanner<'a> {
     /// Takes a word such as `up` or `north`, or one letter of a run such as `uurd` or `NNE`.
     pub fn direction(&mut self) -> Option<Direction> {
         let letters = self.letters().as_bytes();
-        let first = letters.first()?.to_ascii_uppercase();
+        let first = *letters.first()?;
         for alphabet in WAY_LETTERS {
-            let is_in_alphabet = |letter: &u8| alphabet.contains(&letter.to_ascii_uppercase());
+            let is_in_alphabet = |letter: &u8| direction_in(alphabet, *letter).is_some();
             if letters.iter().all(is_in_alphabet) && is_of_one_case(letters) {
-                let index = alphabet.iter().position(|&letter| letter == first)?;
                 self.0 = &self.0[1..];
-                return Some(Direction::ALL[index]);
+                return direction_in(alphabet, first);
             }
         }
         self.direction_word()
+    }
+
+    /// Takes many letters of a run at once. It leaves the last, since a count may follow that.
+    pub fn directions_in_run(&mut self) -> Option<Vec<Direction>> {
+        const MOST_AT_ONCE: usize = 256;
+        let bytes = self.0.bytes().take(MOST_AT_ONCE);
+        let letters = &self.0.as_bytes()[..bytes.take_while(u8::is_ascii_alphabetic).count()];
+        if letters.len() < 2 || !is_of_one_case(letters) {
+            return None;
+        }
+        let mut directions = WAY_LETTERS.iter().find_map(|alphabet| {
+            let direction_of = |letter: &u8| direction_in(alphabet, *letter);
+            letters.iter().map(direction_of).collect::<Option<Vec<_>>>()
+        })?;
+        directions.pop();
+        self.0 = &self.0[directions.len()..];
+        Some(directions)
     }
 
     pub fn direction_word(&mut self) -> Option<Direction> {
@@ -98,16 +127,22 @@ impl<'a> Scanner<'a> {
         if rest.number().is_none() {
             return false;
         }
-        let after_sign = |sign: char| rest.0.strip_prefix(sign).map(str::trim_ascii_start);
-        let is_marked = after_sign('.').is_some_and(|after| !after.is_empty())
-            || after_sign(')').is_some_and(|after| after.starts_with(char::is_alphanumeric))
-            || (is_move && after_sign(':').is_some());
+        let after_sign = |sign: &str| rest.0.strip_prefix(sign).map(str::trim_ascii_start);
+        let is_marked = after_sign(".").is_some_and(|after| !after.is_empty())
+            || after_sign(")").is_some_and(|after| after.starts_with(char::is_alphanumeric))
+            || (is_move && after_sign(":").is_some());
         let is_there = is_step || has_hash || is_marked;
         if is_there {
             self.0 = rest.0.trim_start_matches(['.', ')', ':']);
         }
         is_there
     }
+}
+
+fn direction_in(alphabet: &[u8; 4], letter: u8) -> Option<Direction> {
+    let letter = letter.to_ascii_uppercase();
+    let index = alphabet.iter().position(|&known| known == letter)?;
+    Some(Direction::ALL[index])
 }
 
 pub fn is_among(word: &str, words: &[&str]) -> bool {

@@ -72,8 +72,9 @@ impl<'a> Parser<'a, '_> {
         let has_pegs = matches!(self.subjects, Subjects::Disks);
         match self.text.0.as_bytes() {
             [] | [b'[', b']', b',' | b']', ..] => false,
+            [b'0'..=b'9', ..] => false,
             [b'-', b'0'..=b'9', ..] if !has_pegs => false,
-            [sign, ..] if SIGNS.contains(sign) => {
+            [sign, ..] if !sign.is_ascii_alphabetic() && SIGNS.contains(sign) => {
                 self.text.0 = &self.text.0[1..];
                 true
             }

@@ -1,7 +1,7 @@
 //! A move of numbered tiles: a tile, a direction, or both.
 
 use super::{Parser, Stop};
-use crate::family::{Action, Leg, Subject, Way, WrittenMove};
+use crate::family::{Action, Subject, WrittenMove};
 use crate::referee::moves::questions::Question;
 use crate::referee::moves::scanner::is_among;
 use crate::rules::Move;
@@ -94,8 +94,7 @@ impl<'a> Parser<'a, '_> {
         if steps == 0 {
             return Err(Stop::NoMove);
         }
-        let way = Way::Towards(direction);
-        written.action = Action::Route(vec![Leg { way, steps }]);
+        written.action = Action::straight(direction, steps);
         Ok(written)
     }
 }
