@@ -34,6 +34,8 @@ const USUAL_VARIED_PIECES: usize = 6;
 const MOST_NARROW_SEARCHES: usize = 6;
 const ROUNDS: usize = 2;
 const ROUND_STATES: usize = 700_000;
+/// For shortening again in the puzzle's own metric, if the search was in another.
+const OTHER_METRIC_STATES: usize = 1_600_000;
 /// Each restart doubles the work, up to this many times.
 const MOST_DOUBLINGS: usize = 20;
 /// A board with more successors than this is open, and a route is no harder to find step by step.
@@ -88,7 +90,7 @@ pub fn good_solution<S: State>(
     let work = if settings.keeps_improving {
         usize::MAX
     } else {
-        finder.affordable(ROUND_STATES)
+        finder.affordable(OTHER_METRIC_STATES)
     };
     Ok(shortened(
         &*new_engine(rules, false),

@@ -1,4 +1,4 @@
-//! A breadth-first search that keeps only so many states of each layer, and keeps them varied.
+//! A beam search without a heuristic: it is breadth-first, but keeps only so many states of each layer, and keeps them varied.
 //!
 //! On a crowded board no heuristic tells which states lead on, and most moves only shuffle small pieces. So when a
 //! layer is too wide, each *stage* (a place of the goal pieces) gets an equal share of it. Within a share, the states
@@ -133,9 +133,12 @@ impl Chooser {
         let stages = shares.len();
         let mut kept = Vec::new();
         for (index, mut candidates) in shares.into_iter().enumerate() {
-            let share = (width - kept.len()) / (stages - index);
+            let room = width - kept.len();
+            // With more stages than room, it is the rare ones that keep a state.
+            let share = (room / (stages - index)).max(1).min(room);
             if share < candidates.len() {
-                candidates.select_nth_unstable_by_key(share, |candidate| candidate.commonness);
+                // The sort is stable, so that no version of the library gives another path.
+                candidates.sort_by_key(|candidate| candidate.commonness);
                 for dropped in candidates.drain(share..) {
                     self.times_kept[dropped.arrangement] -= 1;
                 }

@@ -419,7 +419,11 @@ fn a_narrow_search_keeps_a_rare_stage_and_a_rare_arrangement() {
         stage: 0,
         arrangement: u64::from(state[0] == 50),
     };
-    let ways: [narrow_bfs::TraitsOf; 2] = [&rare_stage, &rare_arrangement];
+    let rarest_of_many_stages = |state: &[u64]| Traits {
+        stage: if state[0] == 50 { 7 } else { state[0] % 7 },
+        arrangement: 0,
+    };
+    let ways: [narrow_bfs::TraitsOf; 3] = [&rare_stage, &rare_arrangement, &rarest_of_many_stages];
     for traits_of in ways {
         let mut meter = meter();
         let narrowing = narrowing(2, traits_of);
