@@ -18,6 +18,8 @@ pub struct Group {
 impl Group {
     /// Its table begins so many bytes into those of its partition.
     pub fn new(home: u32, zones: Arc<Zones>, orders: Arc<Orders>, first_byte: usize) -> Group {
+        let end = first_byte + zones.len() * orders.words() * 8;
+        assert!(end <= 1 << 29, "the place of a bit must fit 32 bits");
         Group {
             home,
             first_bit: 8 * first_byte as u32,

@@ -43,6 +43,9 @@ const PRICE_OF_5X5: Price = Price {
     time: Duration::from_secs(120),
 };
 
+/// Choosing a board's outlooks takes about a tenth as long as so many expansions.
+const WORTH_CHOOSING: u64 = 15_000_000;
+
 /// Once the boards without tables have taken so many trials' worth in all, the tables are loaded.
 const TRIALS: u64 = 4;
 
@@ -155,20 +158,17 @@ impl TablesOnDemand {
 
     /// Searches under the tables that there are now.
     fn try_with_tables(&self, start: &[u16], settings: &Settings, mut limits: Limits) -> Answer {
-        let stopped = |limit: Limit| Answer::stopped(settings, limit.into());
         let loaded = match self.obtain_tables(limits) {
             Ok(loaded) => loaded,
-            Err(limit) => return stopped(limit),
+            Err(limit) => return Answer::stopped(settings, limit.into()),
         };
-        let solver = match &loaded.tailor {
-            Some(tailor) if self.rules.has_right_parity(start) => match tailor(start, limits) {
-                Ok(solver) => solver.into(),
-                Err(limit) => return stopped(limit),
-            },
-            _ => loaded.solver.clone(),
+        let mut answer = match &loaded.tailor {
+            Some(tailor) => solve_tailored(&*loaded.solver, &**tailor, start, settings, limits),
+            None => {
+                limits.worth_better_heuristic = self.patience_with(&loaded, limits);
+                loaded.solver.solve(start, settings, limits)
+            }
         };
-        limits.worth_better_heuristic = self.patience_with(&loaded, limits);
-        let mut answer = solver.solve(start, settings, limits);
         self.spent_with_tables
             .fetch_add(answer.counters.expanded, Relaxed);
         answer.tables = Some(loaded.name);
@@ -202,6 +202,36 @@ impl TablesOnDemand {
         self.spent_without_tables
             .fetch_add(answer.counters.expanded, Relaxed);
         Some(answer)
+    }
+}
+
+/// Only a hard board is worth the choice of outlooks. Its time is counted, but not its states, which are few.
+fn solve_tailored(
+    usual: &dyn Solver,
+    tailor: &Tailor,
+    start: &[u16],
+    settings: &Settings,
+    limits: Limits,
+) -> Answer {
+    let mut trial_limits = limits;
+    trial_limits.worth_better_heuristic = WORTH_CHOOSING;
+    let mut trial = usual.solve(start, settings, trial_limits);
+    if trial.outcome != Err(Stop::WantsBetterHeuristic) {
+        return trial;
+    }
+    let started = Instant::now();
+    let tailored = tailor(start, limits);
+    trial.time += started.elapsed();
+    match tailored {
+        Ok(solver) => {
+            let mut answer = solver.solve(start, settings, limits);
+            answer.include(&trial);
+            answer
+        }
+        Err(limit) => {
+            trial.outcome = Err(limit.into());
+            trial
+        }
     }
 }
 
@@ -341,6 +371,7 @@ mod tests {
         let limits = Limits::default();
         let solver = TablesOnDemand::new(&rules, &settings, limits, &()).unwrap();
         solver.change_to_large_tables(limits);
+        let tailor = solver.obtain_tables(limits).unwrap().tailor.unwrap();
         let mut rng = fastrand::Rng::with_seed(39);
         for steps in [0, 1, 2, 30, 60, 90, 120, 120, 120, 120] {
             let mut start = rules.goal.clone();
@@ -349,8 +380,9 @@ mod tests {
                 rules.apply(&mut start, step);
             }
             let expected = solver.linear_conflict.solve(&start, &settings, limits);
-            let found = solver.solve(&start, &settings, limits);
-            assert_eq!(found.tables.as_deref(), Some("5x5-blank0-large"));
+            let found = tailor(&start, limits)
+                .unwrap()
+                .solve(&start, &settings, limits);
             assert_eq!(found.outcome, expected.outcome, "{start:?}");
         }
     }
