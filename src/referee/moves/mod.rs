@@ -14,6 +14,7 @@ pub mod asides;
 mod parser;
 mod questions;
 mod reading;
+mod run;
 mod scanner;
 #[cfg(test)]
 mod tests;

@@ -3,8 +3,9 @@
 use super::asides::{self, COUNT_WORDS, Words};
 use super::parser::{Parser, Stop};
 use super::questions::{Answers, Question};
+use super::run;
 use super::scanner::Scanner;
-use crate::family::{Action, BadMove, Problem, Subjects, WrittenMove};
+use crate::family::{Action, BadMove, Problem, Subject, Subjects, WrittenMove};
 use crate::referee::replay::{LineNumber, Replay};
 use crate::referee::review::{Claim, Mistake, MistakeKind, Review, wrong_cost};
 use crate::rules::Direction;
@@ -56,6 +57,11 @@ impl<'t> Place<'t> {
             rest: line,
             moves: 0,
         }
+    }
+
+    fn pass_move(&mut self, rest: &'t str) {
+        self.rest = rest;
+        self.moves += 1;
     }
 }
 
@@ -156,27 +162,44 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// Within a run such as `uurdl` every letter is a move of tiles, so the grammar has nothing to decide.
-    fn follow_run(&mut self, place: &mut Place, subjects: &Subjects, line: LineNumber) {
+    fn follow_run_of_directions(
+        &mut self,
+        place: &mut Place,
+        subjects: &Subjects,
+        line: LineNumber,
+    ) {
         let Ok(tile_goes) = self.answers.to(Question::TileGoes) else {
             return;
         };
-        let mut text = Scanner(place.rest);
-        let Some(directions) = text.directions_in_run() else {
+        let mut run = run::directions(place.rest).peekable();
+        if run.peek().is_none() {
             return;
-        };
+        }
         let moves = Direction::ALL.map(|way| WrittenMove {
             subject: None,
             cell: None,
             action: Action::straight(if tile_goes { way.opposite() } else { way }, 1),
         });
-        for direction in directions {
-            if self.has_ended() {
-                return;
-            }
-            place.rest = &place.rest[1..];
-            place.moves += 1;
+        while !self.has_ended()
+            && let Some((direction, rest)) = run.next()
+        {
+            place.pass_move(rest);
             self.make_move(&moves[direction as usize], *place, subjects, line);
+        }
+    }
+
+    fn follow_run_of_tiles(&mut self, place: &mut Place, subjects: &Subjects, line: LineNumber) {
+        let mut run = run::tiles(place.rest);
+        while !self.has_ended()
+            && let Some((tile, rest)) = run.next()
+        {
+            let written = WrittenMove {
+                subject: Some(Subject::Numbered(tile)),
+                cell: None,
+                action: Action::Unsaid,
+            };
+            place.pass_move(rest);
+            self.make_move(&written, *place, subjects, line);
         }
     }
 
@@ -314,9 +337,14 @@ impl<'a> Reading<'a> {
                     self.has_bare_numbers = Some(is_bare_number);
                 }
                 self.make_move(&written, *place, subjects, line);
-                let is_of_tiles = matches!(subjects, Subjects::Tiles);
-                if is_of_tiles && self.has_bare_numbers == Some(false) {
-                    self.follow_run(place, subjects, line);
+                match (subjects, self.has_bare_numbers) {
+                    (Subjects::Tiles, Some(true)) => {
+                        self.follow_run_of_tiles(place, subjects, line)
+                    }
+                    (Subjects::Tiles, Some(false)) => {
+                        self.follow_run_of_directions(place, subjects, line)
+                    }
+                    _ => {}
                 }
             }
             Item::Count(number) => {

@@ -10,6 +10,18 @@ const WAY_WORDS: [[&str; 3]; 4] = [
     ["down", "south", "downwards"],
 ];
 const WAY_LETTERS: [&[u8; 4]; 2] = [b"ULRD", b"NWES"];
+/// For each byte, one bit for its alphabet and its case. The letters of a run all have the same bit.
+const RUN_CLASSES: [u8; 256] = {
+    let mut classes = [0; 256];
+    let mut index = 0;
+    while index < 8 {
+        let letter = WAY_LETTERS[index / 4][index % 4];
+        classes[letter as usize] = 1 << (index / 4 * 2);
+        classes[letter.to_ascii_lowercase() as usize] = 2 << (index / 4 * 2);
+        index += 1;
+    }
+    classes
+};
 const WAY_SIGNS: [char; 4] = ['↑', '←', '→', '↓'];
 /// No word that we know is longer. A run of letters may fill a file, so no more of it is looked at.
 const LONGEST_WORD: usize = 12;
@@ -77,31 +89,18 @@ impl<'a> Scanner<'a> {
     pub fn direction(&mut self) -> Option<Direction> {
         let letters = self.letters().as_bytes();
         let first = *letters.first()?;
-        for alphabet in WAY_LETTERS {
-            let is_in_alphabet = |letter: &u8| direction_in(alphabet, *letter).is_some();
-            if letters.iter().all(is_in_alphabet) && is_of_one_case(letters) {
-                self.0 = &self.0[1..];
-                return direction_in(alphabet, first);
-            }
+        let mut classes = u8::MAX;
+        for &letter in letters {
+            classes &= RUN_CLASSES[usize::from(letter)];
         }
-        self.direction_word()
-    }
-
-    /// Takes many letters of a run at once. It leaves the last, since a count may follow that.
-    pub fn directions_in_run(&mut self) -> Option<Vec<Direction>> {
-        const MOST_AT_ONCE: usize = 256;
-        let bytes = self.0.bytes().take(MOST_AT_ONCE);
-        let letters = &self.0.as_bytes()[..bytes.take_while(u8::is_ascii_alphabetic).count()];
-        if letters.len() < 2 || !is_of_one_case(letters) {
-            return None;
+        if classes == 0 {
+            return self.direction_word();
         }
-        let mut directions = WAY_LETTERS.iter().find_map(|alphabet| {
-            let direction_of = |letter: &u8| direction_in(alphabet, *letter);
-            letters.iter().map(direction_of).collect::<Option<Vec<_>>>()
-        })?;
-        directions.pop();
-        self.0 = &self.0[directions.len()..];
-        Some(directions)
+        self.0 = &self.0[1..];
+        let alphabet = WAY_LETTERS[classes.trailing_zeros() as usize / 2];
+        let first = first.to_ascii_uppercase();
+        let index = alphabet.iter().position(|&letter| letter == first)?;
+        Some(Direction::ALL[index])
     }
 
     pub fn direction_word(&mut self) -> Option<Direction> {
@@ -137,12 +136,6 @@ impl<'a> Scanner<'a> {
         }
         is_there
     }
-}
-
-fn direction_in(alphabet: &[u8; 4], letter: u8) -> Option<Direction> {
-    let letter = letter.to_ascii_uppercase();
-    let index = alphabet.iter().position(|&known| known == letter)?;
-    Some(Direction::ALL[index])
 }
 
 pub fn is_among(word: &str, words: &[&str]) -> bool {
