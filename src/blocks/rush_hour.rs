@@ -241,6 +241,7 @@ impl Lanes {
         let goal_cars = halves(self.goal_cars);
         for &state in batch {
             let destinations = self.destinations(state);
+            // Each number is how many moves are written at a time, without a branch.
             others.add::<8>(state, 0, destinations[0] & !goal_cars[0]);
             others.add::<4>(state, 1, destinations[1] & !goal_cars[1]);
             for half in [0, 1] {

@@ -233,7 +233,10 @@ fn batches_give_the_plain_descents_path_and_its_counts_in_every_completed_iterat
     for (rows, columns) in [(4, 4), (6, 3)] {
         let size = Size { rows, columns };
         let rules = TileRules::new(size, StandardGoal::Last.position(size));
-        let solver = build(&rules, Pdb);
+        let settings = Settings::with_heuristic(Pdb);
+        let solver = super::pdb::TablesOnDemand::new(&rules, &settings, Limits::default(), &())
+            .unwrap()
+            .plain_solver();
         let starts = std::iter::repeat_with(|| shuffled(size, &mut rng));
         for (number, start) in starts
             .filter(|start| rules.has_right_parity(start))

@@ -6,6 +6,10 @@
 //! A placing is a *zone* (the cells that the group covers, and the region of the other cells that the
 //! blank is in) and an *order* (which of its tiles is on which of those cells). One move changes a table's
 //! value by exactly one, up or down, so a single bit for each placing is enough to tell which.
+//!
+//! A *split* is one way to put all the tiles into groups, and a *partition* is the splits that one file of tables
+//! serves. An *outlook* names a split and a way to turn the board; a *view* is an outlook made ready for lookups. The
+//! estimate is the largest sum in any view.
 
 mod batch;
 mod build;
@@ -152,12 +156,18 @@ impl Tables {
         })
     }
 
-    /// A deeper automaton prunes more but takes longer to set up, which only the longest searches repay.
-    fn automaton_depth(&self) -> usize {
+    /// A deeper automaton prunes more but takes longer to set up, which only the longest searches repay. On a large
+    /// board that takes much memory for a moment, so `lease` is made to cover it, and the depth is what memory allows.
+    fn automaton_depth(&self, lease: &mut Lease, limits: &Limits) -> usize {
+        const SHALLOW: usize = 8;
+        const DEPTHS_AND_BYTES: [(usize, usize); 2] = [(12, 290 << 20), (10, 60 << 20)];
         match self.partition.size.cells() {
-            ..16 => 8,
+            ..16 => SHALLOW,
             16 => 10,
-            _ => 12,
+            _ => DEPTHS_AND_BYTES
+                .into_iter()
+                .find(|&(_, bytes)| lease.resize(bytes, limits).is_ok())
+                .map_or(SHALLOW, |(depth, _)| depth),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::lookup::{Outlook, Patterns};
 use super::{Partition, Scale, Tables, worth_in_expansions};
 use crate::rules::{Position, Positions};
 use crate::search::parallel::lock_lending_core;
-use crate::search::{Bits, Limit, Limits, Quality, Stop};
+use crate::search::{Bits, Lease, Limit, Limits, Quality, Stop};
 use crate::solver::{
     Answer, Engines, HeuristicName, Settings, Solver, Space, TableStore, bind_with_batches,
 };
@@ -123,7 +123,15 @@ impl TablesOnDemand {
         // The rules were found to suit tables in `new`, so only a limit can be in the way.
         let tables = Tables::obtain(&self.rules, self.largest, limits, self.store)
             .map_err(|error| error.downcast().unwrap_or(Limit::Memory))?;
-        Ok(loaded.insert(bind_tables(&self.rules, tables)).clone())
+        Ok(loaded
+            .insert(bind_tables(&self.rules, tables, limits))
+            .clone())
+    }
+
+    /// The solver under the tables, which leaves all of its limits to the caller.
+    #[cfg(test)]
+    pub fn plain_solver(&self) -> Arc<dyn Solver> {
+        self.obtain_tables(Limits::default()).unwrap().solver
     }
 
     /// If they cannot be had, the standard tables serve on.
@@ -137,7 +145,7 @@ impl TablesOnDemand {
         if let Ok(tables) = Partition::new(&self.rules, Scale::Large)
             .and_then(|large| Tables::load_or_build(large, limits, self.store))
         {
-            *standard = bind_tables(&self.rules, tables);
+            *standard = bind_tables(&self.rules, tables, limits);
         }
     }
 
@@ -235,12 +243,13 @@ fn solve_tailored(
     }
 }
 
-fn bind_tables(rules: &TileRules, tables: Tables) -> Loaded {
+fn bind_tables(rules: &TileRules, tables: Tables, limits: Limits) -> Loaded {
     const USUAL_VIEWS: usize = 2;
     let tables = Arc::new(tables);
     let name = tables.partition.name();
     let usual = usual_outlooks(&tables);
-    let depth = tables.automaton_depth();
+    let mut lease = Lease::default();
+    let depth = tables.automaton_depth(&mut lease, &limits);
     let mut tailor: Option<Arc<Tailor>> = None;
     let solver = if rules.size.cells() <= 16 {
         solver_under::<u64, USUAL_VIEWS>(&usual, &tables, &Tiles::new(rules, depth))
