@@ -115,7 +115,10 @@ fn a_call_that_the_board_does_not_decide_gets_no_verdict() {
         ),
         ("extras.py:never_called", "depend on `prev_board`"),
         ("extras.py:of_one_piece --successors", "collects them all"),
-        ("extras.py:with_piece --successors", "collects them all"),
+        (
+            "extras.py:with_piece --successors",
+            "make board and piece from rows",
+        ),
         ("frontiers.py:f", "depend on `depth`"),
     ] {
         for mistake in ["", "yes"] {
