@@ -117,6 +117,11 @@ pub trait Host: Sync {
         usize::MAX
     }
 
+    /// The threads that the system has memory for.
+    fn allowed_threads(&self) -> usize {
+        usize::MAX
+    }
+
     /// A file that is gone once it is closed.
     fn scratch_file(&self) -> io::Result<File> {
         Err(io::ErrorKind::Unsupported.into())
@@ -152,7 +157,8 @@ impl Default for Limits<'_> {
 
 impl Limits<'_> {
     pub fn threads(&self) -> usize {
-        self.threads.unwrap_or_else(super::parallel::cores)
+        let wanted = self.threads.unwrap_or_else(super::parallel::cores);
+        wanted.min(self.host.allowed_threads())
     }
 
     /// Fails once the work must stop.

@@ -64,6 +64,11 @@ impl Host for System<'_> {
         *ALLOWED.get_or_init(memory::allowed_bytes)
     }
 
+    fn allowed_threads(&self) -> usize {
+        static ALLOWED: OnceLock<usize> = OnceLock::new();
+        *ALLOWED.get_or_init(memory::allowed_threads)
+    }
+
     fn scratch_file(&self) -> io::Result<File> {
         tempfile::tempfile()
     }
@@ -102,10 +107,12 @@ impl Budget {
     /// For judging a program's output. The time limit is the program's, and a run that has ended is judged
     /// even after a signal.
     pub fn for_judging(&self) -> Limits<'static> {
+        let limits = self.start();
         Limits {
             deadline: None,
+            threads: Some(limits.threads()),
             host: &(),
-            ..self.start()
+            ..limits
         }
     }
 }

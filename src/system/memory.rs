@@ -16,24 +16,36 @@ pub fn machine_share() -> u64 {
     least.map_or(u64::MAX, |bytes| bytes / 4 * 3)
 }
 
-/// `ulimit` counts addresses and stacks, of which each thread reserves many.
-#[cfg(unix)]
+/// `ulimit` counts addresses, and a thread reserves this many for its stack and its allocator's arena.
+const THREAD_BYTES: u64 = 68 << 20;
+
+/// The first thread is paid for already.
+pub fn allowed_threads() -> usize {
+    ulimit().map_or(usize::MAX, |limit| {
+        1 + (kept_for_threads(limit) / THREAD_BYTES) as usize
+    })
+}
+
 fn allowed_by_ulimit() -> u64 {
+    ulimit().map_or(u64::MAX, |limit| limit / 4 * 3 - kept_for_threads(limit))
+}
+
+fn kept_for_threads(ulimit: u64) -> u64 {
+    let for_all_cores = THREAD_BYTES * crate::search::parallel::cores() as u64;
+    for_all_cores.min(ulimit / 4)
+}
+
+/// The lower of `ulimit -v` and `ulimit -d`.
+#[cfg(unix)]
+fn ulimit() -> Option<u64> {
     use rustix::process::{Resource, getrlimit};
-    const ARENA_BYTES: u64 = 64 << 20;
-    let reserved = ARENA_BYTES * crate::search::parallel::cores() as u64;
-    let mut least = u64::MAX;
-    for resource in [Resource::As, Resource::Data] {
-        if let Some(limit) = getrlimit(resource).current {
-            least = least.min(limit / 4 * 3 - reserved.min(limit / 4));
-        }
-    }
-    least
+    let limits = [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current);
+    limits.into_iter().flatten().min()
 }
 
 #[cfg(not(unix))]
-fn allowed_by_ulimit() -> u64 {
-    u64::MAX
+fn ulimit() -> Option<u64> {
+    None
 }
 
 #[cfg(target_os = "linux")]

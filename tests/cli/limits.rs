@@ -105,6 +105,18 @@ fn searches_stop_before_the_memory_is_gone() {
         .complains("the system's memory limit");
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn no_more_threads_are_started_than_a_ulimit_has_room_for() {
+    let dir = TestDir::new();
+    dir.write("list.txt", "8 6 7 2 5 4 3 0 1\n".repeat(300));
+    let ran = dir.shell(
+        "ulimit -v 200000; hrd solve --list list.txt --algo astar --heuristic manhattan --threads 256 --format csv",
+    );
+    // It is one of the two 8-puzzles that need 31 moves.
+    assert_eq!(ran.exits(0).out.matches(",solved,31,").count(), 300);
+}
+
 /// Each of these would otherwise run for hours.
 #[test]
 fn every_search_of_an_open_board_ends_at_its_time_limit() {
