@@ -5,6 +5,7 @@ pub mod cache;
 pub mod console;
 pub mod files;
 pub mod host;
+mod in_place;
 pub mod inputs;
 pub mod interrupt;
 pub mod memory;

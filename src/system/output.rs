@@ -2,7 +2,7 @@
 //! new, or untouched.
 
 use super::files::{self, display_name};
-use super::{console, interrupt};
+use super::{console, in_place, interrupt};
 use crate::search::Limit;
 use std::fs::{self, File, Metadata};
 use std::io::{self, IsTerminal, Seek, Write};
@@ -68,6 +68,7 @@ impl Output {
         let tried = match &self.target {
             Target::File { existing, .. } => new_draft(&self.path, existing.as_ref()).map(drop),
             Target::Stream(_) if self.path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            Target::Stream(_) if self.path.is_symlink() => fs::metadata(&self.path).map(drop),
             Target::Stream(_) | Target::StandardOutput => Ok(()),
         };
         tried.map_err(|error| self.named(error))
@@ -240,7 +241,9 @@ fn target_of(name: &Path) -> (Target, PathBuf) {
     let existing = fs::metadata(name).ok();
     let mut chain = files::chain_of_links(name);
     let is_special = existing.as_ref().is_some_and(|found| !found.is_file());
-    if is_special || chain.iter().any(|path| is_device_name(path)) {
+    // A loop of links is left for the system to refuse, when it is opened.
+    let is_loop = chain.len() > 1 && chain[chain.len() - 1].is_symlink();
+    if is_special || is_loop || chain.iter().any(|path| is_device_name(path)) {
         return (Target::Stream(None), name.into());
     }
     let path = chain.pop().expect("the chain begins with the name");
@@ -314,8 +317,7 @@ fn put_in_place(
         Err(failure) if !exists => Err(failure.error),
         Err(mut failure) => {
             let _guard = interrupt::Guard::new();
-            failure.file.rewind()?;
-            io::copy(&mut failure.file, &mut File::create(path)?).map(drop)
+            in_place::overwrite(path, failure.file.as_file_mut())
         }
     }
 }

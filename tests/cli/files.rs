@@ -49,6 +49,26 @@ fn a_replaced_file_keeps_its_mode_and_its_links() {
 }
 
 #[test]
+fn a_loop_of_links_is_an_error_and_stays() {
+    let dir = TestDir::new();
+    dir.write("in.txt", CLASSIC);
+    symlink("two", dir.path("one")).unwrap();
+    symlink("one", dir.path("two")).unwrap();
+    symlink("itself", dir.path("itself")).unwrap();
+    for command in ["solve pennant", "--algo astar --inputfile in.txt"] {
+        for link in ["one", "itself"] {
+            dir.run(&format!("{command} -o {link}"))
+                .exits(2)
+                .complains(&format!("{link}: cannot write it"))
+                .complains("symbolic links");
+        }
+    }
+    for link in ["one", "two", "itself"] {
+        assert!(dir.path(link).is_symlink());
+    }
+}
+
+#[test]
 fn fifos_and_descriptors_are_written_as_they_are() {
     let dir = TestDir::new();
     dir.shell("mkfifo pipe; hrd solve hanoi:1 --format moves -o pipe & cat pipe; test -p pipe")
