@@ -15,6 +15,7 @@ use crate::referee::audit::oracle::Question;
 use crate::rows::{RowFormat, RowWriter};
 use crate::search::Limits;
 use crate::solver::{Algo, HeuristicName, Settings, Solvers};
+use crate::system::console::Sink;
 use crate::system::program::CommandLine;
 use crate::system::{console, host};
 use anyhow::Result;
@@ -137,6 +138,7 @@ impl Args {
             audit.was_cut_short = !asked.is_complete();
             asked.check_decided(
                 overestimates || (self.dominates && audit.below_baseline.count > 0),
+                Sink::CONSOLE,
             )?;
         }
         match self.format {

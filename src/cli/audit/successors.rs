@@ -10,6 +10,7 @@ use crate::search::Limits;
 use crate::solver::Solvers;
 use crate::system::output::Output;
 
+use crate::system::console::Sink;
 use crate::text::{counted, indented, printable};
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
@@ -43,7 +44,7 @@ pub fn run(
         let (problem, position) = boards.get(id);
         audit.add(problem, &position, answer);
     }
-    asked.check_decided(audit.wrong_boards > 0)?;
+    asked.check_decided(audit.wrong_boards > 0, Sink::CONSOLE)?;
     match format {
         None => explain(&audit, &mut out)?,
         Some(format) => RowWriter::new(format).write_all([row(&audit)], &mut out)?,

@@ -5,7 +5,7 @@ use crate::family::Problem;
 use crate::rules::Position;
 use crate::search::{Lease, Limit, Limits, parallel};
 use crate::solver::{HeuristicName, Settings, Solvers, Space};
-use crate::system::console;
+use crate::system::console::Sink;
 use crate::system::program::CommandLine;
 use anyhow::{Context, Result};
 use rustc_hash::FxHashMap;
@@ -131,7 +131,7 @@ impl Asked {
     }
 
     /// A program that ran out of time is refuted by any fault that was found, and otherwise undecided.
-    pub fn check_decided(&self, has_fault: bool) -> Result<()> {
+    pub fn check_decided(&self, has_fault: bool, sink: Sink) -> Result<()> {
         if self.is_complete() {
             return Ok(());
         }
@@ -145,7 +145,7 @@ impl Asked {
                 "{progress} with no fault, which proves nothing of the others"
             ));
         }
-        console::note(&format!("time limit reached: {progress}"));
+        sink.note(&format!("time limit reached: {progress}"));
         Ok(())
     }
 }
@@ -172,7 +172,7 @@ fn a_run_that_was_cut_short_is_refuted_by_a_fault_and_otherwise_undecided() {
         .map(|(id, answer)| (id.state, answer))
         .collect();
     assert_eq!(answered, [(0, "a"), (1, "b"), (3, "d")]);
-    assert!(asked.check_decided(true).is_ok());
-    let error = asked.check_decided(false).unwrap_err();
+    assert!(asked.check_decided(true, Sink::default()).is_ok());
+    let error = asked.check_decided(false, Sink::default()).unwrap_err();
     assert!(error.is::<Limit>() && error.to_string().contains("3 of 5"));
 }
