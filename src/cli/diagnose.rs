@@ -1,6 +1,6 @@
 //! `hrd diagnose`: find the smallest boards on which somebody's solver fails, and say why.
 
-use super::exit::Exit;
+use super::exit::{Ending, Exit, wind_up};
 use super::flags::{self, OutputFlag};
 use crate::course::diagnosis::{
     Diagnosis, Finding, Purpose, Report, Stop, Subject, Suspects, Trial, findings,
@@ -18,7 +18,6 @@ use crate::solver::Algo;
 use crate::system::console;
 use crate::system::host::{self, Budget};
 use crate::system::interrupt;
-use crate::system::output::Output;
 use crate::system::program::{CommandLine, typed};
 use crate::text::{counted, indented, printable, wrapped};
 use anyhow::{Result, bail, ensure};
@@ -99,10 +98,6 @@ impl Args {
         let is_interrupted = interrupt::has_signal_come();
         interrupt::forget_signal();
         drop(guard);
-        if is_interrupted {
-            // Half a diagnosis must not take the place of an earlier one in a file.
-            out = Output::to(None);
-        }
 
         let findings = findings(&report.trials)?;
         let is_clean = findings.is_empty() && report.stop.is_none();
@@ -137,13 +132,15 @@ impl Args {
                 write!(out, "{closing}")?;
             }
         }
-        out.finish()?;
-        Ok(match report.stop {
+        let exit = match report.stop {
+            _ if is_interrupted => Exit::Interrupted,
             _ if !findings.is_empty() => Exit::ProvenNo,
             Some(Stop::TotalTime) => Exit::GaveUp,
             Some(Stop::Interrupted) => Exit::Interrupted,
             None => Exit::Yes,
-        })
+        };
+        let has_answer = true;
+        wind_up(out, Ok(Ending { exit, has_answer }))
     }
 
     /// A solver of the digits edition takes three files, so it fails on the flags that it has been given.

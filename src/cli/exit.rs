@@ -58,6 +58,32 @@ pub fn report_error(error: anyhow::Error) -> Exit {
     }
 }
 
+/// How a verb's work has ended, if not with an error.
+pub struct Ending {
+    pub exit: Exit,
+    /// Results with no answer among them are not worth an existing file.
+    pub has_answer: bool,
+}
+
+/// Finishes a verb's output. Work that a signal has cut short shows what it has, but replaces no file.
+pub fn wind_up(out: Output, ending: Result<Ending>) -> Result<Exit> {
+    let is_interrupted = match &ending {
+        Ok(ending) => ending.exit == Exit::Interrupted,
+        Err(error) => error.downcast_ref() == Some(&Limit::Interrupted),
+    };
+    if is_interrupted || interrupt::has_signal_come() {
+        out.finish_early()?;
+        return Ok(Exit::Interrupted);
+    }
+    let ending = ending?;
+    if ending.has_answer {
+        out.finish()?;
+    } else {
+        out.finish_unless_replacing()?;
+    }
+    Ok(ending.exit)
+}
+
 /// Writes a whole result to standard output.
 pub fn print(write: impl FnOnce(&mut Output) -> std::io::Result<()>) -> Result<Exit> {
     let mut out = Output::to(None);

@@ -1,6 +1,6 @@
 //! `hrd grade`: run somebody's solver, or a whole class's, and mark the results.
 
-use super::exit::Exit;
+use super::exit::{Exit, wind_up};
 use super::flags::{self, LimitFlags, OutputFlag, PuzzleFlags};
 use crate::course::grading::gradescope::{self, Visibility};
 use crate::course::grading::{
@@ -301,11 +301,7 @@ impl Printer<'_> {
         match graded {
             Ok(()) => {}
             Err(_) if self.out.is_closed() && exit == Exit::ProvenNo => return Ok(exit),
-            Err(error) if error.downcast_ref() == Some(&Limit::Interrupted) => {
-                self.out.finish_early()?;
-                return Ok(Exit::Interrupted);
-            }
-            Err(error) => return Err(error),
+            Err(error) => return wind_up(self.out, Err(error)),
         }
         let line = |tally: &Tally| {
             format!(

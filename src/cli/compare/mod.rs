@@ -2,7 +2,7 @@
 
 mod digest;
 
-use super::exit::Exit;
+use super::exit::{Ending, Exit, wind_up};
 use super::flags::{LimitFlags, OutputFlag, PuzzleArguments, PuzzleFlags, SearchFlags};
 use super::row::{Repeats, search_row};
 use crate::family::Problem;
@@ -143,18 +143,11 @@ impl Args {
             ..
         } = results;
         digest.finish(&mut out)?;
-        if interrupt::has_signal_come() {
-            out.finish_early()?;
-            return Ok(Exit::Interrupted);
+        if !has_answer && !has_error {
+            return wind_up(out, Err(comparison.batch.empty_list_error()));
         }
-        if has_answer {
-            out.finish()?;
-        } else if has_error {
-            out.finish_unless_replacing()?;
-        } else {
-            return Err(comparison.batch.empty_list_error());
-        }
-        Ok(if has_error { Exit::BadInput } else { Exit::Yes })
+        let exit = if has_error { Exit::BadInput } else { Exit::Yes };
+        wind_up(out, Ok(Ending { exit, has_answer }))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::chunk::{Chunk, ChunkSolver, Part};
 use super::request::{Format, Request, Show};
-use crate::cli::exit::Exit;
+use crate::cli::exit::{Ending, Exit, wind_up};
 use crate::reader::batch::Batch;
 use crate::rows::{RowFormat, RowWriter};
 use crate::search::parallel::{self, Receiver, Task};
@@ -116,19 +116,15 @@ impl Results<'_> {
         if self.out.is_closed() {
             return Ok(self.exit.unwrap_or_default());
         }
-        if interrupt::has_signal_come() {
+        if ending.is_ok() || interrupt::has_signal_come() {
             self.flush()?;
-            self.out.finish_early()?;
-            return Ok(Exit::Interrupted);
         }
-        ending?;
-        self.flush()?;
-        let exit = self.exit.ok_or_else(|| batch.empty_list_error())?;
-        if self.has_answer {
-            self.out.finish()?;
-        } else {
-            self.out.finish_unless_replacing()?;
-        }
-        Ok(exit)
+        let ending = ending.and_then(|()| {
+            Ok(Ending {
+                exit: self.exit.ok_or_else(|| batch.empty_list_error())?,
+                has_answer: self.has_answer,
+            })
+        });
+        wind_up(self.out, ending)
     }
 }
