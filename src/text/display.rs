@@ -56,16 +56,9 @@ pub fn indented(text: &str) -> String {
 /// A paragraph as lines that fit a terminal.
 pub fn wrapped(paragraph: &str) -> String {
     const WIDTH: usize = 76;
-    let mut text = String::new();
-    let mut line = String::new();
-    for word in paragraph.split(' ') {
-        if line.width() + word.width() > WIDTH {
-            text += line.trim_end();
-            text.push('\n');
-            line.clear();
-        }
-        line += word;
-        line.push(' ');
-    }
-    text + line.trim_end() + "\n"
+    // A flag or a path must stay whole, so that it can be copied.
+    let options = textwrap::Options::new(WIDTH)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(paragraph, options) + "\n"
 }
