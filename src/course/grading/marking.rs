@@ -1,7 +1,10 @@
 //! Running the programs on other threads, while this one judges the runs that have ended and makes the records.
+//!
+//! A *job* is one start of a student's program. It has a *part* for each search that its output answers, and each part
+//! becomes a *run*, which is a verdict. Jobs come back in order, so a student's *record* is made at their last one.
 
 use super::exam::Exam;
-use super::jobs::{Job, Work};
+use super::jobs::{Job, Part, Work};
 use super::ledger::{Entry, Ledger};
 use super::record::{Record, Run};
 use super::roster::Student;
@@ -75,31 +78,29 @@ impl Finished<'_> {
 }
 
 impl Marking<'_, '_> {
-    /// The job's runs. Those that are new are judged, and saved with their evidence.
-    fn runs_of(&self, Finished { job, evidence }: &Finished) -> Result<Vec<Run>> {
+    /// Judges a part that has no known result, and saves it with its evidence.
+    fn judge(&self, job: &Job, part: &Part, evidence: &Evidence) -> Result<Run> {
+        let question = &part.question;
+        let program = job.student.program();
+        let result = self
+            .examiner
+            .judge(evidence, program, question.exercise, question.algo)
+            .with_context(|| job.no_verdict(question))?;
+        let run = part.to_run(result);
+        if let Some(store) = self.work.store {
+            lock(store).save_run(job.student.key(), &run, &question.exercise.file, evidence)?;
+        }
+        Ok(run)
+    }
+
+    fn runs_of(&self, finished: &Finished) -> Result<Vec<Run>> {
         let mut runs = Vec::new();
-        for part in &job.parts {
-            if let Some(result) = &part.known {
-                runs.push(part.to_run(result.clone()));
-                continue;
-            }
-            let evidence = evidence
-                .as_ref()
-                .expect("the program ran for every result that is not known");
-            let question = &part.question;
-            let result = self
-                .examiner
-                .judge(
-                    evidence,
-                    job.student.program(),
-                    question.exercise,
-                    question.algo,
-                )
-                .with_context(|| job.no_verdict(question))?;
-            let run = part.to_run(result);
-            if let Some(store) = self.work.store {
-                lock(store).save_run(job.student.key(), &run, &question.exercise.file, evidence)?;
-            }
+        for part in &finished.job.parts {
+            let run = match (&part.known, &finished.evidence) {
+                (Some(result), _) => part.to_run(result.clone()),
+                (None, Some(evidence)) => self.judge(&finished.job, part, evidence)?,
+                (None, None) => unreachable!("the program ran for every result that is not known"),
+            };
             runs.push(run);
         }
         Ok(runs)
