@@ -17,8 +17,13 @@ impl Drawing for BlockRules {
                 Terrain::Door => Ground::Door,
             };
         }
-        let is_whole_goal = self.only_goal().is_some() && self.exit().is_none();
-        for (index, kind) in self.kinds.iter().enumerate() {
+        scene.exit = self.opening();
+        let is_whole_goal =
+            self.only_goal().is_some() && self.exit().is_none() && scene.exit.is_none();
+        // The first kind of each of the course's shapes has that shape's tone, and every other kind has a new one.
+        let mut tones_of_shapes = [0, 1, 2, 3].map(Some);
+        let mut last_tone = tones_of_shapes.len() - 1;
+        for kind in &self.kinds {
             let course_shape = COURSE_SHAPES
                 .iter()
                 .position(|&shape| *shape == *kind.shape);
@@ -30,6 +35,11 @@ impl Drawing for BlockRules {
             if is_hero {
                 self.mark_targets(kind, &mut scene.ground);
             }
+            let tone_of_shape = course_shape.and_then(|shape| tones_of_shapes[shape].take());
+            let tone = tone_of_shape.unwrap_or_else(|| {
+                last_tone += 1;
+                last_tone
+            });
             for (piece, &goal) in kind.pieces.clone().zip(&kind.goals) {
                 scene.goal.push((piece, goal.into()));
             }
@@ -38,13 +48,12 @@ impl Drawing for BlockRules {
                     .marks
                     .as_ref()
                     .map_or(String::new(), |marks| marks.pieces[piece].clone());
-                let sprite = Sprite::new(&kind.shape, label, course_shape.unwrap_or(4 + index % 2));
+                let sprite = Sprite::new(&kind.shape, label, tone);
                 scene
                     .sprites
                     .push(if is_hero { sprite.into_hero() } else { sprite });
             }
         }
-        scene.exit = self.opening();
         if let Some(name) = own_name_of_heroes(&scene) {
             scene.heroes_name = name;
         }

@@ -35,14 +35,29 @@ pub type Colour = (u8, u8, u8);
 
 /// For the pieces that the goal is about.
 const HERO: Colour = (0xD9, 0x3A, 0x32);
-const PALETTE: [Colour; 6] = [
+const PALETTE: [Colour; 12] = [
     (0x8E, 0x6B, 0xC0),
     (0x3C, 0x9A, 0x6E),
     (0x3F, 0x7C, 0xC4),
     (0xC9, 0x92, 0x2A),
     (0x2E, 0x9C, 0xA8),
     (0xA8, 0x6A, 0x4E),
+    (0xC2, 0x5C, 0xA6),
+    (0x7C, 0x9A, 0x2B),
+    (0x6B, 0x7A, 0x8C),
+    (0x4B, 0x4F, 0xB0),
+    (0x8C, 0x7E, 0x5A),
+    (0x86, 0x4A, 0x78),
 ];
+
+/// Tones beyond the palette go round it again, in darker shades. Even those repeat after three rounds.
+fn colour_of_tone(tone: usize) -> Colour {
+    const PERCENTS: [u16; 3] = [100, 72, 48];
+    let (red, green, blue) = PALETTE[tone % PALETTE.len()];
+    let percent = PERCENTS[tone / PALETTE.len() % PERCENTS.len()];
+    let shade = |level: u8| (u16::from(level) * percent / 100) as u8;
+    (shade(red), shade(green), shade(blue))
+}
 
 /// A piece that is named for a colour has it. Each is dark enough for a white label.
 const NAMED_COLOURS: [(&str, Colour); 16] = [
@@ -83,7 +98,7 @@ impl Sprite {
     pub fn new(shape: &[(i8, i8)], label: String, tone: usize) -> Self {
         Sprite {
             shape: shape.to_vec(),
-            colour: colour_named(&label).unwrap_or(PALETTE[tone % PALETTE.len()]),
+            colour: colour_named(&label).unwrap_or(colour_of_tone(tone)),
             label,
             is_hero: false,
         }
