@@ -233,6 +233,59 @@ test("a step can be typed, and the keys then serve the board again", async () =>
   assert.equal(await counter(page), "701 of 1023");
 });
 
+test("a tap or a click on the board goes to the step that was typed", async () => {
+  const page = await open(["classic"], PHONE);
+  const box = await page.locator("#shown").boundingBox();
+  const middle = [box.x + box.width / 2, box.y + box.height / 2];
+  await page.focus("#number");
+  await page.keyboard.type("70");
+  await page.touchscreen.tap(...middle);
+  assert.equal(await counter(page), "70 of 100");
+  await page.focus("#number");
+  await page.keyboard.type("30");
+  await page.mouse.click(...middle);
+  assert.match(await page.textContent("#caption"), /^30\. /);
+  await page.mouse.click(...middle);
+  assert.equal(await counter(page), "31 of 100");
+});
+
+test("a reload during fast play keeps the place", async () => {
+  const page = await browser.newPage();
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(3_600_000);
+  await page.goto(pathToFileURL(write("hanoi:10", "--speed", "20")).href);
+  await page.keyboard.press("Space");
+  await page.clock.runFor(10_000);
+  assert.equal(await counter(page), "201 of 1023");
+  await page.reload();
+  // The address is written every 300 ms, which is six steps.
+  const step = Number(await page.inputValue("#number"));
+  assert.ok(step >= 195 && step <= 201, String(step));
+});
+
+test("a long solution that is printed from its end gives its last part", async () => {
+  const page = await open(["hanoi:12"]);
+  await page.keyboard.press("End");
+  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  const captions = await page.locator("figcaption").allTextContents();
+  const first = 4095 - (captions.length - 2);
+  assert.ok(captions.length > 2 && captions[0].startsWith(`${first}. `) && captions.at(-1).startsWith("Solved."));
+  assert.ok((await page.textContent("#sheet p")).startsWith(`Steps ${first} to 4095 of 4095.`));
+});
+
+const fillsOf = (page) => page.$$eval("#parts g[id^=p]", (all) => all.map((one) => one.firstChild.getAttribute("fill")));
+
+test("the only piece of a board is red, as its goal says", async () => {
+  const page = await open(["....../....../XX..../....../....../......"]);
+  assert.match(await page.textContent("header"), /Goal: the red car/);
+  assert.deepEqual(await fillsOf(page), ["#d93a32"]);
+});
+
+test("pieces of different kinds have different colours", async () => {
+  const page = await open(["ABCD/EFG.//ABCD/EF.G"]);
+  assert.equal(new Set(await fillsOf(page)).size, 7);
+});
+
 test("on a page that is zoomed in, a drag pans and keeps the step", async () => {
   const page = await open(["classic"], { ...PHONE, isMobile: true });
   const screen = await page.context().newCDPSession(page);

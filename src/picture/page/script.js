@@ -12,8 +12,8 @@
 const MOST_PRINTED_CELLS = 26000;
 /** A finger that moves fewer pixels than this has tapped. */
 const SHORTEST_SWIPE = 10;
-/** Browsers ignore a page that changes its address too often, so it is written again after a rest. */
-const ADDRESS_REST_MS = 300;
+/** Browsers ignore a page that changes its address too often, so while steps run it is written only this often. */
+const ADDRESS_INTERVAL_MS = 300;
 
 /**
  * @template {Element} T
@@ -125,18 +125,25 @@ function show(steps) {
   back.disabled = made === 0;
   forward.disabled = isDone;
   if (isDone) pause();
-  clearTimeout(addressTimer);
-  addressTimer = window.setTimeout(writeAddress, ADDRESS_REST_MS);
+  writeAddressSoon();
 }
 
 // The address
+
+function writeAddressSoon() {
+  if (addressTimer) return;
+  addressTimer = window.setTimeout(() => {
+    addressTimer = 0;
+    writeAddress();
+  }, ADDRESS_INTERVAL_MS);
+}
 
 function writeAddress() {
   if (stepInAddress() === made) return;
   try {
     history.replaceState(null, "", `#step=${made + 1}`);
   } catch {
-    addressTimer = window.setTimeout(writeAddress, ADDRESS_REST_MS);
+    writeAddressSoon();
   }
 }
 
@@ -212,6 +219,12 @@ function isZoomed() {
 function beginTouch(event) {
   const isOnBoard = event.target instanceof Node && shown.contains(event.target);
   touch = isOnBoard && event.isPrimary && event.button === 0 ? event : undefined;
+  // A tap that ends the typing of a number goes to that step, and no further.
+  if (touch && document.activeElement === numberBox) {
+    touch = undefined;
+    goToTypedStep();
+    numberBox.blur();
+  }
 }
 
 /** @param {PointerEvent} event */
@@ -229,7 +242,8 @@ function endTouch(event) {
 function buildSheet() {
   const mostBoards = Math.ceil(MOST_PRINTED_CELLS / solution.cells);
   const isWhole = stepCount < mostBoards;
-  const first = isWhole ? 0 : made;
+  const startOfLastPart = Math.max(0, stepCount + 1 - mostBoards);
+  const first = isWhole || made === stepCount ? startOfLastPart : made;
   const last = isWhole ? stepCount : Math.min(stepCount, first + mostBoards - 1);
   const places = placesAfter(first);
   sheet.replaceChildren();
