@@ -48,6 +48,10 @@ struct Stages<'a, B: Board, const VIEWS: usize> {
 
 impl<B: Board, const VIEWS: usize> Batches<Self> for PatternTree<B, VIEWS> {
     fn expander(&self) -> Box<dyn Expander<Self> + '_> {
+        assert!(
+            [1, VIEWS].contains(&self.heuristic.view_count),
+            "the rounds go through all the views, unless there is only one"
+        );
         let unused = Candidate {
             slide: Slide::NONE,
             parent: 0,

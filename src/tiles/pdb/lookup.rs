@@ -137,10 +137,6 @@ fn change(distance: u32, stored: u32) -> u32 {
 
 impl<const VIEWS: usize> Patterns<VIEWS> {
     pub fn new(tables: Arc<Tables>, outlooks: &[Outlook], rules: &TileRules) -> Self {
-        assert!(
-            [1, VIEWS].contains(&outlooks.len()),
-            "a batch goes round all the views, unless there is only one"
-        );
         let partition = &tables.partition;
         let outlook_of = |view: usize| outlooks[view.min(outlooks.len() - 1)];
         let groups: [[Group; GROUPS]; VIEWS] = std::array::from_fn(|view| {
