@@ -36,7 +36,7 @@ const PRICE_OF_4X4: Price = Price {
     bytes: 800 << 20,
     time: Duration::from_secs(30),
 };
-/// These save only about a third of a search's time, so this many expansions take three times as long as the build.
+/// These save only about a sixth of a search's time, so this many expansions take six times as long as the build.
 const PRICE_OF_5X5: Price = Price {
     expansions: 1_500_000_000,
     bytes: 800 << 20,
