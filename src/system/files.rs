@@ -89,7 +89,7 @@ pub fn folder_of(path: &Path) -> &Path {
 
 /// A path, and then each that a link leads on to. Nothing need be at the last.
 pub fn chain_of_links(path: &Path) -> Vec<PathBuf> {
-    /// No system follows so many, so a chain that still ends in a link is a loop.
+    /// No system follows so many.
     const MOST_LINKS: usize = 100;
     let next = |link: &PathBuf| {
         let target = fs::read_link(link).ok()?;

@@ -238,12 +238,16 @@ impl Write for Output {
 
 /// What a name stands for, and the path to write.
 fn target_of(name: &Path) -> (Target, PathBuf) {
-    let existing = fs::metadata(name).ok();
+    let found = fs::metadata(name);
     let mut chain = files::chain_of_links(name);
+    // Links that the system will not follow, as in a loop, are left for it to refuse when the name is opened.
+    let cannot_follow = chain.len() > 1
+        && found
+            .as_ref()
+            .is_err_and(|error| error.kind() != io::ErrorKind::NotFound);
+    let existing = found.ok();
     let is_special = existing.as_ref().is_some_and(|found| !found.is_file());
-    // A loop of links is left for the system to refuse, when it is opened.
-    let is_loop = chain.len() > 1 && chain[chain.len() - 1].is_symlink();
-    if is_special || is_loop || chain.iter().any(|path| is_device_name(path)) {
+    if is_special || cannot_follow || chain.iter().any(|path| is_device_name(path)) {
         return (Target::Stream(None), name.into());
     }
     let path = chain.pop().expect("the chain begins with the name");

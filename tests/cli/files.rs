@@ -69,6 +69,19 @@ fn a_loop_of_links_is_an_error_and_stays() {
 }
 
 #[test]
+fn more_links_than_the_system_follows_lead_to_no_file() {
+    let dir = TestDir::new();
+    dir.write("0", CLASSIC);
+    for number in 1..=70 {
+        symlink((number - 1).to_string(), dir.path(&number.to_string())).unwrap();
+    }
+    dir.run("solve pennant -o 70")
+        .exits(2)
+        .complains("symbolic links");
+    assert_eq!(dir.read("0"), CLASSIC);
+}
+
+#[test]
 fn fifos_and_descriptors_are_written_as_they_are() {
     let dir = TestDir::new();
     dir.shell("mkfifo pipe; hrd solve hanoi:1 --format moves -o pipe & cat pipe; test -p pipe")
