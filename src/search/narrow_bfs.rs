@@ -1,4 +1,5 @@
-//! A beam search without a heuristic: it is breadth-first, but keeps only so many states of each layer, and keeps them varied.
+//! A beam search without a heuristic: it is breadth-first, but keeps only so many states of each layer, and keeps
+//! them varied.
 //!
 //! On a crowded board no heuristic tells which states lead on, and most moves only shuffle small pieces. So when a
 //! layer is too wide, each *stage* (a place of the goal pieces) gets an equal share of it. Within a share, the states

@@ -213,7 +213,7 @@ impl TablesOnDemand {
     }
 }
 
-/// Only a hard board is worth the choice of outlooks. Its time is counted, but not its states, which are few.
+/// Only a hard board is worth the choice of outlooks. The answer counts the time of that choice, but not its states.
 fn solve_tailored(
     usual: &dyn Solver,
     tailor: &Tailor,
