@@ -18,15 +18,16 @@ pub struct Group {
 impl Group {
     /// Its table begins so many bytes into those of its partition.
     pub fn new(home: u32, zones: Arc<Zones>, orders: Arc<Orders>, first_byte: usize) -> Group {
-        let end = first_byte + zones.len() * orders.words() * 8;
-        assert!(end <= 1 << 29, "the place of a bit must fit 32 bits");
-        Group {
+        let group = Group {
             home,
             first_bit: 8 * first_byte as u32,
             bits_per_zone: 64 * orders.words() as u32,
             zones,
             orders,
-        }
+        };
+        let end = first_byte + group.bytes();
+        assert!(end <= 1 << 29, "the place of a bit must fit 32 bits");
+        group
     }
 
     #[inline(always)]
