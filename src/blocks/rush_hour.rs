@@ -220,7 +220,8 @@ impl Lanes {
         let here = halves(all.here);
         let room = halves(self.allowed & !all.barred);
         [0, 1].map(|half| {
-            let (here, room) = (here[half], room[half]);
+            let here = here[half];
+            let room = room[half];
             if self.metric == Metric::Step {
                 return ((here >> 1) | (here << 1)) & room;
             }

@@ -19,7 +19,8 @@ pub struct WordMoves(Vec<u16>);
 impl WordMoves {
     pub fn of(orders: &Orders, carry: u32) -> Self {
         let index_of = |order: usize| {
-            let (block, inside) = (order / (ROWS * LANES), order % (ROWS * LANES));
+            let block = order / (ROWS * LANES);
+            let inside = order % (ROWS * LANES);
             (block * ROWS + inside % ROWS) * LANES + inside / ROWS
         };
         // The bits beyond the last order are zeros, and stay where they are.
