@@ -4,7 +4,7 @@
 //! runs far ahead in it, and many lookups wait for memory at the same time. Each further view is looked up only for
 //! the children that those before it leave within the bound.
 
-use super::lookup::{Patterns, Probe};
+use super::lookup::{Lookup, Patterns};
 use crate::search::{BATCH_LEN, Batches, DEAD_END, Expander, Expansion, Node};
 use crate::tiles::automaton::{MOST_SLIDES_AFTER, Slide};
 use crate::tiles::board::Board;
@@ -28,11 +28,11 @@ struct Candidate {
 
 /// The lookups of some candidates in their first view, or in a later one.
 struct Round {
-    probes: [Probe; MOST_CHILDREN],
-    /// The index of the candidate that each probe is for.
+    lookups: [Lookup; MOST_CHILDREN],
+    /// The index of the candidate that each lookup is for.
     candidates: [u16; MOST_CHILDREN],
     len: usize,
-    /// The other way round: the index of each candidate's probe, for those that have one.
+    /// The other way round: the index of each candidate's lookup, for those that have one.
     places: [u16; MOST_CHILDREN],
 }
 
@@ -59,7 +59,7 @@ impl<B: Board, const VIEWS: usize> Batches<Self> for PatternTree<B, VIEWS> {
             moves_left: 0,
         };
         let round = || Round {
-            probes: [Probe::default(); MOST_CHILDREN],
+            lookups: [Lookup::default(); MOST_CHILDREN],
             candidates: std::array::from_fn(|index| index as u16),
             len: 0,
             places: std::array::from_fn(|index| index as u16),
@@ -129,10 +129,10 @@ impl<B: Board, const VIEWS: usize> Stages<'_, B, VIEWS> {
             let (slides, len) = automaton.at_most_three_after(parent.last);
             let mut first_view = 0;
             let mut largest = parent.memo[0].sum();
-            for (view, side) in (1..).zip(&parent.memo[1..]) {
+            for (view, memo) in (1..).zip(&parent.memo[1..]) {
                 first_view =
-                    std::hint::select_unpredictable(side.sum() > largest, view, first_view);
-                largest = largest.max(side.sum());
+                    std::hint::select_unpredictable(memo.sum() > largest, view, first_view);
+                largest = largest.max(memo.sum());
             }
             for (offset, &slide) in slides.iter().enumerate() {
                 self.candidates[(count + offset) % MOST_CHILDREN] = Candidate {
@@ -167,20 +167,20 @@ impl<B: Board, const VIEWS: usize> Stages<'_, B, VIEWS> {
     ) {
         let patterns = &self.tree.heuristic;
         let round = &mut self.rounds[number];
-        let probes = &mut round.probes[..round.len];
-        for (probe, &index) in probes.iter_mut().zip(&round.candidates) {
+        let lookups = &mut round.lookups[..round.len];
+        for (lookup, &index) in lookups.iter_mut().zip(&round.candidates) {
             let candidate = &self.candidates[usize::from(index) % MOST_CHILDREN];
             let parent = &parents[usize::from(candidate.parent)];
             let view = (usize::from(candidate.first_view) + number) % VIEWS;
             let tile = parent.state.tile(candidate.slide.to());
-            *probe = patterns.begin(view, &parent.memo[view], tile, candidate.slide);
+            *lookup = patterns.begin(view, &parent.memo[view], tile, candidate.slide);
         }
-        for probe in probes.iter_mut() {
-            prefetch(patterns.slide(probe));
+        for lookup in lookups.iter_mut() {
+            prefetch(patterns.slide(lookup));
         }
         let bits = patterns.bits().as_ptr();
-        for probe in probes.iter_mut() {
-            prefetch(bits.wrapping_add(patterns.locate(probe)));
+        for lookup in lookups.iter_mut() {
+            prefetch(bits.wrapping_add(patterns.locate(lookup)));
         }
     }
 
@@ -190,9 +190,9 @@ impl<B: Board, const VIEWS: usize> Stages<'_, B, VIEWS> {
         let round = &mut self.rounds[number];
         let bits = self.tree.heuristic.bits();
         let mut kept = 0;
-        for (probe, &index) in round.probes[..round.len].iter_mut().zip(&round.candidates) {
+        for (lookup, &index) in round.lookups[..round.len].iter_mut().zip(&round.candidates) {
             let moves_left = self.candidates[usize::from(index) % MOST_CHILDREN].moves_left;
-            let is_within_bound = probe.finish(bits) as i32 <= i32::from(moves_left);
+            let is_within_bound = lookup.finish(bits) as i32 <= i32::from(moves_left);
             self.kept[kept % MOST_CHILDREN] = index;
             kept += usize::from(is_within_bound);
         }
@@ -226,12 +226,12 @@ impl<B: Board, const VIEWS: usize> Stages<'_, B, VIEWS> {
             child.state = child.state.slid(slide.to(), slide.from());
             child.moves_left = moves_left;
             let first_view = usize::from(first_view);
-            child.memo[first_view % VIEWS].take(&self.rounds[0].probes[index]);
+            child.memo[first_view % VIEWS].apply(&self.rounds[0].lookups[index]);
             // The loop has a fixed length, so that the compiler unrolls it.
             for (number, round) in (1..).zip(&self.rounds[1..]) {
                 if number < view_count {
                     let place = usize::from(round.places[index]) % MOST_CHILDREN;
-                    child.memo[(first_view + number) % VIEWS].take(&round.probes[place]);
+                    child.memo[(first_view + number) % VIEWS].apply(&round.lookups[place]);
                 }
             }
         }

@@ -4,7 +4,8 @@
 //! early iteration shows which they are.
 
 use super::Tables;
-use super::lookup::{Outlook, Patterns};
+use super::lookup::Patterns;
+use super::view::Outlook;
 use crate::search::{Limit, Limits, Meter, effort_within};
 use crate::solver::Engine;
 use crate::tiles::board::Board;

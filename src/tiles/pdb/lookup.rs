@@ -1,202 +1,148 @@
-//! The tables as a heuristic. A move touches one group, so it costs one lookup in each view.
+//! The tables as a heuristic. A slide touches one group, so it costs one lookup in each view.
+//!
+//! A lookup reads two tables that are too large for the processor's nearest caches. So it has four stages, and
+//! `batch.rs` takes many lookups through one stage while the memory for the next is fetched.
+//!
+//! 1. [`Patterns::begin`] copies from the node what the others need.
+//! 2. [`Patterns::slide`] makes the slide in the group's placing, and numbers the set of cells that it then covers.
+//! 3. [`Patterns::locate`] reads that set's zones, and so finds the place of the placing's bit.
+//! 4. [`Lookup::finish`] reads the bit, and so finds the new distance.
 
+use super::Tables;
+use super::distances::{Distances, MOST_GROUPS, twos_bit_at};
 use super::group::Group;
-use super::{MAX_CELLS, Tables, orders};
+use super::placing::Placing;
+use super::view::{Outlook, View};
 use crate::tiles::TileRules;
 use crate::tiles::automaton::Slide;
 use crate::tiles::board::Board;
 use crate::tiles::heuristics::TileHeuristic;
 use std::sync::Arc;
 
-/// Room for any cell or tile, rounded up so that an index needs only a mask.
-const SLOTS: usize = MAX_CELLS.next_power_of_two();
-/// No partition has more.
-const GROUPS: usize = 4;
-
-/// The board as it is, or reflected, with its tiles split into groups.
-#[derive(Clone, Copy)]
-struct View {
-    cell: [u8; SLOTS],
-    /// For each tile, its home cell in this view, and its group.
-    home: [u8; SLOTS],
-    group: [u8; SLOTS],
-}
-
-/// One of the tables' splits, with one of their maps of cells. Both are given by their indices.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Outlook {
-    pub split: usize,
-    pub cell_map: usize,
-}
-
-/// Where a group's tiles are.
-#[derive(Clone, Copy)]
-struct Placing {
-    cells: u32,
-    order: u16,
-}
-
-/// What a node knows in one view. The parts of the groups' placings are kept apart, to take less room.
-#[derive(Clone, Copy, Default)]
-pub struct Side {
-    cells: [u32; GROUPS],
-    orders: [u16; GROUPS],
-    /// A byte for each group.
-    distances: u32,
-}
-
-/// One slide's lookup in one view, on its way through the stages: [`Patterns::begin`], [`Patterns::slide`],
-/// [`Patterns::locate`] and [`Probe::finish`].
-#[derive(Clone, Copy, Default)]
-pub struct Probe {
-    cells: u32,
-    order: u16,
-    group: u8,
-    blank: u8,
-    /// Each stage's result in turn: the cell that the tile goes to, the number of the set of cells, and the place
-    /// of the bit.
-    found: u32,
-    distances: u32,
-}
-
 /// It has room for `VIEWS` views, which is a power of two. The largest of their sums is the estimate.
 pub struct Patterns<const VIEWS: usize> {
     tables: Arc<Tables>,
-    /// Those of each view. If it has fewer, the last is repeated.
-    groups: [[Group; GROUPS]; VIEWS],
-    group_count: usize,
+    /// A goal that no reflection leaves as it is has only one view. The last view fills any room that is left.
     views: [View; VIEWS],
-    /// A goal that no reflection leaves as it is has only one view.
     pub view_count: usize,
+    /// Those of each view. Here too the last fills any room that is left.
+    groups: [[Group; MOST_GROUPS]; VIEWS],
+    group_count: usize,
 }
 
-impl View {
-    fn new(cells: &[u8], groups: &[Group], rules: &TileRules) -> View {
-        let mut view = View {
-            cell: [0; SLOTS],
-            home: [0; SLOTS],
-            group: [u8::MAX; SLOTS],
-        };
-        view.cell[..cells.len()].copy_from_slice(cells);
-        for (&tile, &home) in rules.goal.iter().zip(cells) {
-            let group = groups
-                .iter()
-                .position(|group| (group.home >> home) & 1 == 1);
-            view.home[usize::from(tile)] = home;
-            view.group[usize::from(tile)] = group.map_or(u8::MAX, |group| group as u8);
-        }
-        view
-    }
+/// What a node carries for one view. The parts of the groups' placings are kept apart, to take less room.
+#[derive(Clone, Copy, Default)]
+pub struct ViewMemo {
+    cells: [u32; MOST_GROUPS],
+    orders: [u16; MOST_GROUPS],
+    distances: Distances,
 }
 
-impl Side {
+/// One slide's lookup in one view, on its way through the stages.
+#[derive(Clone, Copy, Default)]
+pub struct Lookup {
+    /// The index of the tile's group among those of all the views.
+    group: u8,
+    /// The cell that the tile leaves for the blank's.
+    from: u8,
+    /// It is the parent's until the second stage.
+    placing: Placing,
+    /// The second stage finds it.
+    set_number: u32,
+    /// The third stage finds it.
+    place: u32,
+    /// They are the parent's until the last stage.
+    distances: Distances,
+}
+
+impl ViewMemo {
     #[inline(always)]
     pub fn sum(&self) -> u32 {
-        sum_of(self.distances)
+        self.distances.sum()
     }
 
+    /// Makes a parent's memo that of its child, from a finished lookup.
     #[inline(always)]
-    pub fn take(&mut self, probe: &Probe) {
-        let group = usize::from(probe.group) % GROUPS;
-        self.cells[group] = probe.cells;
-        self.orders[group] = probe.order;
-        self.distances = probe.distances;
+    pub fn apply(&mut self, lookup: &Lookup) {
+        let group = lookup.group_in_view();
+        self.cells[group] = lookup.placing.cells;
+        self.orders[group] = lookup.placing.order;
+        self.distances = lookup.distances;
     }
 }
 
-impl Probe {
-    /// Reads the bit, which is seldom in any cache. It returns the sum of the distances after the slide.
+impl Lookup {
+    #[inline(always)]
+    fn group_in_view(&self) -> usize {
+        usize::from(self.group) % MOST_GROUPS
+    }
+
+    /// It returns the sum of the distances after the slide.
     #[inline(always)]
     pub fn finish(&mut self, bits: &[u8]) -> u32 {
-        let stored = look_up(bits, self.found);
-        let shift = 8 * (u32::from(self.group) % GROUPS as u32);
-        self.distances = self
-            .distances
-            .wrapping_add(change(self.distances >> shift, stored) << shift);
-        sum_of(self.distances)
+        let twos_bit = twos_bit_at(bits, self.place);
+        self.distances = self.distances.after_slide(self.group_in_view(), twos_bit);
+        self.distances.sum()
     }
-}
-
-/// Bit 1 of a placing's distance, in its place.
-#[inline(always)]
-fn look_up(bits: &[u8], bit: u32) -> u32 {
-    ((u32::from(bits[bit as usize / 8]) >> (bit % 8)) & 1) << 1
-}
-
-/// The multiplication adds the four bytes up in the top one.
-#[inline(always)]
-fn sum_of(distances: u32) -> u32 {
-    distances.wrapping_mul(0x0101_0101) >> 24
-}
-
-/// What one slide adds to a distance: 1 or -1. Of one more and one less, just one has the stored bit.
-#[inline(always)]
-fn change(distance: u32, stored: u32) -> u32 {
-    1u32.wrapping_sub(((distance + 1) & 2) ^ stored)
 }
 
 impl<const VIEWS: usize> Patterns<VIEWS> {
     pub fn new(tables: Arc<Tables>, outlooks: &[Outlook], rules: &TileRules) -> Self {
         let partition = &tables.partition;
-        let outlook_of = |view: usize| outlooks[view.min(outlooks.len() - 1)];
-        let groups: [[Group; GROUPS]; VIEWS] = std::array::from_fn(|view| {
-            let split = &partition.splits[outlook_of(view).split];
-            std::array::from_fn(|index| tables.groups[split[index.min(split.len() - 1)]].clone())
+        let outlook_of_view: [Outlook; VIEWS] = filled_with_last(outlooks);
+        let groups = outlook_of_view.map(|outlook| {
+            let split = filled_with_last(&partition.splits[outlook.split]);
+            split.map(|group| tables.groups[group].clone())
         });
         let views = std::array::from_fn(|view| {
-            View::new(
-                &partition.views[outlook_of(view).cell_map],
-                &groups[view],
-                rules,
-            )
+            let cell_map = &partition.views[outlook_of_view[view].cell_map];
+            View::new(cell_map, &groups[view], rules)
         });
         Patterns {
-            group_count: partition.splits[0].len(),
-            groups,
             views,
             view_count: outlooks.len(),
+            groups,
+            group_count: partition.splits[0].len(),
             tables,
         }
     }
 
-    /// Takes from a node what the later stages need, for one tile's slide in one view.
     #[inline(always)]
-    pub fn begin(&self, view: usize, side: &Side, tile: usize, slide: Slide) -> Probe {
-        let first_group = view * GROUPS;
-        let view = &self.views[view];
-        let group = usize::from(view.group[tile % SLOTS]) % GROUPS;
-        Probe {
-            cells: side.cells[group],
-            order: side.orders[group],
-            group: (first_group + group) as u8,
-            blank: view.cell[slide.to() % SLOTS],
-            found: view.cell[slide.from() % SLOTS].into(),
-            distances: side.distances,
+    pub fn begin(&self, view_index: usize, memo: &ViewMemo, tile: usize, slide: Slide) -> Lookup {
+        let view = &self.views[view_index];
+        let group = view.group_of(tile) % MOST_GROUPS;
+        // A `Slide` tells how the blank goes, and the tile goes the other way.
+        Lookup {
+            group: (view_index * MOST_GROUPS + group) as u8,
+            from: view.cell(slide.to()),
+            placing: Placing {
+                cells: memo.cells[group],
+                order: memo.orders[group],
+                blank: view.cell(slide.from()),
+            },
+            set_number: 0,
+            place: 0,
+            distances: memo.distances,
         }
     }
 
-    /// Makes the slide in the group's placing. It returns the address of what [`Patterns::locate`] will read.
+    /// It returns the address of what [`Patterns::locate`] will read.
     #[inline(always)]
-    pub fn slide(&self, probe: &mut Probe) -> *const u8 {
-        let group = &self.groups.as_flattened()[usize::from(probe.group) % (VIEWS * GROUPS)];
-        let placing = Placing {
-            cells: probe.cells,
-            order: probe.order,
-        }
-        .slid(group, probe.blank, probe.found as u8);
-        probe.cells = placing.cells;
-        probe.order = placing.order;
-        probe.found = group.zones.set_number(placing.cells);
-        group.zones.address_of_set(probe.found)
+    pub fn slide(&self, lookup: &mut Lookup) -> *const u8 {
+        let group = self.group_of(lookup);
+        let before = lookup.placing;
+        lookup.placing = before.slid(group, lookup.from, before.blank);
+        lookup.set_number = group.zones.set_number(lookup.placing.cells);
+        group.zones.address_of_set(lookup.set_number)
     }
 
-    /// Finds the place of the bit, in a table of zones that may be too large for the processor's nearest caches.
-    /// It returns the index of the byte that [`Probe::finish`] will read.
+    /// It returns the index of the byte that [`Lookup::finish`] will read.
     #[inline(always)]
-    pub fn locate(&self, probe: &mut Probe) -> usize {
-        let group = &self.groups.as_flattened()[usize::from(probe.group) % (VIEWS * GROUPS)];
-        probe.found = group.bit(probe.found, probe.blank, probe.order);
-        probe.found as usize / 8
+    pub fn locate(&self, lookup: &mut Lookup) -> usize {
+        let group = self.group_of(lookup);
+        let placing = lookup.placing;
+        lookup.place = group.bit(lookup.set_number, placing.blank, placing.order);
+        lookup.place as usize / 8
     }
 
     /// A loop takes these once, since the compiler would otherwise find them again after every store.
@@ -205,103 +151,64 @@ impl<const VIEWS: usize> Patterns<VIEWS> {
         &self.tables.bits
     }
 
-    /// A placing's whole distance: the number of steps down to the goal, each found by its bit.
-    fn measure(&self, group: &Group, mut placing: Placing, mut blank: u8) -> u32 {
-        let bit = |placing: Placing, blank: u8| {
-            group.bit(group.zones.set_number(placing.cells), blank, placing.order)
-        };
-        let goal = bit(
-            Placing {
-                cells: group.home,
-                order: 0,
-            },
-            self.tables.partition.blank as u8,
-        );
-        let parity = (group.zones.parity(placing.cells) ^ group.zones.parity(group.home)) as u32;
-        // The walk starts from a level that is right only in its two low bits. That is enough to tell down from up.
-        const HIGHEST_LEVEL: u32 = 0b1111_1100;
-        let top = HIGHEST_LEVEL | look_up(self.bits(), bit(placing, blank)) | parity;
-        let mut level = top;
-        while bit(placing, blank) != goal && level > 0 {
-            let slides = group.zones.slides(group.zones.zone(placing.cells, blank));
-            let mut neighbours = slides.map(|(from, to)| (placing.slid(group, from, to), from));
-            // Only a board that parity rules out has no way down.
-            let Some(lower) = neighbours
-                .find(|&(next, blank)| change(level, look_up(self.bits(), bit(next, blank))) != 1)
-            else {
-                break;
-            };
-            (placing, blank) = lower;
-            level -= 1;
+    /// The remainder changes nothing, but spares a check of the index.
+    #[inline(always)]
+    fn group_of(&self, lookup: &Lookup) -> &Group {
+        &self.groups.as_flattened()[usize::from(lookup.group) % (VIEWS * MOST_GROUPS)]
+    }
+
+    fn memo_of<B: Board>(&self, view_index: usize, board: B) -> ViewMemo {
+        let partition = &self.tables.partition;
+        let view = &self.views[view_index];
+        let mut memo = ViewMemo::default();
+        let mut distances = [0; MOST_GROUPS];
+        for (index, group) in self.groups[view_index][..self.group_count]
+            .iter()
+            .enumerate()
+        {
+            let placing = view.placing(index, board, partition.size.cells());
+            let goal = Placing::goal(group, partition.blank as u8);
+            memo.cells[index] = placing.cells;
+            memo.orders[index] = placing.order;
+            distances[index] = placing.distance_to(goal, group, self.bits());
         }
-        top - level
+        memo.distances = Distances::of(distances);
+        memo
     }
 }
 
-impl Placing {
-    #[inline(always)]
-    fn slid(self, group: &Group, from: u8, to: u8) -> Placing {
-        let order = group
-            .orders
-            .after(group.orders.carry(self.cells, from, to), self.order);
-        Placing {
-            cells: self.cells ^ (1 << from) ^ (1 << to),
-            order,
-        }
-    }
+fn filled_with_last<T: Copy, const LEN: usize>(items: &[T]) -> [T; LEN] {
+    std::array::from_fn(|index| items[index.min(items.len() - 1)])
 }
 
 impl<const VIEWS: usize> TileHeuristic for Patterns<VIEWS> {
-    type Memo = [Side; VIEWS];
+    type Memo = [ViewMemo; VIEWS];
 
-    fn evaluate<B: Board>(&self, board: B) -> [Side; VIEWS] {
-        let mut sides = [Side::default(); VIEWS];
-        let size = self.tables.partition.size.cells();
-        for (number, side) in sides[..self.view_count].iter_mut().enumerate() {
-            let view = &self.views[number];
-            let mut tiles = [0; SLOTS];
-            for cell in 0..size {
-                tiles[usize::from(view.cell[cell])] = board.tile(cell);
-            }
-            for (index, group) in self.groups[number][..self.group_count].iter().enumerate() {
-                let own = (0..size).filter(|&cell| usize::from(view.group[tiles[cell]]) == index);
-                let homes: Vec<u8> = own.clone().map(|cell| view.home[tiles[cell]]).collect();
-                let placing = Placing {
-                    cells: own.map(|cell| 1 << cell).sum(),
-                    order: orders::number(&homes),
-                };
-                side.cells[index] = placing.cells;
-                side.orders[index] = placing.order;
-                side.distances |=
-                    self.measure(group, placing, view.cell[board.blank()]) << (8 * index);
-            }
+    fn evaluate<B: Board>(&self, board: B) -> Self::Memo {
+        let mut memos = [ViewMemo::default(); VIEWS];
+        for (view, memo) in memos.iter_mut().enumerate().take(self.view_count) {
+            *memo = self.memo_of(view, board);
         }
-        sides
+        memos
     }
 
     /// All views are always looked up: waiting for memory several times at once beats sometimes waiting once.
     #[inline(always)]
-    fn update<B: Board>(
-        &self,
-        memo: &[Side; VIEWS],
-        before: B,
-        slide: Slide,
-        _: B,
-    ) -> [Side; VIEWS] {
+    fn update<B: Board>(&self, memos: &Self::Memo, before: B, slide: Slide, _: B) -> Self::Memo {
         let tile = before.tile(slide.to());
-        let mut sides = *memo;
-        for (view, side) in sides.iter_mut().enumerate().take(self.view_count) {
-            let mut probe = self.begin(view, side, tile, slide);
-            self.slide(&mut probe);
-            self.locate(&mut probe);
-            probe.finish(self.bits());
-            side.take(&probe);
+        let mut memos = *memos;
+        for (view, memo) in memos.iter_mut().enumerate().take(self.view_count) {
+            let mut lookup = self.begin(view, memo, tile, slide);
+            self.slide(&mut lookup);
+            self.locate(&mut lookup);
+            lookup.finish(self.bits());
+            memo.apply(&lookup);
         }
-        sides
+        memos
     }
 
     #[inline(always)]
-    fn value(&self, sides: &[Side; VIEWS]) -> u32 {
-        sides.iter().map(Side::sum).fold(0, u32::max)
+    fn value(&self, memos: &Self::Memo) -> u32 {
+        memos.iter().map(ViewMemo::sum).fold(0, u32::max)
     }
 }

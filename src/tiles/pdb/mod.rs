@@ -15,11 +15,14 @@ mod batch;
 mod build;
 mod carrying;
 mod choosing;
+mod distances;
 mod group;
 mod lookup;
 mod on_demand;
 mod orders;
 mod partition;
+mod placing;
+mod view;
 mod zones;
 
 pub use on_demand::TablesOnDemand;

@@ -4,7 +4,8 @@
 //! Any other search, whose path depends on the heuristic, always gets the standard tables.
 
 use super::choosing::{MOST_OUTLOOKS, best_outlooks, usual_outlooks};
-use super::lookup::{Outlook, Patterns};
+use super::lookup::Patterns;
+use super::view::Outlook;
 use super::{Partition, Scale, Tables, worth_in_expansions};
 use crate::rules::{Position, Positions};
 use crate::search::parallel::lock_lending_core;
