@@ -22,6 +22,9 @@ mod on_demand;
 mod orders;
 mod partition;
 mod placing;
+mod solvers;
+#[cfg(test)]
+mod tests;
 mod view;
 mod zones;
 

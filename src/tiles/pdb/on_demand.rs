@@ -3,19 +3,13 @@
 //! IDA* finds the first shortest solution in move order under any heuristic, so the path is the same.
 //! Any other search, whose path depends on the heuristic, always gets the standard tables.
 
-use super::choosing::{MOST_OUTLOOKS, best_outlooks, usual_outlooks};
-use super::lookup::Patterns;
-use super::view::Outlook;
+use super::solvers::TableSolvers;
 use super::{Partition, Scale, Tables, worth_in_expansions};
 use crate::rules::{Position, Positions};
 use crate::search::parallel::lock_lending_core;
-use crate::search::{Bits, Lease, Limit, Limits, Quality, Stop};
-use crate::solver::{
-    Answer, Engines, HeuristicName, Settings, Solver, Space, TableStore, bind_with_batches,
-};
+use crate::search::{Limit, Limits, Quality, Stop};
+use crate::solver::{Answer, Engines, HeuristicName, Settings, Solver, Space, TableStore};
 use crate::tiles::TileRules;
-use crate::tiles::board::Board;
-use crate::tiles::engine::{TileTree, Tiles};
 use anyhow::Result;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -44,28 +38,13 @@ const PRICE_OF_5X5: Price = Price {
     time: Duration::from_secs(120),
 };
 
-/// Choosing a board's outlooks takes about a tenth as long as so many expansions.
-const WORTH_CHOOSING: u64 = 15_000_000;
-
 /// Once the boards without tables have taken so many trials' worth in all, the tables are loaded.
 const TRIALS: u64 = 4;
-
-type Tailor = dyn Fn(&[u16], Limits) -> Result<Box<dyn Solver>, Limit> + Send + Sync;
-
-#[derive(Clone)]
-struct Loaded {
-    /// Under the usual outlooks.
-    solver: Arc<dyn Solver>,
-    /// Makes the solver that suits one board, where the tables leave a choice.
-    tailor: Option<Arc<Tailor>>,
-    name: String,
-    has_larger: bool,
-}
 
 pub struct TablesOnDemand {
     rules: TileRules,
     store: &'static dyn TableStore,
-    loaded: Mutex<Option<Loaded>>,
+    loaded: Mutex<Option<TableSolvers>>,
     linear_conflict: Arc<dyn Solver>,
     /// The largest tables that may be used.
     largest: Scale,
@@ -116,7 +95,7 @@ impl TablesOnDemand {
         Ok(solver)
     }
 
-    fn obtain_tables(&self, limits: Limits) -> Result<Loaded, Limit> {
+    fn obtain_tables(&self, limits: Limits) -> Result<TableSolvers, Limit> {
         let mut loaded = lock_lending_core(&self.loaded);
         if let Some(loaded) = &*loaded {
             return Ok(loaded.clone());
@@ -125,14 +104,8 @@ impl TablesOnDemand {
         let tables = Tables::obtain(&self.rules, self.largest, limits, self.store)
             .map_err(|error| error.downcast().unwrap_or(Limit::Memory))?;
         Ok(loaded
-            .insert(bind_tables(&self.rules, tables, limits))
+            .insert(TableSolvers::new(&self.rules, tables, limits))
             .clone())
-    }
-
-    /// The solver under the tables, which leaves all of its limits to the caller.
-    #[cfg(test)]
-    pub fn plain_solver(&self) -> Arc<dyn Solver> {
-        self.obtain_tables(Limits::default()).unwrap().solver
     }
 
     /// If they cannot be had, the standard tables serve on.
@@ -146,12 +119,12 @@ impl TablesOnDemand {
         if let Ok(tables) = Partition::new(&self.rules, Scale::Large)
             .and_then(|large| Tables::load_or_build(large, limits, self.store))
         {
-            *standard = bind_tables(&self.rules, tables, limits);
+            *standard = TableSolvers::new(&self.rules, tables, limits);
         }
     }
 
     /// The expansions that a search under some tables may take before larger ones are worth building.
-    fn patience_with(&self, loaded: &Loaded, limits: Limits) -> u64 {
+    fn patience_with(&self, loaded: &TableSolvers, limits: Limits) -> u64 {
         let has_time = limits
             .deadline
             .is_none_or(|deadline| deadline > Instant::now() + self.price.time);
@@ -171,13 +144,8 @@ impl TablesOnDemand {
             Ok(loaded) => loaded,
             Err(limit) => return Answer::stopped(settings, limit.into()),
         };
-        let mut answer = match &loaded.tailor {
-            Some(tailor) => solve_tailored(&*loaded.solver, &**tailor, start, settings, limits),
-            None => {
-                limits.worth_better_heuristic = self.patience_with(&loaded, limits);
-                loaded.solver.solve(start, settings, limits)
-            }
-        };
+        limits.worth_better_heuristic = self.patience_with(&loaded, limits);
+        let mut answer = loaded.solve(start, settings, limits);
         self.spent_with_tables
             .fetch_add(answer.counters.expanded, Relaxed);
         answer.tables = Some(loaded.name);
@@ -214,87 +182,16 @@ impl TablesOnDemand {
     }
 }
 
-/// Only a hard board is worth the choice of outlooks. The answer counts the time of that choice, but not its states.
-fn solve_tailored(
-    usual: &dyn Solver,
-    tailor: &Tailor,
-    start: &[u16],
-    settings: &Settings,
-    limits: Limits,
-) -> Answer {
-    let mut trial_limits = limits;
-    trial_limits.worth_better_heuristic = WORTH_CHOOSING;
-    let mut trial = usual.solve(start, settings, trial_limits);
-    if trial.outcome != Err(Stop::WantsBetterHeuristic) {
-        return trial;
-    }
-    let started = Instant::now();
-    let tailored = tailor(start, limits);
-    trial.time += started.elapsed();
-    match tailored {
-        Ok(solver) => {
-            let mut answer = solver.solve(start, settings, limits);
-            answer.include(&trial);
-            answer
-        }
-        Err(limit) => {
-            trial.outcome = Err(limit.into());
-            trial
-        }
-    }
-}
-
-fn bind_tables(rules: &TileRules, tables: Tables, limits: Limits) -> Loaded {
-    const USUAL_VIEWS: usize = 2;
-    let tables = Arc::new(tables);
-    let name = tables.partition.name();
-    let usual = usual_outlooks(&tables);
-    let mut lease = Lease::default();
-    let depth = tables.automaton_depth(&mut lease, &limits);
-    let mut tailor: Option<Arc<Tailor>> = None;
-    let solver = if rules.size.cells() <= 16 {
-        solver_under::<u64, USUAL_VIEWS>(&usual, &tables, &Tiles::new(rules, depth))
-    } else {
-        let tiles = Tiles::<Bits<2>>::new(rules, depth);
-        let solver = solver_under::<_, USUAL_VIEWS>(&usual, &tables, &tiles);
-        if tables.partition.splits.len() > 1 {
-            tailor = Some(Arc::new(move |start, limits| {
-                let outlooks = best_outlooks(&tables, &tiles, start, limits)?;
-                Ok(solver_under::<_, MOST_OUTLOOKS>(&outlooks, &tables, &tiles))
-            }));
-        }
-        solver
-    };
-    Loaded {
-        solver: solver.into(),
-        tailor,
-        has_larger: Partition::new(rules, Scale::Large).is_ok_and(|large| large.name() != name),
-        name,
-    }
-}
-
-fn solver_under<B: Board, const VIEWS: usize>(
-    outlooks: &[Outlook],
-    tables: &Arc<Tables>,
-    tiles: &Tiles<B>,
-) -> Box<dyn Solver> {
-    let tree = TileTree {
-        tiles: tiles.clone(),
-        heuristic: Patterns::<VIEWS>::new(tables.clone(), outlooks, &tiles.rules),
-    };
-    bind_with_batches(Arc::new(tiles.clone()), tree)
-}
-
 impl Solver for TablesOnDemand {
     fn solve(&self, start: &[u16], settings: &Settings, limits: Limits) -> Answer {
         let mut abandoned = Vec::new();
-        let mut answer = match self.try_without_tables(start, settings, limits) {
-            Some(trial) if trial.outcome != Err(Stop::WantsBetterHeuristic) => trial,
-            trial => {
-                abandoned.extend(trial);
-                self.try_with_tables(start, settings, limits)
+        if let Some(trial) = self.try_without_tables(start, settings, limits) {
+            if trial.outcome != Err(Stop::WantsBetterHeuristic) {
+                return trial;
             }
-        };
+            abandoned.push(trial);
+        }
+        let mut answer = self.try_with_tables(start, settings, limits);
         while answer.outcome == Err(Stop::WantsBetterHeuristic) {
             abandoned.push(answer);
             self.change_to_large_tables(limits);
@@ -309,7 +206,7 @@ impl Solver for TablesOnDemand {
     fn estimate(&self, position: &[u16]) -> f64 {
         lock_lending_core(&self.loaded)
             .as_ref()
-            .map_or(&self.linear_conflict, |loaded| &loaded.solver)
+            .map_or(&self.linear_conflict, |loaded| &loaded.usual)
             .estimate(position)
     }
 
