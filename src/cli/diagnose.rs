@@ -173,11 +173,10 @@ impl Args {
         started: Instant,
         work: fn(&Diagnosis) -> Result<Report>,
     ) -> Result<Report> {
-        let jobs = parallel::cores();
         let runner = Runner::new(
             command.clone(),
             &Conditions {
-                jobs,
+                jobs: parallel::cores(),
                 ..Conditions::default()
             },
         )?;
@@ -197,7 +196,7 @@ impl Args {
             subject,
             algos,
             edition,
-            jobs,
+            jobs: runner.jobs,
             limits: budget.start(),
         };
         work(&diagnosis)

@@ -5,6 +5,7 @@ use super::submission::Submission;
 use crate::referee::review::MAX_SOLUTION_BYTES;
 use crate::solver::Algo;
 use crate::system::files::{is_full, relative_path};
+use crate::system::memory;
 use crate::system::private::remove_folder;
 use crate::system::program::{
     Access, CommandLine, Ending, Invocation, ProcessorTime, Restraints, Running, SharedMemory,
@@ -97,7 +98,8 @@ impl Runner {
                 .map(|access| confinement(&command, access)),
             ..Restraints::default()
         };
-        let jobs = conditions.jobs.max(1);
+        // Each job is a thread of ours, which needs room under a `ulimit` on memory.
+        let jobs = conditions.jobs.clamp(1, memory::allowed_threads());
         Ok(Runner {
             command,
             restraints,

@@ -117,6 +117,25 @@ fn no_more_threads_are_started_than_a_ulimit_has_room_for() {
     assert_eq!(ran.exits(0).out.matches(",solved,31,").count(), 300);
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn no_more_jobs_are_started_than_a_ulimit_has_room_for() {
+    let dir = TestDir::new();
+    for student in 0..40 {
+        dir.write(
+            &format!("class/{student}/s.sh"),
+            r#"echo No solution > "$6""#,
+        );
+    }
+    let grade = "grade '2 1/3 0' --goal last --algo dfs --command 'sh s.sh' --submissions class";
+    dir.shell(&format!(
+        "ulimit -v 200000; hrd {grade} --jobs 200 {}",
+        leave_to_run()
+    ))
+    .exits(0)
+    .says("40 of 40 passed");
+}
+
 /// Each of these would otherwise run for hours.
 #[test]
 fn every_search_of_an_open_board_ends_at_its_time_limit() {

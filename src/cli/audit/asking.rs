@@ -66,8 +66,9 @@ impl Answerer {
             .find_way(&samples, limits)
             .map_err(in_bridges_words)?;
         console::note(&format!("called as {}", printable(&way)));
+        let copies = limits.threads().min(parallel::cores());
         boards
-            .ask(&command, parallel::cores(), question, order, limits)
+            .ask(&command, copies, question, order, limits)
             .map_err(in_bridges_words)
     }
 }
