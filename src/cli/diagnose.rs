@@ -3,7 +3,7 @@
 use super::exit::{Ending, Exit, wind_up};
 use super::flags::{self, OutputFlag};
 use crate::course::diagnosis::{
-    Diagnosis, Finding, Purpose, Report, Stop, Subject, Suspects, Trial, findings,
+    Diagnosis, Finding, Purpose, Report, Subject, Suspects, Trial, findings,
 };
 use crate::course::edition::Edition;
 use crate::course::examiner::{Examiner, too_many_moves};
@@ -132,12 +132,14 @@ impl Args {
                 write!(out, "{closing}")?;
             }
         }
-        let exit = match report.stop {
-            _ if is_interrupted => Exit::Interrupted,
-            _ if !findings.is_empty() => Exit::ProvenNo,
-            Some(Stop::TotalTime) => Exit::GaveUp,
-            Some(Stop::Interrupted) => Exit::Interrupted,
-            None => Exit::Yes,
+        let exit = if is_interrupted {
+            Exit::Interrupted
+        } else if !findings.is_empty() {
+            Exit::ProvenNo
+        } else if report.stop.is_some() {
+            Exit::GaveUp
+        } else {
+            Exit::Yes
         };
         let has_answer = true;
         wind_up(out, Ok(Ending { exit, has_answer }))
