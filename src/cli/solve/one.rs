@@ -3,7 +3,7 @@
 use super::request::{Format, Request, Show};
 use super::solved::Solved;
 use super::successors;
-use crate::cli::exit::Exit;
+use crate::cli::exit::{Ending, Exit, wind_up};
 use crate::reader::Source;
 use crate::rows::RowWriter;
 use crate::solver::Algo;
@@ -48,12 +48,11 @@ pub fn one(request: &Request, source: Source, mut out: Output) -> Result<Exit> {
         }
         return Ok(solved.exit());
     }
-    if solved.is_answered() {
-        out.finish()?;
-    } else {
-        out.finish_unless_replacing()?;
-    }
-    Ok(solved.exit())
+    let ending = Ending {
+        exit: solved.exit(),
+        has_answer: solved.is_answered(),
+    };
+    wind_up(out, Ok(ending))
 }
 
 /// Bad input is part of the result, since a row can tell of it.
