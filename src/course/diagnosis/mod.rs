@@ -13,7 +13,7 @@ mod trying;
 
 pub use findings::{Finding, Suspects, findings};
 pub use probes::{Purpose, small_boards};
-pub use report::{Report, Stop};
+pub use report::Report;
 pub use schedule::Diagnosis;
 pub use trial::Trial;
 pub use trying::Subject;

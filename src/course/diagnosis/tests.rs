@@ -1,6 +1,7 @@
 //! The diagnosis of solvers that are simulated here, so that no program is started and no clock is read.
 
-use super::{Diagnosis, Purpose, Report, Stop, Subject, Suspects, findings};
+use super::report::Stop;
+use super::{Diagnosis, Purpose, Report, Subject, Suspects, findings};
 use crate::course::edition::{CoursePuzzle, Edition, in_symbols};
 use crate::course::evidence::{Evidence, RunEnding, Scratch};
 use crate::course::examiner::Examiner;
