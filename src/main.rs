@@ -12,6 +12,8 @@ mod picture;
 mod play;
 mod reader;
 mod referee;
+#[cfg(test)]
+mod rounds;
 mod rows;
 mod rules;
 mod search;

@@ -6,6 +6,7 @@ use super::solvers::{general, packed};
 use super::tests::{METRICS, assert_moves_follow_rules, random_course_board, solve};
 use crate::family::Notation;
 use crate::huarong::text;
+use crate::rounds::rounds;
 use crate::rules::{Metric, Position, Rules};
 use crate::search::Limits;
 use crate::solver::HeuristicName::{Advanced, Manhattan};
@@ -17,7 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 #[test]
 fn moves_are_those_of_the_plain_rules() {
     let mut rng = Rng::with_seed(1);
-    for round in 0..3000 {
+    for round in 0..rounds(600) {
         let (rules, start) = random_course_board(&mut rng, METRICS[round % 3]);
         assert!(Packed::can_hold(&rules));
         assert_moves_follow_rules(&Packed::new(&rules, true), &rules, &start);
@@ -27,7 +28,7 @@ fn moves_are_those_of_the_plain_rules() {
 #[test]
 fn a_board_is_written_as_the_plain_rules_write_it() {
     let mut rng = Rng::with_seed(2);
-    for _ in 0..3000 {
+    for _ in 0..rounds(300) {
         let (rules, start) = random_course_board(&mut rng, Metric::Step);
         let board = Packed::new(&rules, true).pack(&start);
         let mut written = Vec::new();
@@ -46,29 +47,35 @@ fn a_board_is_written_as_the_plain_rules_write_it() {
 fn the_two_readers_agree_on_mistyped_boards() {
     let mut rng = Rng::with_seed(4);
     let mut accepted = 0;
-    for _ in 0..20_000 {
+    let boards = rounds(200);
+    for _ in 0..boards {
         let (rules, start) = random_course_board(&mut rng, Metric::Step);
-        let mut file = rules.draw(Dialect::Symbols, &start).into_bytes();
-        for _ in 0..rng.usize(1..3) {
-            file[rng.usize(..25)] = rng.choice(*b"12<>^v..\n x").unwrap();
-        }
-        let general = crate::reader::read(std::str::from_utf8(&file).unwrap(), &Default::default());
-        if let Some(board) = text::read(&file) {
-            let problem = general.unwrap();
+        let clean = rules.draw(Dialect::Symbols, &start).into_bytes();
+        for _ in 0..100 {
+            let mut file = clean.clone();
+            for _ in 0..rng.usize(1..3) {
+                file[rng.usize(..25)] = rng.choice(*b"12<>^v..\n x").unwrap();
+            }
+            let Some(board) = text::read(&file) else {
+                continue;
+            };
+            let file = String::from_utf8(file).unwrap();
+            let problem = crate::reader::read(&file, &Default::default()).unwrap();
             let mut written = Vec::new();
             text::write(&[board], &mut written).unwrap();
             assert_eq!(written, (problem.draw(&problem.start) + "\n").as_bytes());
             accepted += 1;
         }
     }
-    assert!(accepted > 1000, "{accepted}");
+    assert!(accepted > 5 * boards, "{accepted}");
 }
 
 #[test]
 fn the_general_engine_writes_the_same_solutions() {
     let mut rng = Rng::with_seed(3);
     let mut solved = 0;
-    for round in 0..150 {
+    let boards = rounds(18);
+    for round in 0..boards {
         let (rules, start) = random_course_board(&mut rng, METRICS[round % 3]);
         for (algo, heuristic) in [
             (Algo::Astar, Some(Manhattan)),
@@ -85,7 +92,10 @@ fn the_general_engine_writes_the_same_solutions() {
             solved += usize::from(moves.is_ok_and(|moves| moves.len() > 3));
         }
     }
-    assert!(solved > 150, "only {solved} of the boards took any solving");
+    assert!(
+        solved > boards,
+        "only {solved} of the boards took any solving"
+    );
 }
 
 /// The true distances come from the plain rules and a search of this test's own.

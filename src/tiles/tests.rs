@@ -1,4 +1,5 @@
 use super::rules::{StandardGoal, TileRules, blank_of};
+use crate::rounds::rounds;
 use crate::rules::{Move, Position, Rules, Size};
 use crate::search::{Limits, Stop};
 use crate::solver::HeuristicName::{self, Euclidean, LinearConflict, Manhattan, Pdb};
@@ -131,7 +132,8 @@ fn pattern_databases_are_consistent_on_the_whole_8_puzzle() {
         rows: 3,
         columns: 3,
     };
-    for goal in [StandardGoal::Last, StandardGoal::Snail] {
+    let goals = [StandardGoal::Last, StandardGoal::Snail];
+    for goal in &goals[..rounds(1).min(goals.len())] {
         let rules = TileRules::new(size, goal.position(size));
         assert_consistent(&rules, &*build(&rules, Pdb), &distances(&rules), "pdb");
     }

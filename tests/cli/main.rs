@@ -43,6 +43,9 @@ mod replay;
 mod resume_checks;
 #[cfg(unix)]
 mod roster;
+#[cfg(unix)]
+#[path = "../../src/rounds.rs"]
+mod rounds;
 mod same_path;
 #[cfg(unix)]
 mod signals;

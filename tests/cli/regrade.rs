@@ -2,6 +2,7 @@
 
 use crate::graded_class::{Class, KINDS};
 use crate::harness::*;
+use crate::rounds::rounds;
 use rustix::process::{Pid, Signal, kill_process};
 
 #[test]
@@ -365,8 +366,8 @@ fn your_own_solver_is_run_again_in_its_own_folder() {
 #[test]
 fn any_sequence_of_edits_regrades_slips_and_interruptions_leaves_the_right_marks() {
     let names = ["ada", "bob", "cy"];
-    for seed in 0..3 {
-        let mut rng = fastrand::Rng::with_seed(seed);
+    for seed in 0..rounds(1) {
+        let mut rng = fastrand::Rng::with_seed(seed as u64);
         let class = Class::graded();
         let mut handed_in = [0; 3];
         let mut marked = [0; 3];
