@@ -17,6 +17,8 @@ pub mod batch;
 mod candidates;
 mod families;
 #[cfg(test)]
+mod fuzz_tests;
+#[cfg(test)]
 mod law_tests;
 mod layouts;
 mod lists;

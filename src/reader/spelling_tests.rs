@@ -1,7 +1,7 @@
 //! Random puzzles in random spellings are read as the puzzles that they are, or refused.
 
 use super::read;
-use crate::family::{Alike, Pieces, Problem, ReadOptions};
+use crate::family::{Problem, ReadOptions};
 use crate::rules::Direction;
 use crate::solver::{Solvers, Truth};
 use crate::text::decode;
@@ -289,117 +289,5 @@ fn spaces_are_empty_cells_when_the_user_says_so_and_never_another_puzzle() {
         if let Ok(problem) = read(&text, &told) {
             assert_eq!(truth_of(&problem), truth, "{text}");
         }
-    }
-}
-
-/// Set `HRD_FUZZ_SECONDS` to let it run for longer. It tries both the reader and the parser of `check`.
-#[test]
-fn no_text_makes_a_panic_or_an_error_outside_itself() {
-    use crate::referee::review::Review;
-    use std::time::{Duration, Instant};
-    let seconds: u64 =
-        std::env::var("HRD_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-    let deadline = Instant::now() + Duration::from_secs(seconds);
-    let mut samples = Vec::new();
-    for folder in ["typed", "misread", "doubtful"] {
-        let mut files: Vec<_> =
-            std::fs::read_dir(format!("{}/tests/{folder}", env!("CARGO_MANIFEST_DIR")))
-                .unwrap()
-                .map(|entry| entry.unwrap().path())
-                .collect();
-        files.sort();
-        samples.extend(
-            files
-                .iter()
-                .map(|file| std::fs::read_to_string(file).unwrap()),
-        );
-    }
-    let puzzles: Vec<Problem> = samples
-        .iter()
-        .filter_map(|text| read(text, &ReadOptions::default()).ok())
-        .collect();
-    let mut rng = Rng::with_seed(seconds);
-    let mut rounds = 0;
-    while rounds < 10_000 || Instant::now() < deadline {
-        rounds += 1;
-        let mutated =
-            |text: &str, rng: &mut Rng| decode(&super::tests::mutate(text, rng)).into_owned();
-        let text = mutated(rng.choice(&samples).unwrap(), &mut rng);
-        let goal = mutated(rng.choice(&samples).unwrap(), &mut rng);
-        let mut sometimes = |marks: &[&'static str]| {
-            if rng.u8(..6) == 0 {
-                rng.choice(marks).map(|mark| mark.to_string())
-            } else {
-                None
-            }
-        };
-        let mut options = ReadOptions {
-            target: sometimes(&["X", "1", "A", "曹"]),
-            empty: sometimes(&["0", "-", "#", "16", " "]),
-            ..ReadOptions::default()
-        };
-        if rng.u8(..4) == 0 {
-            options.rush_hour = rng.bool();
-            options.no_rush_hour = !options.rush_hour;
-        }
-        if rng.u8(..4) == 0 {
-            options.pieces = rng.choice([Pieces::Mark, Pieces::Region, Pieces::Cell]);
-        }
-        if rng.u8(..6) == 0 {
-            options.alike = rng.choice([Alike::Shape, Alike::Mark]);
-        }
-        if rng.u8(..10) == 0 {
-            options.columns = Some(rng.usize(1..7));
-        }
-        options.may_lack_goal = rng.bool();
-        if rng.u8(..6) == 0 {
-            options.exit = rng.choice(Direction::ALL);
-        }
-        if rng.u8(..8) == 0 {
-            options.goal = Some(goal.clone());
-        }
-        match read(&text, &options) {
-            Ok(problem) => assert!(
-                !problem.draw(&problem.start).is_empty()
-                    && !problem.family.scene().sprites.is_empty(),
-                "{text}\n{:?}",
-                options.words()
-            ),
-            Err(fault) => {
-                let source = if fault.is_in_goal { &goal } else { &text };
-                assert!(
-                    fault.line
-                        <= 1 + source
-                            .matches(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'])
-                            .count()
-                        && fault.column <= 1 + source.len(),
-                    "{source}{fault}"
-                );
-            }
-        }
-
-        let problem = rng.choice(&puzzles).unwrap();
-        let Some(step) = rng.choice(problem.family.moves(&problem.start)) else {
-            continue;
-        };
-        let forms = [
-            problem.draw(&problem.start),
-            problem.family.move_name(&problem.start, step),
-            format!("1. {}", problem.family.sentence(&problem.start, &[step]).0),
-            "AR1 X+2 B D 1".into(),
-        ];
-        let solution = mutated(rng.choice(&forms).unwrap(), &mut rng);
-        let review = Review::of(
-            problem,
-            Box::new(std::io::Cursor::new(solution.clone())),
-            Default::default(),
-        )
-        .unwrap();
-        assert!(
-            review
-                .mistake
-                .is_none_or(|mistake| mistake.line <= 1 + solution.len()),
-            "{solution}"
-        );
     }
 }

@@ -1,10 +1,9 @@
 use super::*;
 use crate::blocks::BlockRules;
 use crate::family::{Notation, Problem, ReadOptions};
-use crate::referee::review::Review;
-use crate::rules::{Move, Position, Rules, Size};
+use crate::rules::{Position, Rules, Size};
 use crate::solver::{Engines, Solvers};
-use crate::text::{Dialect, decode, grid, one_line};
+use crate::text::{Dialect, decode, one_line};
 use fastrand::Rng;
 
 const CLASSIC: &str = "^11^\nv11v\n^<>^\nv22v\n2..2\n";
@@ -13,9 +12,9 @@ const TILES: &str = "8 6 7\n2 5 4\n3 0 1\n";
 const LETTERS: &str = "#####\n#aXX#\n#a.b-\n#####\n\n.....\n.....\n...XX\n.....\n";
 const GOAL_BOARD: &str = "<>^.\n22v.\n....\n\n....\n^<>2\nv..2\n";
 const HANOI: &str = "| 3 1\n|\n| 2\n";
-const SAMPLES: [&str; 6] = [CLASSIC, DIGITS, TILES, LETTERS, GOAL_BOARD, HANOI];
+pub const SAMPLES: [&str; 6] = [CLASSIC, DIGITS, TILES, LETTERS, GOAL_BOARD, HANOI];
 
-fn parse(text: &str) -> Problem {
+pub fn parse(text: &str) -> Problem {
     read(text, &Default::default()).unwrap_or_else(|fault| panic!("{text:?}: {fault}"))
 }
 
@@ -320,146 +319,6 @@ fn a_fault_names_its_place_and_cause() {
     }
 }
 
-pub fn mutate(text: &str, rng: &mut Rng) -> Vec<u8> {
-    const LIKELY: &[u8] = b"0123456789<>^vV.#-_|/;,[]()'aXN+%: \t\n\n\r";
-    let mut bytes = text.as_bytes().to_vec();
-    for _ in 0..rng.usize(1..4) {
-        let at = rng.usize(..bytes.len());
-        let other = rng.usize(..bytes.len());
-        let byte = if rng.u8(..10) == 0 {
-            rng.u8(..)
-        } else {
-            LIKELY[rng.usize(..LIKELY.len())]
-        };
-        match rng.u8(..6) {
-            0 => bytes.insert(at, byte),
-            1 if bytes.len() > 1 => drop(bytes.remove(at)),
-            2 => bytes.swap(at, other),
-            3 => bytes.truncate(at + 1),
-            4 => drop(bytes.splice(at..at, bytes[at.min(other)..other].to_vec())),
-            _ => bytes[at] = byte,
-        }
-    }
-    bytes
-}
-
-/// What is accepted must be what was written.
-#[test]
-fn mutated_puzzles_are_refused_or_read_as_written() {
-    let more = [
-        "[2, 1, [[8, 6, 7], [2, 5, 4], [3, 0, 1]]]",
-        "3\n8 6 7\n2 5 4\n3 0 1",
-        "CREATE_INITIAL_STATE = lambda: [3, 1, 2, 0]",
-    ];
-    let samples = [&SAMPLES[..], &more].concat();
-    let mut rng = Rng::with_seed(1);
-    let mut accepted = 0;
-    for round in 0..60_000 {
-        let bytes = mutate(samples[round % samples.len()], &mut rng);
-        let text = decode(&bytes);
-        let problem = match read(&text, &Default::default()) {
-            Ok(problem) => problem,
-            Err(fault) => {
-                assert!(
-                    fault.line <= 1 + text.matches(['\n', '\r']).count()
-                        && !fault.to_string().is_empty()
-                );
-                continue;
-            }
-        };
-        accepted += 1;
-        let written = problem.puzzle_file(&problem.start);
-        let again = read(
-            &written,
-            &ReadOptions {
-                may_lack_goal: true,
-                ..ReadOptions::default()
-            },
-        )
-        .unwrap_or_else(|fault| panic!("{text:?}: {fault}"));
-        assert_eq!(
-            again.draw(&again.start),
-            problem.draw(&problem.start),
-            "{text:?}"
-        );
-
-        let has_comment = text.contains('#');
-        let cells = |text: &str| match problem.dialect {
-            Dialect::Letters => text.replace(|c: char| !c.is_ascii_alphabetic() && c != '.', ""),
-            Dialect::Symbols => text
-                .replace('V', "v")
-                .replace(|c| !"12<>^v.".contains(c), ""),
-            Dialect::Digits => text.replace(|c| !"017".contains(c), ""),
-            _ => text.replace(|c| !"123456789".contains(c), ""),
-        };
-        // The rows are the text's own, in order. A comment may stand between two of them.
-        let spelled_out = |line: &str| {
-            if grid::has_spaces_only_between_walls(line) {
-                line.replace(' ', ".")
-            } else {
-                line.into()
-            }
-        };
-        let text: String = text
-            .split(['\n', '\r', '/'])
-            .map(|line| {
-                if problem.dialect == Dialect::Letters {
-                    spelled_out(line.trim())
-                } else {
-                    line.into()
-                }
-            })
-            .collect();
-        let text = cells(&text);
-        let mut read_up_to = 0;
-        let rows = problem.inline(&problem.start);
-        for part in if has_comment {
-            rows.split('/').collect()
-        } else {
-            vec![rows.as_str()]
-        } {
-            let at = text[read_up_to..].find(&cells(part));
-            read_up_to += at.unwrap_or_else(|| panic!("{bytes:?} was read as {written:?}"))
-                + cells(part).len();
-        }
-    }
-    assert!((1_200..30_000).contains(&accepted), "{accepted}");
-}
-
-#[test]
-fn mutated_solutions_are_refused_or_read_without_panic() {
-    let mut rng = Rng::with_seed(2);
-    let mut accepted = 0;
-    let mut refused = 0;
-    for problem in SAMPLES.map(parse) {
-        let step = [problem.family.moves(&problem.start)[0]];
-        let mut states = Vec::new();
-        problem.write_states(&step, &mut states).unwrap();
-        let forms = [
-            String::from_utf8(states).unwrap(),
-            problem.family.move_name(&problem.start, step[0]),
-        ];
-        for round in 0..5_000 {
-            let bytes = mutate(&forms[round % 2], &mut rng);
-            let review = Review::of(
-                &problem,
-                Box::new(std::io::Cursor::new(bytes)),
-                Default::default(),
-            )
-            .unwrap();
-            *if review.moves.is_some() {
-                &mut accepted
-            } else {
-                &mut refused
-            } += 1;
-        }
-    }
-    assert!(
-        accepted > 500 && refused > 10_000,
-        "{accepted} accepted, {refused} refused"
-    );
-}
-
 /// A state after a random walk reads back from a solution, and from a puzzle's file.
 #[test]
 fn writing_and_reading_back_is_the_identity_in_every_dialect() {
@@ -513,7 +372,7 @@ fn writing_and_reading_back_is_the_identity_in_every_dialect() {
     }
 }
 
-fn standard_boards(rng: &mut Rng, count: usize) -> Vec<(BlockRules, Position)> {
+pub fn standard_boards(rng: &mut Rng, count: usize) -> Vec<(BlockRules, Position)> {
     let mut boards = Vec::new();
     for rules in (1..5).map(|wide| BlockRules::standard(wide, Default::default())) {
         let all = rules
@@ -576,55 +435,4 @@ fn a_standard_board_has_the_same_length_under_any_marks() {
             ),
         }
     }
-}
-
-#[test]
-fn a_typo_in_a_course_file_is_never_read_in_another_dialect() {
-    let mut rng = Rng::with_seed(5);
-    let mut refused = 0;
-    let typed: Vec<char> = (' '..='~').chain("\n空张".chars()).collect();
-    for (rules, start) in standard_boards(&mut rng, 400) {
-        let other = rules.draw(
-            Dialect::Symbols,
-            &rules.after(
-                &start,
-                rules
-                    .moves(&start)
-                    .first()
-                    .copied()
-                    .unwrap_or(Move::ShiftUp),
-            ),
-        );
-        for (dialect, goal) in [
-            (Dialect::Symbols, ""),
-            (Dialect::Digits, ""),
-            (Dialect::Symbols, &other),
-        ] {
-            let file: Vec<char> = format!("{}\n{goal}", rules.draw_start(dialect, &start))
-                .chars()
-                .collect();
-            for _ in 0..12 {
-                let mut text = file.clone();
-                let at = rng.usize(..file.len());
-                let removed = rng.usize(..2);
-                let mut inserted = rng.choice(&typed).copied();
-                if removed > 0 && rng.u8(..8) == 0 {
-                    inserted = None;
-                }
-                text.splice(at..at + removed, inserted);
-                let text = String::from_iter(text);
-                match read(
-                    &text,
-                    &ReadOptions {
-                        may_lack_goal: rng.bool(),
-                        ..ReadOptions::default()
-                    },
-                ) {
-                    Ok(problem) => assert_eq!(problem.dialect, dialect, "{text}"),
-                    Err(_) => refused += 1,
-                }
-            }
-        }
-    }
-    assert!(refused > 10_000, "{refused}");
 }
