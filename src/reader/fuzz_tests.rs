@@ -5,6 +5,7 @@ use super::read;
 use super::tests::{SAMPLES, parse, standard_boards};
 use crate::family::{Alike, Notation, Pieces, Problem, ReadOptions};
 use crate::referee::review::Review;
+use crate::rounds::rounds;
 use crate::rules::{Direction, Move, Rules};
 use crate::text::{Dialect, decode, grid};
 use fastrand::Rng;
@@ -32,9 +33,8 @@ fn mutate(text: &str, rng: &mut Rng) -> Vec<u8> {
     bytes
 }
 
-/// What is accepted must be what was written.
 #[test]
-fn mutated_puzzles_are_refused_or_read_as_written() {
+fn no_puzzle_has_a_row_that_its_text_lacks() {
     let more = [
         "[2, 1, [[8, 6, 7], [2, 5, 4], [3, 0, 1]]]",
         "3\n8 6 7\n2 5 4\n3 0 1",
@@ -43,7 +43,8 @@ fn mutated_puzzles_are_refused_or_read_as_written() {
     let samples = [&SAMPLES[..], &more].concat();
     let mut rng = Rng::with_seed(1);
     let mut accepted = 0;
-    for round in 0..60_000 {
+    let texts = rounds(6_000);
+    for round in 0..texts {
         let bytes = mutate(samples[round % samples.len()], &mut rng);
         let text = decode(&bytes);
         let problem = match read(&text, &Default::default()) {
@@ -112,14 +113,15 @@ fn mutated_puzzles_are_refused_or_read_as_written() {
                 + cells(part).len();
         }
     }
-    assert!((1_200..30_000).contains(&accepted), "{accepted}");
+    assert!((texts / 50..texts / 2).contains(&accepted), "{accepted}");
 }
 
 #[test]
-fn mutated_solutions_are_refused_or_read_without_panic() {
+fn no_solution_makes_a_panic() {
     let mut rng = Rng::with_seed(2);
     let mut accepted = 0;
     let mut refused = 0;
+    let texts_of_each = rounds(500);
     for problem in SAMPLES.map(parse) {
         let step = [problem.family.moves(&problem.start)[0]];
         let mut states = Vec::new();
@@ -128,7 +130,7 @@ fn mutated_solutions_are_refused_or_read_without_panic() {
             String::from_utf8(states).unwrap(),
             problem.family.move_name(&problem.start, step[0]),
         ];
-        for round in 0..5_000 {
+        for round in 0..texts_of_each {
             let bytes = mutate(&forms[round % 2], &mut rng);
             let review = Review::of(
                 &problem,
@@ -136,15 +138,15 @@ fn mutated_solutions_are_refused_or_read_without_panic() {
                 Default::default(),
             )
             .unwrap();
-            *if review.moves.is_some() {
-                &mut accepted
+            if review.moves.is_some() {
+                accepted += 1;
             } else {
-                &mut refused
-            } += 1;
+                refused += 1;
+            }
         }
     }
     assert!(
-        accepted > 500 && refused > 10_000,
+        accepted > texts_of_each / 10 && refused > 2 * texts_of_each,
         "{accepted} accepted, {refused} refused"
     );
 }
@@ -154,7 +156,8 @@ fn a_typo_in_a_course_file_is_never_read_in_another_dialect() {
     let mut rng = Rng::with_seed(5);
     let mut refused = 0;
     let typed: Vec<char> = (' '..='~').chain("\n空张".chars()).collect();
-    for (rules, start) in standard_boards(&mut rng, 400) {
+    let boards = rounds(40);
+    for (rules, start) in standard_boards(&mut rng, boards) {
         let other = rules.draw(
             Dialect::Symbols,
             &rules.after(
@@ -197,16 +200,12 @@ fn a_typo_in_a_course_file_is_never_read_in_another_dialect() {
             }
         }
     }
-    assert!(refused > 10_000, "{refused}");
+    assert!(refused > 25 * boards, "{refused}");
 }
 
-/// Set `HRD_FUZZ_SECONDS` to let it run for longer. It tries both the reader and the parser of `check`.
+/// It tries both the reader and the parser of `check`.
 #[test]
 fn no_text_makes_a_panic_or_an_error_outside_itself() {
-    use std::time::{Duration, Instant};
-    let seconds: u64 =
-        std::env::var("HRD_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-    let deadline = Instant::now() + Duration::from_secs(seconds);
     let mut samples = Vec::new();
     for folder in ["typed", "misread", "doubtful"] {
         let mut files: Vec<_> =
@@ -225,10 +224,8 @@ fn no_text_makes_a_panic_or_an_error_outside_itself() {
         .iter()
         .filter_map(|text| read(text, &ReadOptions::default()).ok())
         .collect();
-    let mut rng = Rng::with_seed(seconds);
-    let mut rounds = 0;
-    while rounds < 10_000 || Instant::now() < deadline {
-        rounds += 1;
+    let mut rng = Rng::with_seed(0);
+    for _ in 0..rounds(1_000) {
         let mutated = |text: &str, rng: &mut Rng| decode(&mutate(text, rng)).into_owned();
         let text = mutated(rng.choice(&samples).unwrap(), &mut rng);
         let goal = mutated(rng.choice(&samples).unwrap(), &mut rng);
