@@ -30,6 +30,8 @@ mod spelling_tests;
 #[cfg(test)]
 mod tests;
 mod texts;
+#[cfg(test)]
+mod typo_tests;
 mod width;
 
 pub use candidates::{all_readings, read};

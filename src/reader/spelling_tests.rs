@@ -1,7 +1,9 @@
-//! Random puzzles in random spellings are read as the puzzles that they are, or refused.
+//! Random puzzles in random spellings are read as the puzzles that they are. Without flags, that is so just
+//! where the conventions of `docs/formats.md` leave no doubt.
 
 use super::read;
 use crate::family::{Problem, ReadOptions};
+use crate::rounds::rounds;
 use crate::rules::Direction;
 use crate::solver::{Solvers, Truth};
 use crate::text::decode;
@@ -92,6 +94,35 @@ impl Puzzle {
 
     fn is_on_board(&self, (row, column): (i32, i32)) -> bool {
         (0..self.rows).contains(&row) && (0..self.columns).contains(&column)
+    }
+
+    fn is_a_card(&self) -> bool {
+        self.has_lanes && self.rows == 6
+    }
+
+    /// Whether the conventions tell which piece must get out, and where. The target has that mark.
+    fn has_known_target(&self, mark: &str, shows_exit: bool) -> bool {
+        if !self.has_lanes {
+            return shows_exit;
+        }
+        if shows_exit {
+            return !self.has_other_car_in_lane(self.lane_of(self.goal[0]));
+        }
+        let is_marked = ["X", "r", "red", "P", "*"].contains(&mark);
+        self.is_a_card() && is_marked && !self.has_other_car_in_lane(2)
+    }
+
+    /// The row of a cell if the exit is at a side, and otherwise its column.
+    fn lane_of(&self, (row, column): (i32, i32)) -> i32 {
+        match self.exit {
+            Direction::Left | Direction::Right => row,
+            Direction::Up | Direction::Down => column,
+        }
+    }
+
+    fn has_other_car_in_lane(&self, lane: i32) -> bool {
+        let is_in_lane = |car: &Vec<(i32, i32)>| car.iter().all(|&cell| self.lane_of(cell) == lane);
+        self.pieces[1..].iter().any(is_in_lane)
     }
 
     /// In steps, by a search of this test's own.
@@ -187,7 +218,7 @@ fn truth_of(problem: &Problem) -> Truth {
 }
 
 #[test]
-fn a_puzzle_in_any_spelling_gets_its_own_answer_or_a_refusal() {
+fn a_puzzle_in_any_spelling_gets_its_answer_from_flags_or_from_conventions() {
     let alphabets = [
         "X B C D E F G H I J K L",
         "r b c d e f g h i j k l",
@@ -199,7 +230,8 @@ fn a_puzzle_in_any_spelling_gets_its_own_answer_or_a_refusal() {
     ];
     let mut rng = Rng::with_seed(1);
     let mut answered = 0;
-    for _ in 0..600 {
+    let puzzles = rounds(60);
+    for _ in 0..puzzles {
         let puzzle = Puzzle::random(&mut rng);
         let marks: Vec<&str> = rng.choice(alphabets).unwrap().split(' ').collect();
         let empty = rng
@@ -247,25 +279,31 @@ fn a_puzzle_in_any_spelling_gets_its_own_answer_or_a_refusal() {
         let problem = read(&text, &told).unwrap_or_else(|fault| panic!("{text}{fault}"));
         assert_eq!(truth_of(&problem), truth, "{text}");
 
-        // A card that shows no exit has it on the right. That rule is certain, as nothing in the text can tell otherwise.
-        let shows_exit =
-            puzzle.exit == Direction::Right || (has_frame && gap.is_some()) || has_ring;
-        if let Ok(problem) = read(&text, &ReadOptions::default())
-            && problem.family.has_goal()
-            && (shows_exit || !puzzle.has_lanes)
-        {
-            assert_eq!(truth_of(&problem), truth, "{text}");
-            answered += 1;
+        let shows_exit = (has_frame && gap.is_some()) || has_ring;
+        // A card that shows no exit has it on the right, so this text is another puzzle.
+        if puzzle.is_a_card() && !shows_exit && puzzle.exit != Direction::Right {
+            continue;
         }
+        let may_have_o = puzzle.has_lanes && !has_ring;
+        let is_empty_known =
+            [".", "-", "0", "_", "空"].contains(&empty) || (empty == "o" && may_have_o);
+        let is_conventional = is_empty_known && puzzle.has_known_target(marks[0], shows_exit);
+        let untold = read(&text, &ReadOptions::default()).ok();
+        assert_eq!(
+            untold.as_ref().map(truth_of),
+            is_conventional.then_some(truth),
+            "{text}"
+        );
+        answered += usize::from(is_conventional);
     }
-    assert!(answered > 60, "{answered}");
+    assert!(answered > puzzles / 10, "{answered}");
 }
 
 #[test]
-fn spaces_are_empty_cells_when_the_user_says_so_and_never_another_puzzle() {
+fn spaces_in_a_frame_are_empty_cells_only_when_the_user_says_so() {
     let mut rng = Rng::with_seed(2);
     let marks: Vec<&str> = "X B C D E F G H I J K L".split(' ').collect();
-    for _ in 0..100 {
+    for _ in 0..rounds(20) {
         let puzzle = Puzzle::random(&mut rng);
         // A frame shows the spaces at the ends of the rows, which an editor would trim.
         let text = framed(&puzzle.rows(&marks, " ", ""), None).join("\n");
@@ -286,8 +324,6 @@ fn spaces_are_empty_cells_when_the_user_says_so_and_never_another_puzzle() {
         )
         .unwrap_or_else(|fault| panic!("{text}\n{fault}"));
         assert_eq!(truth_of(&problem), truth, "{text}");
-        if let Ok(problem) = read(&text, &told) {
-            assert_eq!(truth_of(&problem), truth, "{text}");
-        }
+        assert!(read(&text, &told).is_err(), "{text}");
     }
 }

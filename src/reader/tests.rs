@@ -1,6 +1,7 @@
 use super::*;
 use crate::blocks::BlockRules;
-use crate::family::{Notation, Problem, ReadOptions};
+use crate::family::Problem;
+use crate::rounds::rounds;
 use crate::rules::{Position, Rules, Size};
 use crate::solver::{Engines, Solvers};
 use crate::text::{Dialect, decode, one_line};
@@ -386,11 +387,25 @@ pub fn standard_boards(rng: &mut Rng, count: usize) -> Vec<(BlockRules, Position
     boards
 }
 
+/// The pairs of these cells of a course board that touch.
+fn contacts_among(cells: &[u16]) -> Vec<[u16; 2]> {
+    let mut contacts = Vec::new();
+    for &cell in cells {
+        if cell % 4 < 3 && cells.contains(&(cell + 1)) {
+            contacts.push([cell, cell + 1]);
+        }
+        if cells.contains(&(cell + 4)) {
+            contacts.push([cell, cell + 4]);
+        }
+    }
+    contacts
+}
+
 #[test]
 fn a_standard_board_has_the_same_length_under_any_marks() {
     let mut rng = Rng::with_seed(4);
     let solvers = Solvers::new(&());
-    for (rules, start) in standard_boards(&mut rng, 200) {
+    for (rules, start) in standard_boards(&mut rng, rounds(100)) {
         let (marks, separator) = rng
             .choice([
                 ("A B C D E F G h i j k", ""),
@@ -403,7 +418,9 @@ fn a_standard_board_has_the_same_length_under_any_marks() {
         let mut marks: Vec<&str> = marks.split(' ').collect();
         rng.shuffle(&mut marks);
         let empty = rng.choice([".", "0", "_", "@", "空"]).unwrap();
-        let shares_singles = rng.bool();
+        // The last four pieces are the singles. If all are joined, one mark would make them one piece.
+        let contacts = contacts_among(&start[6..]);
+        let shares_singles = rng.bool() && contacts.len() < 3;
         let owners = rules.owners(&start);
         let cell = |owner: &Option<usize>| {
             owner.map_or(empty, |piece| {
@@ -420,19 +437,20 @@ fn a_standard_board_has_the_same_length_under_any_marks() {
                 .unwrap()
                 .truth()
         };
-        match read(&text, &Default::default()) {
-            Ok(problem) => {
-                assert_eq!(
-                    length(&*problem.family, &problem.start),
-                    length(&rules, &start),
-                    "{text}"
-                )
-            }
-            // Four singles in a square look just like the 2x2.
-            Err(fault) => assert!(
-                shares_singles && fault.cause.contains("two readings"),
-                "{text}{fault}"
-            ),
+        // They may be two long pieces of one shape, and two long pieces may be the singles.
+        let are_two_like_pairs = match contacts[..] {
+            [one, other] => one[1] - one[0] == other[1] - other[0] && one[1] != other[0],
+            _ => false,
+        };
+        if shares_singles && are_two_like_pairs {
+            assert!(fault(&text).contains("two readings"), "{text}");
+        } else {
+            let problem = parse(&text);
+            assert_eq!(
+                length(&*problem.family, &problem.start),
+                length(&rules, &start),
+                "{text}"
+            );
         }
     }
 }
