@@ -7,22 +7,16 @@ fn file(name: &str) -> String {
     format!("'{}'", project(&format!("tests/doubtful/{name}")).display())
 }
 
-/// An answer is a length, `refused: --flag`, or a length and `or refused` where either is right.
+/// An answer is a length, or `refused: --flag`.
 #[test]
-fn every_doubtful_board_has_its_answer_or_its_refusal() {
+fn every_doubtful_board_has_the_outcome_in_its_table() {
     let dir = TestDir::new();
     for row in table(&project("tests/doubtful/index.tsv")) {
         let puzzle = format!("{} {}", file(&row[0]), row[1]);
-        let length = row[2].split(',').next().unwrap();
-        let flag = row[2].split("refused: ").nth(1).unwrap_or("");
-        let may_be_refused = row[2].contains("refused");
-        let must_be_refused = row[2].starts_with("refused");
-        if must_be_refused
-            || (may_be_refused && dir.run(&format!("solve {puzzle}")).code == Some(2))
-        {
+        if let Some(flag) = row[2].strip_prefix("refused: ") {
             dir.run(&format!("solve {puzzle}")).exits(2).complains(flag);
         } else {
-            assert_solved_and_checked(&dir, &puzzle, length);
+            assert_solved_and_checked(&dir, &puzzle, &row[2]);
         }
     }
 }

@@ -139,32 +139,21 @@ fn no_more_jobs_are_started_than_a_ulimit_has_room_for() {
 /// Each of these would otherwise run for hours.
 #[test]
 fn every_search_of_an_open_board_ends_at_its_time_limit() {
-    for board in [
-        fault("open-500-singles"),
-        fault("open-128-singles") + " --metric piece",
-    ] {
-        for algo in ["astar", "idastar", "bfs", "dfs", "hill-climb"] {
-            let ran = hrd(&format!(
-                "solve {board} --algo {algo} --time-limit 0.05 --format json"
-            ));
-            let row = ran.row();
-            // Hill climbing may be lucky, and IDA* sees at once that 500 singles would take it too deep.
-            let ending = row["note"].as_str().unwrap_or("solved");
-            let may_end_sooner = matches!(
-                (algo, ending),
-                ("hill-climb" | "dfs", "solved") | ("idastar", "depth limit reached")
-            );
-            assert!(
-                ending == "time limit reached" || may_end_sooner,
-                "{algo}: {row}"
-            );
-        }
+    let ending = |board: &str, algo: &str| {
+        let solve = format!("solve {board} --algo {algo} --time-limit 0.05 --format json");
+        hrd(&solve).exits(3).row()["note"].clone()
+    };
+    let deep = fault("open-500-singles");
+    let wide = fault("open-128-singles") + " --metric piece";
+    for algo in ["astar", "bfs", "dfs", "hill-climb"] {
+        assert_eq!(ending(&deep, algo), "time limit reached", "{algo}");
+        assert_eq!(ending(&wide, algo), "time limit reached", "{algo}");
     }
-    let shallow = format!(
-        "solve {} --metric piece --algo idastar --time-limit 0.05",
-        fault("open-52-letters")
-    );
-    hrd(&shallow).exits(3).complains("time limit reached");
+    // IDA* sees at once that 500 singles would take it too deep.
+    assert_eq!(ending(&deep, "idastar"), "depth limit reached");
+    assert_eq!(ending(&wide, "idastar"), "time limit reached");
+    let shallow = fault("open-52-letters") + " --metric piece";
+    assert_eq!(ending(&shallow, "idastar"), "time limit reached");
     hrd("solve 'XABC/DEFG/H.../....//..../..../..../...X' --heuristic exact --time-limit 0.01")
         .exits(3);
 }

@@ -13,16 +13,13 @@ fn plain_form(dir: &TestDir, puzzle: &str) -> String {
     Vec::from_iter(words.map(|word| format!("'{}'", word.as_str().unwrap()))).join(" ")
 }
 
-/// The table allows an answer too, but two pieces of the start can make this goal in two ways.
-const REFUSED: &str = "goal-pieces-touch.txt";
-
 #[test]
-fn every_slip_in_a_board_has_its_answer_or_its_refusal() {
+fn every_slip_in_a_board_has_the_outcome_in_its_table() {
     let dir = TestDir::new();
     for row in table(&project("tests/slips/boards.tsv")) {
         let file = project(&format!("tests/slips/{}", row[0]));
         let puzzle = format!("'{}' {}", file.display(), row[1]);
-        if row[2].is_empty() || row[0] == REFUSED {
+        if row[2].is_empty() {
             dir.run(&format!("solve {puzzle}"))
                 .exits(2)
                 .complains(&row[3]);

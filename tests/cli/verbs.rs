@@ -2,7 +2,7 @@ use crate::harness::*;
 
 /// After each verb stands a character for each puzzle: its exit code, of which 2 is a refusal in one line.
 #[test]
-fn every_verb_takes_every_family_or_refuses_with_one_error() {
+fn every_verb_has_its_exit_code_for_every_family() {
     let dir = TestDir::new();
     dir.write("solution", "No solution");
     let puzzles = [
