@@ -98,7 +98,8 @@ fn idastar_gives_up_before_it_overflows_the_stack() {
 /// With a goal board, BFS searches from both ends and keeps every state in memory.
 #[test]
 #[cfg(unix)]
-fn a_deep_search_writes_the_same_bytes_as_bfs_and_leaves_no_file() {
+#[ignore = "it is quick only on the release binary, where `.ci/run` runs it"]
+fn a_deep_search_writes_the_same_bytes_as_bfs_and_leaves_no_file_at_full_size() {
     let dir = TestDir::new();
     let puzzle = "'1122/11<>/^^2^/vv2v/<>../2<>2//2<>2/<>../^^2^/vv2v/11<>/1122'";
     let expected = dir.run(&format!("solve {puzzle} --algo bfs")).exits(0).out;

@@ -17,7 +17,8 @@ fn within(dir: &TestDir, megabytes: usize, command: &str) -> Ran {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn long_solutions_are_streams() {
+#[ignore = "it is quick only on the release binary, where `.ci/run` runs it"]
+fn long_solutions_are_streams_at_full_size() {
     let dir = TestDir::new();
     dir.write("moves.txt", "E\nW\n".repeat(1_000_000) + "E\n");
     within(&dir, 30, "check '1 2 3/4 5 6/7 0 8' moves.txt")

@@ -151,7 +151,8 @@ fn textbook_counters_fold_nothing() {
 }
 
 #[test]
-fn advanced_expands_at_least_a_quarter_fewer_states() {
+#[ignore = "it is quick only on the release binary, where `.ci/run` runs it"]
+fn advanced_expands_at_least_a_quarter_fewer_states_at_full_size() {
     // A thousand boards, drawn evenly from all solvable ones.
     let boards = std::fs::read_to_string(project("tests/expected/sample.txt")).unwrap();
     let [manhattan, advanced] = ["manhattan", "advanced"].map(|name| {

@@ -50,7 +50,8 @@ fn scrambled(rows: usize, columns: usize, rng: &mut fastrand::Rng) -> String {
 }
 
 #[test]
-fn quick_solves_tiles_of_any_shape_and_repeats_its_path() {
+#[ignore = "it is quick only on the release binary, where `.ci/run` runs it"]
+fn quick_solves_tiles_of_any_shape_and_repeats_its_path_at_full_size() {
     let dir = TestDir::new();
     let mut rng = fastrand::Rng::with_seed(1);
     for (rows, columns, flags) in [
@@ -95,7 +96,8 @@ fn quick_gives_the_shortest_where_the_proof_is_cheap() {
 }
 
 #[test]
-fn quick_meets_the_frame_stewart_numbers() {
+#[ignore = "it is quick only on the release binary, where `.ci/run` runs it"]
+fn quick_meets_the_frame_stewart_numbers_at_full_size() {
     // OEIS A007664 and A007665.
     for (puzzle, moves) in [("hanoi:6:4", 17), ("hanoi:20:4", 289), ("hanoi:20:5", 111)] {
         assert_eq!(
@@ -107,7 +109,8 @@ fn quick_meets_the_frame_stewart_numbers() {
 
 /// The board has far more states than the proof's budget.
 #[test]
-fn quick_solves_blocks_that_it_cannot_prove() {
+#[ignore = "it is quick only on the release binary, where `.ci/run` runs it"]
+fn quick_solves_blocks_that_it_cannot_prove_at_full_size() {
     let dir = TestDir::new();
     for metric in ["piece", "step"] {
         let puzzle = format!("'{CROWDED}' --metric {metric}");

@@ -91,7 +91,7 @@ fn without_a_writable_cache_the_solve_still_works() {
 }
 
 #[test]
-fn an_easy_board_builds_no_tables_and_a_hard_one_does() {
+fn an_easy_board_builds_no_tables() {
     let dir = TestDir::new();
     assert_eq!(length(&dir, "'1 2 3 4/5 6 7 8/9 10 0 12/13 14 11 15'"), "2");
     assert_eq!(
@@ -99,6 +99,12 @@ fn an_easy_board_builds_no_tables_and_a_hard_one_does() {
         "none"
     );
     assert!(!dir.path("cache").exists());
+}
+
+#[test]
+#[ignore = "it is quick only on the release binary, where `.ci/run` runs it"]
+fn a_hard_board_builds_tables_at_full_size() {
+    let dir = TestDir::new();
     let easy = |flags: &str| {
         dir.run(&format!(
             "solve '1 2 3 4/5 6 7 8/9 10 0 12/13 14 11 15' {flags} --format json"
