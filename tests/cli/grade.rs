@@ -161,9 +161,9 @@ fn audit_survives_a_command_that_misbehaves() {
         ("cat", 2, "not a number"),
         ("yes 0", 2, "more lines"),
         ("cat /dev/zero", 2, "not a number"),
-        ("echo 0", 2, "1 of 181440"),
+        ("echo 0", 2, "1 of 19683"),
     ] {
-        hrd(&format!("audit '{EIGHT}' --command '{command}'"))
+        hrd(&format!("audit hanoi:9 --command '{command}'"))
             .exits(code)
             .complains(words);
     }

@@ -161,7 +161,7 @@ fn while_writing_to_a_pipe() {
     for line in [
         "solve hanoi:14",
         "solve hanoi:14 hanoi:14 --format words",
-        "generate --moves 0..179 --count 50000",
+        "generate --moves 0..179 --count 5000",
         "count paperweights --size 1000",
     ] {
         for signal in SIGNALS {

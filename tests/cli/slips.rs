@@ -1,14 +1,18 @@
 //! Small slips in a board are read as what was meant or refused, and a refusal's advice is true.
 
 use crate::harness::*;
+use serde_json::Value;
 use std::fs;
 
-/// The arguments of `hrd solve` that `hrd show` gives for a puzzle, in quotes.
-fn plain_form(dir: &TestDir, puzzle: &str) -> String {
-    let shown = dir
-        .run(&format!("show {puzzle} --format json"))
+/// The row of `hrd show`.
+fn shown(dir: &TestDir, puzzle: &str) -> Value {
+    dir.run(&format!("show {puzzle} --format json"))
         .exits(0)
-        .row();
+        .row()
+}
+
+/// The arguments of `hrd solve` that such a row gives, in quotes.
+fn plain_form(shown: &Value) -> String {
     let words = shown["plain"].as_array().unwrap().iter();
     Vec::from_iter(words.map(|word| format!("'{}'", word.as_str().unwrap()))).join(" ")
 }
@@ -57,7 +61,11 @@ fn a_wall_and_some_names_are_a_row_inside_a_grid_and_never_dropped_at_its_edge()
         ("'# easy one//. . ./. X .' --target X --exit up", "1"),
     ] {
         assert_eq!(length(&dir, puzzle), moves, "{puzzle}");
-        assert_eq!(length(&dir, &plain_form(&dir, puzzle)), moves, "{puzzle}");
+        assert_eq!(
+            length(&dir, &plain_form(&shown(&dir, puzzle))),
+            moves,
+            "{puzzle}"
+        );
     }
     dir.run("solve '# bus van/. X ./. . .' --target X --exit up")
         .exits(2)
@@ -120,12 +128,12 @@ fn every_flag_in_every_refusal_gives_a_puzzle_and_every_plain_form_reads_back() 
             let at = rng.usize(..changed.len());
             changed[at] = rng.choice("aAX0.#".chars().collect::<Vec<_>>()).unwrap();
             for text in [text, String::from_iter(changed)] {
-                let shown = dir.write("board.txt", &text).run("show board.txt");
+                let ran = dir.write("board.txt", &text).run("show board.txt");
                 let mut all_flags = Vec::new();
-                if shown.code == Some(0) {
+                if ran.code == Some(0) {
                     all_flags.push("");
                 }
-                for advice in shown
+                for advice in ran
                     .err
                     .lines()
                     .filter(|line| line.trim().starts_with("if "))
@@ -134,12 +142,8 @@ fn every_flag_in_every_refusal_gives_a_puzzle_and_every_plain_form_reads_back() 
                     ways_out += 1;
                 }
                 for flags in all_flags {
-                    let puzzle = format!("board.txt {flags}");
-                    let [first, again] = [&puzzle, &plain_form(&dir, &puzzle)].map(|puzzle| {
-                        dir.run(&format!("show {puzzle} --format json"))
-                            .exits(0)
-                            .row()
-                    });
+                    let first = shown(&dir, &format!("board.txt {flags}"));
+                    let again = shown(&dir, &plain_form(&first));
                     assert_eq!(
                         [&first["start"], &first["goal"]],
                         [&again["start"], &again["goal"]],

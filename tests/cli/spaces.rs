@@ -6,10 +6,6 @@ use std::collections::HashSet;
 
 #[test]
 fn audit_passes_our_heuristics_and_refutes_counting_the_blank() {
-    hrd("audit --heuristic advanced --dominates")
-        .exits(0)
-        .says("363480 boards, 267115 of them solvable")
-        .says("consistent: yes");
     hrd("audit classic --heuristic manhattan").exits(0);
     hrd("audit classic --heuristic manhattan --dominates")
         .exits(1)

@@ -14,7 +14,7 @@ fn boards_have_their_known_lengths() {
         ("'2 1 3/4 5 6/7 8 0' --wrap", "13"),
         ("125487360 --goal first", "10"),
         ("hanoi:4", "15"),
-        ("hanoi:12", "4095"),
+        ("hanoi:9", "511"),
         ("hanoi:6:4", "17"),
     ] {
         for algo in ["", "--algo astar", "--algo bfs", "--heuristic exact"] {

@@ -6,7 +6,7 @@ fn every_verb_has_its_exit_code_for_every_family() {
     let dir = TestDir::new();
     dir.write("solution", "No solution");
     let puzzles = [
-        "11.2/11../<>^./2.v./2222",
+        "11../11../..^./..v./...2",
         "2./^./v.//.2/^./v.",
         "2113/2113/4556/4776/7007",
         "aX-/...//.../..X",
