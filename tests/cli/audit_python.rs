@@ -2,8 +2,10 @@
 
 use crate::harness::*;
 
-/// Its few states keep the tests quick.
-const SMALL: &str = "'^11./v11./<>../..../....'";
+/// It has 132 boards, for which one copy of Python is quicker than several.
+const SMALL: &str = "'^11./v11./..../..../....' --threads 1";
+/// It has 1,044, and both long pieces.
+const LARGER: &str = "'^11./v11./<>../..../....'";
 
 fn audit(arguments: &str, mistake: &str) -> Ran {
     let dir = TestDir::new();
@@ -42,7 +44,7 @@ fn a_heuristic_is_called_as_it_wants_to_be() {
             .says("admissible: yes")
             .says("it is never above it");
     }
-    audit(&format!("{SMALL} --python hrd.py:heuristic"), "large-h")
+    audit(&format!("{LARGER} --python hrd.py:heuristic"), "large-h")
         .exits(1)
         .says("it says 4 where the truth is 1");
 }
@@ -64,7 +66,7 @@ fn successors_are_read_from_whatever_holds_them() {
         .says("wrong on 0");
     }
     audit(
-        &format!("{SMALL} --successors --python hrd.py:successors"),
+        &format!("{LARGER} --successors --python hrd.py:successors"),
         "vertical-left",
     )
     .exits(1)
@@ -73,7 +75,7 @@ fn successors_are_read_from_whatever_holds_them() {
 
 #[test]
 fn a_goal_board_reaches_a_function_as_an_argument_or_a_global() {
-    let puzzle = "'^11./v11./<>../..../....//..../..../..<>/^11./v11.'";
+    let puzzle = "'^11./v11./..../..../....//..../..../..../^11./v11.' --threads 1";
     for name in ["manhattan", "State.h", "generate_successors --successors"] {
         audit(&format!("{puzzle} --python goal_board.py:{name}"), "").exits(0);
     }
@@ -85,7 +87,10 @@ fn a_heuristic_for_tiles_gets_a_flat_or_a_nested_list() {
         ("flat_tiles", "a flat list"),
         ("nested_tiles", "a list of rows"),
     ] {
-        let ran = audit(&format!("'1 2 3/4 5 0' --python styles.py:{name}"), "");
+        let ran = audit(
+            &format!("'1 2 3/4 5 0' --threads 1 --python styles.py:{name}"),
+            "",
+        );
         ran.exits(0).complains(form).says("admissible: yes");
     }
 }

@@ -3,7 +3,8 @@
 use crate::harness::*;
 use std::fs;
 
-const SMALL: &str = "'^11./v11./<>../..../....'";
+/// It has 132 boards, for which one copy of Python is quicker than several.
+const SMALL: &str = "'^11./v11./..../..../....' --threads 1";
 
 fn stand_ins() -> TestDir {
     let dir = TestDir::new();
@@ -92,7 +93,7 @@ fn a_grid_of_floats_is_a_board() {
     for name in ["h", "successors --successors"] {
         assert_true_verdicts(
             &dir,
-            &format!("2233/4455/6677/1177/1100 --python floats.py:{name}"),
+            &format!("2110/2110/0000/0000/0000 --threads 1 --python floats.py:{name}"),
         );
     }
 }
@@ -172,17 +173,17 @@ fn a_missing_module_and_a_hidden_limit_are_named() {
         "imports.py",
         "import no_such_module\ndef h(board):\n    return 0\n",
     )
-    .write("never_loads.py", "while True:\n    pass\n");
+    .write("never_loads.py", "import time\ntime.sleep(600)\n");
     audit(&dir, &format!("{SMALL} --python imports.py:h"), "")
         .exits(2)
         .complains("imports no_such_module");
     audit(
         &dir,
-        &format!("{SMALL} --python never_loads.py:h --time-limit 8"),
+        &format!("{SMALL} --python never_loads.py:h --time-limit 4"),
         "",
     )
     .exits(2)
-    .complains("took over 4 seconds");
+    .complains("took over 2 seconds");
 }
 
 #[test]

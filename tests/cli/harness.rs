@@ -1,6 +1,7 @@
 //! Running `hrd` in a scratch folder, with a cache of its own.
 
 use serde_json::Value;
+use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -33,6 +34,17 @@ pub static PYTHON: LazyLock<String> = LazyLock::new(|| {
         .into_iter()
         .find_map(start)
         .expect("the tests need Python 3")
+});
+
+/// `hrd` looks for Python on `PATH`. This one begins with the interpreter's own folder, to spare it any shim.
+static PATH_TO_PYTHON: LazyLock<OsString> = LazyLock::new(|| {
+    let path = std::env::var_os("PATH").unwrap();
+    let mut folders = Vec::from_iter(std::env::split_paths(&path));
+    let interpreter = Path::new(&*PYTHON);
+    if interpreter.is_absolute() {
+        folders.insert(0, interpreter.parent().unwrap().into());
+    }
+    std::env::join_paths(folders).unwrap()
 });
 
 /// The flag that lets submissions be graded here. Where they can be confined they are, and may run our binary.
@@ -153,6 +165,9 @@ impl TestDir {
             .args(shlex::split(&with_python(line)).unwrap())
             .current_dir(self.0.path())
             .env("HRD_CACHE_DIR", self.path("cache"));
+        if line.contains("--python") {
+            command.env("PATH", &*PATH_TO_PYTHON);
+        }
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -11,7 +11,7 @@ def h(grid):
 
 
 def successors(grid):
-    pieces = [np.argwhere(grid == digit).tolist() for digit in range(1, 7)]
+    pieces = [np.argwhere(grid == digit).tolist() for digit in range(1, 7) if digit in grid]
     for cells in pieces + [[cell] for cell in np.argwhere(grid == 7).tolist()]:
         for down, right in rules.WAYS:
             moved = [[r + down, c + right] for r, c in cells]
