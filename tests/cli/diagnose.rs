@@ -144,6 +144,7 @@ fn a_solver_of_the_digits_edition_is_told_its_command() {
 }
 
 #[test]
+#[ignore = "it runs Python some dozens of times"]
 fn the_audit_that_is_suggested_names_a_function_that_it_can_call() {
     let finding = with_student("diagnose --algo dfs --format json", "negative-index", 0)
         .exits(1)

@@ -64,3 +64,18 @@ impl Suggestions {
         typed(words)
     }
 }
+
+#[test]
+fn the_functions_of_a_solver_are_found_and_named() {
+    let file = "tests/students/hrd.py";
+    let mut suggestions = Suggestions::without_names(&CommandLine::new("python3", &[file]));
+    suggestions.find_names(Edition::Symbols, Limits::default());
+    assert_eq!(
+        suggestions.command(Role::Successors),
+        format!("hrd audit --python {file}:successors --successors")
+    );
+    assert_eq!(
+        suggestions.command(Role::Heuristic),
+        format!("hrd audit --python {file}:heuristic")
+    );
+}
