@@ -31,9 +31,10 @@ const PRICE_OF_4X4: Price = Price {
     bytes: 800 << 20,
     time: Duration::from_secs(30),
 };
-/// These save only about a sixth of a search's time, so this many expansions take six times as long as the build.
+/// These save about an eighth of a search's time, so it must take eight times as long as the build to repay it. That is
+/// half of this many expansions, since the last iteration ends at the solution, and so short of its forecast.
 const PRICE_OF_5X5: Price = Price {
-    expansions: 1_500_000_000,
+    expansions: 6_000_000_000,
     bytes: 800 << 20,
     time: Duration::from_secs(120),
 };
