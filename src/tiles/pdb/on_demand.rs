@@ -241,18 +241,26 @@ mod tests {
     /// Korf's instance 12, which takes 45 moves.
     const KORF_12: [u16; 16] = [14, 1, 9, 6, 4, 8, 12, 5, 7, 2, 3, 0, 10, 11, 13, 15];
 
+    fn square(side: usize) -> TileRules {
+        let size = Size {
+            rows: side,
+            columns: side,
+        };
+        TileRules::new(size, StandardGoal::First.position(size))
+    }
+
+    fn idastar_with_tables() -> Settings {
+        Settings {
+            algo: Algo::Idastar,
+            ..Settings::with_heuristic(HeuristicName::Pdb)
+        }
+    }
+
     #[test]
     #[ignore = "it builds the large tables, which takes many seconds and 700 MB"]
     fn a_hard_search_changes_to_the_large_tables_and_keeps_its_path() {
-        let size = Size {
-            rows: 4,
-            columns: 4,
-        };
-        let rules = TileRules::new(size, StandardGoal::First.position(size));
-        let settings = Settings {
-            algo: Algo::Idastar,
-            ..Settings::with_heuristic(HeuristicName::Pdb)
-        };
+        let rules = square(4);
+        let settings = idastar_with_tables();
         let limits = Limits::default();
         let mut solver = TablesOnDemand::new(&rules, &settings, limits, &()).unwrap();
         let standard = solver.solve(&KORF_12, &settings, limits);
@@ -267,15 +275,8 @@ mod tests {
     #[test]
     #[ignore = "it builds the large tables, which takes half a minute and 700 MB"]
     fn outlooks_that_are_chosen_for_a_24_puzzle_give_the_path_of_linear_conflict() {
-        let size = Size {
-            rows: 5,
-            columns: 5,
-        };
-        let rules = TileRules::new(size, StandardGoal::First.position(size));
-        let settings = Settings {
-            algo: Algo::Idastar,
-            ..Settings::with_heuristic(HeuristicName::Pdb)
-        };
+        let rules = square(5);
+        let settings = idastar_with_tables();
         let limits = Limits::default();
         let solver = TablesOnDemand::new(&rules, &settings, limits, &()).unwrap();
         solver.change_to_large_tables(limits);
