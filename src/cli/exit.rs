@@ -75,7 +75,11 @@ pub fn wind_up(out: Output, ending: Result<Ending>) -> Result<Exit> {
         out.finish_early()?;
         return Ok(Exit::Interrupted);
     }
-    let ending = ending?;
+    finish(out, ending?)
+}
+
+/// Finishes an output that is whole, which a signal that comes this late does not change.
+pub fn finish(out: Output, ending: Ending) -> Result<Exit> {
     if ending.has_answer {
         out.finish()?;
     } else {

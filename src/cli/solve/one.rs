@@ -3,7 +3,7 @@
 use super::request::{Format, Request, Show};
 use super::solved::Solved;
 use super::successors;
-use crate::cli::exit::{Ending, Exit, wind_up};
+use crate::cli::exit::{Ending, Exit, finish};
 use crate::reader::Source;
 use crate::rows::RowWriter;
 use crate::solver::Algo;
@@ -52,7 +52,7 @@ pub fn one(request: &Request, source: Source, mut out: Output) -> Result<Exit> {
         exit: solved.exit(),
         has_answer: solved.is_answered(),
     };
-    wind_up(out, Ok(ending))
+    finish(out, ending)
 }
 
 /// Bad input is part of the result, since a row can tell of it.
