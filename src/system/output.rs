@@ -145,12 +145,18 @@ impl Output {
             return self.finish();
         };
         let mut out = io::stdout();
-        if let Some((draft, _)) = draft {
-            draft.rewind()?;
-            io::copy(draft, &mut out)?;
+        let mut copy = || -> io::Result<()> {
+            if let Some((draft, _)) = draft {
+                draft.rewind()?;
+                io::copy(draft, &mut out)?;
+            }
+            out.write_all(&self.buffer)?;
+            out.flush()
+        };
+        match copy() {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            copied => copied,
         }
-        out.write_all(&self.buffer)?;
-        out.flush()
     }
 
     fn send(&mut self) -> io::Result<()> {

@@ -4,7 +4,7 @@ use crate::harness::*;
 use rustix::process::{Pid, Signal, kill_process};
 use std::io::{Read, Write};
 use std::os::unix::process::ExitStatusExt;
-use std::process::Child;
+use std::process::{Child, Stdio};
 
 const SIGNALS: [Signal; 2] = [Signal::INT, Signal::TERM];
 const OPEN_BOARD: &str = "XAB...../CDE...../FG....../......../........ --target X --exit right";
@@ -122,17 +122,41 @@ fn while_waiting_for_a_program() {
     });
 }
 
-#[test]
-fn a_diagnosis_says_how_far_it_got() {
-    let dir = TestDir::new();
-    let line = r#"diagnose --command 'sh -c "touch begun; exec sleep 600"'"#;
-    let child = dir.command(line).spawn().unwrap();
+/// Interrupts the diagnosis of a program that never ends.
+fn interrupted_diagnosis(dir: &TestDir, options: &str, stdout: Stdio) -> Ran {
+    let line = format!(r#"diagnose --command 'sh -c "touch begun; exec sleep 600"' {options}"#);
+    let child = dir.command(&line).stdout(stdout).spawn().unwrap();
     dir.wait_for("begun");
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-    Ran::of(line, child.wait_with_output().unwrap())
-        .exits(130)
-        .says("was interrupted")
-        .says("missing moves");
+    Ran::of(&line, child.wait_with_output().unwrap())
+}
+
+#[test]
+fn a_diagnosis_says_how_far_it_got_and_replaces_no_file() {
+    for options in ["", "-o old.txt"] {
+        let dir = TestDir::new();
+        interrupted_diagnosis(dir.write("old.txt", "precious"), options, Stdio::piped())
+            .exits(130)
+            .says("was interrupted")
+            .says("missing moves");
+        assert_eq!(dir.read("old.txt"), "precious");
+    }
+    let dir = TestDir::new();
+    interrupted_diagnosis(&dir, "-o new.txt", Stdio::piped()).exits(130);
+    assert!(dir.read("new.txt").contains("was interrupted"));
+}
+
+#[test]
+fn an_interrupted_diagnosis_is_quiet_on_a_closed_pipe() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let dir = TestDir::new();
+    let ran = interrupted_diagnosis(
+        dir.write("old.txt", "precious"),
+        "-o old.txt",
+        writer.into(),
+    );
+    assert_eq!(ran.exits(130).err, "");
 }
 
 #[test]
