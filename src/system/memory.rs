@@ -1,5 +1,6 @@
 //! How much memory the system lets the searches have: the least of all the limits that apply.
 
+use crate::search::parallel::cores;
 use std::fs;
 use std::path::Path;
 
@@ -19,19 +20,25 @@ pub fn machine_share() -> u64 {
 /// `ulimit` counts addresses, and a thread reserves this many for its stack and its allocator's arena.
 const THREAD_BYTES: u64 = 68 << 20;
 
-/// The first thread is paid for already.
 pub fn allowed_threads() -> usize {
-    ulimit().map_or(usize::MAX, |limit| {
-        1 + (kept_for_threads(limit) / THREAD_BYTES) as usize
-    })
+    ulimit().map_or(usize::MAX, |limit| threads_within(limit, cores()))
+}
+
+/// The first thread is paid for already. The others get what is kept for them, or else half of the quarter that no
+/// search is given, if that is more.
+fn threads_within(ulimit: u64, cores: usize) -> usize {
+    let room = kept_for_threads(ulimit, cores).max(ulimit / 8);
+    usize::try_from(1 + room / THREAD_BYTES).unwrap_or(usize::MAX)
 }
 
 fn allowed_by_ulimit() -> u64 {
-    ulimit().map_or(u64::MAX, |limit| limit / 4 * 3 - kept_for_threads(limit))
+    ulimit().map_or(u64::MAX, |limit| {
+        limit / 4 * 3 - kept_for_threads(limit, cores())
+    })
 }
 
-fn kept_for_threads(ulimit: u64) -> u64 {
-    let for_all_cores = THREAD_BYTES * crate::search::parallel::cores() as u64;
+fn kept_for_threads(ulimit: u64, cores: usize) -> u64 {
+    let for_all_cores = THREAD_BYTES * cores as u64;
     for_all_cores.min(ulimit / 4)
 }
 
@@ -84,4 +91,17 @@ fn container_limits() -> Vec<u64> {
         }
     }
     limits
+}
+
+#[test]
+fn a_ulimit_allows_the_threads_that_the_docs_say() {
+    for (mebibytes, cores, threads) in [
+        (271, 8, 1),
+        (272, 8, 2),
+        (8 * 272, 8, 9),
+        (8 * 272, 2, 5),
+        (100 * 544, 2, 101),
+    ] {
+        assert_eq!(threads_within(mebibytes << 20, cores), threads);
+    }
 }
