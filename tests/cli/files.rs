@@ -123,6 +123,34 @@ fn a_writable_file_in_a_read_only_folder_is_written() {
     assert_eq!(dir.read("locked/out.txt"), "1>3\n");
 }
 
+/// The small disk is mounted where only this test's own commands see it.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_loses_nothing_of_a_file_in_a_read_only_folder() {
+    let dir = TestDir::new();
+    if dir
+        .shell("mkdir disk; unshare -Urm mount -t tmpfs small disk")
+        .code
+        != Some(0)
+    {
+        return skip("no disk can be mounted here");
+    }
+    let steps = "
+        mount -t tmpfs -o size=16k small disk
+        printf precious > disk/out.txt
+        chmod 555 disk
+        solve() { setpriv --bounding-set -dac_override HRD solve $1 -o disk/out.txt; }
+        solve hanoi:12; echo exit $?; cp disk/out.txt after-failure.txt
+        solve hanoi:3; echo exit $?; cp disk/out.txt after-success.txt";
+    let ran = dir
+        .write("steps.sh", script(steps))
+        .shell("unshare -Urm sh steps.sh")
+        .complains("No space left");
+    assert_eq!(ran.out, "exit 2\nexit 0\n");
+    assert_eq!(dir.read("after-failure.txt"), "precious");
+    assert_eq!(dir.read("after-success.txt"), hrd("solve hanoi:3").out);
+}
+
 #[test]
 fn no_output_may_be_an_input_or_another_output() {
     let dir = TestDir::new();
