@@ -2,10 +2,8 @@
 
 use crate::harness::*;
 
-/// It has 132 boards, for which one copy of Python is quicker than several.
-const SMALL: &str = "'^11./v11./..../..../....' --threads 1";
-/// It has 1,044, and both long pieces.
-const LARGER: &str = "'^11./v11./<>../..../....'";
+/// It has 1,044 boards, for which one copy of Python is quicker than several.
+const SMALL: &str = "'^11./v11./<>../..../....' --threads 1";
 
 fn audit(arguments: &str, mistake: &str) -> Ran {
     let dir = TestDir::new();
@@ -44,9 +42,12 @@ fn a_heuristic_is_called_as_it_wants_to_be() {
             .says("admissible: yes")
             .says("it is never above it");
     }
-    audit(&format!("{LARGER} --python hrd.py:heuristic"), "large-h")
-        .exits(1)
-        .says("it says 4 where the truth is 1");
+    audit(
+        &format!("{SMALL} --python hrd.py:heuristic --threads 2"),
+        "large-h",
+    )
+    .exits(1)
+    .says("it says 4 where the truth is 1");
 }
 
 #[test]
@@ -66,7 +67,7 @@ fn successors_are_read_from_whatever_holds_them() {
         .says("wrong on 0");
     }
     audit(
-        &format!("{LARGER} --successors --python hrd.py:successors"),
+        &format!("{SMALL} --successors --python hrd.py:successors"),
         "vertical-left",
     )
     .exits(1)
@@ -75,7 +76,7 @@ fn successors_are_read_from_whatever_holds_them() {
 
 #[test]
 fn a_goal_board_reaches_a_function_as_an_argument_or_a_global() {
-    let puzzle = "'^11./v11./..../..../....//..../..../..../^11./v11.' --threads 1";
+    let puzzle = "'^11./v11./<>../..../....//..../..../..<>/^11./v11.' --threads 1";
     for name in ["manhattan", "State.h", "generate_successors --successors"] {
         audit(&format!("{puzzle} --python goal_board.py:{name}"), "").exits(0);
     }

@@ -3,8 +3,8 @@
 use crate::harness::*;
 use std::fs;
 
-/// It has 132 boards, for which one copy of Python is quicker than several.
-const SMALL: &str = "'^11./v11./..../..../....' --threads 1";
+/// It has 1,044 boards, for which one copy of Python is quicker than several.
+const SMALL: &str = "'^11./v11./<>../..../....' --threads 1";
 
 fn stand_ins() -> TestDir {
     let dir = TestDir::new();
@@ -84,18 +84,25 @@ fn a_function_that_is_never_called_gets_the_programs_globals_and_fresh_defaults(
         .says("admissible: no");
 }
 
-#[test]
-fn a_grid_of_floats_is_a_board() {
+fn assert_floats_are_a_board(puzzle: &str) {
     if std::env::var_os("HRD_NUMPY_PYTHON").is_none() {
         return eprintln!("skipped: HRD_NUMPY_PYTHON names no Python with numpy");
     }
     let dir = stand_ins();
     for name in ["h", "successors --successors"] {
-        assert_true_verdicts(
-            &dir,
-            &format!("2110/2110/0000/0000/0000 --threads 1 --python floats.py:{name}"),
-        );
+        assert_true_verdicts(&dir, &format!("{puzzle} --python floats.py:{name}"));
     }
+}
+
+#[test]
+fn a_grid_of_floats_is_a_board() {
+    assert_floats_are_a_board("2110/2110/0000/0000/0000 --threads 1");
+}
+
+#[test]
+#[ignore = "it asks Python about 14,220 boards four times, so `.ci/run` runs it"]
+fn a_grid_of_floats_is_a_board_at_full_size() {
+    assert_floats_are_a_board("2233/4455/6677/1177/1100");
 }
 
 #[test]
