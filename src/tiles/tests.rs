@@ -1,5 +1,4 @@
 use super::rules::{StandardGoal, TileRules, blank_of};
-use crate::rounds::rounds;
 use crate::rules::{Move, Position, Rules, Size};
 use crate::search::{Limits, Stop};
 use crate::solver::HeuristicName::{self, Euclidean, LinearConflict, Manhattan, Pdb};
@@ -126,17 +125,24 @@ fn assert_consistent(
     }
 }
 
-#[test]
-fn pattern_databases_are_consistent_on_the_whole_8_puzzle() {
+fn assert_tables_consistent_on_8_puzzle(goal: StandardGoal) {
     let size = Size {
         rows: 3,
         columns: 3,
     };
-    let goals = [StandardGoal::Last, StandardGoal::Snail];
-    for goal in &goals[..rounds(1).min(goals.len())] {
-        let rules = TileRules::new(size, goal.position(size));
-        assert_consistent(&rules, &*build(&rules, Pdb), &distances(&rules), "pdb");
-    }
+    let rules = TileRules::new(size, goal.position(size));
+    assert_consistent(&rules, &*build(&rules, Pdb), &distances(&rules), "pdb");
+}
+
+#[test]
+fn pattern_databases_are_consistent_on_the_whole_8_puzzle() {
+    assert_tables_consistent_on_8_puzzle(StandardGoal::Last);
+}
+
+#[test]
+#[ignore = "it goes through all 181,440 boards a second time"]
+fn pattern_databases_are_consistent_with_the_blank_in_the_middle() {
+    assert_tables_consistent_on_8_puzzle(StandardGoal::Snail);
 }
 
 /// With every tile in one group the table is no estimate but the distance itself.
