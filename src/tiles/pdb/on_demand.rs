@@ -31,8 +31,8 @@ const PRICE_OF_4X4: Price = Price {
     bytes: 800 << 20,
     time: Duration::from_secs(30),
 };
-/// These save about an eighth of a search's time, so it must take eight times as long as the build to repay it. That is
-/// half of this many expansions, since the last iteration ends at the solution, and so short of its forecast.
+/// These save about an eighth of a search's time, so they are repaid from some 3,000 million expansions on. The price is
+/// twice that, because the last iteration ends at the solution, and so falls short of its forecast.
 const PRICE_OF_5X5: Price = Price {
     expansions: 6_000_000_000,
     bytes: 800 << 20,
