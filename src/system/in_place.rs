@@ -1,6 +1,7 @@
 //! Giving a file new contents where it cannot be replaced, as in a read-only folder.
 //!
-//! The part that makes the file longer is written first. So a full disk shows before any old byte is touched.
+//! Any holes in the file are filled first, and then the part that makes it longer is written. So a full disk shows
+//! before any old byte is changed, unless the file system puts every write in a new place.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -26,7 +27,24 @@ impl Resizable for File {
 
 pub fn overwrite(path: &Path, draft: &mut File) -> io::Result<()> {
     let mut file = File::options().write(true).open(path)?;
+    // A file that we may not read cannot be written over with itself.
+    if let Ok(old) = File::open(path) {
+        fill_holes(old.take(draft.metadata()?.len()), &mut file)?;
+    }
     copy_over(&mut file, draft)
+}
+
+/// A sparse file takes room only where it has been written. Writing its own bytes over it takes the rest.
+fn fill_holes(mut old: impl Read, file: &mut File) -> io::Result<()> {
+    // `io::copy` would leave the work to the system, which may keep the holes.
+    let mut block = vec![0; 1 << 16];
+    loop {
+        let len = old.read(&mut block)?;
+        if len == 0 {
+            return file.sync();
+        }
+        file.write_all(&block[..len])?;
+    }
 }
 
 fn copy_over(file: &mut impl Resizable, draft: &mut (impl Read + Seek)) -> io::Result<()> {

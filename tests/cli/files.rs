@@ -141,13 +141,16 @@ fn a_full_disk_loses_nothing_of_a_file_in_a_read_only_folder() {
         chmod 555 disk
         solve() { setpriv --bounding-set -dac_override HRD solve $1 -o disk/out.txt; }
         solve hanoi:12; echo exit $?; cp disk/out.txt after-failure.txt
+        truncate -s 1M disk/out.txt
+        solve hanoi:12; echo exit $?; head -c 8 disk/out.txt > with-holes.txt
         solve hanoi:3; echo exit $?; cp disk/out.txt after-success.txt";
     let ran = dir
         .write("steps.sh", script(steps))
         .shell("unshare -Urm sh steps.sh")
         .complains("No space left");
-    assert_eq!(ran.out, "exit 2\nexit 0\n");
+    assert_eq!(ran.out, "exit 2\nexit 2\nexit 0\n");
     assert_eq!(dir.read("after-failure.txt"), "precious");
+    assert_eq!(dir.read("with-holes.txt"), "precious");
     assert_eq!(dir.read("after-success.txt"), hrd("solve hanoi:3").out);
 }
 
