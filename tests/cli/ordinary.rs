@@ -191,6 +191,23 @@ fn a_program_that_must_be_looked_for_behind_an_interpreter_with_a_version() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux can confine programs")]
+fn an_interpreter_behind_a_namesake_that_cannot_run() {
+    let Some(course) = Course::new("true") else {
+        return;
+    };
+    course.hand_in("ada/hrd.sh", r#"cat answer.txt > "$6""#);
+    let interpreter = "#!/bin/sh\nexec sh \"$@\"\n";
+    course
+        .0
+        .write("first/bin/my-sh", interpreter)
+        .write("second/bin/my-sh", interpreter);
+    let path = "PATH=$PWD/first/bin:$PWD/second/bin:$PATH";
+    let grade = format!("chmod +x second/bin/my-sh; {path} {GRADE} --command 'my-sh hrd.sh'");
+    assert_eq!(course.0.shell(&grade).column("verdict"), json!(["pass"]));
+}
+
+#[test]
 fn your_own_solver_gets_relative_names_too() {
     let dir = TestDir::new();
     dir.write("solver.sh", script(r#"HRD solve "./$4" -o "./$6""#));

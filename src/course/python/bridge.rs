@@ -6,7 +6,7 @@ use crate::course::edition::Edition;
 use crate::referee::audit::oracle::{self, Question};
 use crate::search::{Limit, Limits};
 use crate::system::private::temporary_folder;
-use crate::system::program::{CommandLine, find_on_path};
+use crate::system::program::{CommandLine, find_program};
 use crate::text::printable;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
@@ -174,9 +174,7 @@ impl Bridge {
     }
 
     fn command(&self, task: &str, samples: &Samples) -> Result<CommandLine> {
-        let is_installed = |name: &&str| {
-            !find_on_path(&format!("{name}{}", std::env::consts::EXE_SUFFIX)).is_empty()
-        };
+        let is_installed = |name: &&str| find_program(name).is_some();
         let python = INTERPRETERS
             .into_iter()
             .find(is_installed)

@@ -1,6 +1,6 @@
 //! What a confined program may read and run: the system's software, its interpreter, and what the grader opens.
 
-use super::command::{CommandLine, find_on_path};
+use super::command::{CommandLine, find_on_path, find_program};
 use crate::system::files::{chain_of_links, folder_of, whole_path};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -141,9 +141,7 @@ fn system_paths() -> Vec<PathBuf> {
 /// `--data=/x` or a class path. Any other path lies in the submission.
 fn paths_for_word(word: &str) -> Vec<PathBuf> {
     if !word.contains('/') {
-        return find_on_path(word)
-            .first()
-            .map_or(Vec::new(), |program| with_installation(program));
+        return find_program(word).map_or(Vec::new(), |program| with_installation(&program));
     }
     let parts = word.split(['=', ':']).chain([word]).map(Path::new);
     // A lone `/` is likelier to be a separator than to mean that everything should be open.
