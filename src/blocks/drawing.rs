@@ -2,7 +2,7 @@
 
 use super::notation::edge_name;
 use super::rules::{BlockRules, COURSE_SHAPES, Kind, Terrain};
-use crate::picture::scene::{Drawing, Ground, Opening, Scene, Sprite};
+use crate::picture::scene::{Drawing, Ground, Opening, Scene, Sprite, is_red};
 use crate::rules::Direction;
 use crate::text::printable;
 use std::borrow::Cow;
@@ -23,6 +23,8 @@ impl Drawing for BlockRules {
         // The first kind of each of the course's shapes has that shape's tone, and every other kind has a new one.
         let mut tones_of_shapes = [0, 1, 2, 3].map(Some);
         let mut last_tone = tones_of_shapes.len() - 1;
+        let mut names = self.marks.iter().flat_map(|marks| &marks.pieces);
+        let is_red_taken = names.any(|name| is_red(name));
         for kind in &self.kinds {
             let course_shape = COURSE_SHAPES
                 .iter()
@@ -48,10 +50,11 @@ impl Drawing for BlockRules {
                     .marks
                     .as_ref()
                     .map_or(String::new(), |marks| marks.pieces[piece].clone());
-                let sprite = Sprite::new(&kind.shape, label, tone);
-                scene
-                    .sprites
-                    .push(if is_hero { sprite.into_hero() } else { sprite });
+                let mut sprite = Sprite::new(&kind.shape, label, tone);
+                if is_hero {
+                    sprite.make_hero(is_red_taken);
+                }
+                scene.sprites.push(sprite);
             }
         }
         if let Some(name) = own_name_of_heroes(&scene) {
@@ -155,9 +158,12 @@ impl BlockRules {
 }
 
 /// The names of the pieces that the goal is about, where the pieces have names and not mere marks. To call such a
-/// piece red would mislead, since it or another may be named for a colour.
+/// piece red would mislead, since it or another may be named for a colour. In other scripts one character is a name.
 fn own_name_of_heroes(scene: &Scene) -> Option<String> {
-    let is_name = |sprite: &Sprite| sprite.label.chars().filter(|c| c.is_alphabetic()).count() > 1;
+    let is_name = |sprite: &Sprite| {
+        let letters = sprite.label.chars().filter(|c| c.is_alphabetic()).count();
+        letters > 1 || !sprite.label.is_ascii()
+    };
     let heroes = scene.sprites.iter().filter(|sprite| sprite.is_hero);
     let mut names: Vec<Cow<str>> = heroes.map(|hero| printable(&hero.label)).collect();
     names.dedup();

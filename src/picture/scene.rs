@@ -86,6 +86,11 @@ pub fn colour_named(name: &str) -> Option<Colour> {
     named.map(|&(_, colour)| colour)
 }
 
+/// A piece of that name takes the heroes' colour.
+pub fn is_red(name: &str) -> bool {
+    colour_named(name) == Some(HERO)
+}
+
 pub struct Sprite {
     /// Rows down and columns right from its place.
     pub shape: Vec<(i8, i8)>,
@@ -104,11 +109,11 @@ impl Sprite {
         }
     }
 
-    pub fn into_hero(self) -> Self {
-        Sprite {
-            colour: colour_named(&self.label).unwrap_or(HERO),
-            is_hero: true,
-            ..self
+    /// It becomes red, unless it is named for a colour, or another piece is named red.
+    pub fn make_hero(&mut self, is_red_taken: bool) {
+        self.is_hero = true;
+        if !is_red_taken && colour_named(&self.label).is_none() {
+            self.colour = HERO;
         }
     }
 }

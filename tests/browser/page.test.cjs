@@ -286,6 +286,16 @@ test("pieces of different kinds have different colours", async () => {
   assert.equal(new Set(await fillsOf(page)).size, 7);
 });
 
+test("a target is not red if another piece is named so", async () => {
+  const page = await open(["red car ./. . .", "--target", "car", "--exit", "down"]);
+  assert.equal(new Set(await fillsOf(page)).size, 2);
+});
+
+test("the goal names a piece whose mark may mean a colour", async () => {
+  const page = await open(["🟥🟦🟩/...", "--target", "🟦", "--exit", "down"]);
+  assert.match(await page.textContent("header"), /Goal: 🟦 at the bottom edge/);
+});
+
 test("on a page that is zoomed in, a drag pans and keeps the step", async () => {
   const page = await open(["classic"], { ...PHONE, isMobile: true });
   const screen = await page.context().newCDPSession(page);
