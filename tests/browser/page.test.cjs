@@ -261,6 +261,12 @@ test("a reload during fast play keeps the place", async () => {
   // The address is written every 300 ms, which is six steps.
   const step = Number(await page.inputValue("#number"));
   assert.ok(step >= 195 && step <= 201, String(step));
+  // A pause writes it at once.
+  await page.keyboard.press("Space");
+  await page.clock.runFor(100);
+  await page.keyboard.press("Space");
+  await page.reload();
+  assert.equal(await counter(page), `${step + 2} of 1023`);
 });
 
 test("a long solution that is printed from its end gives its last part", async () => {

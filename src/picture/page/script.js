@@ -162,7 +162,7 @@ function pause() {
 
 function playOrPause() {
   if (playTimer) {
-    pause();
+    goTo(made);
     return;
   }
   if (made === stepCount) show(0);
@@ -249,7 +249,9 @@ function buildSheet() {
   sheet.replaceChildren();
   if (!isWhole) {
     const note = document.createElement("p");
-    note.textContent = `Steps ${first + 1} to ${Math.min(last + 1, stepCount)} of ${stepCount}. To print others, go to the first of them and print again.`;
+    const lastStep = Math.min(last + 1, stepCount);
+    const steps = lastStep === first + 1 ? `Step ${lastStep}` : `Steps ${first + 1} to ${lastStep}`;
+    note.textContent = `${steps} of ${stepCount}. To print others, go to the first of them and print again.`;
     sheet.append(note);
   }
   for (let index = first; index <= last; index++) {
