@@ -138,7 +138,7 @@ impl Tables {
         let mut bits = allocate(bytes)?;
         if !(is_stored && store.load(&name, &recipe, &mut bits[..bytes], limits.threads())) {
             if bytes >= ANNOUNCED_FROM_BYTES {
-                let megabytes = bytes / 1_000_000;
+                let megabytes = (bytes as f64 / 1e6).round();
                 limits.host.note(&format!("building the tables {name} ({megabytes} MB); that takes some seconds, and they are kept"));
             }
             bits = allocate(bytes)?;
