@@ -200,10 +200,14 @@ fn an_interpreter_behind_a_namesake_that_cannot_run() {
     let interpreter = "#!/bin/sh\nexec sh \"$@\"\n";
     course
         .0
+        .write("home/bin/my-sh", interpreter)
         .write("first/bin/my-sh", interpreter)
         .write("second/bin/my-sh", interpreter);
-    let path = "PATH=$PWD/first/bin:$PWD/second/bin:$PATH";
-    let grade = format!("chmod +x second/bin/my-sh; {path} {GRADE} --command 'my-sh hrd.sh'");
+    // The system does not expand the `~`, and the file in `first` is not executable.
+    let path = r#"HOME=$PWD/home PATH="~/bin:$PWD/first/bin:$PWD/second/bin:$PATH""#;
+    let grade = format!(
+        "chmod +x home/bin/my-sh second/bin/my-sh; {path} {GRADE} --command 'my-sh hrd.sh'"
+    );
     assert_eq!(course.0.shell(&grade).column("verdict"), json!(["pass"]));
 }
 

@@ -112,7 +112,11 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
     if name.contains(std::path::is_separator) {
         return None;
     }
-    which::which_global(name).ok()
+    // `which` is given whole paths, because it would expand a `~` in `PATH`, and the system does not.
+    let folders = env::var_os("PATH").unwrap_or_default();
+    env::split_paths(&folders)
+        .filter(|folder| folder.is_absolute())
+        .find_map(|folder| which::which(folder.join(name)).ok())
 }
 
 /// A command as one would type it at this system's prompt, which on Windows is PowerShell's.
