@@ -67,20 +67,22 @@ pub struct Ending {
 
 /// Finishes a verb's output. Work that a signal has cut short shows what it has, but replaces no file.
 pub fn wind_up(out: Output, ending: Result<Ending>) -> Result<Exit> {
-    let is_interrupted = match &ending {
-        Ok(ending) => ending.exit == Exit::Interrupted,
-        Err(error) => error.downcast_ref() == Some(&Limit::Interrupted),
-    };
-    if is_interrupted || interrupt::has_signal_come() {
-        out.finish_early()?;
-        return Ok(Exit::Interrupted);
+    let limit = ending.as_ref().err().and_then(|error| error.downcast_ref());
+    if limit == Some(&Limit::Interrupted) || interrupt::has_signal_come() {
+        let interrupted = Ending {
+            exit: Exit::Interrupted,
+            has_answer: false,
+        };
+        return finish(out, interrupted);
     }
     finish(out, ending?)
 }
 
-/// Finishes an output that is whole, which a signal that comes this late does not change.
+/// Finishes an output as its work ended. A signal that has come since then changes nothing.
 pub fn finish(out: Output, ending: Ending) -> Result<Exit> {
-    if ending.has_answer {
+    if ending.exit == Exit::Interrupted {
+        out.finish_early()?;
+    } else if ending.has_answer {
         out.finish()?;
     } else {
         out.finish_unless_replacing()?;

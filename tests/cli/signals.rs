@@ -114,6 +114,19 @@ fn while_searching() {
 }
 
 #[test]
+fn the_row_of_an_interrupted_search_is_printed_and_replaces_no_file() {
+    let dir = TestDir::new();
+    dir.write("old.txt", "precious");
+    let line = "solve classic --algo iddfs --format json -o old.txt";
+    let child = dir.command(line).spawn().unwrap();
+    wait_until("the search", || has_searched(&child));
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    let ran = Ran::of(line, child.wait_with_output().unwrap());
+    assert_eq!(ran.exits(130).row()["note"], "interrupted");
+    assert_eq!(dir.read("old.txt"), "precious");
+}
+
+#[test]
 fn while_waiting_for_a_program() {
     let lines = ["audit hanoi:2", "grade classic", "diagnose"]
         .map(|verb| format!(r#"{verb} --command 'sh -c "touch begun; exec sleep 600"'"#));
