@@ -111,11 +111,13 @@ fn searches_stop_before_the_memory_is_gone() {
 fn no_more_threads_are_started_than_a_ulimit_has_room_for() {
     let dir = TestDir::new();
     dir.write("list.txt", "8 6 7 2 5 4 3 0 1\n".repeat(300));
-    let ran = dir.shell(
-        "ulimit -v 200000; hrd solve --list list.txt --algo astar --heuristic manhattan --threads 256 --format csv",
-    );
-    // It is one of the two 8-puzzles that need 31 moves.
-    assert_eq!(ran.exits(0).out.matches(",solved,31,").count(), 300);
+    let solve = "hrd solve --list list.txt --algo astar --heuristic manhattan --threads 256";
+    // The first limit has room for one thread, and the second for several.
+    for kibibytes in [200_000, 4_500_000] {
+        let ran = dir.shell(&format!("ulimit -v {kibibytes}; {solve} --format csv"));
+        // It is one of the two 8-puzzles that need 31 moves.
+        assert_eq!(ran.exits(0).out.matches(",solved,31,").count(), 300);
+    }
 }
 
 #[test]
