@@ -2,7 +2,7 @@
 
 use super::notation::edge_name;
 use super::rules::{BlockRules, COURSE_SHAPES, Kind, Terrain};
-use crate::picture::scene::{Drawing, Ground, Opening, Scene, Sprite, is_red};
+use crate::picture::scene::{Drawing, Ground, Opening, Scene, Sprite, is_named_red};
 use crate::rules::Direction;
 use crate::text::printable;
 use std::borrow::Cow;
@@ -24,7 +24,7 @@ impl Drawing for BlockRules {
         let mut tones_of_shapes = [0, 1, 2, 3].map(Some);
         let mut last_tone = tones_of_shapes.len() - 1;
         let mut names = self.marks.iter().flat_map(|marks| &marks.pieces);
-        let is_red_taken = names.any(|name| is_red(name));
+        let is_red_taken = names.any(|name| is_named_red(name));
         for kind in &self.kinds {
             let course_shape = COURSE_SHAPES
                 .iter()
@@ -158,7 +158,8 @@ impl BlockRules {
 }
 
 /// The names of the pieces that the goal is about, where the pieces have names and not mere marks. To call such a
-/// piece red would mislead, since it or another may be named for a colour. In other scripts one character is a name.
+/// piece red would mislead, since it or another may be named for a colour. A label that is not ASCII counts as a name
+/// even if it is one character long, as Chinese names are.
 fn own_name_of_heroes(scene: &Scene) -> Option<String> {
     let is_name = |sprite: &Sprite| {
         let letters = sprite.label.chars().filter(|c| c.is_alphabetic()).count();

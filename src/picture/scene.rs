@@ -87,7 +87,7 @@ pub fn colour_named(name: &str) -> Option<Colour> {
 }
 
 /// A piece of that name takes the heroes' colour.
-pub fn is_red(name: &str) -> bool {
+pub fn is_named_red(name: &str) -> bool {
     colour_named(name) == Some(HERO)
 }
 

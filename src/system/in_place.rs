@@ -27,7 +27,7 @@ impl Resizable for File {
 
 pub fn overwrite(path: &Path, draft: &mut File) -> io::Result<()> {
     let mut file = File::options().write(true).open(path)?;
-    // A file that we may not read cannot be written over with itself.
+    // Filling the holes takes the file's own bytes, so those of a file that we may not read are left.
     if let Ok(old) = File::open(path) {
         fill_holes(old.take(draft.metadata()?.len()), &mut file)?;
     }

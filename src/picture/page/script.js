@@ -162,7 +162,8 @@ function pause() {
 
 function playOrPause() {
   if (playTimer) {
-    goTo(made);
+    pause();
+    writeAddress();
     return;
   }
   if (made === stepCount) show(0);
