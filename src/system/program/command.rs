@@ -100,10 +100,15 @@ pub fn piped(program: &Path) -> Command {
     command
 }
 
-/// Every file that a bare name could start, in the order of `PATH`.
-pub fn find_on_path(name: &str) -> Vec<PathBuf> {
+fn places_on_path(name: &str) -> Vec<PathBuf> {
     let folders = env::var_os("PATH").unwrap_or_default();
     let places = env::split_paths(&folders).map(|folder| folder.join(name));
+    places.collect()
+}
+
+/// Every file that a bare name could start, in the order of `PATH`.
+pub fn find_on_path(name: &str) -> Vec<PathBuf> {
+    let places = places_on_path(name).into_iter();
     places.filter(|place| place.is_file()).collect()
 }
 
@@ -113,10 +118,10 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
         return None;
     }
     // `which` is given whole paths, because it would expand a `~` in `PATH`, and the system does not.
-    let folders = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&folders)
-        .filter(|folder| folder.is_absolute())
-        .find_map(|folder| which::which(folder.join(name)).ok())
+    places_on_path(name)
+        .into_iter()
+        .filter(|place| place.is_absolute())
+        .find_map(|place| which::which(place).ok())
 }
 
 /// A command as one would type it at this system's prompt, which on Windows is PowerShell's.
