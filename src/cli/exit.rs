@@ -69,11 +69,8 @@ pub struct Ending {
 pub fn wind_up(out: Output, ending: Result<Ending>) -> Result<Exit> {
     let limit = ending.as_ref().err().and_then(|error| error.downcast_ref());
     if limit == Some(&Limit::Interrupted) || interrupt::has_signal_come() {
-        let interrupted = Ending {
-            exit: Exit::Interrupted,
-            has_answer: false,
-        };
-        return finish(out, interrupted);
+        out.finish_early()?;
+        return Ok(Exit::Interrupted);
     }
     finish(out, ending?)
 }
